@@ -1,0 +1,62 @@
+/* Arithmetic, comparisons and logic, element by element.
+ *
+ * Operands are promoted to their common dtype and broadcast as in sw_broadcast_arrays(). Under the
+ * R convention the result must have the shape of one of them. Integer overflow wraps. */
+#ifndef SWAGE_ARITHMETIC_H
+#define SWAGE_ARITHMETIC_H
+
+#include "value.h"
+
+/* On bool, add is "or" and mul is "and". */
+SW_API sw_value sw_add(sw_value a, sw_value b);
+SW_API sw_value sw_mul(sw_value a, sw_value b);
+SW_API sw_value sw_sub(sw_value a, sw_value b);
+SW_API sw_value sw_negate(sw_value x);
+/* True division: integers and bools go to the default float. */
+SW_API sw_value sw_div(sw_value a, sw_value b);
+SW_API sw_value sw_pow(sw_value x, sw_value y);
+/* Truncating: the result has the sign of `a`. */
+SW_API sw_value sw_remainder(sw_value a, sw_value b);
+/* NaN in either operand gives NaN. */
+SW_API sw_value sw_pmax(sw_value a, sw_value b);
+SW_API sw_value sw_pmin(sw_value a, sw_value b);
+
+/* These give bool. With NaN all are false but sw_ne(). */
+SW_API sw_value sw_eq(sw_value a, sw_value b);
+SW_API sw_value sw_ne(sw_value a, sw_value b);
+SW_API sw_value sw_gt(sw_value a, sw_value b);
+SW_API sw_value sw_ge(sw_value a, sw_value b);
+SW_API sw_value sw_lt(sw_value a, sw_value b);
+SW_API sw_value sw_le(sw_value a, sw_value b);
+
+/* Logical on bool, bitwise on integers. */
+SW_API sw_value sw_and(sw_value a, sw_value b);
+SW_API sw_value sw_or(sw_value a, sw_value b);
+SW_API sw_value sw_xor(sw_value a, sw_value b);
+SW_API sw_value sw_not(sw_value x);
+
+/* `test` is bool; only `yes` and `no` are promoted. */
+SW_API sw_value sw_ifelse(sw_value test, sw_value yes, sw_value no);
+
+#define sw_add(a, b) sw_add(SW_VALUE(a), SW_VALUE(b))
+#define sw_mul(a, b) sw_mul(SW_VALUE(a), SW_VALUE(b))
+#define sw_sub(a, b) sw_sub(SW_VALUE(a), SW_VALUE(b))
+#define sw_div(a, b) sw_div(SW_VALUE(a), SW_VALUE(b))
+#define sw_pow(a, b) sw_pow(SW_VALUE(a), SW_VALUE(b))
+#define sw_remainder(a, b) sw_remainder(SW_VALUE(a), SW_VALUE(b))
+#define sw_pmax(a, b) sw_pmax(SW_VALUE(a), SW_VALUE(b))
+#define sw_pmin(a, b) sw_pmin(SW_VALUE(a), SW_VALUE(b))
+#define sw_eq(a, b) sw_eq(SW_VALUE(a), SW_VALUE(b))
+#define sw_ne(a, b) sw_ne(SW_VALUE(a), SW_VALUE(b))
+#define sw_gt(a, b) sw_gt(SW_VALUE(a), SW_VALUE(b))
+#define sw_ge(a, b) sw_ge(SW_VALUE(a), SW_VALUE(b))
+#define sw_lt(a, b) sw_lt(SW_VALUE(a), SW_VALUE(b))
+#define sw_le(a, b) sw_le(SW_VALUE(a), SW_VALUE(b))
+#define sw_and(a, b) sw_and(SW_VALUE(a), SW_VALUE(b))
+#define sw_or(a, b) sw_or(SW_VALUE(a), SW_VALUE(b))
+#define sw_xor(a, b) sw_xor(SW_VALUE(a), SW_VALUE(b))
+#define sw_negate(x) sw_negate(SW_VALUE(x))
+#define sw_not(x) sw_not(SW_VALUE(x))
+#define sw_ifelse(test, yes, no) sw_ifelse(SW_VALUE(test), SW_VALUE(yes), SW_VALUE(no))
+
+#endif

@@ -1,0 +1,62 @@
+/* Elementary and special functions, element by element.
+ *
+ * Floats keep their dtype, integers go to the default float, and bool is an error. Outside a
+ * function's domain the result is NaN. */
+#ifndef SWAGE_ELEMENTARY_H
+#define SWAGE_ELEMENTARY_H
+
+#include "value.h"
+
+SW_API sw_value sw_sqrt(sw_value x);
+SW_API sw_value sw_rsqrt(sw_value x);
+SW_API sw_value sw_cbrt(sw_value x);
+SW_API sw_value sw_exp(sw_value x);
+SW_API sw_value sw_expm1(sw_value x);
+SW_API sw_value sw_log(sw_value x);
+SW_API sw_value sw_log1p(sw_value x);
+SW_API sw_value sw_sin(sw_value x);
+SW_API sw_value sw_cos(sw_value x);
+SW_API sw_value sw_tan(sw_value x);
+SW_API sw_value sw_asin(sw_value x);
+SW_API sw_value sw_acos(sw_value x);
+SW_API sw_value sw_atan(sw_value x);
+SW_API sw_value sw_sinh(sw_value x);
+SW_API sw_value sw_cosh(sw_value x);
+SW_API sw_value sw_tanh(sw_value x);
+SW_API sw_value sw_asinh(sw_value x);
+SW_API sw_value sw_acosh(sw_value x);
+SW_API sw_value sw_atanh(sw_value x);
+SW_API sw_value sw_plogis(sw_value x);
+SW_API sw_value sw_lgamma(sw_value x);
+SW_API sw_value sw_digamma(sw_value x);
+SW_API sw_value sw_erf(sw_value x);
+SW_API sw_value sw_erfc(sw_value x);
+SW_API sw_value sw_erf_inv(sw_value x);
+
+#define sw_sqrt(x) sw_sqrt(SW_VALUE(x))
+#define sw_rsqrt(x) sw_rsqrt(SW_VALUE(x))
+#define sw_cbrt(x) sw_cbrt(SW_VALUE(x))
+#define sw_exp(x) sw_exp(SW_VALUE(x))
+#define sw_expm1(x) sw_expm1(SW_VALUE(x))
+#define sw_log(x) sw_log(SW_VALUE(x))
+#define sw_log1p(x) sw_log1p(SW_VALUE(x))
+#define sw_sin(x) sw_sin(SW_VALUE(x))
+#define sw_cos(x) sw_cos(SW_VALUE(x))
+#define sw_tan(x) sw_tan(SW_VALUE(x))
+#define sw_asin(x) sw_asin(SW_VALUE(x))
+#define sw_acos(x) sw_acos(SW_VALUE(x))
+#define sw_atan(x) sw_atan(SW_VALUE(x))
+#define sw_sinh(x) sw_sinh(SW_VALUE(x))
+#define sw_cosh(x) sw_cosh(SW_VALUE(x))
+#define sw_tanh(x) sw_tanh(SW_VALUE(x))
+#define sw_asinh(x) sw_asinh(SW_VALUE(x))
+#define sw_acosh(x) sw_acosh(SW_VALUE(x))
+#define sw_atanh(x) sw_atanh(SW_VALUE(x))
+#define sw_plogis(x) sw_plogis(SW_VALUE(x))
+#define sw_lgamma(x) sw_lgamma(SW_VALUE(x))
+#define sw_digamma(x) sw_digamma(SW_VALUE(x))
+#define sw_erf(x) sw_erf(SW_VALUE(x))
+#define sw_erfc(x) sw_erfc(SW_VALUE(x))
+#define sw_erf_inv(x) sw_erf_inv(SW_VALUE(x))
+
+#endif

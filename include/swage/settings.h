@@ -1,0 +1,46 @@
+/* Defaults, devices and back ends.
+ *
+ * Each sw_use_*() setting belongs to the calling thread and lasts until its innermost scope closes.
+ * A thread starts with f32, i32, cpu:0, SW_AUTO and SW_C_CONVENTION. */
+#ifndef SWAGE_SETTINGS_H
+#define SWAGE_SETTINGS_H
+
+#include "value.h"
+
+/* The dtypes taken where nothing else decides. SW_NO_DTYPE leaves one as it is. */
+SW_API sw_status sw_use_dtypes(sw_dtype default_float, sw_dtype default_int);
+SW_API sw_dtype sw_default_float(void);
+SW_API sw_dtype sw_default_int(void);
+
+SW_API sw_status sw_use_convention(sw_convention convention);
+
+/* What runs jitted functions. */
+SW_API sw_status sw_use_backend(sw_backend backend);
+SW_API sw_backend sw_active_backend(void);
+/* "auto", "kernels", "pjrt" or "native". */
+SW_API const char *sw_backend_name(sw_backend backend);
+SW_API sw_status sw_backend_parse(const char *name, sw_backend *backend);
+
+/* Where new arrays go, and where a program runs when nothing else decides. */
+SW_API sw_status sw_use_device(sw_device device);
+/* The same, as an explicit choice: a program being traced must then run on `device`. */
+SW_API sw_status sw_pin_device(sw_device device);
+SW_API sw_device sw_default_device(void);
+
+/* Reads "cpu", "cuda" or "cuda:1", and checks that the device exists. All but cpu:0 need a plugin.
+ */
+SW_API sw_status sw_device_parse(const char *name, sw_device *device);
+SW_API const char *sw_platform_name(sw_platform platform);
+SW_API sw_status sw_device_count(sw_platform platform, int *count);
+
+/* The CPU threads of `kernels` and `native`, for the whole process. The start value comes from
+ * SWAGE_NUM_THREADS, else from the cores that the process may use. */
+SW_API int sw_threads(void);
+SW_API sw_status sw_set_threads(int count);
+
+/* Long work started by this thread calls `hook`, on this thread, several times a second. When it
+ * returns true the work ends with SW_ERR_CANCELLED. XLA's programs run to their end. NULL removes
+ * it. */
+SW_API void sw_set_cancel_hook(bool (*hook)(void *data), void *data);
+
+#endif

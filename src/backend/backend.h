@@ -1,0 +1,29 @@
+/* What every back end offers: a graph in, a program out. */
+#ifndef SWI_BACKEND_BACKEND_H
+#define SWI_BACKEND_BACKEND_H
+
+#include "backend/buffer.h"
+#include "ir/graph.h"
+
+typedef struct {
+  sw_device device;
+  /* Per input, the output whose memory it may become, or -1. NULL if none is donated. */
+  const int *aliases;
+} swi_target;
+
+/* A back end's program embeds this as its first member. Threads may run one at the same time. */
+typedef struct swi_program {
+  /* Takes over one reference to each input, also on failure, and may write into a unique one.
+   * Inputs have the graph's order and types, lie on the target's device, and are not views. On
+   * success each output is a new reference. */
+  sw_status (*run)(const struct swi_program *program, swi_buffer **in, swi_buffer **out);
+  void (*destroy)(struct swi_program *program);
+  const char *code; /* StableHLO or C; NULL if there is none */
+} swi_program;
+
+/* Each takes a graph without opaque operations, and gives NULL on failure. */
+swi_program *swi_kernels_compile(swi_graph *graph, const swi_target *target);
+swi_program *swi_pjrt_compile(swi_graph *graph, const swi_target *target);
+swi_program *swi_native_compile(swi_graph *graph, const swi_target *target);
+
+#endif

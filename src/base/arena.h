@@ -1,0 +1,18 @@
+/* Memory that is freed all at once. A zeroed arena is empty. */
+#ifndef SWI_BASE_ARENA_H
+#define SWI_BASE_ARENA_H
+
+#include <stddef.h>
+
+typedef struct {
+  struct swi_arena_block *blocks;
+  char *next;
+  size_t left;
+} swi_arena;
+
+/* Zeroed and aligned for any scalar; NULL only on failure. */
+void *swi_arena_alloc(swi_arena *arena, size_t count, size_t size);
+void *swi_arena_copy(swi_arena *arena, const void *items, size_t count, size_t size);
+void swi_arena_free(swi_arena *arena);
+
+#endif

@@ -1,0 +1,26 @@
+/* The calling thread's settings, which scopes save and restore, and its cancel hook. */
+#ifndef SWI_BASE_CONTEXT_H
+#define SWI_BASE_CONTEXT_H
+
+#include <swage/core.h>
+
+typedef struct {
+  const char *caller; /* the function that the user called, or NULL */
+  sw_dtype default_float, default_int;
+  sw_device device;
+  bool device_pinned;
+  sw_backend backend;
+  sw_convention convention;
+} swi_settings;
+
+extern _Thread_local swi_settings swi_current;
+
+static inline bool swi_r_convention(void) { return swi_current.convention == SW_R_CONVENTION; }
+/* The first index, and the number of the first axis in messages. */
+static inline int swi_origin(void) { return swi_r_convention() ? 1 : 0; }
+
+/* Asks the cancel hook, at most every few milliseconds. Costs a clock reading, so a loop of cheap
+ * steps calls it once in many. Gives SW_ERR_CANCELLED to stop. */
+sw_status swi_poll_cancel(void);
+
+#endif

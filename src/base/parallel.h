@@ -1,0 +1,14 @@
+/* The pool of CPU threads. It starts at its first use, and again in the child of a fork. */
+#ifndef SWI_BASE_PARALLEL_H
+#define SWI_BASE_PARALLEL_H
+
+#include <swage/core.h>
+
+/* Calls work(context, chunk, worker) for each chunk in [0, chunks), and returns when all are done.
+ * `worker` is below `max_workers`, and no two calls under way share one, so it can pick scratch
+ * memory. The caller takes part as worker 0, and does it all if the pool is busy or cannot start.
+ * For results that do not depend on the threads, cut the work by its size alone. */
+void swi_parallel_for(int64_t chunks, int max_workers,
+                      void (*work)(void *context, int64_t chunk, int worker), void *context);
+
+#endif

@@ -1,0 +1,83 @@
+/* The graph: statements in order of execution, over nodes that each hold one array.
+ *
+ * A graph is built once, then shared and never changed. It holds no data beyond scalar literals:
+ * what a function closed over comes last among its inputs. */
+#ifndef SWI_IR_GRAPH_H
+#define SWI_IR_GRAPH_H
+
+#include "base/alloc.h"
+#include "base/arena.h"
+#include "base/map.h"
+#include "ir/prim.h"
+
+/* How deep sub-graphs nest. Passes recurse on this, and never on a graph's length. */
+enum { SWI_MAX_GRAPH_DEPTH = 100 };
+
+typedef struct swi_stmt swi_stmt;
+
+typedef enum { SWI_NODE_INPUT, SWI_NODE_LITERAL, SWI_NODE_RESULT } swi_node_kind;
+
+typedef struct {
+  const swi_type *type; /* equal types of one graph share an address */
+  int id;               /* below the graph's n_nodes, to index side tables */
+  swi_node_kind kind;
+  union {
+    swi_scalar literal;
+    const swi_stmt *stmt; /* that makes a result */
+  };
+} swi_node;
+
+struct swi_stmt {
+  swi_prim prim;
+  int n_in, n_out;
+  bool effects; /* it prints, or a sub-graph does: keep it, and keep its order */
+  const swi_params *params;
+  const swi_node **in;
+  swi_node *out;
+};
+
+typedef SWI_VEC(const swi_node *) swi_nodes;
+
+struct swi_graph {
+  atomic_int references;
+  swi_nodes inputs;
+  swi_nodes outputs; /* may repeat, and may be inputs or literals */
+  SWI_VEC(const swi_stmt *) stmts;
+  int n_captures; /* the last inputs; in a top graph, its constants */
+  int n_nodes;
+  int depth; /* 0 without sub-graphs */
+  bool effects;
+  swi_arena arena;
+  swi_map types;
+};
+
+swi_graph *swi_graph_new(void);
+swi_graph *swi_graph_retain(swi_graph *graph);
+void swi_graph_release(swi_graph *graph);
+
+/* Building. These give NULL or false on failure. */
+
+/* An input node that is not yet among the graph's inputs. */
+swi_node *swi_graph_new_input(swi_graph *graph, const swi_type *type);
+const swi_node *swi_graph_add_input(swi_graph *graph, const swi_type *type);
+const swi_node *swi_graph_add_literal(swi_graph *graph, sw_dtype dtype, swi_scalar value);
+/* Infers the results, copies the parameters and retains their sub-graphs. */
+const swi_stmt *swi_graph_add_stmt(swi_graph *graph, swi_prim prim, const swi_params *params,
+                                   int n_in, const swi_node *const *in);
+bool swi_graph_add_output(swi_graph *graph, const swi_node *node);
+
+/* Looking */
+
+/* The statement that makes `node` if it is a `prim`, else NULL. */
+static inline const swi_stmt *swi_made_by(const swi_node *node, swi_prim prim) {
+  return node->kind == SWI_NODE_RESULT && node->stmt->prim == prim ? node->stmt : NULL;
+}
+/* Stores a statement's sub-graphs and returns their number. */
+int swi_subgraphs(const swi_stmt *stmt, swi_graph *found[2]);
+/* Whether any statement, at any depth, satisfies `test`. */
+bool swi_graph_any(const swi_graph *graph, bool (*test)(const swi_stmt *, const void *context),
+                   const void *context);
+/* Checks that nodes are made before their use, and that every statement infers to its types. */
+sw_status swi_graph_verify(const swi_graph *graph);
+
+#endif

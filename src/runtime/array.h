@@ -1,0 +1,51 @@
+/* Operands: arrays, bare values, traced values and abstract values. */
+#ifndef SWI_RUNTIME_ARRAY_H
+#define SWI_RUNTIME_ARRAY_H
+
+#include <swage/array.h>
+
+#include "backend/buffer.h"
+#include "ir/graph.h"
+#include "runtime/handle.h"
+
+/* One struct serves all four kinds. */
+typedef struct {
+  swi_object object;
+  const swi_type *type; /* of a bare value, the dtype is its storage type */
+  bool bare;
+  bool placed;                  /* an array that names its device to a trace that closes over it */
+  _Atomic(swi_buffer *) buffer; /* of an array until it is donated, and of a bare array */
+  swi_scalar scalar;            /* of a bare scalar */
+  uint64_t trace;               /* of a traced value: the serial number of its trace, */
+  const swi_node *node;         /* and its node, */
+  int input;                    /* or if it is bare, which input it is */
+} swi_operand;
+
+/* An array, or a bare or traced value, that can be used now. Otherwise NULL, and the error says
+ * why. */
+const swi_operand *swi_operand_of(sw_value x);
+/* Its type, valid as long as `x`; NULL as above. */
+const swi_type *swi_type_of(sw_value x);
+/* The same, for an abstract value too. */
+const swi_operand *swi_typed_of(sw_value x);
+/* f32[2,3], or double[2,3] for a bare value, or the kind of anything else. */
+swi_name swi_value_name(sw_value x);
+
+/* Takes over the reference to `buffer`. NULL gives the last error as poison. */
+sw_value swi_array_new(const swi_type *type, swi_buffer *buffer);
+sw_value swi_abstract_new(const swi_type *type, bool bare);
+/* Row-major elements on the host, whatever the convention. In a trace, a constant. */
+sw_value swi_constant(const swi_type *type, const void *data);
+/* A typed scalar: a literal in a trace. Otherwise an array that follows other operands to their
+ * device. */
+sw_value swi_scalar_value(sw_dtype dtype, swi_scalar value);
+
+/* A new reference to the elements of an array or a bare value on `device`, which is no view. */
+swi_buffer *swi_buffer_on(sw_value x, sw_device device);
+/* Spends an array: takes its reference to its buffer. */
+swi_buffer *swi_array_spend(sw_value array);
+
+/* Checks that a caller's device exists. */
+sw_status swi_device_check(sw_device device);
+
+#endif

@@ -1,0 +1,29 @@
+/* Branches and loops over flat lists of typed values, for the library's own use. The bodies may
+ * close over any value. On failure all of `out` is poison. */
+#ifndef SWI_RUNTIME_CONTROL_H
+#define SWI_RUNTIME_CONTROL_H
+
+#include "runtime/trace.h"
+
+sw_status swi_if(sw_value pred, int n_out, swi_body on_true, swi_body on_false, void *context,
+                 sw_value *out);
+/* Both bodies take the carry; `cond` gives one bool. */
+sw_status swi_while(int n_carry, const sw_value *init, swi_body cond, swi_body body, void *context,
+                    sw_value *out);
+
+typedef struct {
+  int n_carry, n_xs, n_ys;
+  int64_t steps;
+  bool reverse;
+} swi_scan_form;
+
+/* `operands` and the body's `in` are (carry, xs); `out` and the body's `out` are (carry, ys). */
+sw_status swi_scan(swi_scan_form form, const sw_value *operands, swi_body body, void *context,
+                   sw_value *out);
+
+/* The same for bodies that are traced already: sw_graph values, fresh from their traces. */
+sw_status swi_bind_if(sw_value pred, sw_value on_true, sw_value on_false, sw_value *out);
+sw_status swi_bind_while(const sw_value *init, sw_value cond, sw_value body, sw_value *out);
+sw_status swi_bind_scan(swi_scan_form form, const sw_value *operands, sw_value body, sw_value *out);
+
+#endif
