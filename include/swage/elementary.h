@@ -33,6 +33,22 @@ SW_API sw_value sw_erf(sw_value x);
 SW_API sw_value sw_erfc(sw_value x);
 SW_API sw_value sw_erf_inv(sw_value x);
 
+/* Exact at powers of the base. */
+SW_API sw_value sw_log2(sw_value x);
+SW_API sw_value sw_log10(sw_value x);
+/* Of pi * x, with exact zeros. sw_tanpi() is NaN at half-integers. */
+SW_API sw_value sw_sinpi(sw_value x);
+SW_API sw_value sw_cospi(sw_value x);
+SW_API sw_value sw_tanpi(sw_value x);
+/* NaN at 0 and the negative integers. */
+SW_API sw_value sw_gamma(sw_value x);
+
+/* These promote and broadcast their operands as arithmetic does. */
+SW_API sw_value sw_log_base(sw_value x, sw_value base);
+SW_API sw_value sw_atan2(sw_value y, sw_value x);
+/* The derivative of digamma of a whole `order`. */
+SW_API sw_value sw_psigamma(sw_value x, sw_value order);
+
 #define sw_sqrt(x) sw_sqrt(SW_VALUE(x))
 #define sw_rsqrt(x) sw_rsqrt(SW_VALUE(x))
 #define sw_cbrt(x) sw_cbrt(SW_VALUE(x))
@@ -58,5 +74,14 @@ SW_API sw_value sw_erf_inv(sw_value x);
 #define sw_erf(x) sw_erf(SW_VALUE(x))
 #define sw_erfc(x) sw_erfc(SW_VALUE(x))
 #define sw_erf_inv(x) sw_erf_inv(SW_VALUE(x))
+#define sw_log2(x) sw_log2(SW_VALUE(x))
+#define sw_log10(x) sw_log10(SW_VALUE(x))
+#define sw_sinpi(x) sw_sinpi(SW_VALUE(x))
+#define sw_cospi(x) sw_cospi(SW_VALUE(x))
+#define sw_tanpi(x) sw_tanpi(SW_VALUE(x))
+#define sw_gamma(x) sw_gamma(SW_VALUE(x))
+#define sw_log_base(x, base) sw_log_base(SW_VALUE(x), SW_VALUE(base))
+#define sw_atan2(y, x) sw_atan2(SW_VALUE(y), SW_VALUE(x))
+#define sw_psigamma(x, order) sw_psigamma(SW_VALUE(x), SW_VALUE(order))
 
 #endif

@@ -1,0 +1,44 @@
+/* Reading and replacing parts of an array.
+ *
+ * `subscripts` is a list with one item per axis. Axes left out at the end are taken whole, and
+ * several vectors combine as an outer product. Indices follow the convention in force.
+ *
+ *   sw_null()                   the whole axis
+ *   a scalar index              one position; the axis is dropped
+ *   sw_span()                   evenly spaced positions
+ *   indices on one axis         those positions; the axis stays, also if there is only one
+ *   bools on one axis           the positions that are true; there is one bool for each
+ *
+ * Two more may stand as the only subscript, and give a result with one axis:
+ *
+ *   bools in the shape of `x`   the elements where they are true, in the convention's order
+ *   a matrix of indices         one element per row; there is a column for each axis of `x`
+ *
+ * Bare indices are known at once: whole numbers, and an error if out of range. Under the R
+ * convention negative ones select all other positions, and keep the axis. Integer arrays and traced
+ * values are known at run time: out of range, a read is clamped and a write is dropped. Bools must
+ * not be traced, unless a scalar is assigned and every other subscript is bools or sw_null(). */
+#ifndef SWAGE_SUBSET_H
+#define SWAGE_SUBSET_H
+
+#include "value.h"
+
+/* A subscript: from, from + step, ... Under the C convention `to` is excluded. Under the R
+ * convention it is included, so that R's a:b is sw_span(a, b, a <= b ? 1 : -1). */
+SW_API sw_value sw_span(int64_t from, int64_t to, int64_t step);
+
+SW_API sw_value sw_subset(sw_value x, sw_value subscripts);
+/* The same with one subscript, for `axis`. */
+SW_API sw_value sw_select(sw_value x, int axis, sw_value index);
+
+/* `x` with the selection replaced. `value` is brought to the dtype of `x`. It is a scalar or has
+ * the selection's shape, or under the C convention broadcasts to it. Among repeated indices the
+ * last wins on a CPU, and any on a GPU. `inplace` donates the array `x`, and is an error in a
+ * trace. */
+SW_API sw_value sw_subset_assign(sw_value x, sw_value subscripts, sw_value value, bool inplace);
+
+#define sw_select(x, axis, index) sw_select(x, axis, SW_VALUE(index))
+#define sw_subset_assign(x, subscripts, value, inplace)                                            \
+  sw_subset_assign(x, subscripts, SW_VALUE(value), inplace)
+
+#endif
