@@ -6,10 +6,6 @@
 
 #include "ir/params.h"
 
-/* What a back end calls for the print primitive, from any thread. `data` is row-major, on the host.
- */
-sw_status swi_print_array(const swi_type *type, const void *data, const swi_params *params);
-
 /* How an array is introduced and how much of it is shown. */
 typedef struct {
   sw_format_options options;
@@ -21,5 +17,12 @@ typedef struct {
 /* Appends whole lines. A failure sticks in `text`. */
 void swi_format_array(swi_text *text, const swi_type *type, const void *data,
                       const swi_print_style *style);
+
+/* What a back end calls for the print primitive, from any thread. `data` is row-major, on the host.
+ */
+sw_status swi_print_array(const swi_type *type, const void *data, const swi_params *params);
+
+/* The limits under which it prints. */
+void swi_set_print_options(const sw_format_options *options);
 
 #endif
