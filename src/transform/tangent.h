@@ -1,0 +1,33 @@
+/* Tangents and cotangents, where a zeroed handle stands for one that is known to be zero. */
+#ifndef SWI_TRANSFORM_TANGENT_H
+#define SWI_TRANSFORM_TANGENT_H
+
+#include "runtime/bind.h"
+
+static inline bool swi_is_zero(sw_value tangent) { return tangent.id == 0; }
+
+static inline bool swi_can_have_tangent(const swi_type *type) {
+  return swi_is_float(type->dtype) && swi_element_count(type) > 0;
+}
+
+static inline sw_value swi_add_tangents(sw_value a, sw_value b) {
+  return swi_is_zero(a) ? b : swi_is_zero(b) ? a : swi_binary(SWI_ADD, a, b);
+}
+
+static inline sw_value swi_subtract_tangents(sw_value a, sw_value b) {
+  return swi_is_zero(b) ? a : swi_is_zero(a) ? swi_unary(SWI_NEGATE, b) : swi_binary(SWI_SUB, a, b);
+}
+
+/* `tangent` as an array. */
+static inline sw_value swi_instantiate(sw_value tangent, const swi_type *type) {
+  return swi_is_zero(tangent) ? swi_zeros(type) : tangent;
+}
+
+/* How a value changes from step to step of the loops around it, in ascending order. */
+typedef enum {
+  SWI_STEADY,    /* in none of them */
+  SWI_INVARIANT, /* not in the innermost */
+  SWI_VARYING
+} swi_variation;
+
+#endif
