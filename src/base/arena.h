@@ -15,4 +15,10 @@ void *swi_arena_alloc(swi_arena *arena, size_t count, size_t size);
 void *swi_arena_copy(swi_arena *arena, const void *items, size_t count, size_t size);
 void swi_arena_free(swi_arena *arena);
 
+/* Room for `count` items: the local array `few` if they fit, else memory from `arena`. */
+#define SWI_ROOM(few, count, arena)                                                                \
+  ((size_t)(count) <= sizeof(few) / sizeof((few)[0])                                               \
+       ? (few)                                                                                     \
+       : swi_arena_alloc(arena, (size_t)(count), sizeof((few)[0])))
+
 #endif

@@ -34,6 +34,10 @@ static inline bool swi_dtype_in(sw_dtype dtype, unsigned set) {
 static inline bool swi_is_float(sw_dtype dtype) { return dtype == SW_F32 || dtype == SW_F64; }
 /* An error such as "`x` must be a float, not i32" unless `dtype` is in `set`. */
 sw_status swi_require_dtype(const char *what, sw_dtype dtype, unsigned set);
+/* As sw_common_dtype(), with SW_NO_DTYPE and no error where there is none. */
+sw_dtype swi_join_dtypes(sw_dtype a, sw_dtype b);
+/* What a bare value held in `storage` is called: "logical", "integer" or "double". */
+const char *swi_storage_name(sw_dtype storage);
 /* The default of a category under the thread's settings. */
 sw_dtype swi_default_dtype(sw_category category);
 
@@ -89,9 +93,10 @@ sw_status swi_resolve_axes(sw_ints axes, int rank, swi_axes *resolved);
 typedef struct {
   char text[160];
 } swi_name;
-swi_name swi_type_name(const swi_type *type); /* f32[2,3] */
-swi_name swi_shape_name(sw_ints shape);       /* (2,3) */
-swi_name swi_device_name(sw_device device);   /* cpu:0 */
+swi_name swi_type_name(const swi_type *type);                         /* f32[2,3] */
+swi_name swi_type_name_as(const char *element, const swi_type *type); /* double[2,3] */
+swi_name swi_shape_name(sw_ints shape);                               /* (2,3) */
+swi_name swi_device_name(sw_device device);                           /* cpu:0 */
 
 /* One element, laid out as in an array. The bytes past its size are zero, so `bits` compares it. */
 typedef union {

@@ -1,0 +1,36 @@
+/* The calling thread's settings and cancel hook. */
+#include "base/context.h"
+
+#include <time.h>
+
+#include <swage/settings.h>
+
+#include "base/error.h"
+
+_Thread_local swi_settings swi_current = {
+    .default_float = SW_F32, .default_int = SW_I32, .device = {SW_CPU, 0}};
+
+enum { POLL_INTERVAL_NS = 5 * 1000 * 1000 };
+
+static _Thread_local struct {
+  bool (*hook)(void *data);
+  void *data;
+  int64_t next_poll;
+} cancel;
+
+void sw_set_cancel_hook(bool (*hook)(void *data), void *data) {
+  cancel.hook = hook;
+  cancel.data = data;
+  cancel.next_poll = 0;
+}
+
+sw_status swi_poll_cancel(void) {
+  if (!cancel.hook) return SW_OK;
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  int64_t now = (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+  if (now < cancel.next_poll) return SW_OK;
+  if (cancel.hook(cancel.data)) return swi_fail(SW_ERR_CANCELLED, "cancelled");
+  cancel.next_poll = now + POLL_INTERVAL_NS;
+  return SW_OK;
+}
