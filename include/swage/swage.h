@@ -13,6 +13,7 @@
 #include "derivatives.h"
 #include "elementary.h"
 #include "extend.h"
+#include "export.h"
 #include "function.h"
 #include "graph.h"
 #include "io.h"

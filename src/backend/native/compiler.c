@@ -1,0 +1,159 @@
+/* Finds the system's C compiler and runs it, without a shell. */
+#include "backend/native/compiler.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "backend/native/native.h"
+#include "base/alloc.h"
+#include "base/context.h"
+#include "base/error.h"
+#include "base/paths.h"
+
+extern char **environ; /* NOLINT(readability-redundant-declaration): not every libc declares it */
+
+/* Flags that gcc and clang both take. */
+const char *const swi_compiler_flags[] = {"-std=gnu11",
+                                          "-O2",
+                                          "-ftree-vectorize",
+#if defined(__x86_64__)
+                                          "-march=native",
+#endif
+                                          "-ffp-contract=off",
+                                          "-fno-math-errno",
+                                          "-fno-trapping-math",
+                                          "-fno-strict-aliasing",
+                                          "-w",
+                                          "-pipe",
+                                          "-fPIC",
+                                          "-shared",
+                                          NULL};
+
+static bool is_program(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+}
+
+/* Empty entries of PATH, which stand for the working folder, are passed over. */
+static bool locate(const char *name, char path[SWI_PATH_SIZE]) {
+  if (strchr(name, '/'))
+    return snprintf(path, SWI_PATH_SIZE, "%s", name) < SWI_PATH_SIZE && is_program(path);
+  const char *folders = swi_getenv("PATH");
+  if (!folders) folders = "/usr/bin:/bin";
+  while (*folders) {
+    size_t length = strcspn(folders, ":");
+    if (length > 0 && length < SWI_PATH_SIZE &&
+        snprintf(path, SWI_PATH_SIZE, "%.*s/%s", (int)length, folders, name) < SWI_PATH_SIZE &&
+        is_program(path))
+      return true;
+    folders += length + (folders[length] == ':');
+  }
+  return false;
+}
+
+bool swi_compiler_find(swi_compiler *compiler) {
+  const char *command = swi_getenv("CC");
+  if (!command) command = "cc";
+  compiler->n_words = 0;
+  if (locate(command, compiler->path)) return true; /* a path may hold spaces */
+
+  if (snprintf(compiler->text, SWI_PATH_SIZE, "%s", command) >= SWI_PATH_SIZE) return false;
+  char *rest = NULL;
+  const char *program = strtok_r(compiler->text, " \t", &rest);
+  if (!program) return false;
+  for (const char *word; (word = strtok_r(NULL, " \t", &rest));) {
+    if (compiler->n_words == SWI_MAX_COMPILER_WORDS) return false;
+    compiler->words[compiler->n_words++] = word;
+  }
+  return locate(program, compiler->path);
+}
+
+const char *swi_native_compiler(void) {
+  static _Thread_local swi_compiler compiler;
+  return swi_compiler_find(&compiler) ? compiler.path : NULL;
+}
+
+/* Gives an errno. The child leads a process group, so that its own children can be stopped too. */
+static int spawn(const char *const *arguments, const char *log, pid_t *child) {
+  posix_spawn_file_actions_t files;
+  posix_spawnattr_t attributes;
+  int error = posix_spawn_file_actions_init(&files);
+  if (error) return error;
+  error = posix_spawnattr_init(&attributes);
+  if (!error) {
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+    error = posix_spawn_file_actions_addopen(&files, 0, "/dev/null", O_RDONLY, 0);
+    if (!error) error = posix_spawn_file_actions_addopen(&files, 1, log, O_WRONLY | O_CREAT, 0600);
+    if (!error) error = posix_spawn_file_actions_adddup2(&files, 1, 2);
+    if (!error)
+      error =
+          posix_spawn(child, arguments[0], &files, &attributes, (char *const *)arguments, environ);
+    posix_spawnattr_destroy(&attributes);
+  }
+  posix_spawn_file_actions_destroy(&files);
+  return error;
+}
+
+/* If the host program reaps children itself, the status is lost and counts as success: the caller
+ * then learns of a failure from the missing output. */
+static sw_status await(pid_t child, int *exit_status) {
+  *exit_status = 0;
+  for (;;) {
+    pid_t ended = waitpid(child, exit_status, WNOHANG);
+    if (ended == child || (ended < 0 && errno != EINTR)) return SW_OK;
+    sw_status status = swi_poll_cancel();
+    if (status != SW_OK) {
+      kill(-child, SIGKILL);
+      while (waitpid(child, NULL, 0) < 0 && errno == EINTR) continue;
+      return status;
+    }
+    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+  }
+}
+
+static sw_status report(const swi_compiler *compiler, int exit_status, const char *log) {
+  char output[1000] = "";
+  int file = open(log, O_RDONLY | O_CLOEXEC);
+  if (file >= 0) {
+    ssize_t length = read(file, output, sizeof output - 1);
+    while (length > 0 && output[length - 1] == '\n') output[--length] = '\0';
+    close(file);
+  }
+  bool killed = WIFSIGNALED(exit_status);
+  return swi_fail(SW_ERR_BACKEND, "the C compiler %s failed with %s %d%s%s", compiler->path,
+                  killed ? "signal" : "status",
+                  killed ? WTERMSIG(exit_status) : WEXITSTATUS(exit_status), *output ? ":\n" : "",
+                  output);
+}
+
+sw_status swi_compiler_run(const swi_compiler *compiler, const char *source, const char *object,
+                           const char *log) {
+  const char *arguments[SWI_MAX_COMPILER_WORDS + SWI_COUNT_OF(swi_compiler_flags) + 5];
+  int count = 0;
+  arguments[count++] = compiler->path;
+  for (int i = 0; i < compiler->n_words; i++) arguments[count++] = compiler->words[i];
+  for (int i = 0; swi_compiler_flags[i]; i++) arguments[count++] = swi_compiler_flags[i];
+  const char *const files[] = {"-o", object, source, "-lm", NULL};
+  memcpy(arguments + count, files, sizeof files);
+
+  pid_t child = 0;
+  int error = spawn(arguments, log, &child);
+  if (error)
+    return swi_fail(SW_ERR_UNAVAILABLE, "cannot start the C compiler %s: %s", compiler->path,
+                    strerror(error));
+  int exit_status = 0;
+  SWI_TRY(await(child, &exit_status));
+  if (exit_status != 0 || access(object, R_OK) != 0) return report(compiler, exit_status, log);
+  return SW_OK;
+}

@@ -1,0 +1,19 @@
+/* The native back end, as the rest of the library sees it. See docs/native.md. */
+#ifndef SWI_NATIVE_NATIVE_H
+#define SWI_NATIVE_NATIVE_H
+
+#include "backend/backend.h"
+
+/* The path of the C compiler: CC, else cc, looked up in PATH. NULL if there is none. Starts no
+ * process. The text lasts until this thread's next call. */
+const char *swi_native_compiler(void);
+
+/* Appends to `code` standalone C11 for a graph without factorisations or opaque operations:
+ *
+ *   static void run(void *const *arrays, char *work);
+ *
+ * `arrays` holds the graph's inputs, then its outputs. `work` is scratch memory of *work_bytes,
+ * aligned for a double. Prints are left out. */
+sw_status swi_native_standalone(const swi_graph *graph, swi_text *code, size_t *work_bytes);
+
+#endif
