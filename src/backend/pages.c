@@ -1,0 +1,127 @@
+/* Large blocks of host memory, and the cache of freed ones. */
+#include "backend/pages.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "base/alloc.h"
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define ADDRESS_SANITIZER
+#endif
+#endif
+#if defined(__SANITIZE_ADDRESS__) || defined(ADDRESS_SANITIZER)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size) ((void)0)
+#endif
+
+enum {
+  GRAIN = 64 << 10, /* a multiple of every system's page */
+  HUGE_PAGE = 2 << 20,
+  CACHE_BLOCKS = 64,
+  CACHE_BYTES = 256 << 20
+};
+
+typedef struct {
+  void *memory;
+  size_t capacity;
+} block;
+
+static struct {
+  pthread_mutex_t lock;
+  block blocks[CACHE_BLOCKS]; /* oldest first */
+  int count;
+  size_t bytes;
+} cache = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static void lock_cache(void) { pthread_mutex_lock(&cache.lock); }
+static void unlock_cache(void) { pthread_mutex_unlock(&cache.lock); }
+static void guard_forks(void) { pthread_atfork(lock_cache, unlock_cache, unlock_cache); }
+
+/* Rounds up by at most an eighth, so that arrays of nearly one size can use each other's blocks. */
+static size_t capacity_for(size_t size) {
+  size_t step = size >= HUGE_PAGE ? HUGE_PAGE : GRAIN;
+  while (step <= size / 16) step *= 2;
+  return (size + step - 1) / step * step;
+}
+
+static block take_block(int index) {
+  block taken = cache.blocks[index];
+  cache.count--;
+  cache.bytes -= taken.capacity;
+  memmove(cache.blocks + index, cache.blocks + index + 1,
+          (size_t)(cache.count - index) * sizeof(block));
+  return taken;
+}
+
+static void unmap(block unused) {
+  ASAN_UNPOISON_MEMORY_REGION(unused.memory, unused.capacity);
+  munmap(unused.memory, unused.capacity);
+}
+
+static void trim_cache(int blocks, size_t bytes) {
+  while (cache.count > blocks || cache.bytes > bytes) unmap(take_block(0));
+}
+
+static void *map(size_t capacity) {
+  size_t slack = capacity >= HUGE_PAGE ? HUGE_PAGE : 0;
+  char *start =
+      mmap(NULL, capacity + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (start == MAP_FAILED) return NULL;
+  if (slack == 0) return start;
+
+  size_t before = -(uintptr_t)start % HUGE_PAGE;
+  if (before > 0) munmap(start, before);
+  munmap(start + before + capacity, slack - before);
+#ifdef MADV_HUGEPAGE
+  madvise(start + before, capacity, MADV_HUGEPAGE);
+#endif
+  return start + before;
+}
+
+static void *find_or_map(size_t capacity) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, guard_forks);
+
+  void *memory = NULL;
+  lock_cache();
+  for (int i = cache.count - 1; i >= 0 && !memory; i--)
+    if (cache.blocks[i].capacity == capacity) memory = take_block(i).memory;
+  if (!memory) memory = map(capacity);
+  if (!memory) {
+    trim_cache(0, 0);
+    memory = map(capacity);
+  }
+  unlock_cache();
+  return memory;
+}
+
+void *swi_pages_new(size_t size) {
+  bool refused = size > SIZE_MAX / 2 || swi_allocation_denied();
+  void *memory = refused ? NULL : find_or_map(capacity_for(size));
+  if (!memory) {
+    swi_out_of_memory(size);
+    return NULL;
+  }
+  ASAN_POISON_MEMORY_REGION(memory, capacity_for(size));
+  ASAN_UNPOISON_MEMORY_REGION(memory, size);
+  return memory;
+}
+
+void swi_pages_free(void *memory, size_t size) {
+  block freed = {memory, capacity_for(size)};
+  if (freed.capacity > CACHE_BYTES) {
+    unmap(freed);
+    return;
+  }
+  ASAN_POISON_MEMORY_REGION(memory, freed.capacity);
+  lock_cache();
+  trim_cache(CACHE_BLOCKS - 1, CACHE_BYTES - freed.capacity);
+  cache.blocks[cache.count++] = freed;
+  cache.bytes += freed.capacity;
+  unlock_cache();
+}
