@@ -23,12 +23,15 @@ static inline bool swi_wide_isa(void) { return false; }
 #define SWI_ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* Before a loop in which no step reads what another writes. Under -O2, gcc vectorises it only if it
- * can see that the count is a multiple of the vectors' length. */
+ * can see that the count is a multiple of the vectors' length. SWI_SCALAR marks the loop over the
+ * rest. */
 #if defined(__clang__)
 #pragma clang diagnostic ignored "-Wpass-failed"
-#define SWI_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#define SWI_INDEPENDENT _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
+#define SWI_SCALAR _Pragma("clang loop vectorize(disable) unroll(disable)")
 #else
 #define SWI_INDEPENDENT _Pragma("GCC ivdep")
+#define SWI_SCALAR
 #endif
 
 #endif

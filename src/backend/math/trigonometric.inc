@@ -1,0 +1,16 @@
+/* Circular functions and their inverses. */
+
+SWI_MATH(float, sin_f32, (float x), { return __builtin_sinf(x); })
+SWI_MATH(double, sin_f64, (double x), { return __builtin_sin(x); })
+SWI_MATH(float, cos_f32, (float x), { return __builtin_cosf(x); })
+SWI_MATH(double, cos_f64, (double x), { return __builtin_cos(x); })
+SWI_MATH(float, tan_f32, (float x), { return __builtin_tanf(x); })
+SWI_MATH(double, tan_f64, (double x), { return __builtin_tan(x); })
+SWI_MATH(float, asin_f32, (float x), { return __builtin_asinf(x); })
+SWI_MATH(double, asin_f64, (double x), { return __builtin_asin(x); })
+SWI_MATH(float, acos_f32, (float x), { return __builtin_acosf(x); })
+SWI_MATH(double, acos_f64, (double x), { return __builtin_acos(x); })
+SWI_MATH(float, atan_f32, (float x), { return __builtin_atanf(x); })
+SWI_MATH(double, atan_f64, (double x), { return __builtin_atan(x); })
+SWI_MATH(float, atan2_f32, (float x, float y), { return __builtin_atan2f(x, y); })
+SWI_MATH(double, atan2_f64, (double x, double y), { return __builtin_atan2(x, y); })
