@@ -4,6 +4,8 @@
 
 #include "backend/buffer.h"
 
+/* Where a plugin's file is looked for. For swi_free(); NULL on failure. */
+char *swi_pjrt_path(sw_platform platform);
 /* Whether a plugin's file is there, and this process may use it. Loads nothing. */
 bool swi_pjrt_installed(sw_platform platform);
 /* Loads the plugin. The error says what is missing and how to get it. */

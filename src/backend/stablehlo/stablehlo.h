@@ -8,4 +8,17 @@
  * swi_free(); NULL on failure. */
 char *swi_stablehlo(const swi_graph *graph, const char *name, const swi_target *target);
 
+/* The position among the graph's inputs of the function's argument `argument`. */
+static inline int swi_stablehlo_input(int argument, int n_inputs, int n_captures) {
+  return argument < n_captures ? n_inputs - n_captures + argument : argument - n_captures;
+}
+
+/* The custom calls through which a program reaches the library. Both have two attributes: `params`,
+ * the primitive's fields in order as integers, each list after its length, and `primitive`. */
+
+/* Runs a kernel on the operands. */
+#define SWI_KERNEL_CALL "swage_kernel"
+/* Prints x, in (token, x) to a token. */
+#define SWI_PRINT_CALL "swage_print"
+
 #endif
