@@ -1,0 +1,96 @@
+/* The routines of BLAS and LAPACK that we call, by their Fortran symbols: R offers no others.
+ *
+ * SWI_BLAS says that the f64 routines exist, and SWI_BLAS_F32 that the f32 ones do too. Matrices
+ * are column-major. The length of each character argument follows all the others. */
+#ifndef SWI_DENSE_FORTRAN_H
+#define SWI_DENSE_FORTRAN_H
+
+#include <limits.h>
+
+#include "backend/dense/dense.h"
+
+#ifdef SWI_BLAS
+
+/* clang-format off */
+#define SWI_DECLARE_ROUTINES(p, T)                                                                 \
+  void p##gemm_(const char *transa, const char *transb, const int *m, const int *n, const int *k,  \
+                const T *alpha, const T *a, const int *lda, const T *b, const int *ldb,            \
+                const T *beta, T *c, const int *ldc, size_t, size_t);                              \
+  void p##gemv_(const char *trans, const int *m, const int *n, const T *alpha, const T *a,         \
+                const int *lda, const T *x, const int *incx, const T *beta, T *y, const int *incy, \
+                size_t);                                                                           \
+  void p##syrk_(const char *uplo, const char *trans, const int *n, const int *k, const T *alpha,   \
+                const T *a, const int *lda, const T *beta, T *c, const int *ldc, size_t, size_t);  \
+  void p##trsm_(const char *side, const char *uplo, const char *trans, const char *diag,           \
+                const int *m, const int *n, const T *alpha, const T *a, const int *lda, T *b,      \
+                const int *ldb, size_t, size_t, size_t, size_t);                                   \
+  void p##trsv_(const char *uplo, const char *trans, const char *diag, const int *n, const T *a,   \
+                const int *lda, T *x, const int *incx, size_t, size_t, size_t);                    \
+  void p##potrf_(const char *uplo, const int *n, T *a, const int *lda, int *info, size_t);         \
+  void p##getrf_(const int *m, const int *n, T *a, const int *lda, int *ipiv, int *info);          \
+  void p##geqrf_(const int *m, const int *n, T *a, const int *lda, T *tau, T *work,                \
+                 const int *lwork, int *info);                                                     \
+  void p##orgqr_(const int *m, const int *n, const int *k, T *a, const int *lda, const T *tau,     \
+                 T *work, const int *lwork, int *info);                                            \
+  void p##gesdd_(const char *jobz, const int *m, const int *n, T *a, const int *lda, T *s, T *u,   \
+                 const int *ldu, T *vt, const int *ldvt, T *work, const int *lwork, int *iwork,    \
+                 int *info, size_t);                                                               \
+  void p##syevd_(const char *jobz, const char *uplo, const int *n, T *a, const int *lda, T *w,     \
+                 T *work, const int *lwork, int *iwork, const int *liwork, int *info, size_t,      \
+                 size_t);
+/* clang-format on */
+
+SWI_DECLARE_ROUTINES(d, double) /* NOLINT(bugprone-macro-parentheses) */
+
+#ifdef SWI_BLAS_F32
+SWI_DECLARE_ROUTINES(s, float) /* NOLINT(bugprone-macro-parentheses) */
+/* Calls the routine for a dtype. Arguments that point to elements must be `void *`. */
+#define SWI_FORTRAN(dtype, routine, ...)                                                           \
+  ((dtype) == SW_F32 ? s##routine##_(__VA_ARGS__) : d##routine##_(__VA_ARGS__))
+#else
+#define SWI_FORTRAN(dtype, routine, ...) ((void)(dtype), d##routine##_(__VA_ARGS__))
+#endif
+
+/* A scalar argument or result of either dtype. */
+typedef union {
+  float f32;
+  double f64;
+} swi_fortran_real;
+
+static inline swi_fortran_real swi_to_fortran(double value, sw_dtype dtype) {
+  return dtype == SW_F32 ? (swi_fortran_real){.f32 = (float)value}
+                         : (swi_fortran_real){.f64 = value};
+}
+
+/* How Fortran can read a matrix where it lies. */
+typedef struct {
+  bool transposed; /* it is row-major, so Fortran sees its transpose */
+  int leading;     /* 0 if it cannot */
+} swi_fortran_layout;
+
+static inline swi_fortran_layout swi_layout_of(swi_matrix x, int64_t m, int64_t n) {
+  /* The stride of an axis of size 1 means nothing. */
+  int64_t between_rows = m == 1 ? n : x.row_stride, between_columns = n == 1 ? m : x.column_stride;
+  if ((n == 1 || x.column_stride == 1) && between_rows >= n && between_rows <= INT_MAX)
+    return (swi_fortran_layout){true, (int)between_rows};
+  if ((m == 1 || x.row_stride == 1) && between_columns >= m && between_columns <= INT_MAX)
+    return (swi_fortran_layout){false, (int)between_columns};
+  return (swi_fortran_layout){false, 0};
+}
+
+#endif
+
+/* The dtype at which to work on a large matrix of floats. */
+static inline sw_dtype swi_fortran_dtype(sw_dtype dtype) {
+#ifdef SWI_BLAS_F32
+  return dtype;
+#else
+  (void)dtype;
+  return SW_F64;
+#endif
+}
+
+/* Computes a nonempty product with BLAS, or gives false if there is none that can. */
+bool swi_blas_product(const swi_product *product);
+
+#endif

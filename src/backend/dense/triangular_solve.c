@@ -1,0 +1,112 @@
+/* Solving one triangular system. */
+#include <math.h>
+
+#include "backend/dense/copy.h"
+#include "backend/dense/fortran.h"
+#include "base/alloc.h"
+#include "base/error.h"
+
+enum { DIRECT_WORK = 512 };
+
+static int64_t order_of(const swi_triangular_system *system) {
+  return system->left ? system->m : system->n;
+}
+
+/* Substitution, in place and at f64. */
+static void solve_directly(const swi_triangular_system *system, void *solution) {
+  double *x = solution;
+  /* X a = b is a'X' = b'. */
+  bool left = system->left, forward = system->lower == left;
+  swi_matrix a = left ? system->a : swi_matrix_transposed(system->a);
+  int64_t order = order_of(system), sides = left ? system->n : system->m;
+  int64_t between_unknowns = left ? system->n : 1, between_sides = left ? 1 : system->n;
+
+  for (int64_t step = 0; step < order; step++) {
+    int64_t i = forward ? step : order - 1 - step;
+    const double *row = (const double *)a.data + i * a.row_stride;
+    double *unknown = x + i * between_unknowns;
+    for (int64_t earlier = 0; earlier < step; earlier++) {
+      int64_t j = forward ? earlier : order - 1 - earlier;
+      const double *known = x + j * between_unknowns;
+      double factor = row[j * a.column_stride];
+      for (int64_t s = 0; s < sides; s++)
+        unknown[s * between_sides] -= factor * known[s * between_sides];
+    }
+    if (system->unit_diagonal) continue;
+    for (int64_t s = 0; s < sides; s++) unknown[s * between_sides] /= row[i * a.column_stride];
+  }
+}
+
+#ifdef SWI_BLAS
+
+/* BLAS may skip an unknown whose right side is 0, and so give a finite answer to a singular system.
+ */
+static bool suits_blas(const swi_triangular_system *system) {
+  int64_t order = order_of(system), step = system->a.row_stride + system->a.column_stride;
+  if (system->m > INT_MAX || system->n > INT_MAX) return false;
+  if ((double)order * (double)system->m * (double)system->n <= DIRECT_WORK) return false;
+  for (int64_t i = 0; !system->unit_diagonal && i < order; i++)
+    if (!(fabs(swi_real_at(system->dtype, system->a.data, i * step)) > 0)) return false;
+  return true;
+}
+
+static bool blas_can_read(const swi_triangular_system *system) {
+  return swi_layout_of(system->a, order_of(system), order_of(system)).leading != 0;
+}
+
+/* Fortran sees X', so it solves the transposed system, from the other side. */
+static void solve_with_blas(const swi_triangular_system *system, void *x) {
+  sw_dtype dtype = system->dtype;
+  int m = (int)system->m, n = (int)system->n, order = (int)order_of(system), step = 1;
+  swi_fortran_layout layout = swi_layout_of(system->a, order, order);
+  const char *triangle = system->lower == layout.transposed ? "U" : "L";
+  const char *diagonal = system->unit_diagonal ? "U" : "N";
+  if ((system->left ? n : m) == 1) {
+    SWI_FORTRAN(dtype, trsv, triangle, system->left == layout.transposed ? "T" : "N", diagonal,
+                &order, system->a.data, &layout.leading, x, &step, 1, 1, 1);
+    return;
+  }
+  swi_fortran_real one = swi_to_fortran(1, dtype);
+  SWI_FORTRAN(dtype, trsm, system->left ? "R" : "L", triangle, layout.transposed ? "N" : "T",
+              diagonal, &n, &m, (void *)&one, system->a.data, &layout.leading, x, &n, 1, 1, 1, 1);
+}
+
+#endif
+
+sw_status swi_dense_triangular_solve(const swi_triangular_system *system, void *solution) {
+  sw_dtype dtype = system->dtype;
+  int64_t m = system->m, n = system->n, order = order_of(system);
+  void (*solve)(const swi_triangular_system *, void *) = solve_directly;
+  swi_triangular_system working = *system;
+  working.dtype = SW_F64;
+  bool readable = true;
+#ifdef SWI_BLAS
+  if (suits_blas(system)) {
+    solve = solve_with_blas;
+    working.dtype = swi_fortran_dtype(dtype);
+    readable = blas_can_read(system);
+  }
+#endif
+
+  sw_status status = SW_OK;
+  bool converts = working.dtype != dtype;
+  void *a = NULL, *x = converts ? swi_matrix_new(working.dtype, m, n) : solution;
+  if (x && (converts || !readable)) a = swi_matrix_new(working.dtype, order, order);
+  if (!a && (converts || !readable)) {
+    status = swi_failure();
+    goto done;
+  }
+  if (a) {
+    swi_matrix_copy(order, order, system->lower ? SWI_LOWER : SWI_UPPER, dtype, system->a,
+                    working.dtype, a);
+    working.a = swi_row_major(a, order);
+  }
+  swi_matrix_copy(m, n, SWI_WHOLE, dtype, system->b, working.dtype, x);
+  solve(&working, x);
+  if (converts)
+    swi_matrix_copy(m, n, SWI_WHOLE, working.dtype, swi_row_major(x, n), dtype, solution);
+done:
+  if (converts) swi_free(x);
+  swi_free(a);
+  return status;
+}
