@@ -1,0 +1,120 @@
+/* The kernels of factorisations: each runs a routine of dense/dense.h over a batch of matrices. */
+#include "backend/dense/dense.h"
+#include "backend/kernels/table.h"
+#include "base/context.h"
+
+enum { MAX_OPERANDS = 2, MAX_RESULTS = 3 };
+
+/* One item of the batch. The sizes are those of the last operand. */
+typedef struct {
+  sw_dtype dtype;
+  int64_t m, n;
+  const swi_params *params;
+  swi_matrix in[MAX_OPERANDS];
+  void *out[MAX_RESULTS];
+} item;
+
+static sw_status for_each_matrix(const swi_call *call, sw_status (*factorise)(const item *)) {
+  enum { WORK_PER_POLL = 1 << 16 };
+  const swi_type *type = call->in_types[call->n_in - 1];
+  sw_ints batch = {type->rank - 2, type->shape};
+  int64_t count = 1, size = (int64_t)sw_dtype_size(type->dtype);
+  for (int axis = 0; axis < batch.count; axis++) count *= batch.items[axis];
+  item one = {.dtype = type->dtype,
+              .m = type->shape[batch.count],
+              .n = type->shape[batch.count + 1],
+              .params = call->params};
+
+  int64_t strides[MAX_OPERANDS][SWI_MAX_RANK];
+  for (int i = 0; i < call->n_in; i++) {
+    swi_buffer_strides(call->in[i], call->in_types[i], strides[i]);
+    one.in[i] = (swi_matrix){NULL, strides[i][batch.count], strides[i][batch.count + 1]};
+  }
+  swi_walk walk;
+  swi_walk_init(&walk, batch, call->n_in, (const int64_t *const[]){strides[0], strides[1]});
+  size_t bytes[MAX_RESULTS];
+  for (int i = 0; i < call->n_out; i++) {
+    if (!swi_new_result(call, i)) return swi_failure();
+    bytes[i] = swi_byte_size(call->out_types[i]) / (size_t)count;
+  }
+
+  int64_t per_poll = swi_divide_up(WORK_PER_POLL, one.m * one.n + 1);
+  for (int64_t index = 0; index < count; index++) {
+    for (int i = 0; i < call->n_in; i++)
+      one.in[i].data = (const char *)call->in[i]->data + swi_walk_offset(&walk, i, index) * size;
+    for (int i = 0; i < call->n_out; i++)
+      one.out[i] = (char *)call->out[i]->data + (size_t)index * bytes[i];
+    SWI_TRY(factorise(&one));
+    if (index % per_poll == per_poll - 1) SWI_TRY(swi_poll_cancel());
+  }
+  return SW_OK;
+}
+
+static sw_status cholesky(const item *x) {
+  return swi_dense_cholesky(x->dtype, x->n, x->in[0], x->out[0]);
+}
+
+static sw_status triangular_solve(const item *x) {
+  bool transpose = x->params->triangular_solve.transpose;
+  swi_triangular_system system = {
+      .dtype = x->dtype,
+      .m = x->m,
+      .n = x->n,
+      .a = transpose ? swi_matrix_transposed(x->in[0]) : x->in[0],
+      .b = x->in[1],
+      .left = x->params->triangular_solve.left,
+      .lower = x->params->triangular_solve.lower != transpose,
+      .unit_diagonal = x->params->triangular_solve.unit_diagonal,
+  };
+  return swi_dense_triangular_solve(&system, x->out[0]);
+}
+
+static sw_status lu(const item *x) {
+  return swi_dense_lu(x->dtype, x->m, x->n, x->in[0], x->out[0], x->out[1], x->out[2]);
+}
+
+sw_status swi_kernel_cholesky(const swi_call *call) { return for_each_matrix(call, cholesky); }
+sw_status swi_kernel_triangular_solve(const swi_call *call) {
+  return for_each_matrix(call, triangular_solve);
+}
+sw_status swi_kernel_lu(const swi_call *call) { return for_each_matrix(call, lu); }
+
+#ifdef SWI_BLAS
+
+static sw_status qr(const item *x) {
+  return swi_dense_qr(x->dtype, x->m, x->n, x->in[0], x->out[0], x->out[1]);
+}
+
+static sw_status svd(const item *x) {
+  return swi_dense_svd(x->dtype, x->m, x->n, x->in[0], x->out[0], x->out[1], x->out[2]);
+}
+
+static sw_status eigh(const item *x) {
+  return swi_dense_eigh(x->dtype, x->n, x->in[0], x->out[0], x->out[1]);
+}
+
+sw_status swi_kernel_qr(const swi_call *call) { return for_each_matrix(call, qr); }
+sw_status swi_kernel_svd(const swi_call *call) { return for_each_matrix(call, svd); }
+sw_status swi_kernel_eigh(const swi_call *call) { return for_each_matrix(call, eigh); }
+
+bool swi_kernel_factorises(swi_prim prim, sw_dtype dtype) {
+  return swi_is_factorisation(prim) && swi_is_float(dtype);
+}
+
+#else
+
+static sw_status needs_lapack(const swi_call *call) {
+  return swi_fail(SW_ERR_UNAVAILABLE, "no kernel for %s: the library was built without LAPACK",
+                  swi_prims[call->prim].name);
+}
+
+sw_status swi_kernel_qr(const swi_call *call) { return needs_lapack(call); }
+sw_status swi_kernel_svd(const swi_call *call) { return needs_lapack(call); }
+sw_status swi_kernel_eigh(const swi_call *call) { return needs_lapack(call); }
+
+bool swi_kernel_factorises(swi_prim prim, sw_dtype dtype) {
+  return (prim == SWI_CHOLESKY || prim == SWI_TRIANGULAR_SOLVE || prim == SWI_LU) &&
+         swi_is_float(dtype);
+}
+
+#endif
