@@ -58,7 +58,8 @@ SW_API sw_value sw_inv(sw_value x);
 SW_API sw_value sw_triangular_solve(sw_value a, sw_value b, bool left, bool lower, bool unit_diag,
                                     bool transpose);
 SW_API sw_value sw_det(sw_value x);
-/* "modulus", the absolute determinant or its `logarithm`, which does not overflow; and "sign". */
+/* "modulus", the absolute determinant or its `logarithm`, which does not overflow; and "sign",
+ * which is 1 for a singular matrix. */
 SW_API sw_value sw_determinant(sw_value x, bool logarithm);
 
 /* Parts of one matrix, of any dtype. `diagonal` is column less row: 0 is the main one. */
