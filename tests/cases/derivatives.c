@@ -1,0 +1,161 @@
+/* The laws of derivatives. With J the Jacobian of a case and H the Hessian of a scalar made from
+ * its results: J v and H v match finite differences, <J v, u> = <v, J' u>, and H' v = H v. */
+#include "cases/runner.h"
+
+/* A case as a function from the operands that have a derivative to its float results. */
+typedef struct {
+  const test_case *c;
+  sw_value operands; /* all of them */
+  sw_value weights;  /* u: one per float result */
+} problem;
+
+enum { OPERANDS, DIRECTION, WEIGHTS };
+enum { FORWARD, REVERSE, FORWARD_OVER_REVERSE, REVERSE_OVER_REVERSE };
+
+static bool varies(const test_case *c, int operand) {
+  return swi_is_float(c->in[operand].dtype) && !(c->fixed >> operand & 1);
+}
+
+static sw_value varying(const test_case *c, sw_value operands) {
+  sw_value x[MAX_OPERANDS];
+  int count = 0;
+  for (int i = 0; i < c->n_in; i++)
+    if (varies(c, i)) x[count++] = sw_at(operands, i);
+  return sw_list(count, x, NULL);
+}
+
+static sw_value float_results(sw_value x, void *data) {
+  const problem *p = data;
+  sw_value values[MAX_OPERANDS];
+  int count = 0;
+  for (int i = 0; i < p->c->n_in; i++)
+    values[i] = varies(p->c, i) ? sw_at(x, count++) : sw_at(p->operands, i);
+  sw_value results = case_apply(p->c, sw_list(p->c->n_in, values, NULL));
+  count = 0;
+  for (int i = 0; i < p->c->n_out; i++)
+    if (swi_is_float(p->c->expected[i].dtype)) values[count++] = sw_at(results, i);
+  return sw_list(count, values, NULL);
+}
+
+/* Quadratic in the results, so that a linear primitive has a Hessian too. */
+static sw_value objective(sw_value x, void *data) {
+  const problem *p = data;
+  sw_value y = float_results(x, data), total = sw_real(0);
+  if (swi_failed(y)) return y;
+  for (int i = 0; i < sw_length(y); i++) {
+    sw_value terms = sw_mul(sw_add(sw_at(y, i), sw_at(p->weights, i)), sw_at(y, i));
+    swi_axes all = swi_axis_range(sw_rank(terms));
+    total = sw_add(total, swi_over_axes(SWI_SUM, terms, swi_ints(&all)));
+  }
+  return total;
+}
+
+/* Fixed values within (-2, 2), with the type of `like`. */
+static sw_value arbitrary(tensor like, int salt) {
+  tensor t = zeros(like.dtype, like.shape);
+  for (int64_t i = 0; i < t.count; i++)
+    t.items[i] = ((i * i * 7 + i * 3 + salt * 11) % 29 - 14.5) / 8;
+  return to_array(t);
+}
+
+static sw_value argument(const trial *t) {
+  const test_case *c = t->c;
+  sw_value v[MAX_OPERANDS], u[MAX_OPERANDS];
+  int n_v = 0, n_u = 0;
+  for (int i = 0; i < c->n_in; i++)
+    if (varies(c, i)) v[n_v++] = arbitrary(c->in[i], i);
+  for (int i = 0; i < c->n_out; i++)
+    if (swi_is_float(c->expected[i].dtype)) u[n_u++] = arbitrary(c->expected[i], MAX_OPERANDS + i);
+  return SW_LIST(case_operands(c), sw_list(n_v, v, NULL), sw_list(n_u, u, NULL));
+}
+
+static sw_value run(sw_value arguments, void *data) {
+  const trial *t = data;
+  problem p = {t->c, sw_at(arguments, OPERANDS), sw_at(arguments, WEIGHTS)};
+  sw_value x = varying(t->c, p.operands), v = sw_at(arguments, DIRECTION);
+  sw_fn f = sw_closure(float_results, &p), gradient = sw_grad(sw_closure(objective, &p));
+  return SW_LIST(sw_call(sw_pushforward(f, x), v), sw_call(sw_pullback(f, x), p.weights),
+                 sw_call(sw_pushforward(gradient, x), v), sw_call(sw_pullback(gradient, x), v));
+}
+
+static bool has_dtype(int count, const tensor *tensors, unsigned set) {
+  for (int i = 0; i < count; i++)
+    if (swi_dtype_in(tensors[i].dtype, set)) return true;
+  return false;
+}
+
+static bool is_coarse(const test_case *c) {
+  return has_dtype(c->n_in, c->in, 1U << SW_F32) || has_dtype(c->n_out, c->expected, 1U << SW_F32);
+}
+
+/* The derivative of `f` at `x` along `v`, by central differences of fourth order. The steps stay
+ * short of the kinks between sampled values. */
+static bool differentiate(const trial *t, sw_fn f, sw_value x, sw_value v, tensor *slopes) {
+  static const double offsets[] = {-2, -1, 1, 2}, weights[] = {1, -8, 8, -1};
+  double step = is_coarse(t->c) ? 0x1p-10 : 0x1p-16;
+  for (int k = 0; k < SWI_COUNT_OF(offsets); k++) {
+    sw_value moved[MAX_OPERANDS];
+    for (int i = 0; i < sw_length(x); i++)
+      moved[i] = sw_add(sw_at(x, i), sw_mul(sw_at(v, i), offsets[k] * step));
+    sw_value y = sw_call(f, sw_list(sw_length(x), moved, NULL));
+    if (swi_failed(y)) return complain(t, "near the operands: %s", sw_last_error());
+    for (int i = 0; i < sw_length(y); i++) {
+      tensor values = to_tensor(sw_at(y, i));
+      if (k == 0) slopes[i] = zeros(values.dtype, values.shape);
+      for (int64_t j = 0; j < values.count; j++)
+        slopes[i].items[j] += weights[k] * values.items[j] / (12 * step);
+    }
+  }
+  return true;
+}
+
+static bool matches(const trial *t, const char *what, sw_value got, const tensor *slopes) {
+  tolerance allowed = {is_coarse(t->c) ? 2e-2 : 1e-7, 1, false};
+  for (int i = 0; i < sw_length(got); i++)
+    for (int64_t j = 0; j < slopes[i].count; j++)
+      allowed.floor = fmax(allowed.floor, (double)fabsl(slopes[i].items[j]));
+  for (int i = 0; i < sw_length(got); i++)
+    if (!agrees(t, what, sw_at(got, i), slopes[i], allowed)) return false;
+  return true;
+}
+
+/* Adds the magnitudes of the terms to *size. */
+static number inner_product(sw_value a, sw_value b, number *size) {
+  number total = 0;
+  for (int i = 0; i < sw_length(a); i++) {
+    tensor x = to_tensor(sw_at(a, i)), y = to_tensor(sw_at(b, i));
+    if (x.dtype != y.dtype || !swi_ints_equal(x.shape, y.shape)) return NAN;
+    for (int64_t j = 0; j < x.count; j++) {
+      total += x.items[j] * y.items[j];
+      *size += fabsl(x.items[j] * y.items[j]);
+    }
+  }
+  return total;
+}
+
+static bool holds(const trial *t, sw_value result) {
+  sw_value arguments = argument(t), v = sw_at(arguments, DIRECTION);
+  problem p = {t->c, sw_at(arguments, OPERANDS), sw_at(arguments, WEIGHTS)};
+  sw_value x = varying(t->c, p.operands);
+  tensor slopes[MAX_OPERANDS];
+  if (!differentiate(t, sw_closure(float_results, &p), x, v, slopes) ||
+      !matches(t, "J v", sw_at(result, FORWARD), slopes))
+    return false;
+
+  number size = 1, forward = inner_product(p.weights, sw_at(result, FORWARD), &size);
+  number reverse = inner_product(v, sw_at(result, REVERSE), &size);
+  if (!(fabsl(forward - reverse) <= (is_coarse(t->c) ? 1e-5 : 1e-12) * size))
+    return complain(t, "<J v, u> is %.15Lg, but <v, J' u> is %.15Lg", forward, reverse);
+
+  return differentiate(t, sw_grad(sw_closure(objective, &p)), x, v, slopes) &&
+         matches(t, "H v, forward over reverse", sw_at(result, FORWARD_OVER_REVERSE), slopes) &&
+         matches(t, "H v, reverse over reverse", sw_at(result, REVERSE_OVER_REVERSE), slopes);
+}
+
+static bool applies(const trial *t) {
+  bool any_varies = false;
+  for (int i = 0; i < t->c->n_in; i++) any_varies |= varies(t->c, i);
+  return obeys_laws(t) && any_varies && has_dtype(t->c->n_out, t->c->expected, SWI_FLOATS);
+}
+
+const property derivative_laws = {"derivatives", applies, argument, run, holds};

@@ -1,0 +1,186 @@
+/* Choosing targets and cases, and running them in batches. */
+#include "cases/runner.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/paths.h"
+
+/* Compilers take a fixed time per program, and more than linear time on a very long one. */
+enum { CASES_PER_PROGRAM = 64 };
+
+static const target targets[] = {{"eager", SW_AUTO, false}, {"kernels", SW_KERNELS, false},
+                                 {"pjrt", SW_PJRT, false},  {"native", SW_NATIVE, false},
+                                 {"device", SW_PJRT, true}, {"device-eager", SW_AUTO, true}};
+enum { TARGET_COUNT = SWI_COUNT_OF(targets) };
+
+/* One test. */
+typedef struct {
+  const property *property;
+  const target *target;
+  const case_list *cases;
+  const bool *chosen_prims;
+  char name[64];
+} suite;
+
+typedef struct {
+  const property *property;
+  trial *trials;
+  int count;
+} batch;
+
+bool complain(const trial *t, const char *format, ...) {
+  char message[SWI_MESSAGE_SIZE];
+  va_list args;
+  va_start(args, format);
+  (void)vsnprintf(message, sizeof message, format, args);
+  va_end(args);
+  print_error("%s on %s: %s\n", case_name(t->c).text, t->target->name, message);
+  return false;
+}
+
+static bool is_close(number got, number expected, sw_dtype dtype, tolerance allowed) {
+  if (isnan(expected) || isnan(got)) return isnan(expected) && isnan(got);
+  if (!swi_is_float(dtype)) return got == expected;
+  if (got == expected) return !allowed.signed_zeros || !signbit(got) == !signbit(expected);
+  return isfinite(expected) &&
+         fabsl(got - expected) <= allowed.relative * fmaxl(fabsl(expected), allowed.floor);
+}
+
+bool agrees(const trial *t, const char *what, sw_value got, tensor expected, tolerance allowed) {
+  if (swi_failed(got)) return complain(t, "%s: %s", what, sw_last_error());
+  if (sw_dtype_of(got) != expected.dtype || !swi_ints_equal(sw_shape(got), expected.shape))
+    return complain(t, "%s is %s, expected %s%s", what, swi_value_name(got).text,
+                    sw_dtype_name(expected.dtype), swi_shape_name(expected.shape).text);
+  tensor actual = to_tensor(got);
+  for (int64_t i = 0; i < actual.count; i++) {
+    if (is_close(actual.items[i], expected.items[i], actual.dtype, allowed)) continue;
+    complain(t, "%s has %.20Lg at %lld, expected %.20Lg", what, actual.items[i], (long long)i,
+             expected.items[i]);
+    for (int k = 0; swi_is_elementwise(t->c->prim) && k < t->c->n_in; k++)
+      if (t->c->in[k].count == actual.count)
+        print_error("  operand %d is %.20Lg\n", k, t->c->in[k].items[i]);
+    return false;
+  }
+  return true;
+}
+
+/* Rules are the same at both float dtypes, so compilers get one. A device differs from pjrt in how
+ * it factorises; run eagerly, it would compile every statement by itself. */
+bool obeys_laws(const trial *t) {
+  if (!t->c->lawful || (needs_compiler(t->target) && t->c->dtype == SW_F32)) return false;
+  if (!t->target->on_device) return true;
+  return !is_eager(t->target) &&
+         (swi_is_factorisation(t->c->prim) || swi_getenv("SWAGE_TEST_DEVICE"));
+}
+
+static void use_target(const target *t) {
+  assert_ok(sw_use_backend(t->backend));
+  if (!t->on_device) return;
+  const char *name = swi_getenv("SWAGE_TEST_DEVICE");
+  sw_device device;
+  assert_ok(sw_device_parse(name ? name : "cpu:1", &device));
+  assert_ok(sw_use_device(device));
+}
+
+static sw_value run_each(sw_value arguments, void *data) {
+  const batch *b = data;
+  sw_value results[CASES_PER_PROGRAM];
+  for (int i = 0; i < b->count; i++)
+    results[i] = sw_call(sw_closure(b->property->run, &b->trials[i]), sw_at(arguments, i));
+  return sw_list(b->count, results, NULL);
+}
+
+static sw_value results_of(batch b) {
+  const target *t = b.trials[0].target;
+  sw_scope scope = sw_open();
+  use_target(t);
+  sw_value arguments[CASES_PER_PROGRAM];
+  for (int i = 0; i < b.count; i++) arguments[i] = b.property->argument(&b.trials[i]);
+  sw_fn f = sw_closure(run_each, &b);
+  return sw_close_with(scope,
+                       sw_call(is_eager(t) ? f : sw_jit(f), sw_list(b.count, arguments, NULL)));
+}
+
+/* A program that fails as a whole is halved, until the error has a case's name. */
+static int failures_in(batch b) {
+  int failures = 0, half = b.count / 2;
+  sw_scope scope = sw_open();
+  sw_value results = results_of(b);
+  if (!swi_failed(results)) {
+    for (int i = 0; i < b.count; i++)
+      failures += !b.property->holds(&b.trials[i], sw_at(results, i));
+  } else if (sw_check(results) == SW_ERR_UNAVAILABLE) {
+    fail_msg("%s", sw_last_error());
+  } else if (b.count == 1) {
+    failures = !complain(b.trials, "%s", sw_last_error());
+  } else {
+    swi_name together;
+    (void)snprintf(together.text, sizeof together.text, "%s", sw_last_error());
+    failures = failures_in((batch){b.property, b.trials, half}) +
+               failures_in((batch){b.property, b.trials + half, b.count - half});
+    if (!failures)
+      failures = !complain(b.trials, "only with the next %d: %s", b.count - 1, together.text);
+  }
+  (void)sw_close(scope);
+  return failures;
+}
+
+static void run_suite(void **state) {
+  const suite *s = *state;
+  trial trials[CASES_PER_PROGRAM];
+  int failures = 0, count = 0, total = 0;
+  for (int i = 0; i < s->cases->count; i++) {
+    trial t = {s->cases->items[i], s->target};
+    if (s->chosen_prims[t.c->prim] && s->property->applies(&t)) trials[count++] = t;
+    if (count == CASES_PER_PROGRAM || (count && i + 1 == s->cases->count)) {
+      failures += failures_in((batch){s->property, trials, count});
+      total += count;
+      count = 0;
+    }
+  }
+  if (failures) fail_msg("%d of %d cases failed", failures, total);
+  print_message("%d cases\n", total);
+}
+
+static void ignore_text(const char *text, void *data) {
+  (void)text;
+  (void)data;
+}
+
+/* Choosing none chooses all. */
+static void choose_by_default(bool *chosen, int count) {
+  if (!memchr(chosen, true, (size_t)count)) memset(chosen, true, (size_t)count);
+}
+
+static bool choose(const char *name, bool *chosen_targets, bool *chosen_prims) {
+  for (int i = 0; i < TARGET_COUNT; i++)
+    if (strcmp(name, targets[i].name) == 0) return chosen_targets[i] = true;
+  swi_prim prim = swi_prim_named(name);
+  if (prim != SWI_PRIM_COUNT) return chosen_prims[prim] = true;
+  print_error("%s is neither a target nor a primitive\n", name);
+  return false;
+}
+
+int run_cases(int argc, char **argv, const case_list *cases, int count,
+              const property *const *properties) {
+  bool chosen_targets[TARGET_COUNT] = {0}, chosen_prims[SWI_PRIM_COUNT] = {0};
+  for (int i = 1; i < argc; i++)
+    if (!choose(argv[i], chosen_targets, chosen_prims)) return EXIT_FAILURE;
+  choose_by_default(chosen_targets, TARGET_COUNT);
+  choose_by_default(chosen_prims, SWI_PRIM_COUNT);
+  setenv("PJRT_CPU_DEVICE_COUNT", "2", 0);
+  sw_set_printer(ignore_text, NULL);
+
+  struct CMUnitTest *tests = lasting((size_t)count * TARGET_COUNT, sizeof *tests);
+  size_t n_tests = 0;
+  for (int p = 0; p < count; p++)
+    for (int t = 0; t < TARGET_COUNT; t++) {
+      if (!chosen_targets[t]) continue;
+      suite *s = lasting(1, sizeof *s);
+      *s = (suite){properties[p], &targets[t], cases, chosen_prims, ""};
+      (void)snprintf(s->name, sizeof s->name, "%s on %s", properties[p]->name, targets[t].name);
+      tests[n_tests++] = (struct CMUnitTest){s->name, run_suite, open_test, close_test, s};
+    }
+  return _cmocka_run_group_tests("cases", tests, n_tests, NULL, NULL);
+}
