@@ -46,8 +46,9 @@ SW_API sw_value sw_quantile(sw_value x, sw_value probs, sw_ints axes, sw_quantil
                             unsigned flags);
 SW_API sw_value sw_median(sw_value x, sw_ints axes, sw_quantile_method method, unsigned flags);
 
-/* Sums the slices along axis 0 of `x` into `n` groups. `group` has one integer index per slice; an
- * index out of range counts for no group. Bool is counted at the default integer. */
+/* Sums the slices along axis 0 of `x` into `n` groups. `group` has one index per slice. One out
+ * of range is an error if bare, and otherwise counts for no group.
+ * Bool is counted at the default integer. */
 SW_API sw_value sw_rowsum(sw_value x, sw_value group, int64_t n);
 
 /* Running results along `axis`, or with SW_FLAT along the flattened array. Dtypes are as for the

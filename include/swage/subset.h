@@ -17,7 +17,7 @@
  * Bare indices are known at once: whole numbers, and an error if out of range. Under the R
  * convention negative ones select all other positions, and keep the axis. Integer arrays and traced
  * values are known at run time: out of range, a read is clamped and a write is dropped. Bools must
- * not be traced, unless a scalar is assigned and every other subscript is bools or sw_null(). */
+ * not be traced, unless a scalar is assigned. */
 #ifndef SWAGE_SUBSET_H
 #define SWAGE_SUBSET_H
 

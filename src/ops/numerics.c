@@ -1,0 +1,47 @@
+/* Small compositions that keep values exact and derivatives clean. */
+#include "ops/numerics.h"
+
+#include <math.h>
+
+#include <swage/arithmetic.h>
+#include <swage/reduction.h>
+
+#include "runtime/promote.h"
+
+sw_value swi_snap(sw_value y, sw_value where, sw_value exact) {
+  sw_value error = swi_unary(SWI_STOP_GRADIENT, sw_sub(y, exact));
+  return sw_sub(y, sw_ifelse(sw_and(where, swi_unary(SWI_IS_FINITE, error)), error, 0));
+}
+
+sw_value swi_is_odd(sw_value whole) {
+  sw_value half = sw_mul(whole, 0.5);
+  return sw_ne(half, swi_unary(SWI_FLOOR, half));
+}
+
+sw_value swi_countable(sw_value x) {
+  const swi_type *type = swi_type_of(x);
+  if (!type) return swi_poison();
+  return type->dtype == SW_BOOL ? swi_convert(x, swi_default_dtype(SW_INTEGER)) : x;
+}
+
+bool swi_skips_nan(const swi_type *type, unsigned flags) {
+  return (flags & SW_SKIP_NAN) && swi_is_float(type->dtype);
+}
+
+static double identity_of(swi_prim prim) {
+  switch (prim) {
+  case SWI_PROD:
+  case SWI_CUMPROD: return 1;
+  case SWI_MAX:
+  case SWI_CUMMAX: return -INFINITY;
+  case SWI_MIN:
+  case SWI_CUMMIN: return INFINITY;
+  default: return 0;
+  }
+}
+
+sw_value swi_replace_nan(sw_value x, swi_prim prim, unsigned flags) {
+  const swi_type *type = swi_type_of(x);
+  if (!type) return swi_poison();
+  return swi_skips_nan(type, flags) ? sw_ifelse(sw_eq(x, x), x, identity_of(prim)) : x;
+}
