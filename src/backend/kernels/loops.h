@@ -18,4 +18,12 @@ extern const swi_loop_table swi_portable_loops, swi_wide_loops;
 /* The best that this processor can run. */
 const swi_loop_table *swi_loops(void);
 
+/* The loop of an elementwise primitive, from the dtypes of its last operand and of its result. */
+static inline swi_loop *swi_loop_for(swi_prim prim, sw_dtype dtype, sw_dtype result) {
+  return prim == SWI_CONVERT ? swi_loops()->convert[dtype][result] : swi_loops()->of[prim][dtype];
+}
+
+/* Up to this many elements, a loop is not worth sharing among threads. */
+enum { SWI_LOOP_SERIAL = 8192 };
+
 #endif

@@ -17,7 +17,10 @@ typedef struct {
   bool takes_views; /* if not, its inputs are made row-major first */
 } swi_kernel_info;
 
-extern const swi_kernel_info swi_kernels[SWI_PRIM_COUNT];
+/* NULL `run` for control flow and opaque operations. */
+swi_kernel_info swi_kernel_for(swi_prim prim);
+/* swi_kernel_run() with a given kernel. */
+sw_status swi_kernel_apply(swi_kernel_info kernel, const swi_call *call);
 
 /* Allocates result `index`, and returns its memory, which is not initialised; NULL on failure. */
 static inline void *swi_new_result(const swi_call *call, int index) {
@@ -25,15 +28,44 @@ static inline void *swi_new_result(const swi_call *call, int index) {
   return call->out[index] ? call->out[index]->data : NULL;
 }
 
-swi_kernel swi_kernel_elementwise;
+/* Makes result 0 a row-major copy of input 0 that may be written: the input itself if it is unique.
+ * Returns its memory; NULL on failure. */
+void *swi_reuse_input(const swi_call *call);
+/* Makes result 0 the elements of input 0 at `strides` from the one at `offset`, as a view unless a
+ * copy serves better. */
+sw_status swi_strided_result(const swi_call *call, int64_t offset, const int64_t *strides);
+
+/* An array seen as (outer, size, inner), where `size` is that of one axis. */
+typedef struct {
+  int64_t outer, size, inner;
+} swi_split;
+
+static inline swi_split swi_split_at(const swi_type *type, int axis) {
+  swi_split split = {1, type->shape[axis], 1};
+  for (int i = 0; i < axis; i++) split.outer *= type->shape[i];
+  for (int i = axis + 1; i < type->rank; i++) split.inner *= type->shape[i];
+  return split;
+}
+
+/* Runs cumsum or one of its kin along the middle axis of row-major memory. Without `keep_all`, only
+ * the last step is stored, so that `out` is (outer, inner). `out` may be `x` if all are kept. */
+void swi_accumulate(swi_prim prim, sw_dtype dtype, swi_split split, bool keep_all, const void *x,
+                    void *out);
+
+swi_kernel swi_kernel_elementwise, swi_kernel_identity;
 
 swi_kernel swi_kernel_fill, swi_kernel_iota;
+/* A fill as a view of one element, for a result that only other kernels see. */
+swi_kernel swi_kernel_lazy_fill;
 swi_kernel swi_kernel_broadcast, swi_kernel_reshape, swi_kernel_transpose, swi_kernel_rev;
 swi_kernel swi_kernel_concatenate, swi_kernel_pad, swi_kernel_slice;
 swi_kernel swi_kernel_dynamic_slice, swi_kernel_dynamic_update_slice;
 swi_kernel swi_kernel_gather, swi_kernel_scatter;
 
 swi_kernel swi_kernel_reduce, swi_kernel_cumulate, swi_kernel_sort;
+
+/* Runs if, while or scan, and takes over the inputs as swi_kernel_run() does. */
+sw_status swi_run_control(const swi_call *call);
 
 /* Of these, only dot_general takes views. */
 swi_kernel swi_kernel_dot_general, swi_kernel_convolution;

@@ -1,0 +1,175 @@
+/* Running sums, products, maxima and minima, in linear time. Sums of f32 run in f64. */
+#include <limits.h>
+
+#include <swage/settings.h>
+
+#include "backend/kernels/dtypes.h"
+#include "backend/kernels/isa.h"
+#include "backend/kernels/table.h"
+#include "backend/math/scalar.h"
+#include "base/alloc.h"
+#include "base/parallel.h"
+
+enum { COLUMNS = 256 /* that run side by side */, CHUNK = 32768 /* elements */ };
+
+/* Runs down `rows` rows of `columns` elements. The rows of the result may all be one. */
+typedef void runner(int64_t rows, int64_t columns, const void *x, int64_t stride, void *out,
+                    int64_t out_stride);
+
+#define RUNNER(name, T, Total, combine)                                                            \
+  static void name(int64_t rows, int64_t columns, const void *from, int64_t stride, void *to,      \
+                   int64_t out_stride) {                                                           \
+    const T *x = from;                                                                             \
+    T *out = to;                                                                                   \
+    if (columns == 1) {                                                                            \
+      Total total = out[0] = x[0];                                                                 \
+      for (int64_t i = 1; i < rows; i++)                                                           \
+        out[i * out_stride] = (T)(total = combine(total, x[i * stride]));                          \
+      return;                                                                                      \
+    }                                                                                              \
+    Total totals[COLUMNS];                                                                         \
+    for (int64_t j = 0; j < columns; j++) totals[j] = out[j] = x[j];                               \
+    for (int64_t i = 1; i < rows; i++)                                                             \
+      for (int64_t j = 0; j < columns; j++)                                                        \
+        out[i * out_stride + j] = (T)(totals[j] = combine(totals[j], x[i * stride + j]));          \
+  }
+#define DEFINE(dtype, S, T, name, combine) RUNNER(name##S, T, T, combine##S)
+SWI_EACH_INTEGERISH(DEFINE, cumsum, swi_add)
+RUNNER(cumsum_f32, float, double, swi_add_f64)
+RUNNER(cumsum_f64, double, double, swi_add_f64)
+SWI_EACH_ANY(DEFINE, cumprod, swi_mul)
+SWI_EACH_ANY(DEFINE, cummax, swi_pmax)
+SWI_EACH_ANY(DEFINE, cummin, swi_pmin)
+
+#define LIST(dtype, S, T, unused) [dtype] = {cumsum##S, cumprod##S, cummax##S, cummin##S},
+static runner *const runners[SWI_DTYPE_END][SWI_CUMMIN - SWI_CUMSUM + 1] = {SWI_EACH_ANY(LIST, )};
+
+typedef struct {
+  runner *run;
+  swi_split split;
+  bool keep_all;
+  size_t width;
+  int64_t across, strips_per_chunk; /* a strip is up to COLUMNS columns of one plane */
+  const char *x;
+  char *out;
+} accumulation;
+
+static void run_strips(void *context, int64_t chunk, int worker) {
+  (void)worker;
+  const accumulation *job = context;
+  swi_split split = job->split;
+  int64_t first = chunk * job->strips_per_chunk;
+  int64_t end = swi_smaller(first + job->strips_per_chunk, split.outer * job->across);
+  for (int64_t strip = first; strip < end; strip++) {
+    int64_t plane = strip / job->across, column = strip % job->across * COLUMNS;
+    int64_t from = plane * split.size * split.inner + column;
+    int64_t to = job->keep_all ? from : plane * split.inner + column;
+    job->run(split.size, swi_smaller(COLUMNS, split.inner - column),
+             job->x + (size_t)from * job->width, split.inner, job->out + (size_t)to * job->width,
+             job->keep_all ? split.inner : 0);
+  }
+}
+
+void swi_accumulate(swi_prim prim, sw_dtype dtype, swi_split split, bool keep_all, const void *x,
+                    void *out) {
+  accumulation job = {.run = runners[dtype][prim - SWI_CUMSUM],
+                      .split = split,
+                      .keep_all = keep_all,
+                      .width = sw_dtype_size(dtype),
+                      .across = swi_divide_up(split.inner, COLUMNS),
+                      .x = x,
+                      .out = out};
+  job.strips_per_chunk = swi_divide_up(CHUNK, split.size * swi_smaller(COLUMNS, split.inner));
+  swi_parallel_for(swi_divide_up(split.outer * job.across, job.strips_per_chunk), INT_MAX,
+                   run_strips, &job);
+}
+
+/* The running sum of a long row of floats, by chunks: each result is the sum of the chunks before,
+ * plus a running sum within its own. So threads can share it, and the error stays small. */
+typedef struct {
+  bool single; /* f32 */
+  int64_t count;
+  const void *x;
+  void *out;
+  double *before; /* per chunk */
+} long_sum;
+
+/* Returns the chunk's total. Adding four elements at a time to the running sum shortens the chain
+ * of dependent additions. Sums of numbers that are not negative still never decrease. */
+SWI_ALWAYS_INLINE double sum_chunk_as(bool single, bool stores, long_sum job, int64_t chunk,
+                                      double before) {
+#define LOAD(i) (single ? ((const float *)job.x)[i] : ((const double *)job.x)[i])
+#define STORE(i, sum)                                                                              \
+  (!stores  ? 0                                                                                    \
+   : single ? (((float *)job.out)[i] = (float)(before + (sum)))                                    \
+            : (((double *)job.out)[i] = before + (sum)))
+  int64_t i = chunk * CHUNK, end = swi_smaller(i + CHUNK, job.count);
+  double total = 0;
+  for (; i + 4 <= end; i += 4) {
+    double one = LOAD(i), two = one + LOAD(i + 1), three = two + LOAD(i + 2),
+           four = three + LOAD(i + 3);
+    (void)STORE(i, total + one);
+    (void)STORE(i + 1, total + two);
+    (void)STORE(i + 2, total + three);
+    total += four;
+    (void)STORE(i + 3, total);
+  }
+  for (; i < end; i++) {
+    total += LOAD(i);
+    (void)STORE(i, total);
+  }
+  return total;
+#undef LOAD
+#undef STORE
+}
+
+static double store_chunk(const long_sum *job, int64_t chunk, double before) {
+  return job->single ? sum_chunk_as(true, true, *job, chunk, before)
+                     : sum_chunk_as(false, true, *job, chunk, before);
+}
+
+static void total_chunk(void *context, int64_t chunk, int worker) {
+  (void)worker;
+  const long_sum *job = context;
+  job->before[chunk + 1] = job->single ? sum_chunk_as(true, false, *job, chunk, 0)
+                                       : sum_chunk_as(false, false, *job, chunk, 0);
+}
+
+static void finish_chunk(void *context, int64_t chunk, int worker) {
+  (void)worker;
+  const long_sum *job = context;
+  store_chunk(job, chunk, job->before[chunk]);
+}
+
+static sw_status sum_long_row(long_sum *job) {
+  int64_t chunks = swi_divide_up(job->count, CHUNK);
+  if (sw_threads() == 1 || chunks < 8) {
+    double before = 0;
+    for (int64_t chunk = 0; chunk < chunks; chunk++) before += store_chunk(job, chunk, before);
+    return SW_OK;
+  }
+  job->before = swi_calloc((size_t)chunks, sizeof *job->before);
+  if (!job->before) return swi_failure();
+  swi_parallel_for(chunks - 1, INT_MAX, total_chunk, job);
+  for (int64_t chunk = 1; chunk < chunks; chunk++) job->before[chunk] += job->before[chunk - 1];
+  swi_parallel_for(chunks, INT_MAX, finish_chunk, job);
+  swi_free(job->before);
+  return SW_OK;
+}
+
+sw_status swi_kernel_cumulate(const swi_call *call) {
+  sw_dtype dtype = call->in_types[0]->dtype;
+  swi_split split = swi_split_at(call->in_types[0], call->params->axis.axis);
+  const char *x = call->in[0]->data;
+  char *out = swi_buffer_is_unique(call->in[0]) ? swi_reuse_input(call) : swi_new_result(call, 0);
+  if (!out) return swi_failure();
+  if (call->prim != SWI_CUMSUM || !swi_is_float(dtype) || split.inner > 1 || split.size < CHUNK) {
+    swi_accumulate(call->prim, dtype, split, true, x, out);
+    return SW_OK;
+  }
+  size_t row = (size_t)split.size * sw_dtype_size(dtype);
+  for (size_t i = 0; i < (size_t)split.outer; i++)
+    SWI_TRY(
+        sum_long_row(&(long_sum){dtype == SW_F32, split.size, x + i * row, out + i * row, NULL}));
+  return SW_OK;
+}

@@ -1,0 +1,148 @@
+/* The kernel of every elementwise primitive. It feeds one of the loops, a block at a time where an
+ * operand is a view, so that a broadcast never takes more memory than a block. */
+#include <limits.h>
+#include <stdlib.h>
+
+#include "backend/kernels/loops.h"
+#include "backend/kernels/table.h"
+#include "base/parallel.h"
+
+enum {
+  BLOCK = 512,        /* elements: the blocks of all operands fit in the first cache */
+  LONG_ROW = 64,      /* from this length on, rows are read where they lie */
+  CHEAP_CHUNK = 32768 /* elements per thread's turn, for a primitive that only streams memory */
+};
+
+typedef struct {
+  swi_loop *loop;
+  int64_t count, chunk;
+  int n_in;
+  const char *in[SWI_WALK_ARRAYS];
+  size_t widths[SWI_WALK_ARRAYS], out_width;
+  char *out;
+  swi_walk walk;
+} mapping;
+
+/* An operand's current block, and the element that it repeats, if it does. */
+typedef struct {
+  _Alignas(SWI_ALIGNMENT) uint64_t elements[BLOCK];
+  const char *repeated;
+} staging;
+
+/* `count` consecutive elements of operand k, from a position at which no long row ends early. */
+static const void *fetch(const mapping *job, int k, int64_t position, int64_t count,
+                         staging *stage) {
+  const swi_walk *walk = &job->walk;
+  int64_t stride = walk->strides[k][walk->rank - 1], length = walk->shape[walk->rank - 1];
+  size_t width = job->widths[k];
+  bool consecutive = true, constant = true;
+  for (int64_t axis = walk->rank - 1, expected = 1; axis >= 0; expected *= walk->shape[axis--]) {
+    consecutive &= walk->strides[k][axis] == expected;
+    constant &= walk->strides[k][axis] == 0;
+  }
+  if (consecutive) return job->in[k] + (size_t)position * width;
+  if (!constant && (length < LONG_ROW || (stride != 0 && stride != 1))) {
+    swi_walk_read(walk, k, width, job->in[k], position, count, stage->elements);
+    return stage->elements;
+  }
+  const char *first = job->in[k] + swi_walk_offset(walk, k, position) * (int64_t)width;
+  if (stride == 1) return first;
+  if (stage->repeated != first)
+    swi_copy_row(swi_smaller(BLOCK, length < LONG_ROW ? job->count : length), width,
+                 stage->elements, 1, first, 0);
+  stage->repeated = first;
+  return stage->elements;
+}
+
+static void run_views(void *context, int64_t chunk, int worker) {
+  (void)worker;
+  const mapping *job = context;
+  staging stages[SWI_WALK_ARRAYS];
+  for (int k = 0; k < job->n_in; k++) stages[k].repeated = NULL;
+  int64_t length = job->walk.shape[job->walk.rank - 1];
+  int64_t position = chunk * job->chunk, end = swi_smaller(position + job->chunk, job->count);
+  while (position < end) {
+    int64_t count = swi_smaller(BLOCK, end - position);
+    if (length >= LONG_ROW) count = swi_smaller(count, length - position % length);
+    const void *in[SWI_WALK_ARRAYS] = {0};
+    for (int k = 0; k < job->n_in; k++) in[k] = fetch(job, k, position, count, &stages[k]);
+    job->loop(count, job->out + (size_t)position * job->out_width, in[0], in[1], in[2]);
+    position += count;
+  }
+}
+
+static void run_dense(void *context, int64_t chunk, int worker) {
+  (void)worker;
+  const mapping *job = context;
+  int64_t position = chunk * job->chunk;
+  const void *in[SWI_WALK_ARRAYS] = {0};
+  for (int k = 0; k < job->n_in; k++) in[k] = job->in[k] + (size_t)position * job->widths[k];
+  job->loop(swi_smaller(job->chunk, job->count - position),
+            job->out + (size_t)position * job->out_width, in[0], in[1], in[2]);
+}
+
+static bool is_costly(swi_prim prim) {
+  return (prim >= SWI_SQRT && prim <= SWI_PSIGAMMA) || prim == SWI_POW || prim == SWI_REMAINDER ||
+         prim == SWI_THREEFRY;
+}
+
+/* Whether reading a view row by row would touch a new cache line at each element, long after the
+ * line's last use. Such a view is better copied by tiles, into the result if that is free. */
+static bool is_large_transpose(const mapping *job, int k) {
+  const swi_walk *walk = &job->walk;
+  int last = walk->rank - 1;
+  if (walk->shape[last] < BLOCK || job->count < CHEAP_CHUNK || llabs(walk->strides[k][last]) < 8)
+    return false;
+  for (int axis = 0; axis < last; axis++)
+    if (llabs(walk->strides[k][axis]) == 1) return true;
+  return false;
+}
+
+static void *result_memory(const swi_call *call, const mapping *job, bool *fresh) {
+  for (int k = 0; k < call->n_in; k++) {
+    if (job->widths[k] != job->out_width || !swi_buffer_is_unique(call->in[k])) continue;
+    call->out[0] = swi_buffer_retain(call->in[k]);
+    return call->out[0]->data;
+  }
+  *fresh = true;
+  return swi_new_result(call, 0);
+}
+
+sw_status swi_kernel_elementwise(const swi_call *call) {
+  const swi_type *type = call->out_types[0];
+  sw_dtype dtype = call->in_types[call->n_in - 1]->dtype;
+  mapping job;
+  job.loop = swi_loop_for(call->prim, dtype, type->dtype);
+  job.count = swi_element_count(type);
+  job.chunk = is_costly(call->prim) ? SWI_LOOP_SERIAL : CHEAP_CHUNK;
+  job.n_in = call->n_in;
+  job.out_width = sw_dtype_size(type->dtype);
+  const int64_t *strides[SWI_WALK_ARRAYS] = {0};
+  for (int k = 0; k < job.n_in; k++) {
+    job.in[k] = call->in[k]->data;
+    job.widths[k] = sw_dtype_size(call->in_types[k]->dtype);
+    strides[k] = call->in[k]->strides;
+  }
+  bool fresh = false, views = strides[0] || strides[1] || strides[2];
+  job.out = result_memory(call, &job, &fresh);
+  if (!job.out) return swi_failure();
+
+  if (views) swi_walk_init(&job.walk, swi_shape_of(type), job.n_in, strides);
+  for (int k = 0; views && fresh && k < job.n_in; k++) {
+    if (job.widths[k] != job.out_width || !is_large_transpose(&job, k)) continue;
+    swi_buffer_copy_out(call->in[k], call->in_types[k], job.out);
+    job.in[k] = job.out;
+    strides[k] = NULL;
+    swi_walk_init(&job.walk, swi_shape_of(type), job.n_in, strides);
+    fresh = false;
+  }
+  swi_parallel_for(swi_divide_up(job.count, job.chunk), INT_MAX, views ? run_views : run_dense,
+                   &job);
+  return SW_OK;
+}
+
+/* A buffer has no type, so this serves a bitcast too. */
+sw_status swi_kernel_identity(const swi_call *call) {
+  call->out[0] = swi_buffer_retain(call->in[0]);
+  return SW_OK;
+}

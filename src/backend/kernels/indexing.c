@@ -1,0 +1,179 @@
+/* Kernels that read or write at positions which are known only at run time. */
+#include <limits.h>
+
+#include "backend/kernels/isa.h"
+#include "backend/kernels/loops.h"
+#include "backend/kernels/table.h"
+#include "base/parallel.h"
+
+enum { BLOCK = 512 /* indices read at a time */, CHUNK_BYTES = 128 << 10 };
+
+/* Indices of any integer dtype, as i64. Those too large for it stay too large for any array. */
+static void read_indices(const swi_call *call, int input, int64_t first, int64_t count,
+                         int64_t *indices) {
+  sw_dtype dtype = call->in_types[input]->dtype;
+  const char *data = (const char *)call->in[input]->data + (size_t)first * sw_dtype_size(dtype);
+  swi_loops()->convert[dtype][SW_I64](count, indices, data, NULL, NULL);
+  for (int64_t i = 0; dtype == SW_U64 && i < count; i++)
+    if (indices[i] < 0) indices[i] = INT64_MAX;
+}
+
+static int64_t clamp(int64_t index, int64_t last) {
+  return swi_larger(0, swi_smaller(index, last));
+}
+
+/* The offset in input 0 of a block whose starts are the last inputs. */
+static int64_t block_offset(const swi_call *call, const swi_type *block, const int64_t *strides) {
+  int64_t offset = 0;
+  for (int axis = 0; axis < block->rank; axis++) {
+    int64_t start;
+    read_indices(call, call->n_in - block->rank + axis, 0, 1, &start);
+    offset += clamp(start, call->in_types[0]->shape[axis] - block->shape[axis]) * strides[axis];
+  }
+  return offset;
+}
+
+sw_status swi_kernel_dynamic_slice(const swi_call *call) {
+  int64_t strides[SWI_MAX_RANK];
+  swi_buffer_strides(call->in[0], call->in_types[0], strides);
+  return swi_strided_result(call, block_offset(call, call->out_types[0], strides), strides);
+}
+
+sw_status swi_kernel_dynamic_update_slice(const swi_call *call) {
+  const swi_type *block = call->in_types[1];
+  const swi_buffer *update = call->in[1];
+  int64_t strides[SWI_MAX_RANK];
+  swi_row_major_strides(swi_shape_of(call->in_types[0]), strides);
+  size_t width = sw_dtype_size(block->dtype);
+  size_t offset = (size_t)block_offset(call, block, strides) * width;
+  char *out = swi_reuse_input(call);
+  if (!out) return swi_failure();
+  if (swi_element_count(block) == 0) return SW_OK;
+  if (swi_is_row_major(swi_shape_of(block), strides))
+    swi_buffer_copy_out(update, block, out + offset);
+  else
+    swi_copy_strided(swi_shape_of(block), width, out + offset, strides, update->data,
+                     update->strides);
+  return SW_OK;
+}
+
+/* A gather or scatter: `planes` arrays of `size` slices, each with `count` indices. */
+typedef struct {
+  const swi_call *call;
+  int64_t planes, size, count;
+  size_t slice;                        /* in bytes */
+  int64_t planes_per_chunk, per_chunk; /* the planes and the indices of a chunk */
+  char *out;
+} selection;
+
+static selection plan_job(const swi_call *call, int axis, char *out) {
+  swi_split split = swi_split_at(call->in_types[0], axis);
+  selection job = {.call = call,
+                   .planes = split.outer,
+                   .size = split.size,
+                   .count = call->in_types[1]->shape[0],
+                   .out = out};
+  job.slice = (size_t)split.inner * sw_dtype_size(call->in_types[0]->dtype);
+  job.per_chunk = swi_divide_up(CHUNK_BYTES, (int64_t)job.slice);
+  job.planes_per_chunk = swi_divide_up(job.per_chunk, job.count);
+  return job;
+}
+
+SWI_ALWAYS_INLINE void pick(size_t slice, int64_t count, const int64_t *indices, const char *x,
+                            char *out) {
+  for (int64_t i = 0; i < count; i++)
+    memcpy(out + (size_t)i * slice, x + (size_t)indices[i] * slice, slice);
+}
+
+static void gather_chunk(void *context, int64_t chunk, int worker) {
+  (void)worker;
+  const selection *job = context;
+  int64_t across = swi_divide_up(job->count, job->per_chunk), indices[BLOCK];
+  int64_t first_plane = chunk / across * job->planes_per_chunk;
+  int64_t end_plane = swi_smaller(first_plane + job->planes_per_chunk, job->planes);
+  int64_t first = chunk % across * job->per_chunk;
+  for (int64_t end = swi_smaller(first + job->per_chunk, job->count); first < end; first += BLOCK) {
+    int64_t count = swi_smaller(BLOCK, end - first);
+    read_indices(job->call, 1, first, count, indices);
+    for (int64_t i = 0; i < count; i++) indices[i] = clamp(indices[i], job->size - 1);
+    for (int64_t plane = first_plane; plane < end_plane; plane++) {
+      const char *x =
+          (const char *)job->call->in[0]->data + (size_t)(plane * job->size) * job->slice;
+      char *out = job->out + (size_t)(plane * job->count + first) * job->slice;
+      switch (job->slice) {
+      case 1: pick(1, count, indices, x, out); break;
+      case 4: pick(4, count, indices, x, out); break;
+      case 8: pick(8, count, indices, x, out); break;
+      default: pick(job->slice, count, indices, x, out); break;
+      }
+    }
+  }
+}
+
+sw_status swi_kernel_gather(const swi_call *call) {
+  char *out = swi_new_result(call, 0);
+  if (!out) return swi_failure();
+  selection job = plan_job(call, call->params->axis.axis, out);
+  int64_t chunks =
+      swi_divide_up(job.planes, job.planes_per_chunk) * swi_divide_up(job.count, job.per_chunk);
+  swi_parallel_for(chunks, INT_MAX, gather_chunk, &job);
+  return SW_OK;
+}
+
+static void scatter_block(const selection *job, int64_t count, const int64_t *indices,
+                          const void *update, void *out) {
+  sw_dtype dtype = job->call->in_types[0]->dtype;
+  size_t slice = job->slice;
+  int64_t inner = (int64_t)(slice / sw_dtype_size(dtype)), size = job->size;
+  bool adds = job->call->params->scatter.add;
+  swi_loop *add = swi_loops()->of[SWI_ADD][dtype];
+
+#define EACH_INDEX(statement)                                                                      \
+  for (int64_t i = 0; i < count; i++) {                                                            \
+    int64_t at = indices[i];                                                                       \
+    if (at >= 0 && at < size) statement;                                                           \
+  }
+#define TO ((char *)out + (size_t)at * slice)
+#define FROM ((const char *)update + (size_t)i * slice)
+  if (adds && inner == 1 && dtype == SW_F64) {
+    EACH_INDEX(((double *)out)[at] += ((const double *)update)[i])
+  } else if (adds && inner == 1 && dtype == SW_F32) {
+    EACH_INDEX(((float *)out)[at] += ((const float *)update)[i])
+  } else if (adds) {
+    EACH_INDEX(add(inner, TO, TO, FROM, NULL))
+  } else if (slice == 8) {
+    EACH_INDEX(memcpy(TO, FROM, 8))
+  } else if (slice == 4) {
+    EACH_INDEX(memcpy(TO, FROM, 4))
+  } else {
+    EACH_INDEX(memcpy(TO, FROM, slice))
+  }
+#undef EACH_INDEX
+#undef TO
+#undef FROM
+}
+
+/* One thread does all of a plane, in the order of the indices. */
+static void scatter_chunk(void *context, int64_t chunk, int worker) {
+  (void)worker;
+  const selection *job = context;
+  int64_t first_plane = chunk * job->planes_per_chunk, indices[BLOCK];
+  int64_t end_plane = swi_smaller(first_plane + job->planes_per_chunk, job->planes);
+  const char *update = job->call->in[2]->data;
+  for (int64_t first = 0; first < job->count; first += BLOCK) {
+    int64_t count = swi_smaller(BLOCK, job->count - first);
+    read_indices(job->call, 1, first, count, indices);
+    for (int64_t plane = first_plane; plane < end_plane; plane++)
+      scatter_block(job, count, indices, update + (size_t)(plane * job->count + first) * job->slice,
+                    job->out + (size_t)(plane * job->size) * job->slice);
+  }
+}
+
+sw_status swi_kernel_scatter(const swi_call *call) {
+  char *out = swi_reuse_input(call);
+  if (!out) return swi_failure();
+  if (call->in_types[1]->shape[0] == 0) return SW_OK;
+  selection job = plan_job(call, call->params->scatter.axis, out);
+  swi_parallel_for(swi_divide_up(job.planes, job.planes_per_chunk), INT_MAX, scatter_chunk, &job);
+  return SW_OK;
+}

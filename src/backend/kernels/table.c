@@ -1,0 +1,101 @@
+/* Which kernel runs a primitive, and the steps that come before and after every kernel. */
+#include "backend/kernels/table.h"
+
+#include "ir/format.h"
+
+static sw_status kernel_print(const swi_call *call) {
+  return swi_print_array(call->in_types[0], call->in[0]->data, call->params);
+}
+
+static const swi_kernel_info kernels[SWI_PRIM_COUNT] = {
+    [SWI_STOP_GRADIENT] = {swi_kernel_identity, true},
+    [SWI_BITCAST] = {swi_kernel_identity, true},
+    [SWI_FILL] = {swi_kernel_fill, true},
+    [SWI_IOTA] = {swi_kernel_iota, true},
+    [SWI_BROADCAST] = {swi_kernel_broadcast, true},
+    [SWI_RESHAPE] = {swi_kernel_reshape, true},
+    [SWI_TRANSPOSE] = {swi_kernel_transpose, true},
+    [SWI_REV] = {swi_kernel_rev, true},
+    [SWI_CONCATENATE] = {swi_kernel_concatenate, true},
+    [SWI_PAD] = {swi_kernel_pad, true},
+    [SWI_SLICE] = {swi_kernel_slice, true},
+    [SWI_DYNAMIC_SLICE] = {swi_kernel_dynamic_slice, true},
+    [SWI_DYNAMIC_UPDATE_SLICE] = {swi_kernel_dynamic_update_slice, true},
+    [SWI_GATHER] = {swi_kernel_gather, false},
+    [SWI_SCATTER] = {swi_kernel_scatter, false},
+    [SWI_SUM] = {swi_kernel_reduce, true},
+    [SWI_PROD] = {swi_kernel_reduce, true},
+    [SWI_MAX] = {swi_kernel_reduce, true},
+    [SWI_MIN] = {swi_kernel_reduce, true},
+    [SWI_CUMSUM] = {swi_kernel_cumulate, false},
+    [SWI_CUMPROD] = {swi_kernel_cumulate, false},
+    [SWI_CUMMAX] = {swi_kernel_cumulate, false},
+    [SWI_CUMMIN] = {swi_kernel_cumulate, false},
+    [SWI_SORT] = {swi_kernel_sort, false},
+    [SWI_DOT_GENERAL] = {swi_kernel_dot_general, true},
+    [SWI_CONVOLUTION] = {swi_kernel_convolution, false},
+    [SWI_CHOLESKY] = {swi_kernel_cholesky, false},
+    [SWI_TRIANGULAR_SOLVE] = {swi_kernel_triangular_solve, false},
+    [SWI_LU] = {swi_kernel_lu, false},
+    [SWI_QR] = {swi_kernel_qr, false},
+    [SWI_SVD] = {swi_kernel_svd, false},
+    [SWI_EIGH] = {swi_kernel_eigh, false},
+    [SWI_PRINT] = {kernel_print, false},
+};
+
+swi_kernel_info swi_kernel_for(swi_prim prim) {
+  if (!kernels[prim].run && swi_is_elementwise(prim))
+    return (swi_kernel_info){swi_kernel_elementwise, true};
+  return kernels[prim];
+}
+
+static bool gives_only_empty(const swi_call *call) {
+  for (int i = 0; i < call->n_out; i++)
+    if (swi_element_count(call->out_types[i]) > 0) return false;
+  return call->n_out > 0;
+}
+
+static sw_status prepare_and_run(swi_kernel_info kernel, const swi_call *call) {
+  if (!kernel.run) return swi_refuse("%s has no kernel", swi_prims[call->prim].name);
+  if (gives_only_empty(call)) {
+    for (int i = 0; i < call->n_out; i++)
+      if (!swi_new_result(call, i)) return swi_failure();
+    return SW_OK;
+  }
+  for (int i = 0; i < call->n_in && !kernel.takes_views; i++) {
+    if (!call->in[i]->strides) continue;
+    swi_buffer *compact = swi_buffer_compact(call->in[i], call->in_types[i]);
+    if (!compact) return swi_failure();
+    swi_buffer_release(call->in[i]);
+    call->in[i] = compact;
+  }
+  return kernel.run(call);
+}
+
+sw_status swi_kernel_apply(swi_kernel_info kernel, const swi_call *call) {
+  for (int i = 0; i < call->n_out; i++) call->out[i] = NULL;
+  sw_status status = prepare_and_run(kernel, call);
+  for (int i = 0; i < call->n_in; i++) swi_buffer_release(call->in[i]);
+  for (int i = 0; i < call->n_out && status != SW_OK; i++) {
+    swi_buffer_release(call->out[i]);
+    call->out[i] = NULL;
+  }
+  return status;
+}
+
+sw_status swi_kernel_run(const swi_call *call) {
+  if (call->prim == SWI_IF || call->prim == SWI_WHILE || call->prim == SWI_SCAN)
+    return swi_run_control(call);
+  return swi_kernel_apply(swi_kernel_for(call->prim), call);
+}
+
+void *swi_reuse_input(const swi_call *call) {
+  swi_buffer *x = call->in[0];
+  if (swi_buffer_is_unique(x)) {
+    call->out[0] = swi_buffer_retain(x);
+    return x->data;
+  }
+  void *copy = swi_new_result(call, 0);
+  if (copy) swi_buffer_copy_out(x, call->in_types[0], copy);
+  return copy;
+}
