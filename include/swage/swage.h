@@ -17,6 +17,7 @@
 #include "function.h"
 #include "graph.h"
 #include "io.h"
+#include "info.h"
 #include "jit.h"
 #include "linalg.h"
 #include "logscale.h"

@@ -1,0 +1,47 @@
+# The build itself is in CMakeLists.txt, and the steps of each target are in tools/.
+PREFIX ?= /usr/local
+DEVICE ?= cpu
+
+.PHONY: all demo install plugin plugin-cuda test lint test-c test-r test-install test-device
+.PHONY: format bench fuzz distilgpt2 clean
+.NOTPARALLEL:
+
+all:
+	@tools/build.sh release
+
+demo:
+	@tools/build.sh release example_logistic
+	@tools/plugin.sh cpu || echo "XLA's plugin could not be installed."
+	@build/release/examples/logistic examples/data/infert.csv
+
+install: all
+	cmake --install build/release --prefix "$(PREFIX)"
+
+plugin:
+	@tools/plugin.sh cpu
+
+plugin-cuda:
+	@tools/plugin.sh cuda
+
+test: lint test-c test-install test-r
+
+lint:
+	@tools/lint.sh
+
+format:
+	@tools/lint.sh --fix
+
+test-c test-install test-r:
+	@tools/$@.sh
+
+test-device:
+	@tools/test-device.sh "$(DEVICE)"
+
+bench fuzz:
+	@$@/run.sh
+
+distilgpt2:
+	@examples/distilgpt2/run.sh
+
+clean:
+	rm -rf build

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# build.sh FLAVOUR [TARGET...]: configures and builds in build/FLAVOUR.
+source "$(dirname "$0")/env.sh"
+
+flavour=${1:-}
+checked=(-DSWAGE_TESTS=ON -DSWAGE_WERROR=ON -DCMAKE_BUILD_TYPE=Debug)
+bare=(-DSWAGE_BLAS=OFF -DSWAGE_CMOCKA=OFF)
+case $flavour in
+release) options=(-DSWAGE_EXAMPLES=ON "-DSWAGE_WERROR=${SWAGE_WERROR:-OFF}") ;;
+address) options=("${checked[@]}" "-DSWAGE_SANITIZE=address,undefined" "-DCMAKE_C_FLAGS_DEBUG=-O1 -g1") ;;
+# ThreadSanitizer cannot see how BLAS synchronises, so this one tests the build without it too.
+thread) options=("${checked[@]}" "${bare[@]}" -DSWAGE_SANITIZE=thread -DCMAKE_C_FLAGS_DEBUG=-g1) ;;
+device) options=(-DSWAGE_TESTS=ON "${bare[@]}") ;;
+*) die "usage: $0 release|address|thread|device [TARGET...]" ;;
+esac
+shift
+
+if [[ $flavour != device ]]; then
+  need_compiler
+  (need_packages libopenblas-dev) || say "Going on without OpenBLAS"
+fi
+if [[ ! -f build/$flavour/CMakeCache.txt ]] && have ninja; then options+=(-G Ninja); fi
+cmake -S . -B "build/$flavour" --log-level=WARNING "${options[@]}" >/dev/null
+cmake --build "build/$flavour" --parallel "$SWAGE_JOBS" ${1:+--target "$@"}

@@ -1,0 +1,105 @@
+# shellcheck shell=bash
+# What the project's scripts share. Source it: it moves to the root of the checkout, and defines
+# need_* functions that install what is missing, say so, and put it on the PATH.
+set -euo pipefail
+
+SWAGE_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+SWAGE_DEV=${SWAGE_DEV:-${XDG_CACHE_HOME:-$HOME/.cache}/swage-dev}
+SWAGE_JOBS=${SWAGE_JOBS:-$(getconf _NPROCESSORS_ONLN)}
+cd "$SWAGE_ROOT"
+
+say() { printf '== %s\n' "$*" >&2; }
+die() {
+  printf 'error: %s\n' "$*" >&2
+  exit 1
+}
+have() { command -v "$1" >/dev/null; }
+
+# The folder that the library calls its cache.
+swage_cache() { echo "${SWAGE_CACHE_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/swage}"; }
+
+# need_packages PACKAGE...: Debian packages. Other systems are trusted to have their equivalents.
+need_packages() {
+  have dpkg-query || return 0
+  local package missing=() root=()
+  for package; do
+    [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *"ok installed"* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    have sudo || die "as root, run: apt-get install ${missing[*]}"
+    root=(sudo)
+  fi
+  say "Installing Debian packages: ${missing[*]}"
+  "${root[@]}" apt-get update -qq
+  "${root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# need_program PROGRAM [PACKAGE]
+need_program() {
+  have "$1" || need_packages "${2:-$1}"
+  have "$1" || die "$1 is not on the PATH; please install it"
+}
+
+need_compiler() {
+  have "${CC:-cc}" || need_packages gcc libc6-dev
+  need_program cmake
+}
+
+# conda_install FOLDER PACKAGE...
+conda_install() {
+  local folder=$1 tool verb=create
+  shift
+  [[ -d $folder/conda-meta ]] && verb=install
+  for tool in micromamba mamba conda; do
+    have "$tool" || continue
+    say "Installing from conda-forge into $folder: $*"
+    "$tool" "$verb" -y -q -p "$folder" --override-channels -c conda-forge "$@" >&2
+    return
+  done
+  die "cannot install $*: put these on the PATH, or micromamba, mamba or conda to fetch them"
+}
+
+R_PACKAGES=(bit64 lintr mirai remotes roxygen2 testthat withr)
+
+r_is_suitable() {
+  "$1" --vanilla -e 'found <- vapply(commandArgs(TRUE), \(p) system.file(package = p), "")' \
+    -e 'quit(status = getRversion() < "4.4" || !all(nzchar(found)))' \
+    "${R_PACKAGES[@]}" &>/dev/null
+}
+
+# R 4.4 or later with the packages above: the one on the PATH, else conda-forge's.
+need_r() {
+  r_is_suitable Rscript && return
+  r_is_suitable "$SWAGE_DEV/r/bin/Rscript" ||
+    conda_install "$SWAGE_DEV/r" r-base=4.5 "${R_PACKAGES[@]/#/r-}"
+  export PATH=$SWAGE_DEV/r/bin:$PATH
+}
+
+create_python() {
+  local python
+  for python in python3 python3.14 python3.13 python3.12; do
+    "$python" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 12))' &>/dev/null ||
+      continue
+    say "Creating a Python environment in $SWAGE_DEV/py"
+    "$python" -m venv "$SWAGE_DEV/py"
+    return
+  done
+  conda_install "$SWAGE_DEV/py" python=3.12 pip
+}
+
+# Python 3.12 or later with tools/requirements.txt, in an environment of its own.
+need_python() {
+  local python=$SWAGE_DEV/py/bin/python3 installed=$SWAGE_DEV/py/swage-requirements.txt
+  [[ -x $python ]] || create_python
+  if ! cmp -s tools/requirements.txt "$installed"; then
+    say "Installing tools/requirements.txt into $SWAGE_DEV/py"
+    "$python" -m pip install -q -r tools/requirements.txt >&2
+    cp tools/requirements.txt "$installed"
+  fi
+  export PATH=$SWAGE_DEV/py/bin:$PATH
+}
+
+need_plugin() { tools/plugin.sh cpu; }

@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# lint.sh [--fix | LINTER...]: runs every linter or the named ones, or lets the formatters rewrite.
+source "$(dirname "$0")/env.sh"
+
+# sources PATTERN...: the project's files, each ended by a NUL. Links are not followed.
+sources() {
+  local pattern
+  for pattern; do
+    find . \( -name .git -o -name build -o -name '*.Rcheck' \) -prune -o -type f -name "$pattern" -print0
+  done
+}
+
+C_FLAGS=(-D_GNU_SOURCE -DSWI_BLAS -DSWI_BLAS_F32 -Iinclude -Isrc -Wall -Wextra -Wshadow
+  -Wstrict-prototypes -Wmissing-prototypes -Wvla)
+
+lint_format() {
+  need_program clang-format
+  sources '*.[ch]' '*.cpp' | xargs -0 -P "$SWAGE_JOBS" -n 50 clang-format --dry-run -Werror
+}
+
+# The build is gcc's and C11; R compiles the same sources as C23.
+lint_clang() {
+  need_program clang
+  find src examples -name '*.c' -print0 | xargs -0 -P "$SWAGE_JOBS" -n 20 \
+    clang -std=c2x -fsyntax-only -Werror "${C_FLAGS[@]}"
+}
+
+lint_tidy() {
+  need_program clang-tidy
+  find src -name '*.c' -print0 | xargs -0 -P "$SWAGE_JOBS" -I {} \
+    clang-tidy --quiet {} -- -std=c11 -fno-caret-diagnostics "${C_FLAGS[@]}"
+}
+
+lint_shell() {
+  need_program shellcheck
+  sources '*.sh' | xargs -0 shellcheck -x -P SCRIPTDIR .ci/run
+}
+
+lint_python() {
+  need_python
+  ruff format --check --quiet .
+  ruff check --quiet .
+  sources '*.py' | xargs -0 -r mypy --no-error-summary
+}
+
+lint_r() {
+  need_r
+  Rscript tools/lint.R
+}
+
+if [[ ${1:-} == --fix ]]; then
+  need_program clang-format
+  need_python
+  sources '*.[ch]' '*.cpp' | xargs -0 clang-format -i
+  ruff format --quiet .
+  exit
+fi
+
+(($#)) || set -- format clang tidy shell python r
+for linter; do
+  say "Lint: $linter"
+  "lint_$linter"
+done

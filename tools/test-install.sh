@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Installs the library into an empty folder and uses it from there: through pkg-config and
+# find_package(), shared and static, from C and from C++.
+source "$(dirname "$0")/env.sh"
+
+need_program pkg-config
+need_program c++ g++
+say "The installed library"
+SWAGE_WERROR=ON tools/build.sh release
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cmake --install build/release --prefix "$work/prefix" >/dev/null
+cp tests/install/* "$work"
+cd "$work"
+cp gradient.c gradient.cpp
+libdir=$(dirname "$(find "$work/prefix" -name libswage.a)")
+
+exported=$(nm -D --defined-only "$libdir/libswage.so" | awk '{ print $3 }' | sort)
+if grep -v '^sw_' <<<"$exported"; then die "the shared library exports the symbols above"; fi
+if nm -g --defined-only "$libdir/libswage.a" | awk 'NF == 3 { print $3 }' | grep -v '^swi\?_'; then
+  die "the static library defines the symbols above, which have no prefix"
+fi
+declared=$(sed -n 's/^SW_API[^(]*[ *]\(sw_[a-z0-9_]*\)(.*/\1/p' prefix/include/swage/*.h | sort -u)
+if comm -13 <(echo "$exported") <(echo "$declared") | grep .; then
+  die "the headers declare the functions above, which the library lacks"
+fi
+
+export PKG_CONFIG_PATH=$libdir/pkgconfig
+read -ra shared < <(pkg-config --cflags --libs swage)
+read -ra static < <(pkg-config --cflags --libs --static swage | sed 's/-lswage/-l:libswage.a/')
+mkdir bin
+for language in c cpp; do
+  compile=(cc -std=c11)
+  [[ $language == c ]] || compile=(c++ -std=c++11)
+  compile+=(-Wall -Wextra -Wpedantic -Werror "gradient.$language")
+  "${compile[@]}" -o "bin/pkgconfig_shared_$language" "${shared[@]}" "-Wl,-rpath,$libdir"
+  "${compile[@]}" -o "bin/pkgconfig_static_$language" "${static[@]}"
+done
+cmake -S . -B build "-DCMAKE_PREFIX_PATH=$work/prefix" "-DCMAKE_RUNTIME_OUTPUT_DIRECTORY=$work/bin" >/dev/null
+cmake --build build --parallel "$SWAGE_JOBS" >/dev/null
+
+for program in bin/{pkgconfig,cmake}_{shared,static}_{c,cpp}; do
+  result=$("$program") || true
+  [[ $result == "2 4 6" ]] || die "$program printed: $result"
+  linkage=static
+  [[ $(ldd "$program") != *libswage* ]] || linkage=shared
+  [[ $program == *_${linkage}_* ]] || die "$program is linked as $linkage"
+  echo "passed ${program#bin/}"
+done

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Builds the R package's tarball and checks it, tests included. An error or a warning fails.
+source "$(dirname "$0")/env.sh"
+
+need_plugin
+need_python
+need_r
+
+work=$SWAGE_ROOT/build/r-check
+rm -rf "$work"
+mkdir -p "$work"
+cd "$work"
+
+say "R CMD build and R CMD check"
+export MAKEFLAGS=-j$SWAGE_JOBS NOT_CRAN=true SWAGE_ROOT
+# Nothing here asks a repository, and a failing test shows all of its output.
+export _R_CHECK_CRAN_INCOMING_=false
+export _R_CHECK_SYSTEM_CLOCK_=false _R_CHECK_TESTS_NLINES_=0
+echo "options(repos = c(CRAN = \"file://$work/empty\"))" >profile.R
+mkdir -p empty/src/contrib
+touch empty/src/contrib/PACKAGES
+export R_PROFILE_USER=$work/profile.R
+
+R CMD build --no-manual "$SWAGE_ROOT/r"
+R CMD check --no-manual swage_*.tar.gz || {
+  tail -n 40 swage.Rcheck/00install.out
+  die "R CMD check failed"
+}
+grep -h '^\[ FAIL' swage.Rcheck/tests/*.Rout | tail -n 1
+if grep -q '^Status:.*\(WARNING\|ERROR\)' swage.Rcheck/00check.log; then
+  die "R CMD check gave a warning"
+fi
