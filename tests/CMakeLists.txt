@@ -32,3 +32,26 @@ foreach(program ${programs})
   endif()
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# So is each test_*.sh. It starts in the root of the checkout, and is given the build folder.
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.sh)
+foreach(script ${scripts})
+  string(REGEX REPLACE "test_|\\.sh$" "" name ${script})
+  string(REPLACE "/" "_" name ${name})
+  add_test(NAME ${name} COMMAND bash tests/${script} ${PROJECT_BINARY_DIR}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
+
+# A label and a target for the programs whose names match `pattern`.
+function(group_tests label pattern)
+  get_directory_property(names TESTS)
+  list(FILTER names INCLUDE REGEX ${pattern})
+  add_custom_target(${label}_tests)
+  foreach(name ${names})
+    set_property(TEST ${name} APPEND PROPERTY LABELS ${label})
+    add_dependencies(${label}_tests ${name})
+  endforeach()
+endfunction()
+group_tests(thread "thread")
+# These run on the device that SWAGE_TEST_DEVICE names.
+group_tests(device "^cases_|^backend_pjrt$")
