@@ -31,12 +31,6 @@ SW_API sw_value sw_linspace(double from, double to, int64_t count, sw_dtype dtyp
 SW_API sw_value sw_eye(int64_t n, sw_dtype dtype);
 /* The square matrix with the one-axis `x` on its diagonal. */
 SW_API sw_value sw_diag(sw_value x);
-/* Bool matrices that are true where column - row <= diagonal, and >= diagonal. */
-SW_API sw_value sw_lower_tri(sw_ints shape, int64_t diagonal);
-SW_API sw_value sw_upper_tri(sw_ints shape, int64_t diagonal);
-/* The matrix `x` with zeros outside the same regions. */
-SW_API sw_value sw_tril(sw_value x, int64_t diagonal);
-SW_API sw_value sw_triu(sw_value x, int64_t diagonal);
 
 #define sw_fill(value, shape, dtype) sw_fill(SW_VALUE(value), shape, dtype)
 #define sw_fill_like(like, value) sw_fill_like(like, SW_VALUE(value))

@@ -8,6 +8,7 @@
 
 #include "ops/arguments.h"
 #include "ops/indices.h"
+#include "ops/matrices.h"
 
 static sw_dtype or_default(sw_dtype dtype, sw_category category) {
   return dtype == SW_NO_DTYPE ? swi_default_dtype(category) : dtype;
@@ -150,51 +151,21 @@ sw_value sw_linspace(double from, double to, int64_t count, sw_dtype dtype) {
   return SWI_OP("linspace", linspace(from, to, count, dtype));
 }
 
-/* The matrix of bools `compare(column - row, diagonal)`. */
-static sw_value band(swi_prim compare, sw_ints shape, int64_t diagonal) {
+static sw_value eye(int64_t n, sw_dtype dtype) {
   swi_type type;
-  SWI_NEED(swi_type_init(&type, SW_BOOL, shape));
-  if (type.rank != 2)
-    return swi_invalid("the shape must be that of a matrix, not %s", swi_shape_name(shape).text);
-  int64_t rows = type.shape[0], columns = type.shape[1];
-  diagonal = diagonal < -rows ? -rows : diagonal > columns ? columns : diagonal;
-  sw_dtype dtype = swi_index_dtype(rows + columns);
-  sw_value edge = sw_iota(0, shape, dtype, diagonal);
-  return swi_binary(compare, swi_iota(dtype, shape, 1), edge);
+  SWI_NEED(swi_type_init(&type, dtype, SW_INTS(n, n)));
+  return swi_convert(swi_diagonal_mask(swi_shape_of(&type), SWI_EQ, 0), dtype);
 }
 
 sw_value sw_eye(int64_t n, sw_dtype dtype) {
-  return SWI_OP("eye", sw_convert(band(SWI_EQ, SW_INTS(n, n), 0), or_default(dtype, SW_FLOAT)));
-}
-
-sw_value sw_lower_tri(sw_ints shape, int64_t diagonal) {
-  return SWI_OP("lower_tri", band(SWI_LE, shape, diagonal));
-}
-
-sw_value sw_upper_tri(sw_ints shape, int64_t diagonal) {
-  return SWI_OP("upper_tri", band(SWI_GE, shape, diagonal));
-}
-
-static sw_value keep_band(sw_value x, swi_prim compare, int64_t diagonal) {
-  const swi_type *type = swi_take(&x, SWI_ANY);
-  if (!type) return swi_poison();
-  SWI_NEED(swi_require_rank("`x`", x, 2));
-  return swi_ternary(SWI_IFELSE, band(compare, swi_shape_of(type), diagonal), x, swi_zeros(type));
-}
-
-sw_value sw_tril(sw_value x, int64_t diagonal) {
-  return SWI_OP("tril", keep_band(x, SWI_LE, diagonal));
-}
-
-sw_value sw_triu(sw_value x, int64_t diagonal) {
-  return SWI_OP("triu", keep_band(x, SWI_GE, diagonal));
+  return SWI_OP("eye", eye(n, or_default(dtype, SW_FLOAT)));
 }
 
 static sw_value diag(sw_value x) {
   const swi_type *type = swi_take(&x, SWI_ANY);
   if (!type) return swi_poison();
   SWI_NEED(swi_require_rank("`x`", x, 1));
-  return keep_band(swi_insert_axis(x, 0, type->shape[0]), SWI_EQ, 0);
+  return swi_where_diagonal(swi_in_each_row(x, type->shape[0]), SWI_EQ, 0, SWI_NOTHING);
 }
 
 sw_value sw_diag(sw_value x) { return SWI_OP("diag", diag(x)); }
