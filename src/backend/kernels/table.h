@@ -67,7 +67,6 @@ swi_kernel swi_kernel_reduce, swi_kernel_cumulate, swi_kernel_sort;
 /* Runs if, while or scan, and takes over the inputs as swi_kernel_run() does. */
 sw_status swi_run_control(const swi_call *call);
 
-/* Of these, only dot_general takes views. */
 swi_kernel swi_kernel_dot_general, swi_kernel_convolution;
 swi_kernel swi_kernel_cholesky, swi_kernel_triangular_solve, swi_kernel_lu, swi_kernel_qr;
 swi_kernel swi_kernel_svd, swi_kernel_eigh;
