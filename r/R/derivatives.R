@@ -1,0 +1,137 @@
+#' Derivatives of a function
+#'
+#' Each of these gives a function with the formals of `f`. They nest in any order, with each other
+#' and with [vectorize()], and work through loops and branches. They compile nothing by themselves:
+#' wrap the result in [jit()] for speed.
+#'
+#' Every leaf of the arguments in `wrt` must be a float. An R double takes the widest type at which
+#' `f` uses it. Other arguments, and what `f` closes over, are constants.
+#'
+#' @param f A function. Except for `jacobian()`, it gives one float with no axes.
+#' @param wrt The names or positions of formals; `NULL` for all the arguments of a call.
+#' @param mode `"backward"` makes a pass for each element of the result, and `"forward"` one for each
+#'   element of the arguments.
+#' @return A function. That of `gradient()` gives a list named by argument, each item with the
+#'   structure of its argument, and that of `value_and_gradient()` gives `list(value, grad)`. That of
+#'   `jacobian()` gives the result of `f` with each float array `y` replaced by such a list, whose
+#'   leaf for the array `a` has shape `c(shape(y), shape(a))`. That of `hessian()` has the block for
+#'   the arguments `a` and `b` at `[[a]][[b]]`.
+#' @examples
+#' f <- function(x, k) sum(k * x^3)
+#' x <- nv_array(c(1, 2))
+#' gradient(f, wrt = "x")(x, 2)
+#' jit(value_and_gradient(f))(x, 2)$value
+#' hessian(f, wrt = "x")(x, 2)$x$x
+#' jacobian(function(x) x * sum(x))(x)$x
+#' @export
+gradient <- function(f, wrt = NULL) {
+  new_derivative("gradient", f, wrt)
+}
+
+#' @rdname gradient
+#' @export
+value_and_gradient <- function(f, wrt = NULL) {
+  new_derivative("value_and_gradient", f, wrt)
+}
+
+#' @rdname gradient
+#' @export
+jacobian <- function(f, wrt = NULL, mode = "backward") {
+  if (!is_string(mode) || !mode %in% c("backward", "forward")) {
+    refuse("jacobian", "`mode` must be \"backward\" or \"forward\"")
+  }
+  new_derivative("jacobian", f, wrt, mode = mode)
+}
+
+#' @rdname gradient
+#' @export
+hessian <- function(f, wrt = NULL) {
+  new_derivative("hessian", f, wrt)
+}
+
+new_derivative <- function(kind, f, wrt, ...) {
+  check_function(kind, f)
+  new_wrapper(f, "call_derivative", kind = kind, wrt = select_formals(kind, f, wrt), ...)
+}
+
+# The library sees only the arguments in `wrt`, so the others reach `f` as they are.
+call_derivative <- function(state, frame) {
+  caller <- state$kind
+  args <- supplied_arguments(state, frame)
+  selected <- seq_along(args)
+  if (length(state$wrt)) selected <- sort(argument_positions(caller, args, state$wrt, "wrt"))
+  run_task(
+    caller,
+    switch(caller,
+      gradient = gradient_begin(caller, args[selected]),
+      value_and_gradient = value_and_gradient_begin(caller, args[selected]),
+      jacobian = jacobian_begin(caller, args[selected], state$mode),
+      hessian = hessian_begin(caller, args[selected])
+    ),
+    \(traced) invoke(state$f, replace(args, selected, traced))
+  )
+}
+
+#' Derivatives at a point, as linear functions
+#'
+#' These evaluate `f(...)`, and give its derivative there without forming the Jacobian. Leaves that
+#' are not floats have no derivative, which shows as `NULL`.
+#'
+#' @param f,.f A function.
+#' @param ... Its arguments.
+#' @return `pullback()` gives a function from a cotangent, with the structure of the result, to a list
+#'   named by argument. `pushforward()` gives a function that takes tangents as `.f` takes arguments,
+#'   and gives the tangent of the result. `NULL`, or a tangent left out, stands for zeros. The
+#'   `value_and_` forms give `list(value, pullback)` and `list(value, pushforward)`.
+#' @examples
+#' f <- function(x, y) x * y
+#' x <- nv_array(c(1, 2))
+#' pullback(f, x, x + 1)(c(1, 0))
+#' pushforward(f, x, x + 1)(y = c(1, 1))
+#' value_and_pullback(f, x, x)$value
+#' @export
+pullback <- function(f, ...) {
+  linearize("pullback", "pullback", f, list(...))$pullback
+}
+
+#' @rdname pullback
+#' @export
+value_and_pullback <- function(f, ...) {
+  linearize("value_and_pullback", "pullback", f, list(...))
+}
+
+#' @rdname pullback
+#' @export
+pushforward <- function(.f, ...) {
+  linearize("pushforward", "pushforward", .f, list(...))$pushforward
+}
+
+#' @rdname pullback
+#' @export
+value_and_pushforward <- function(.f, ...) {
+  linearize("value_and_pushforward", "pushforward", .f, list(...))
+}
+
+# list(value, handle of the linear function)
+evaluate_point <- function(caller, point) {
+  begin <- if (point$kind == "pullback") pullback_begin else pushforward_begin
+  run_task(caller, begin(caller, point$args), \(traced) invoke(point$f, traced))
+}
+
+linearize <- function(caller, kind, f, args) {
+  point <- list2env(list(kind = kind, f = f, args = match_arguments(caller, f, args)),
+                    parent = emptyenv())
+  result <- evaluate_point(caller, point)
+  point$handle <- result[[kind]]
+  signature <- if (kind == "pullback") as.function(alist(cotangent = , NULL), baseenv()) else f
+  result[[kind]] <- new_wrapper(signature, "call_linear", point = point)
+  result
+}
+
+call_linear <- function(state, frame) {
+  point <- state$point
+  args <- supplied_arguments(state, frame)
+  if (is_restored(point$handle)) point$handle <- evaluate_point(point$kind, point)[[point$kind]]
+  argument <- if (point$kind == "pullback") args$cotangent else if (length(args)) args
+  call_function(point$kind, point$handle, argument)
+}

@@ -1,0 +1,102 @@
+#' Compile a function
+#'
+#' `jit()` gives a function that traces and compiles `f` at the first call for each key, and runs the
+#' compiled program from then on. The key is the structure of the arguments, the types and shapes of
+#' their arrays and R numbers, the static values, the device, the default data types and the
+#' [back end][backends]. What `f` closes over is fixed when it is traced, and is not in the key.
+#'
+#' While it is traced, `f` receives traced values (class `GraphBox`) whose elements are not known. R
+#' loops unroll and R's `if` needs static values: see [nv_if()] for control flow in the program.
+#' Called inside another trace, a jitted function is just `f`.
+#'
+#' A jitted function survives [saveRDS()], and then compiles anew.
+#'
+#' @param f A function of arrays, R numbers, and [trees] of them. For the last two, a jitted one.
+#' @param static The names or positions of formals whose values reach `f` as they are. They may not
+#'   hold arrays, environments or external pointers.
+#' @param cache_size How many programs to keep for each back end.
+#' @param device A [device][nv_device] to which inputs and constants are copied. By default the
+#'   program runs where its arrays are.
+#' @param ... For `jit()`, `donate`: the names of formals whose arrays may lend their memory to a
+#'   result of the same type and shape, and cannot be used after that. For `jit_explain()`, the
+#'   arguments of a call.
+#' @param backend The name of a back end.
+#' @return `jit()` gives a `JitFunction` with the formals of `f`, and `jit_cache_size()` the number of
+#'   its programs. `jit_explain()` gives a list of the `backend` that the call would use, the
+#'   `reason`, the `graph`, and the `code` in StableHLO or C.
+#' @examples
+#' f <- jit(function(x, times) x * times, static = "times")
+#' f(nv_array(1:3), times = 2L)
+#' f(nv_array(4:6), times = 2L)
+#' jit_cache_size(f)
+#' jit_explain(f, nv_array(1:3), 2L)[c("backend", "graph")]
+#' @export
+jit <- function(f, static = character(), cache_size = 100L, device = NULL, ...) {
+  check_function("jit", f)
+  options <- list(...)
+  if (length(options) && !identical(names(options), "donate")) {
+    refuse(
+      "jit", "`...` takes only `donate`, by name",
+      if ("backend" %in% names(options)) "; choose a back end with with_backend()"
+    )
+  }
+  static <- select_formals("jit", f, static)
+  donate <- select_formals("jit", f, options$donate, "donate")
+  if (any(donate %in% static)) {
+    refuse("jit", ticks(intersect(donate, static)), " cannot be both static and donated")
+  }
+  if (!is_count(cache_size) || cache_size < 1) {
+    refuse("jit", "`cache_size` must be a whole number of at least 1")
+  }
+  jitted <- new_wrapper(
+    f, "call_jitted",
+    static = static, donate = donate, cache = empty_owner(), cache_size = cache_size,
+    device = if (!is.null(device)) parse_device("jit", device)
+  )
+  class(jitted) <- "JitFunction"
+  jitted
+}
+
+call_jitted <- function(state, frame) {
+  result <- .Call(C_call_cached, state, frame)
+  if (!is.environment(result)) {
+    return(result)
+  }
+  args <- supplied_arguments(state, frame)
+  if (is_tracing()) invoke(state$f, args) else run_jit_task("jit", state, args, lookup = FALSE)
+}
+
+run_jit_task <- function(caller, state, args, lookup) {
+  hold_keys(caller, state, args[names_or_blank(args) %in% state$static])
+  on.exit(trim_keys(caller, state))
+  run_task(caller, jit_begin(caller, state, args, lookup), \(traced) invoke(state$f, traced))
+}
+
+jit_state <- function(caller, f) {
+  if (!inherits(f, "JitFunction")) refuse(caller, "`f` must be a jitted function")
+  wrapper_state(f)
+}
+
+#' @rdname jit
+#' @export
+jit_cache_size <- function(f, backend = active_backend()) {
+  count_programs("jit_cache_size", jit_state("jit_cache_size", f), backend)
+}
+
+#' @rdname jit
+#' @export
+jit_explain <- function(f, ...) {
+  caller <- "jit_explain"
+  state <- jit_state(caller, f)
+  executable <- run_jit_task(caller, state, match_arguments(caller, f, list(...)), lookup = TRUE)
+  facts <- describe_executable(caller, executable)
+  facts$graph <- new_graph(facts$graph)
+  facts[c("backend", "reason", "graph", "code")]
+}
+
+#' @export
+print.JitFunction <- function(x, ...) {
+  cat("<JitFunction>\n")
+  print(wrapper_state(x)$f, ...)
+  invisible(x)
+}

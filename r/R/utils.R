@@ -1,0 +1,67 @@
+# Errors, checks and calls that the other files share.
+
+# In the order of sw_status.
+error_kinds <- c(
+  "argument", "device", "stale", "derivative", "memory", "limit", "io", "unavailable", "backend",
+  "cancelled", "user"
+)
+
+raise_error <- function(message, status = 1L) {
+  class <- c(paste0("swage_error_", error_kinds[status]), "swage_error")
+  stop(errorCondition(message, class = class))
+}
+
+# An error about an argument, under the name of the function that the user called.
+refuse <- function(caller, ...) {
+  raise_error(paste0(caller, ": ", ...))
+}
+
+ticks <- function(names) {
+  if (length(names)) toString(paste0("`", names, "`")) else "nothing"
+}
+
+is_string <- function(x) {
+  is.character(x) && length(x) == 1L && !is.na(x)
+}
+
+is_count <- function(x) {
+  is.numeric(x) && length(x) == 1L && is.finite(x) && x >= 0 && x == trunc(x)
+}
+
+is_plain_list <- function(x) {
+  is.list(x) && !is.object(x)
+}
+
+names_or_blank <- function(x) {
+  names(x) %||% character(length(x))
+}
+
+is_uniquely_named <- function(x) {
+  all(nzchar(names_or_blank(x))) && !anyDuplicated(names(x))
+}
+
+check_function <- function(caller, x, name = deparse(substitute(x))) {
+  if (!is.function(x)) refuse(caller, "`", name, "` must be a function")
+}
+
+check_flag <- function(caller, x, name = deparse(substitute(x))) {
+  if (!isTRUE(x) && !isFALSE(x)) refuse(caller, "`", name, "` must be TRUE or FALSE")
+}
+
+# As do.call(), but the call holds no values: messages and tracebacks stay short.
+invoke <- function(f, args) {
+  items <- lapply(seq_along(args), \(i) call("[[", quote(args), i))
+  eval(as.call(c(quote(f), stats::setNames(items, names(args)))))
+}
+
+# Evaluates the call `expression` when the frame `envir` exits.
+defer <- function(expression, envir) {
+  do.call(on.exit, list(expression, add = TRUE, after = FALSE), envir = envir)
+}
+
+# Sets an option until the frame `envir` exits, and returns its former value.
+local_option <- function(name, value, envir = parent.frame()) {
+  former <- options(stats::setNames(list(value), name))
+  defer(as.call(list(options, former)), envir)
+  invisible(former[[1L]])
+}

@@ -1,0 +1,87 @@
+/* The kinds of argument in tools/functions.def. swr_arg_KIND() converts an R value of that kind, or
+ * fails with a message about `name`.
+ *
+ * To add a kind, declare it here on one line and define it: tools/generate.R reads this file. */
+#ifndef SWR_ARGUMENTS_H
+#define SWR_ARGUMENTS_H
+
+#include "glue.h"
+
+/* An array, a traced value or R numbers. */
+sw_value swr_arg_array(SEXP x, const char *name);
+/* NULL gives a zeroed handle. */
+sw_value swr_arg_array_or_none(SEXP x, const char *name);
+/* Of bool only. */
+sw_value swr_arg_bools(SEXP x, const char *name);
+/* The same as an array, or an aval. */
+sw_value swr_arg_typed(SEXP x, const char *name);
+/* An array or traced value with a dtype. New arrays go to its device. */
+sw_value swr_arg_like(SEXP x, const char *name);
+/* `...`, each an array: a list with their names. */
+sw_value swr_arg_dots(SEXP x, const char *name);
+/* Nested lists of arrays. NULL gives sw_null(). */
+sw_value swr_arg_tree(SEXP x, const char *name);
+/* The same for a list of arguments, which errors call by their own names. */
+sw_value swr_arg_arguments(SEXP x, const char *name);
+/* Nested lists as SWR_LENIENT, SWR_INPUTS and SWR_STRUCTURE convert them. */
+sw_value swr_arg_mixed(SEXP x, const char *name);
+sw_value swr_arg_inputs(SEXP x, const char *name);
+sw_value swr_arg_structure(SEXP x, const char *name);
+/* A list of the leaves that a promotion rule looks at, as SWR_LENIENT converts them. */
+sw_value swr_arg_operands(SEXP x, const char *name);
+/* A list whose items are all static. */
+sw_value swr_arg_items(SEXP x, const char *name);
+/* Names or positions of operands, as a list. NULL gives a zeroed handle. */
+sw_value swr_arg_selection(SEXP x, const char *name);
+/* What swr_handle_object() made. */
+sw_value swr_arg_handle(SEXP x, const char *name);
+/* An R function of one tree, which the library may call at any time. NULL gives a zeroed handle. */
+sw_fn swr_arg_callback(SEXP x, const char *name);
+
+/* Axes count from 1 in R and from 0 in C; negative ones stay. */
+int swr_arg_axis(SEXP x, const char *name);
+/* NULL gives SW_FLAT. */
+int swr_arg_axis_or_flat(SEXP x, const char *name);
+/* NULL gives no axes, or SW_ALL. */
+sw_ints swr_arg_axes(SEXP x, const char *name);
+sw_ints swr_arg_axes_or_all(SEXP x, const char *name);
+
+/* Whole numbers as they are, such as a shape. NULL gives none, or SW_ALL. */
+sw_ints swr_arg_ints(SEXP x, const char *name);
+sw_ints swr_arg_ints_or_all(SEXP x, const char *name);
+/* One whole number; one that is not negative; the same, where NULL gives -1. */
+int64_t swr_arg_whole(SEXP x, const char *name);
+int64_t swr_arg_count(SEXP x, const char *name);
+int64_t swr_arg_count_or_none(SEXP x, const char *name);
+/* A count that fits an int. */
+int swr_arg_small_count(SEXP x, const char *name);
+double swr_arg_number(SEXP x, const char *name);
+bool swr_arg_flag(SEXP x, const char *name);
+/* In UTF-8. */
+const char *swr_arg_string(SEXP x, const char *name);
+/* The position of a string among `choices`, which end with NULL. */
+int swr_arg_choice(SEXP x, const char *name, const char *const *choices);
+
+sw_dtype swr_arg_dtype(SEXP x, const char *name);
+/* NULL gives SW_NO_DTYPE. */
+sw_dtype swr_arg_dtype_or_none(SEXP x, const char *name);
+/* Pins the device for the call, unless it is NULL. */
+sw_device swr_arg_device(SEXP x, const char *name);
+/* Only converts it. NULL gives a zeroed device. */
+sw_device swr_arg_device_value(SEXP x, const char *name);
+sw_backend swr_arg_backend(SEXP x, const char *name);
+
+/* The name of the function that the user called, which errors then carry instead of the row's. */
+const char *swr_arg_caller(SEXP x, const char *name);
+/* Any R object, as it is. */
+SEXP swr_arg_object(SEXP x, const char *name);
+
+/* For a `_like` function: what was given, or else what `like` has. */
+static inline sw_ints swr_shape_or(sw_ints shape, sw_value like) {
+  return shape.count < 0 ? sw_shape(like) : shape;
+}
+static inline sw_dtype swr_dtype_or(sw_dtype dtype, sw_value like) {
+  return dtype ? dtype : sw_dtype_of(like);
+}
+
+#endif

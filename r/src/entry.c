@@ -1,0 +1,126 @@
+/* Entering the library from R, and leaving it with a result, an error or a jump. */
+#include <setjmp.h>
+#include <stdio.h>
+
+#include "glue.h"
+
+enum { MESSAGE_SIZE = 2048 };
+
+typedef struct entry {
+  struct entry *outer;
+  const char *name, *warning;
+  sw_scope scope; /* zeroed once closed, and in a guard */
+  swr_body body;
+  void *data;
+} entry;
+
+/* Only R's thread comes here. */
+static entry *current;
+static SEXP continuation;
+static bool jump_pending;
+
+void swr_init_entries(void) {
+  continuation = R_MakeUnwindCont();
+  R_PreserveObject(continuation);
+}
+
+SEXP swr_call_r(const char *function, SEXP arguments) {
+  PROTECT(arguments);
+  SEXP call = PROTECT(Rf_lcons(Rf_install(function), arguments));
+  SEXP package = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("swage"))));
+  SEXP result = Rf_eval(call, package);
+  UNPROTECT(4);
+  return result;
+}
+
+static void close_scope(entry *self) {
+  if (self->scope.id) sw_close(self->scope);
+  self->scope.id = 0;
+}
+
+/* Shows what was printed, then carries on with a jump that a guard has held up. */
+static void catch_up(void) {
+  if (jump_pending) {
+    jump_pending = false;
+    R_ContinueUnwind(continuation);
+  }
+  swr_flush_prints();
+}
+
+static SEXP run(void *data) {
+  entry *self = data;
+  current = self;
+  self->scope = sw_open_as(self->name);
+  swr_use_options();
+  return self->body(self->data);
+}
+
+static void leave(void *data) {
+  entry *self = data;
+  close_scope(self);
+  current = self->outer;
+  if (!current && swr_task_depth() == 0) swr_end_loans();
+}
+
+SEXP swr_enter(const char *name, swr_body body, void *data) {
+  if (swr_in_hook()) Rf_errorcall(R_NilValue, "swage cannot be called while it runs a program");
+  swr_collect_if_due();
+
+  entry self = {.outer = current, .name = name, .body = body, .data = data};
+  SEXP result = PROTECT(R_ExecWithCleanup(run, &self, leave, &self));
+  catch_up();
+  if (self.warning) Rf_warningcall(R_NilValue, "%s: %s", self.name, self.warning);
+  UNPROTECT(1);
+  return result;
+}
+
+void swr_name(const char *name) {
+  current->name = name;
+  sw_open_as(name); /* closes with the entry's scope */
+}
+
+void swr_warn(const char *message) { current->warning = message; }
+
+SWR_NORETURN static void raise_error(sw_status status, const char *message) {
+  close_scope(current);
+  catch_up();
+  SEXP text = PROTECT(swr_string_result(message));
+  swr_call_r("raise_error", Rf_list2(text, PROTECT(Rf_ScalarInteger((int)status))));
+  Rf_error("%s", message); /* not reached */
+}
+
+void swr_raise(sw_status status) {
+  char message[MESSAGE_SIZE];
+  snprintf(message, sizeof message, "%s", sw_last_error());
+  raise_error(status, message);
+}
+
+void swr_fail(const char *format, ...) {
+  char message[MESSAGE_SIZE];
+  int used = current->name ? snprintf(message, sizeof message, "%.200s: ", current->name) : 0;
+  va_list args;
+  va_start(args, format);
+  vsnprintf(message + used, sizeof message - (size_t)used, format, args);
+  va_end(args);
+  raise_error(SW_ERR_ARGUMENT, message);
+}
+
+static void land(void *landing, Rboolean jumping) {
+  if (jumping) longjmp(*(jmp_buf *)landing, 1);
+}
+
+bool swr_guard(swr_body body, void *data) {
+  if (jump_pending) return false;
+  /* An entry without a scope: what `body` makes, or leaves behind, is in the library's. */
+  entry self = {.outer = current, .name = current ? current->name : NULL};
+  current = &self;
+  jmp_buf landing;
+  if (setjmp(landing)) {
+    jump_pending = true;
+  } else {
+    R_UnwindProtect(body, data, land, &landing, continuation);
+    SETCAR(continuation, R_NilValue);
+  }
+  current = self.outer;
+  return !jump_pending;
+}

@@ -1,0 +1,214 @@
+/* What the files of the R binding share. The binding uses only the library's public headers.
+ *
+ * All work happens inside an entry, which has a scope of the library with R's options in force.
+ * There the glue may call R and fail at any point, since only its own frames are on the stack. Code
+ * that the library calls must go through swr_guard(). */
+#ifndef SWR_GLUE_H
+#define SWR_GLUE_H
+
+#include <string.h>
+
+#include <swage/swage.h>
+
+#define R_NO_REMAP
+#define STRICT_R_HEADERS
+#include <R.h>
+#include <Rinternals.h>
+
+#include <R_ext/Rdynload.h>
+
+#define SWR_NORETURN __attribute__((noreturn))
+#define SWR_COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+
+/* entry.c */
+
+typedef SEXP (*swr_body)(void *data);
+
+void swr_init_entries(void);
+/* Runs `body` as an entry. Errors carry `name`, which lives for ever, or is NULL until swr_name().
+ */
+SEXP swr_enter(const char *name, swr_body body, void *data);
+void swr_name(const char *name);
+
+/* Closes the entry's scope, then raises an R error: the glue's own, or the library's last. */
+SWR_NORETURN void swr_fail(const char *format, ...) SW_PRINTF(1);
+SWR_NORETURN void swr_raise(sw_status status);
+static inline void swr_need(sw_status status) {
+  if (status != SW_OK) swr_raise(status);
+}
+static inline sw_value swr_checked(sw_value value) {
+  swr_need(sw_check(value));
+  return value;
+}
+/* Warns once the entry's scope has closed. `message` lives for ever. */
+void swr_warn(const char *message);
+
+/* Runs `body` on behalf of the library. If R jumps out of it, gives false: the entry resumes the
+ * jump once the library has returned. */
+bool swr_guard(swr_body body, void *data);
+
+/* Calls a function of the package with the items of the pairlist `arguments`. */
+SEXP swr_call_r(const char *function, SEXP arguments);
+
+/* ownership.c: the library never protects an R object. What is lent to it lives until the outermost
+ * entry or task ends, and as long as any handle object made in the meantime. */
+
+void swr_init_ownership(void);
+void swr_lend(SEXP x);
+void swr_end_loans(void);
+/* Makes the empty external pointer `owner` hold `value` until it is collected. */
+void swr_own(SEXP owner, sw_value value);
+/* A zeroed handle if `owner` is empty, as it is after readRDS(). */
+sw_value swr_owned(SEXP owner);
+/* The R object for a graph, an executable or another handle that is no array. */
+SEXP swr_handle_object(sw_value value);
+bool swr_is_handle_object(SEXP x);
+/* Runs R's collector if array data, which it cannot see, has piled up. */
+void swr_collect_if_due(void);
+/* A static leaf that lends `x`, and is compared as by identical(). */
+sw_value swr_static(SEXP x);
+/* NULL for any other value. */
+SEXP swr_static_object(sw_value leaf);
+
+/* hooks.c */
+
+void swr_init_hooks(void);
+/* Whether the library is in the middle of work that called a hook, and so cannot be entered. */
+bool swr_in_hook(void);
+/* Writes what programs have printed to R's console. */
+void swr_flush_prints(void);
+
+/* options.c */
+
+void swr_init_options(void);
+void swr_use_options(void);
+sw_format_options swr_print_options(void);
+
+/* array.c */
+
+void swr_init_arrays(DllInfo *dll);
+/* An AnvlArray for an array, a GraphBox for a traced value. */
+SEXP swr_array_object(sw_value value);
+bool swr_is_array_object(SEXP x);
+sw_value swr_array_value(SEXP x);
+
+/* values.c */
+
+/* What becomes of the leaves of a tree. Arrays and traced values pass as they are, but in the last.
+ */
+typedef enum {
+  SWR_OPERANDS,  /* R numbers are bare values, and anything else is an error */
+  SWR_TYPES,     /* the same, and avals are abstract values */
+  SWR_LENIENT,   /* the same, and anything else is static */
+  SWR_INPUTS,    /* avals are abstract values, and anything else, numbers too, is static */
+  SWR_STRUCTURE, /* every leaf is static */
+} swr_leaves;
+
+/* `name` is what errors call `x`. */
+sw_value swr_leaf(SEXP x, swr_leaves leaves, const char *name);
+/* With NULL `name`, the items of `x` are arguments, which errors call by their own names. */
+sw_value swr_tree(SEXP x, swr_leaves leaves, const char *name);
+/* A list with the names of the R list `like`. */
+sw_value swr_list_like(SEXP like, const sw_value *items);
+/* `count` items of `type` that last until R regains control. */
+#define SWR_SCRATCH(type, count) ((type *)R_alloc((size_t)(count) + 1, sizeof(type)))
+/* Why `x` is not numbers that can become an array, as in "a factor"; NULL if it is. */
+const char *swr_not_numbers(SEXP x);
+/* Whether `x` can be a bare value. */
+bool swr_is_bare(SEXP x);
+/* "a list", "a function", ... */
+const char *swr_describe(SEXP x);
+/* The `dim` of `x`, or else its length. */
+sw_ints swr_data_shape(SEXP x);
+/* The elements of a logical vector, which has no NA. */
+const bool *swr_bools(SEXP x, const char *name);
+/* The item of a list by name; R's NULL if there is none. */
+SEXP swr_field(SEXP list, const char *name);
+
+/* results.c: these raise the error behind poison. */
+
+SEXP swr_value_result(sw_value value);
+SEXP swr_ints_result(sw_ints ints);
+SEXP swr_string_result(const char *text);
+SEXP swr_dtype_result(sw_dtype dtype);
+SEXP swr_device_result(sw_device device);
+/* R's NULL. */
+SEXP swr_status_result(sw_status status);
+static inline SEXP swr_graph_result(sw_graph graph) {
+  return swr_value_result(sw_graph_value(graph));
+}
+static inline SEXP swr_flag_result(bool flag) { return Rf_ScalarLogical(flag); }
+static inline SEXP swr_object_result(SEXP x) { return x; }
+
+/* The R value of a row's expression. C cannot tell enumerations apart, so a row that gives a dtype
+ * or a status converts it itself. */
+/* clang-format off */
+#define SWR_RESULT(x)                                                                              \
+  _Generic((x), sw_value: swr_value_result, sw_graph: swr_graph_result, sw_task: swr_push_task,    \
+           sw_ints: swr_ints_result, sw_device: swr_device_result, bool: swr_flag_result,          \
+           int: Rf_ScalarInteger, double: Rf_ScalarReal, const char *: swr_string_result,          \
+           SEXP: swr_object_result)(x)
+/* clang-format on */
+
+/* data.c */
+
+/* `shape` may be SW_ALL for that of `data`. */
+sw_value swr_make_array(SEXP data, sw_ints shape, sw_dtype dtype, bool byrow);
+/* The elements of an array or a bare value. `check` is "warn", "err" or FALSE. */
+SEXP swr_read_array(sw_value x, SEXP check, bool keep_dim);
+SEXP swr_read_raw(sw_value x, bool row_major);
+sw_device swr_device_of(sw_value x);
+/* These two follow R's options for printing. */
+sw_value swr_format(sw_value x, bool omit_header);
+SEXP swr_print(sw_value x);
+
+/* tasks.c: the tasks under way form a stack, which run_task() in R drives. */
+
+/* Gives R's NULL. */
+SEXP swr_push_task(sw_task task);
+int swr_task_depth(void);
+/* The next request of the task at `depth`, as list(function, argument); NULL when it has none. */
+SEXP swr_task_next(int depth);
+SEXP swr_task_answer(int depth, SEXP result);
+sw_value swr_task_end(int depth);
+/* Abandons the tasks from `depth` on. This is no entry, so it works whatever the options hold. */
+SEXP swr_abandon_tasks(SEXP depth);
+
+/* jit.c: `state` is the list that jit() makes. */
+
+/* The arguments that the call with environment `frame` was given, evaluated and named. */
+SEXP swr_supplied_arguments(SEXP formals, SEXP frame);
+/* The result of a call whose program is cached. Otherwise `frame`. */
+SEXP swr_call_cached(SEXP state, SEXP frame);
+sw_task swr_jit_begin(SEXP state, SEXP arguments, bool lookup);
+sw_fn swr_jitted(SEXP state);
+/* The function protects the static values in its cache's keys. It holds `values` before they can
+ * enter the cache, and afterwards lets go of all that are not there. */
+SEXP swr_hold_keys(SEXP state, SEXP values);
+SEXP swr_trim_keys(SEXP state);
+sw_task swr_compile_begin(sw_value argument, sw_ints donate, sw_device device,
+                          SEXP argument_devices, sw_device fallback);
+
+/* promotion.c */
+
+SEXP swr_common_dtype(sw_dtype a, sw_dtype b);
+/* A list with a DataType or NULL for each operand. */
+SEXP swr_promotion_targets(sw_rule rule, sw_value operands);
+/* The rule that gives the answer `targets`, such a list. With R's NULL, a zeroed handle. */
+sw_rule swr_fixed_rule(SEXP targets);
+/* Checks that rules on the items of the list `selections` can form a group. */
+sw_status swr_check_group(SEXP selections);
+
+/* stubs.c, which is generated from tools/functions.def */
+
+typedef struct {
+  const char *name;
+  bool names_errors; /* false if the row has a `caller` argument */
+  int count;         /* of arguments */
+  SEXP (*run)(SEXP arguments);
+} swr_row;
+
+/* Ends with a zeroed row. */
+extern const swr_row swr_rows[];
+
+#endif

@@ -1,0 +1,63 @@
+/* Loading the package, and finding the row of the function table that a stub names. */
+#include "glue.h"
+
+#include <R_ext/Visibility.h>
+
+/* Open addressing on the address of the name: R keeps one copy of each string. */
+enum { SLOT_COUNT = 2048 };
+
+typedef struct {
+  SEXP name;
+  const swr_row *row;
+} slot;
+
+static slot slots[SLOT_COUNT];
+
+static slot *slot_for(SEXP name) {
+  size_t i = (uintptr_t)name / sizeof(void *) % SLOT_COUNT;
+  while (slots[i].name && slots[i].name != name) i = (i + 1) % SLOT_COUNT;
+  return &slots[i];
+}
+
+typedef struct {
+  const swr_row *row;
+  SEXP arguments;
+} row_call;
+
+static SEXP run_row(void *data) {
+  const row_call *call = data;
+  return call->row->run(call->arguments);
+}
+
+static SEXP call_row(SEXP name, SEXP arguments) {
+  const swr_row *row = slot_for(STRING_ELT(name, 0))->row;
+  if (!row || Rf_length(arguments) != row->count) Rf_error("the stubs do not match the table");
+  return swr_enter(row->names_errors ? row->name : NULL, run_row, &(row_call){row, arguments});
+}
+
+void attribute_visible R_init_swage(DllInfo *dll);
+
+void R_init_swage(DllInfo *dll) {
+  /* Casting through this type tells the compiler that the signatures are meant to differ. */
+  typedef void (*any_function)(void);
+  static const R_CallMethodDef routines[] = {
+      {"call", (DL_FUNC)(any_function)call_row, 2},
+      {"call_cached", (DL_FUNC)(any_function)swr_call_cached, 2},
+      {"supplied_arguments", (DL_FUNC)(any_function)swr_supplied_arguments, 2},
+      {"abandon_tasks", (DL_FUNC)(any_function)swr_abandon_tasks, 1},
+      {NULL, NULL, 0},
+  };
+  R_registerRoutines(dll, NULL, routines, NULL, NULL);
+  R_useDynamicSymbols(dll, FALSE);
+  R_forceSymbols(dll, TRUE);
+
+  for (const swr_row *row = swr_rows; row->name; row++) {
+    SEXP name = PRINTNAME(Rf_install(row->name));
+    *slot_for(name) = (slot){name, row};
+  }
+  swr_init_entries();
+  swr_init_ownership();
+  swr_init_options();
+  swr_init_arrays(dll);
+  swr_init_hooks();
+}

@@ -1,0 +1,145 @@
+/* Calling jitted functions. A call whose program is cached stays in C. */
+#include "arguments.h"
+
+static bool is_missing(SEXP symbol, SEXP frame) {
+  /* The primitive itself, since a formal may hide its name. */
+  static SEXP missing;
+  if (!missing) missing = Rf_eval(Rf_install("missing"), R_BaseEnv);
+  bool result = Rf_asLogical(Rf_eval(PROTECT(Rf_lang2(missing, symbol)), frame));
+  UNPROTECT(1);
+  return result;
+}
+
+static SEXP evaluate_dots(SEXP frame) {
+  SEXP list = Rf_eval(Rf_install("list"), R_BaseEnv);
+  SEXP dots = Rf_eval(PROTECT(Rf_lang2(list, R_DotsSymbol)), frame);
+  UNPROTECT(1);
+  return dots;
+}
+
+/* This runs the caller's promises, so it comes before any entry. */
+SEXP swr_supplied_arguments(SEXP formals, SEXP frame) {
+  SEXP first = PROTECT(Rf_cons(R_NilValue, R_NilValue)), last = first;
+  for (int i = 0; i < Rf_length(formals); i++) {
+    SEXP symbol = Rf_installTrChar(STRING_ELT(formals, i));
+    if (symbol == R_DotsSymbol) {
+      SETCDR(last, Rf_VectorToPairList(PROTECT(evaluate_dots(frame))));
+      UNPROTECT(1);
+      while (!Rf_isNull(CDR(last))) last = CDR(last);
+    } else if (!is_missing(symbol, frame)) {
+      last = SETCDR(last, Rf_cons(Rf_eval(symbol, frame), R_NilValue));
+      SET_TAG(last, symbol);
+    }
+  }
+  SEXP arguments = Rf_PairToVectorList(CDR(first));
+  UNPROTECT(1);
+  return arguments;
+}
+
+static bool is_among(SEXP name, SEXP names) {
+  for (int i = 0; i < Rf_length(names); i++)
+    if (Rf_NonNullStringMatch(name, STRING_ELT(names, i))) return true;
+  return false;
+}
+
+/* What can change, or has no value to compare, would make the cache give stale programs. */
+static void check_static(SEXP x, const char *name) {
+  if (swr_is_array_object(x) || TYPEOF(x) == ENVSXP || TYPEOF(x) == EXTPTRSXP)
+    swr_fail("the static argument `%s` cannot hold %s", name, swr_describe(x));
+  R_CheckStack();
+  if (TYPEOF(x) == VECSXP)
+    for (R_xlen_t i = 0; i < XLENGTH(x); i++) check_static(VECTOR_ELT(x, i), name);
+}
+
+static sw_value jit_argument(SEXP value, SEXP name, SEXP static_names) {
+  const char *text = Rf_translateCharUTF8(name);
+  if (!is_among(name, static_names)) return swr_tree(value, SWR_OPERANDS, *text ? text : "...");
+  check_static(value, text);
+  return swr_static(value);
+}
+
+sw_fn swr_jitted(SEXP state) {
+  if (Rf_asInteger(swr_field(state, "version")) != 1)
+    swr_fail("this function was saved by a later version of swage");
+  /* The cache is empty at first, and again after readRDS(). */
+  SEXP cache = swr_field(state, "cache");
+  if (!swr_owned(cache).id) {
+    int size = swr_arg_small_count(swr_field(state, "cache_size"), "cache_size");
+    sw_device device = swr_arg_device_value(swr_field(state, "device"), "device");
+    sw_fn jitted =
+        sw_jit_with((sw_fn){0}, SW_OPTIONS(sw_jit_options, .cache_size = size, .device = device));
+    swr_own(cache, swr_checked(sw_fn_value(jitted)));
+  }
+  return sw_as_fn(swr_owned(cache));
+}
+
+sw_task swr_jit_begin(SEXP state, SEXP arguments, bool lookup) {
+  sw_fn jitted = swr_jitted(state);
+  /* The executable may outlive its place in the cache, and still hold the key. */
+  if (lookup) swr_lend(R_ExternalPtrProtected(swr_field(state, "cache")));
+  SEXP static_names = swr_field(state, "static"), donated_names = swr_field(state, "donate");
+  SEXP names = Rf_getAttrib(arguments, R_NamesSymbol);
+  int count = Rf_length(arguments);
+  sw_value *items = SWR_SCRATCH(sw_value, count);
+  int64_t *donated = Rf_length(donated_names) ? SWR_SCRATCH(int64_t, count) : NULL;
+  sw_ints donate = {0, donated};
+  for (int i = 0; i < count; i++) {
+    SEXP name = Rf_isNull(names) ? R_BlankString : STRING_ELT(names, i);
+    items[i] = jit_argument(VECTOR_ELT(arguments, i), name, static_names);
+    if (donated && is_among(name, donated_names)) donated[donate.count++] = i;
+  }
+  sw_value argument = swr_list_like(arguments, items);
+  return (lookup ? sw_jit_lookup_begin : sw_jit_begin)(jitted, argument, &donate);
+}
+
+typedef struct {
+  SEXP state, frame, arguments;
+} jit_call;
+
+static SEXP run_cached(void *data) {
+  const jit_call *call = data;
+  sw_task task = swr_jit_begin(call->state, call->arguments, false);
+  swr_need(sw_check(task));
+  sw_request request;
+  bool needs_trace = sw_task_next(task, &request);
+  sw_value result = sw_task_end(task);
+  return needs_trace ? call->frame : swr_value_result(result);
+}
+
+SEXP swr_call_cached(SEXP state, SEXP frame) {
+  if (sw_tracing()) return frame;
+  SEXP arguments = PROTECT(swr_supplied_arguments(swr_field(state, "formals"), frame));
+  SEXP result = swr_enter("jit", run_cached, &(jit_call){state, frame, arguments});
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP swr_trim_keys(SEXP state) {
+  sw_value leaves = swr_checked(sw_tree_leaves(sw_jit_cache_keys(swr_jitted(state))));
+  SEXP keys = PROTECT(Rf_allocVector(VECSXP, sw_length(leaves)));
+  for (int i = 0; i < sw_length(leaves); i++) {
+    SEXP key = swr_static_object(swr_checked(sw_at(leaves, i)));
+    if (key) SET_VECTOR_ELT(keys, i, key);
+  }
+  R_SetExternalPtrProtected(swr_field(state, "cache"), keys);
+  UNPROTECT(1);
+  return R_NilValue;
+}
+
+SEXP swr_hold_keys(SEXP state, SEXP values) {
+  SEXP cache = swr_field(state, "cache");
+  R_SetExternalPtrProtected(cache, Rf_cons(values, R_ExternalPtrProtected(cache)));
+  return R_NilValue;
+}
+
+sw_task swr_compile_begin(sw_value argument, sw_ints donate, sw_device device,
+                          SEXP argument_devices, sw_device fallback) {
+  int count = Rf_length(argument_devices);
+  sw_device *devices = SWR_SCRATCH(sw_device, count);
+  for (int i = 0; i < count; i++)
+    devices[i] = swr_arg_device_value(VECTOR_ELT(argument_devices, i), "arg_devices");
+  return sw_compile_begin(argument,
+                          SW_OPTIONS(sw_compile_options, .backend = SW_PJRT, .donate = donate,
+                                     .device = device, .argument_device_count = count,
+                                     .argument_devices = devices, .fallback_device = fallback));
+}

@@ -1,0 +1,107 @@
+/* Reading R's options, and the variables of the environment behind them, into the settings. */
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "arguments.h"
+
+enum { VARIABLE_SIZE = 128 };
+
+static SEXP dtypes_option, device_option, backend_option;
+/* As they were at load. A bad value is an error at first use. */
+static char dtypes_variable[VARIABLE_SIZE], device_variable[VARIABLE_SIZE];
+
+static void read_variable(const char *name, char *value) {
+  const char *found = getenv(name);
+  snprintf(value, VARIABLE_SIZE, "%s", found ? found : "");
+}
+
+void swr_init_options(void) {
+  dtypes_option = Rf_install("anvl.default_dtypes");
+  device_option = Rf_install("anvl.default_device");
+  backend_option = Rf_install("anvl.backend");
+  read_variable("ANVL_DEFAULT_DTYPES", dtypes_variable);
+  read_variable("ANVL_DEFAULT_DEVICE", device_variable);
+}
+
+static void use_dtype(const char *source, const char *category, const char *name) {
+  bool is_float = strcmp(category, "float") == 0;
+  if (!is_float && strcmp(category, "int") != 0)
+    swr_fail("%s must name the categories `float` and `int`, not `%s`", source, category);
+  sw_dtype dtype = sw_dtype_parse(name);
+  if (sw_dtype_category(dtype) != (is_float ? SW_FLOAT : SW_INTEGER))
+    swr_fail("%s: \"%s\" cannot be the default %s", source, name, category);
+  swr_need(is_float ? sw_use_dtypes(dtype, SW_NO_DTYPE) : sw_use_dtypes(SW_NO_DTYPE, dtype));
+}
+
+static bool names_backend(const char *name) {
+  return strcmp(name, "pjrt") == 0 || strcmp(name, "quickr") == 0;
+}
+
+static void use_dtypes_entry(SEXP entry) {
+  const char *source = "option `anvl.default_dtypes`";
+  if (Rf_length(entry) == 0) return;
+  SEXP names = PROTECT(Rf_getAttrib(entry, R_NamesSymbol));
+  if ((!Rf_isString(entry) && TYPEOF(entry) != VECSXP) || Rf_isNull(names))
+    swr_fail("%s must be named, as in c(float = \"f64\")", source);
+  for (int i = 0; i < Rf_length(entry); i++) {
+    const char *category = CHAR(STRING_ELT(names, i));
+    if (names_backend(category)) continue;
+    const char *name = Rf_isString(entry) ? CHAR(STRING_ELT(entry, i))
+                                          : swr_arg_string(VECTOR_ELT(entry, i), category);
+    use_dtype(source, category, name);
+  }
+  UNPROTECT(1);
+}
+
+/* "float=f64,int=i64" */
+static void use_dtypes_variable(void) {
+  char category[16], name[16];
+  for (const char *rest = dtypes_variable; *rest; rest += strspn(rest, ", ")) {
+    int used = 0;
+    if (sscanf(rest, " %15[^=, ] = %15[^, ]%n", category, name, &used) != 2)
+      swr_fail("ANVL_DEFAULT_DTYPES must read like float=f64,int=i64, not %s", dtypes_variable);
+    use_dtype("ANVL_DEFAULT_DTYPES", category, name);
+    rest += used;
+  }
+}
+
+static void use_dtypes(SEXP option) {
+  sw_use_dtypes(SW_F32, SW_I32);
+  if (Rf_isNull(option)) {
+    use_dtypes_variable();
+  } else {
+    use_dtypes_entry(option);
+    use_dtypes_entry(swr_field(option, "pjrt"));
+  }
+}
+
+static void use_device(SEXP option) {
+  sw_device device = {SW_CPU, 0};
+  if (!Rf_isNull(option))
+    device = swr_arg_device_value(option, "anvl.default_device");
+  else if (*device_variable)
+    swr_need(sw_device_parse(device_variable, &device));
+  swr_need(sw_use_device(device));
+}
+
+void swr_use_options(void) {
+  sw_use_convention(SW_R_CONVENTION);
+  use_dtypes(Rf_GetOption1(dtypes_option));
+  use_device(Rf_GetOption1(device_option));
+  SEXP backend = Rf_GetOption1(backend_option);
+  sw_use_backend(Rf_isNull(backend) ? SW_AUTO : swr_arg_backend(backend, "anvl.backend"));
+}
+
+static int print_limit(const char *name) {
+  SEXP option = Rf_GetOption1(Rf_install(name));
+  if (Rf_isNull(option)) return 0;
+  double limit = swr_arg_number(option, name);
+  return limit >= 1 && limit < INT_MAX ? (int)limit : -1;
+}
+
+sw_format_options swr_print_options(void) {
+  return *SW_OPTIONS(sw_format_options, .max_rows = print_limit("pjrt.print_max_rows"),
+                     .max_rows_slice = print_limit("pjrt.print_max_rows_slice"),
+                     .max_width = print_limit("pjrt.print_max_width"));
+}

@@ -1,0 +1,98 @@
+/* Who keeps what alive: R objects that own handles, and handles that borrow R objects. */
+#include "glue.h"
+
+_Static_assert(sizeof(void *) >= sizeof(uint64_t), "an external pointer holds a handle");
+
+/* The tail of this cell lists what is on loan. */
+static SEXP loans;
+static SEXP handle_tag;
+
+void swr_init_ownership(void) {
+  handle_tag = Rf_install("swage_handle");
+  loans = Rf_cons(R_NilValue, R_NilValue);
+  R_PreserveObject(loans);
+}
+
+void swr_lend(SEXP x) { SETCDR(loans, Rf_cons(x, CDR(loans))); }
+
+void swr_end_loans(void) { SETCDR(loans, R_NilValue); }
+
+sw_value swr_owned(SEXP owner) { return (sw_value){(uintptr_t)R_ExternalPtrAddr(owner)}; }
+
+static void release_owned(SEXP owner) {
+  sw_value value = swr_owned(owner);
+  R_ClearExternalPtr(owner);
+  if (value.id) sw_release(value);
+}
+
+void swr_own(SEXP owner, sw_value value) {
+  /* The finalizer comes first, since registering it may fail. */
+  R_RegisterCFinalizerEx(owner, release_owned, FALSE);
+  swr_need(sw_keep(value));
+  R_SetExternalPtrAddr(owner, (void *)(uintptr_t)value.id);
+}
+
+SEXP swr_handle_object(sw_value value) {
+  SEXP owner = PROTECT(R_MakeExternalPtr(NULL, handle_tag, CDR(loans)));
+  swr_own(owner, value);
+  UNPROTECT(1);
+  return owner;
+}
+
+bool swr_is_handle_object(SEXP x) {
+  return TYPEOF(x) == EXTPTRSXP && R_ExternalPtrTag(x) == handle_tag;
+}
+
+/* The collector */
+
+enum { COLLECTION_FLOOR = 128 << 20 };
+
+static void collect_young(void) {
+  SEXP no = Rf_ScalarLogical(FALSE);
+  Rf_eval(PROTECT(Rf_lang4(Rf_install("gc"), no, no, no)), R_BaseEnv);
+  UNPROTECT(1);
+}
+
+void swr_collect_if_due(void) {
+  static int64_t threshold = COLLECTION_FLOOR;
+  if (sw_live_bytes() <= threshold) return;
+  /* Most garbage is young, and a full collection takes ten times as long. */
+  collect_young();
+  if (sw_live_bytes() > threshold / 4 * 3) R_gc();
+  int64_t doubled = 2 * sw_live_bytes();
+  threshold = doubled > COLLECTION_FLOOR ? doubled : COLLECTION_FLOOR;
+}
+
+/* Static leaves */
+
+/* Cheap, and enough to tell the usual keys apart. It reads nothing that R might compute. */
+static uint64_t hash_static(const void *payload) {
+  SEXP x = (SEXP)payload;
+  return Rf_isVector(x) ? (uint64_t)XLENGTH(x) << 8 | (uint64_t)TYPEOF(x) : (uint64_t)TYPEOF(x);
+}
+
+typedef struct {
+  SEXP a, b;
+  bool identical;
+} comparison;
+
+static SEXP compare(void *data) {
+  comparison *c = data;
+  int flags = IDENT_NUM_AS_BITS | IDENT_NA_AS_BITS | IDENT_USE_CLOENV;
+  c->identical = R_compute_identical(c->a, c->b, flags);
+  return R_NilValue;
+}
+
+static bool equal_static(const void *a, const void *b) {
+  comparison c = {(SEXP)a, (SEXP)b, false};
+  return a == b || (swr_guard(compare, &c) && c.identical);
+}
+
+static const sw_static_class r_objects = {sizeof r_objects, hash_static, equal_static, NULL};
+
+sw_value swr_static(SEXP x) {
+  swr_lend(x);
+  return sw_static(&r_objects, x);
+}
+
+SEXP swr_static_object(sw_value leaf) { return sw_static_payload(leaf, &r_objects); }

@@ -1,0 +1,157 @@
+# Writes R/stubs.R and src/stubs.c from tools/functions.def.
+#
+#   Rscript tools/generate.R            writes them, then NAMESPACE and man/ with roxygen2
+#   Rscript tools/generate.R --check    fails if any of these is out of date
+
+width <- 100
+banner <- "Generated from tools/functions.def by tools/generate.R. Do not edit."
+
+# The C type of each kind of argument.
+read_kinds <- function() {
+  lines <- readLines("src/arguments.h")
+  found <- do.call(rbind, regmatches(lines, regexec("^([^/].*?)swr_arg_(\\w+)\\(", lines)))
+  stats::setNames(found[, 2], found[, 3])
+}
+
+# `kind`, `kind(default)` or `choice(default, of = choices)`.
+parse_argument <- function(spec, name, kinds) {
+  parts <- as.list(spec)
+  kind <- as.character(parts[[1]])
+  if (!kind %in% names(kinds)) stop("src/arguments.h declares no kind `", kind, "`")
+  choices <- eval(parts$of)
+  parts$of <- NULL
+  list(
+    name = name, kind = kind, type = kinds[[kind]], choices = choices,
+    variable = if (name == "...") "dots" else gsub(".", "", name, fixed = TRUE),
+    default = if (length(parts) > 1) deparse1(parts[[2]])
+  )
+}
+
+parse_row <- function(row, page, kinds) {
+  has_code <- identical(row[[1]], quote(`~`))
+  signature <- as.list(if (has_code) row[[2]] else row)
+  name <- as.character(signature[[1]])
+  specs <- signature[-1]
+  arguments <- lapply(names(specs), \(name) parse_argument(specs[[name]], name, kinds))
+  passed <- Filter(\(argument) !argument$kind %in% c("caller", "device", "like"), arguments)
+  code <- if (has_code) {
+    gsub("\\s+", " ", row[[3]])
+  } else {
+    sprintf("sw_%s(%s)", sub("^nv_", "", name), toString(field(passed, "variable")))
+  }
+  list(name = name, page = page, arguments = arguments, code = code)
+}
+
+field <- function(items, name) vapply(items, \(item) item[[name]], "")
+
+read_rows <- function() {
+  kinds <- read_kinds()
+  page <- NULL
+  rows <- list()
+  for (row in parse("tools/functions.def", keep.source = FALSE)) {
+    if (identical(row[[1]], quote(page))) {
+      page <- row[[2]]
+    } else {
+      rows <- c(rows, list(parse_row(row, page, kinds)))
+    }
+  }
+  stopifnot("two rows have the same name" = !anyDuplicated(field(rows, "name")))
+  rows
+}
+
+# `items` between `open` and `close`, in lines that fit.
+fill <- function(open, items, close) {
+  items <- paste0(items, rep(c(",", close), c(max(length(items) - 1, 0), 1)))
+  lines <- paste0(open, items[1])
+  for (item in items[-1]) {
+    last <- length(lines)
+    if (nchar(lines[last]) + 1 + nchar(item) <= width) {
+      lines[last] <- paste(lines[last], item)
+    } else {
+      lines <- c(lines, paste0(strrep(" ", nchar(open)), item))
+    }
+  }
+  lines
+}
+
+r_stub <- function(row) {
+  names <- field(row$arguments, "name")
+  formals <- vapply(row$arguments, \(x) paste(c(x$name, x$default), collapse = " = "), "")
+  values <- replace(names, names == "...", "list(...)")
+  call <- sprintf('.Call(C_call, "%s", list(%s))', row$name, toString(values))
+  body <- if (nchar(call) + 2 <= width) {
+    paste0("  ", call)
+  } else {
+    c("  .Call(", sprintf('    C_call, "%s",', row$name), fill("    list(", values, ")"), "  )")
+  }
+  tags <- if (!is.null(row$page)) c(paste("#' @rdname", row$page), "#' @export")
+  c("", tags, fill(paste(row$name, "<- function("), formals, ") {"), body, "}")
+}
+
+c_conversion <- function(argument, position, code) {
+  inputs <- sprintf('VECTOR_ELT(arguments, %d), "%s"', position - 1, argument$name)
+  if (!is.null(argument$choices)) {
+    choices <- toString(c(dQuote(argument$choices, FALSE), "NULL"))
+    inputs <- sprintf("%s, (const char *const[]){%s}", inputs, choices)
+  }
+  used <- grepl(sprintf("(?<![.\"])\\b%s\\b", argument$variable), code, perl = TRUE)
+  declaration <- if (used) paste0(argument$type, argument$variable, " = ") else ""
+  sprintf("  %sswr_arg_%s(%s);", declaration, argument$kind, inputs)
+}
+
+c_stub <- function(row) {
+  conversions <- unlist(Map(\(x, i) c_conversion(x, i, row$code), row$arguments,
+                            seq_along(row$arguments)))
+  c(
+    "", sprintf("static SEXP run_%s(SEXP arguments) {", row$name),
+    conversions %||% "  (void)arguments;",
+    sprintf("  return SWR_RESULT(%s);", row$code), "}"
+  )
+}
+
+c_row <- function(row) {
+  names_errors <- tolower(!"caller" %in% field(row$arguments, "kind"))
+  sprintf('    {"%1$s", %2$s, %3$d, run_%1$s},', row$name, names_errors, length(row$arguments))
+}
+
+write_stubs <- function() {
+  rows <- read_rows()
+  writeLines(c(paste("#", banner), unlist(lapply(rows, r_stub))), "R/stubs.R")
+  writeLines(
+    c(
+      paste("/*", banner, "*/"), "/* clang-format off */", '#include "arguments.h"',
+      unlist(lapply(rows, c_stub)),
+      "", "const swr_row swr_rows[] = {", vapply(rows, c_row, ""), "    {0},", "};"
+    ),
+    "src/stubs.c"
+  )
+}
+
+# Sourcing the R files is enough for roxygen2, and needs no compiler.
+generate <- function() {
+  write_stubs()
+  roxygen2::roxygenise(load_code = "source")
+}
+
+checksums <- function() {
+  tools::md5sum(c("R/stubs.R", "src/stubs.c", "NAMESPACE", list.files("man", full.names = TRUE)))
+}
+
+# Generates in a copy, so that a check changes nothing.
+check <- function() {
+  before <- checksums()
+  copy <- tempfile()
+  dir.create(file.path(copy, "src"), recursive = TRUE)
+  file.copy(c("DESCRIPTION", "NAMESPACE", "R", "man", "tools"), copy, recursive = TRUE)
+  file.copy("src/arguments.h", file.path(copy, "src"))
+  setwd(copy)
+  suppressMessages(generate())
+  after <- checksums()
+  files <- union(names(before), names(after))
+  stale <- files[!mapply(identical, before[files], after[files])]
+  if (length(stale)) stop("out of date: ", toString(stale), "; run Rscript r/tools/generate.R")
+}
+
+script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
+setwd(dirname(dirname(normalizePath(script))))
+if ("--check" %in% commandArgs(TRUE)) check() else invisible(generate())
