@@ -12,6 +12,7 @@
 enum {
   DIRECT_WORK = 100, /* multiplications up to which any preparation costs more than it saves */
   BLOCK_ROWS = 48 * SWI_TILE_ROWS,
+  LEAST_BLOCK_ROWS = 8 * SWI_TILE_ROWS, /* that repay the packing of b */
   BLOCK_BYTES = 1024, /* of a row of a block of b, which at full depth fills half of L2 */
   VECTOR_BLOCK = 256, /* elements of a vector result that are computed together */
   COMBINED_ROWS = 32, /* streams of memory that the prefetcher can follow */
@@ -64,7 +65,18 @@ static method method_for(const swi_product *product) {
   return suits_dots(&form) || form.matrix.column_stride == 1 || form.n == 1 ? BY_VECTOR : DIRECT;
 }
 
-static void multiply_by_vector(const swi_product *product, const swi_tiles *tiles, int64_t block) {
+typedef struct {
+  const swi_product *product;
+  const swi_tiles *tiles;
+  method method;
+  int64_t block_rows;
+  char *scratch; /* `scratch_size` bytes for each worker */
+  size_t scratch_size;
+} job;
+
+static void multiply_by_vector(const job *work, int64_t block) {
+  const swi_product *product = work->product;
+  const swi_tiles *tiles = work->tiles;
   vector_form form = as_vector(product);
   int64_t first = block * VECTOR_BLOCK, count = swi_smaller(form.n - first, VECTOR_BLOCK);
   void *y = (char *)product->c + first * form.y_stride * tiles->size;
@@ -90,12 +102,14 @@ static void multiply_by_vector(const swi_product *product, const swi_tiles *tile
 
 /* One block of c. Each block of b is packed into panels, and a is read where it lies: a tile's rows
  * stay in L1 while the panels stream from L2. */
-static void multiply_tiled(const swi_product *product, const swi_tiles *tiles, int64_t block,
-                           char *panels) {
+static void multiply_tiled(const job *work, int64_t block, char *panels) {
+  const swi_product *product = work->product;
+  const swi_tiles *tiles = work->tiles;
   int size = tiles->size, width = tiles->width;
-  int64_t row_blocks = swi_divide_up(product->m, BLOCK_ROWS);
-  int64_t top = block % row_blocks * BLOCK_ROWS, left = block / row_blocks * (BLOCK_BYTES / size);
-  int64_t bottom = swi_smaller(top + BLOCK_ROWS, product->m);
+  int64_t row_blocks = swi_divide_up(product->m, work->block_rows);
+  int64_t top = block % row_blocks * work->block_rows,
+          left = block / row_blocks * (BLOCK_BYTES / size);
+  int64_t bottom = swi_smaller(top + work->block_rows, product->m);
   int64_t n = swi_smaller(product->n - left, BLOCK_BYTES / size);
 
   int64_t a_depth[SWI_BLOCK_DEPTH], b_depth[SWI_BLOCK_DEPTH], rows[SWI_TILE_ROWS];
@@ -123,21 +137,13 @@ static void multiply_tiled(const swi_product *product, const swi_tiles *tiles, i
   }
 }
 
-typedef struct {
-  const swi_product *product;
-  const swi_tiles *tiles;
-  method method;
-  char *scratch; /* `scratch_size` bytes for each worker */
-  size_t scratch_size;
-} job;
-
 static int64_t block_count(const job *work) {
   const swi_product *product = work->product;
   switch (work->method) {
   case DIRECT: return 1;
   case BY_VECTOR: return swi_divide_up(product->m * product->n, VECTOR_BLOCK);
   default:
-    return swi_divide_up(product->m, BLOCK_ROWS) *
+    return swi_divide_up(product->m, work->block_rows) *
            swi_divide_up(product->n, BLOCK_BYTES / work->tiles->size);
   }
 }
@@ -147,11 +153,11 @@ static void multiply_block(void *context, int64_t block, int worker) {
   if (work->method == DIRECT) {
     work->tiles->direct(work->product);
   } else if (work->method == BY_VECTOR) {
-    multiply_by_vector(work->product, work->tiles, block);
+    multiply_by_vector(work, block);
   } else {
     char *panels = work->scratch + (size_t)worker * work->scratch_size;
     panels += -(uintptr_t)panels % SWI_PANEL_BYTES;
-    multiply_tiled(work->product, work->tiles, block, panels);
+    multiply_tiled(work, block, panels);
   }
 }
 
@@ -164,7 +170,7 @@ size_t swi_gemm_scratch_size(const swi_product *product) {
 }
 
 void swi_gemm_serial(const swi_product *product, void *scratch) {
-  job work = {product, swi_tiles_for(product->dtype), method_for(product), scratch, 0};
+  job work = {product, swi_tiles_for(product->dtype), method_for(product), BLOCK_ROWS, scratch, 0};
   for (int64_t block = 0, blocks = block_count(&work); block < blocks; block++)
     multiply_block(&work, block, 0);
 }
@@ -177,10 +183,15 @@ static bool suits_blas(const swi_product *product) {
 
 sw_status swi_gemm(const swi_product *product) {
   if (suits_blas(product) && swi_blas_product(product)) return SW_OK;
-  job work = {product, swi_tiles_for(product->dtype), method_for(product), NULL,
-              swi_gemm_scratch_size(product)};
+  job work = {product, swi_tiles_for(product->dtype), method_for(product), BLOCK_ROWS,
+              NULL,    swi_gemm_scratch_size(product)};
+  int workers = work_of(product) < 2 * SWI_SHARED_WORK ? 1 : sw_threads();
+  /* Blocks of equal height, and as many for each thread. */
+  int64_t bands = swi_divide_up(product->m, (int64_t)BLOCK_ROWS * workers) * workers;
+  int64_t tiles_per_band = swi_divide_up(product->m, swi_larger(bands, 1) * SWI_TILE_ROWS);
+  work.block_rows = swi_larger(tiles_per_band * SWI_TILE_ROWS, LEAST_BLOCK_ROWS);
   int64_t blocks = block_count(&work);
-  int workers = work_of(product) < 2 * SWI_SHARED_WORK ? 1 : (int)swi_smaller(sw_threads(), blocks);
+  workers = (int)swi_smaller(workers, blocks);
   if (work.scratch_size) {
     work.scratch = swi_malloc((size_t)workers * work.scratch_size);
     if (!work.scratch) return swi_failure();
