@@ -68,3 +68,19 @@ bool swi_grow(void *items_pointer, int *capacity, size_t item_size) {
   *capacity = larger;
   return true;
 }
+
+static void reverse_bytes(char *bytes, size_t size) {
+  for (size_t i = 0; i < size / 2; i++) {
+    char byte = bytes[i];
+    bytes[i] = bytes[size - 1 - i];
+    bytes[size - 1 - i] = byte;
+  }
+}
+
+void swi_rotate(void *items, int count, int by, size_t item_size) {
+  if (by == 0 || by == count) return;
+  size_t head = (size_t)by * item_size, all = (size_t)count * item_size;
+  reverse_bytes(items, head);
+  reverse_bytes((char *)items + head, all - head);
+  reverse_bytes(items, all);
+}

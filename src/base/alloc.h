@@ -35,4 +35,7 @@ void swi_out_of_memory(size_t size);
    ((vec)->items[(vec)->count] = (__VA_ARGS__), ++(vec)->count))
 bool swi_grow(void *items_pointer, int *capacity, size_t item_size);
 
+/* Moves the first `by` of `count` items to the end. */
+void swi_rotate(void *items, int count, int by, size_t item_size);
+
 #endif

@@ -6,6 +6,7 @@
 
 typedef struct {
   const char *caller; /* the function that the user called, or NULL */
+  uint64_t call;      /* tells that call from all others; 0 without one */
   sw_dtype default_float, default_int;
   sw_device device;
   bool device_pinned;

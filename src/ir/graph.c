@@ -156,6 +156,16 @@ const swi_stmt *swi_graph_add_stmt(swi_graph *graph, swi_prim prim, const swi_pa
   return stmt;
 }
 
+bool swi_graph_derive_input(swi_graph *graph, swi_node *node, const swi_node *source) {
+  const swi_params params = {.convert = {node->type->dtype}};
+  swi_stmt *stmt = (swi_stmt *)swi_graph_add_stmt(graph, SWI_CONVERT, &params, 1, &source);
+  if (!stmt) return false;
+  stmt->out = node;
+  node->kind = SWI_NODE_RESULT;
+  node->stmt = stmt;
+  return true;
+}
+
 bool swi_graph_any(const swi_graph *graph, bool (*test)(const swi_stmt *, const void *context),
                    const void *context) {
   for (int i = 0; i < graph->stmts.count; i++) {

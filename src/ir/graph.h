@@ -64,6 +64,8 @@ const swi_node *swi_graph_add_literal(swi_graph *graph, sw_dtype dtype, swi_scal
 /* Infers the results, copies the parameters and retains their sub-graphs. */
 const swi_stmt *swi_graph_add_stmt(swi_graph *graph, swi_prim prim, const swi_params *params,
                                    int n_in, const swi_node *const *in);
+/* Makes `node`, from swi_graph_new_input(), the conversion of `source`, in a new last statement. */
+bool swi_graph_derive_input(swi_graph *graph, swi_node *node, const swi_node *source);
 bool swi_graph_add_output(swi_graph *graph, const swi_node *node);
 
 /* Looking */

@@ -12,6 +12,8 @@ sw_status swi_bind(swi_prim prim, const swi_params *params, int n_in, const sw_v
                    sw_value *out);
 /* For a primitive with one result. */
 sw_value swi_bind1(swi_prim prim, const swi_params *params, int n_in, const sw_value *in);
+/* The value of a node, given those of all but literals by their ids. */
+sw_value swi_node_value(const sw_value *values, const swi_node *node);
 /* Binds each statement of `graph` in turn. `in` includes the captures. */
 sw_status swi_graph_call(const swi_graph *graph, const sw_value *in, sw_value *out);
 

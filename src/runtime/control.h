@@ -21,7 +21,11 @@ typedef struct {
 sw_status swi_scan(swi_scan_form form, const sw_value *operands, swi_body body, void *context,
                    sw_value *out);
 
-/* The same for bodies that are traced already: sw_graph values, fresh from their traces. */
+/* The type of a slice along axis 0. */
+sw_value swi_abstract_slice(sw_value stack);
+
+/* The same for bodies that are traced already: sw_graph values, fresh from their traces. On failure
+ * these may leave `out` as it was. */
 sw_status swi_bind_if(sw_value pred, sw_value on_true, sw_value on_false, sw_value *out);
 sw_status swi_bind_while(const sw_value *init, sw_value cond, sw_value body, sw_value *out);
 sw_status swi_bind_scan(swi_scan_form form, const sw_value *operands, sw_value body, sw_value *out);

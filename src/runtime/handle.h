@@ -63,6 +63,9 @@ sw_status swi_leave_status(sw_status status);
 /* Closes `scope`, and hands `count` results to the enclosing one. Zeroed handles stay so. */
 void swi_close_with_all(sw_scope scope, int count, sw_value *results);
 
+/* An error if the innermost scope could not be opened, so that a setting would outlast it. */
+sw_status swi_scope_check(void);
+
 /* Copies a caller's size-prefixed options over `size` zeroed bytes. NULL gives the defaults. */
 sw_status swi_read_options(const void *options, void *copy, size_t size);
 

@@ -41,11 +41,37 @@ void swi_trace_abort(swi_trace *trace);
  * flags; NULL selects all. */
 sw_value swi_abstract_tree(sw_value tree, const bool *selected);
 
+/* Records a statement in the innermost trace. The operands are arrays and typed traced values. */
+sw_status swi_trace_record(swi_prim prim, const swi_params *params, int n_in, const sw_value *in,
+                           sw_value *out);
+sw_value swi_trace_literal(sw_dtype dtype, swi_scalar value);
+/* A typed operand as a traced value of the innermost trace; outside a trace, itself. */
+sw_value swi_trace_lift(sw_value x);
+/* A bare input of a trace, used at a dtype of its own category. */
+sw_value swi_trace_use_bare(const swi_operand *input, sw_dtype dtype);
+/* Notes in the traces under way that their program must run on `device`. */
+void swi_trace_pin(sw_device device);
+/* Whether the trace with this serial number is under way in this thread. */
+bool swi_trace_is_open(uint64_t serial);
+/* Equal for captures that are the same array, or the same node. */
+static inline uint64_t swi_capture_key(sw_value capture) {
+  const swi_operand *operand = (const swi_operand *)swi_peek(capture);
+  return operand->node ? (uintptr_t)operand->node : (uintptr_t)operand;
+}
+/* Gives two graphs, fresh from their traces, the same captures in the same order. */
+sw_status swi_share_captures(swi_closed *a, swi_closed *b);
+
 /* The library's own functions are flat: they read `in`, and set each of `out`, to poison on
  * failure. */
 typedef void (*swi_body)(void *context, const sw_value *in, sw_value *out);
 /* Traces `body` on inputs with the types of `like`, which may be abstract. Gives a sw_graph. */
 sw_value swi_trace_flat(int n_in, const sw_value *like, int n_out, swi_body body, void *context);
+/* What sw_trace() makes of an argument: abstract values for all its typed leaves. */
+sw_value swi_trace_argument(sw_value argument);
+/* The result's tree, with the types of the graph's outputs. */
+sw_value swi_output_tree(const swi_closed *closed);
+/* The graph's own inputs `in`, then its captures, in scratch memory; NULL on failure. */
+sw_value *swi_closed_operands(const swi_closed *closed, const sw_value *in);
 /* Binds a sw_graph on its own inputs `in`, and its captures. */
 sw_status swi_closed_call(const swi_closed *closed, const sw_value *in, sw_value *out);
 

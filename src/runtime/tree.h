@@ -17,6 +17,12 @@ typedef struct {
   sw_value items[];
 } swi_list;
 
+/* NULL, with no error, for anything but a list. */
+static inline const swi_list *swi_as_list(sw_value value) {
+  const swi_object *object = swi_peek(value);
+  return object && object->kind == SW_KIND_LIST ? (const swi_list *)object : NULL;
+}
+
 /* Borrowed handles. */
 typedef struct {
   int count;
@@ -46,7 +52,8 @@ bool *swi_select_leaves(sw_value tree, sw_ints positions);
 /* Takes over a string from swi_malloc(). NULL gives the last error as poison. */
 sw_value swi_text_value(char *text);
 
-/* For static and text leaves. */
+/* For leaves without a type. Those that are neither static nor text are equal only to themselves.
+ */
 uint64_t swi_static_hash(uint64_t hash, const swi_object *leaf);
 bool swi_static_equal(const swi_object *a, const swi_object *b);
 

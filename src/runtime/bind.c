@@ -1,0 +1,141 @@
+/* Applying one primitive, or a whole graph: recording it in a trace, or running it now. */
+#include "runtime/bind.h"
+
+#include "backend/kernels/kernels.h"
+#include "runtime/promote.h"
+#include "runtime/trace.h"
+#include "runtime/tree.h"
+
+typedef struct {
+  swi_prim prim;
+  const swi_params *params;
+  int n_in, n_out;
+  const sw_value *in;
+} application;
+
+static void bind_staged(void *context, const sw_value *in, sw_value *out) {
+  (void)in;
+  const application *a = context;
+  (void)swi_bind(a->prim, a->params, a->n_in, a->in, out);
+}
+
+/* Whether a kernel can run it as it is. Sub-graphs gain from being simplified first. */
+static bool suits_kernel(const application *a, sw_device device) {
+  if (a->prim == SWI_PRINT) return true;
+  if (!swi_is_host(device) || a->prim >= SWI_IF) return false;
+  return !swi_is_factorisation(a->prim) || swi_kernel_factorises(a->prim, sw_dtype_of(a->in[0]));
+}
+
+static sw_status run_kernel(const application *a, bool placed, swi_arena *spill, sw_value *out) {
+  const swi_type *few_types[8];
+  swi_buffer *few_buffers[8];
+  swi_type few_results[3];
+  const swi_type **types = SWI_ROOM(few_types, a->n_in + a->n_out, spill);
+  swi_buffer **buffers = SWI_ROOM(few_buffers, a->n_in + a->n_out, spill);
+  swi_type *results = SWI_ROOM(few_results, a->n_out, spill);
+  if (!types || !buffers || !results) return swi_failure();
+  swi_call call = {a->prim, a->params,       a->n_in, a->n_out,
+                   types,   types + a->n_in, buffers, buffers + a->n_in};
+
+  for (int i = 0; i < a->n_in; i++) types[i] = swi_type_of(a->in[i]);
+  for (int i = 0; i < a->n_out; i++) types[a->n_in + i] = &results[i];
+  SWI_TRY(swi_infer(a->prim, a->params, a->n_in, types, results));
+  for (int i = 0; i < a->n_in; i++) {
+    swi_buffer *buffer = swi_operand_of(a->in[i])->buffer;
+    buffers[i] =
+        swi_is_host(buffer->device) ? swi_buffer_retain(buffer) : swi_buffer_on(a->in[i], SWI_HOST);
+    if (buffers[i]) continue;
+    while (i--) swi_buffer_release(buffers[i]);
+    return swi_failure();
+  }
+  SWI_TRY(swi_kernel_run(&call));
+
+  for (int i = 0; i < a->n_out; i++)
+    out[i] = (placed ? swi_array_new : swi_following_array)(&results[i], call.out[i]);
+  for (int i = 0; i < a->n_out; i++) SWI_TRY(sw_check(out[i]));
+  return SW_OK;
+}
+
+static sw_status run_now(const application *a, sw_value *out) {
+  swi_placement placement = {0};
+  for (int i = 0; i < a->n_in; i++) SWI_TRY(swi_place(&placement, swi_operand_of(a->in[i])));
+  if (!suits_kernel(a, placement.device.platform ? placement.device : swi_current.device))
+    return swi_stage(a->n_out, bind_staged, (void *)a, out);
+  swi_arena spill = {0};
+  sw_status status = run_kernel(a, placement.named, &spill, out);
+  swi_arena_free(&spill);
+  return status;
+}
+
+static sw_status bind(application a, sw_value *out) {
+  sw_value few[8];
+  sw_value *typed = a.n_in <= 8 ? few : swi_new_values(a.n_in);
+  if (!typed) return swi_failure();
+  for (int i = 0; i < a.n_in; i++) {
+    const swi_operand *operand = swi_operand_of(a.in[i]);
+    if (!operand) return swi_failure();
+    typed[i] = operand->bare ? swi_materialize(a.in[i]) : a.in[i];
+    if (operand->bare) SWI_TRY(sw_check(typed[i]));
+  }
+  a.in = typed;
+  return sw_tracing() ? swi_trace_record(a.prim, a.params, a.n_in, typed, out) : run_now(&a, out);
+}
+
+sw_status swi_bind(swi_prim prim, const swi_params *params, int n_in, const sw_value *in,
+                   sw_value *out) {
+  static const swi_params none;
+  application a = {prim, params ? params : &none, n_in, swi_result_count(prim, params, n_in), in};
+  sw_status status = bind(a, out);
+  if (status != SW_OK) swi_poison_all(a.n_out, out);
+  return status;
+}
+
+sw_value swi_bind1(swi_prim prim, const swi_params *params, int n_in, const sw_value *in) {
+  /* With no operand a sort would have no result to poison. */
+  sw_value out = SWI_NOTHING;
+  return swi_bind(prim, params, n_in, in, &out) == SW_OK || out.id ? out : swi_poison();
+}
+
+sw_value swi_node_value(const sw_value *values, const swi_node *node) {
+  if (node->kind == SWI_NODE_LITERAL) return swi_scalar_value(node->type->dtype, node->literal);
+  return values[node->id];
+}
+
+static sw_status call_graph(const swi_graph *graph, const sw_value *in, sw_value *out) {
+  int widest = 0;
+  for (int i = 0; i < graph->stmts.count; i++)
+    if (widest < graph->stmts.items[i]->n_in + graph->stmts.items[i]->n_out)
+      widest = graph->stmts.items[i]->n_in + graph->stmts.items[i]->n_out;
+  sw_value *values = swi_new_values(graph->n_nodes), *operands = swi_new_values(widest);
+  if (!values || !operands) return swi_failure();
+
+  for (int i = 0; i < graph->inputs.count; i++) {
+    const swi_node *input = graph->inputs.items[i];
+    values[input->id] = swi_materialize(in[i]);
+    const swi_type *type = swi_type_of(values[input->id]);
+    if (!type) return swi_failure();
+    if (!swi_same_type(type, input->type))
+      return swi_refuse("input %d must be %s, not %s", i + swi_origin(),
+                        swi_type_name(input->type).text, swi_type_name(type).text);
+  }
+  for (int i = 0; i < graph->stmts.count; i++) {
+    const swi_stmt *stmt = graph->stmts.items[i];
+    sw_value *results = operands + stmt->n_in;
+    for (int j = 0; j < stmt->n_in; j++) operands[j] = swi_node_value(values, stmt->in[j]);
+    SWI_TRY(swi_bind(stmt->prim, stmt->params, stmt->n_in, operands, results));
+    for (int j = 0; j < stmt->n_out; j++) values[stmt->out[j].id] = results[j];
+  }
+  for (int i = 0; i < graph->outputs.count; i++) {
+    out[i] = swi_node_value(values, graph->outputs.items[i]);
+    SWI_TRY(sw_check(out[i]));
+  }
+  return SW_OK;
+}
+
+sw_status swi_graph_call(const swi_graph *graph, const sw_value *in, sw_value *out) {
+  sw_scope scope = sw_open();
+  sw_status status = call_graph(graph, in, out);
+  if (status != SW_OK) swi_poison_all(graph->outputs.count, out);
+  swi_close_with_all(scope, graph->outputs.count, out);
+  return status;
+}

@@ -1,0 +1,81 @@
+/* Binding branches and loops over flat lists of values. */
+#include "runtime/control.h"
+
+#include "runtime/bind.h"
+#include "runtime/tree.h"
+
+/* Binds `prim` on `count` leading operands and the captures of `closed`. */
+static sw_status bind_with_captures(swi_prim prim, swi_params params, int count,
+                                    const sw_value *leading, const swi_closed *closed,
+                                    sw_value *out) {
+  int n_in = count + closed->graph->n_captures;
+  sw_value *in = swi_new_values(n_in);
+  if (!in) return swi_failure();
+  for (int i = 0; i < n_in; i++) in[i] = i < count ? leading[i] : closed->captures[i - count];
+  return swi_bind(prim, &params, n_in, in, out);
+}
+
+sw_status swi_bind_if(sw_value pred, sw_value on_true, sw_value on_false, sw_value *out) {
+  swi_closed *yes = swi_closed_of(on_true), *no = yes ? swi_closed_of(on_false) : NULL;
+  if (!no) return swi_failure();
+  SWI_TRY(swi_share_captures(yes, no));
+  swi_params params = {.branch = {yes->graph, no->graph, yes->graph->n_captures}};
+  return bind_with_captures(SWI_IF, params, 1, &pred, yes, out);
+}
+
+sw_status swi_bind_while(const sw_value *init, sw_value cond, sw_value body, sw_value *out) {
+  swi_closed *test = swi_closed_of(cond), *step = test ? swi_closed_of(body) : NULL;
+  if (!step) return swi_failure();
+  SWI_TRY(swi_share_captures(test, step));
+  swi_params params = {.loop = {test->graph, step->graph, step->graph->n_captures}};
+  return bind_with_captures(SWI_WHILE, params, swi_own_inputs(step->graph), init, step, out);
+}
+
+sw_status swi_bind_scan(swi_scan_form form, const sw_value *operands, sw_value body,
+                        sw_value *out) {
+  const swi_closed *step = swi_closed_of(body);
+  if (!step) return swi_failure();
+  swi_params params = {
+      .scan = {step->graph, form.steps, form.reverse, form.n_carry, step->graph->n_captures}};
+  return bind_with_captures(SWI_SCAN, params, form.n_carry + form.n_xs, operands, step, out);
+}
+
+static sw_status leave(sw_scope scope, sw_status status, int n_out, sw_value *out) {
+  if (status != SW_OK) swi_poison_all(n_out, out);
+  swi_close_with_all(scope, n_out, out);
+  return status;
+}
+
+sw_status swi_if(sw_value pred, int n_out, swi_body on_true, swi_body on_false, void *context,
+                 sw_value *out) {
+  sw_scope scope = sw_open();
+  sw_value yes = swi_trace_flat(0, NULL, n_out, on_true, context);
+  sw_value no = swi_failed(yes) ? yes : swi_trace_flat(0, NULL, n_out, on_false, context);
+  return leave(scope, swi_bind_if(pred, yes, no, out), n_out, out);
+}
+
+sw_status swi_while(int n_carry, const sw_value *init, swi_body cond, swi_body body, void *context,
+                    sw_value *out) {
+  sw_scope scope = sw_open();
+  sw_value test = swi_trace_flat(n_carry, init, 1, cond, context);
+  sw_value step = swi_failed(test) ? test : swi_trace_flat(n_carry, init, n_carry, body, context);
+  return leave(scope, swi_bind_while(init, test, step, out), n_carry, out);
+}
+
+sw_value swi_abstract_slice(sw_value stack) {
+  const swi_type *type = swi_type_of(stack);
+  if (!type) return swi_poison();
+  if (type->rank == 0) return swi_invalid("cannot step along %s", swi_value_name(stack).text);
+  return sw_abstract(sw_peek_dtype(stack), (sw_ints){type->rank - 1, type->shape + 1});
+}
+
+sw_status swi_scan(swi_scan_form form, const sw_value *operands, swi_body body, void *context,
+                   sw_value *out) {
+  sw_scope scope = sw_open();
+  int n_in = form.n_carry + form.n_xs, n_out = form.n_carry + form.n_ys;
+  sw_value *like = swi_new_values(n_in);
+  for (int i = 0; like && i < n_in; i++)
+    like[i] = i < form.n_carry ? operands[i] : swi_abstract_slice(operands[i]);
+  sw_value step = like ? swi_trace_flat(n_in, like, n_out, body, context) : swi_poison();
+  return leave(scope, swi_bind_scan(form, operands, step, out), n_out, out);
+}

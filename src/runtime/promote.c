@@ -1,0 +1,119 @@
+/* Choosing the dtype that operands share, and bringing them to it. */
+#include "runtime/promote.h"
+
+#include "runtime/bind.h"
+#include "runtime/trace.h"
+
+/* What matters of some operands, whatever their order. */
+typedef struct {
+  sw_dtype floats, signed_ints, others; /* the widest array of each sort */
+  sw_category bare;                     /* the highest */
+} census;
+
+static sw_status take_census(int count, const sw_value *operands, census *found) {
+  *found = (census){0};
+  for (int i = 0; i < count; i++) {
+    const swi_operand *operand = swi_typed_of(operands[i]);
+    if (!operand) return swi_failure();
+    sw_dtype dtype = operand->type->dtype;
+    sw_dtype *widest = swi_is_float(dtype)                    ? &found->floats
+                       : swi_dtype_in(dtype, SWI_SIGNED_INTS) ? &found->signed_ints
+                                                              : &found->others;
+    if (!operand->bare && dtype > *widest) *widest = dtype;
+    if (operand->bare && sw_dtype_category(dtype) > found->bare)
+      found->bare = sw_dtype_category(dtype);
+  }
+  return SW_OK;
+}
+
+static sw_status common_target(sw_dtype fallback, int count, const sw_value *operands,
+                               sw_dtype *target) {
+  census found;
+  SWI_TRY(take_census(count, operands, &found));
+  *target = found.floats ? found.floats : swi_join_dtypes(found.signed_ints, found.others);
+  if (!*target && found.signed_ints && found.bare != SW_FLOAT)
+    return sw_common_dtype(found.signed_ints, found.others, target);
+  if (!found.floats && !found.signed_ints && !found.others) *target = fallback;
+  if (found.bare > sw_dtype_category(*target)) *target = swi_default_dtype(found.bare);
+  return SW_OK;
+}
+
+static sw_status bare_common_target(int count, const sw_value *operands, sw_dtype *target) {
+  sw_value model = operands[0];
+  for (int i = count; i--;) {
+    const swi_operand *operand = swi_typed_of(operands[i]);
+    if (!operand) return swi_failure();
+    if (!operand->bare) model = operands[i];
+  }
+  *target = sw_peek_dtype(model);
+  for (int i = 0; i < count; i++) {
+    sw_dtype dtype = sw_peek_dtype(operands[i]);
+    bool bare = sw_bare_storage(operands[i]) != SW_NO_DTYPE;
+    if (bare ? sw_dtype_category(dtype) != sw_dtype_category(*target) : dtype != *target)
+      return swi_refuse("the operands must have the same dtype, but got %s and %s: convert one",
+                        swi_value_name(model).text, swi_value_name(operands[i]).text);
+  }
+  return SW_OK;
+}
+
+static sw_status check_promotable(int count, const sw_value *operands, sw_dtype target) {
+  for (int i = 0; i < count; i++) {
+    const swi_operand *operand = swi_typed_of(operands[i]);
+    if (!operand) return swi_failure();
+    sw_dtype dtype = operand->type->dtype;
+    if (operand->bare ? sw_dtype_category(dtype) > sw_dtype_category(target)
+                      : swi_join_dtypes(dtype, target) != target)
+      return swi_refuse("cannot promote %s to %s: convert it explicitly",
+                        swi_value_name(operands[i]).text, sw_dtype_name(target));
+  }
+  return SW_OK;
+}
+
+sw_status swi_promotion_target(swi_promotion rule, int count, const sw_value *operands,
+                               sw_dtype *target) {
+  if (count < 1) return swi_refuse("needs at least one operand");
+  switch (rule.kind) {
+  case SWI_PROMOTE_COMMON: return common_target(rule.dtype, count, operands, target);
+  case SWI_PROMOTE_TO_FLOAT:
+    SWI_TRY(common_target(rule.dtype, count, operands, target));
+    if (!swi_is_float(*target)) *target = swi_current.default_float;
+    return SW_OK;
+  case SWI_PROMOTE_BARE_COMMON: return bare_common_target(count, operands, target);
+  case SWI_PROMOTE_LIKE_FIRST: *target = sw_peek_dtype(operands[0]); break;
+  case SWI_PROMOTE_DTYPE: *target = rule.dtype; break;
+  }
+  if (rule.kind == SWI_PROMOTE_LIKE_FIRST && !*target) return swi_failure();
+  SWI_TRY(swi_require_dtype("the target", *target, SWI_ANY));
+  return rule.coerce ? SW_OK : check_promotable(count, operands, *target);
+}
+
+sw_status swi_apply_promotion(swi_promotion rule, unsigned allowed, int count, sw_value *operands) {
+  sw_dtype target = SW_NO_DTYPE;
+  SWI_TRY(swi_promotion_target(rule, count, operands, &target));
+  SWI_TRY(swi_require_dtype(count == 1 ? "the operand" : "the operands", target, allowed));
+  for (int i = 0; i < count; i++) {
+    operands[i] = swi_convert(operands[i], target);
+    SWI_TRY(sw_check(operands[i]));
+  }
+  return SW_OK;
+}
+
+sw_value swi_convert(sw_value x, sw_dtype dtype) {
+  const swi_operand *operand = swi_operand_of(x);
+  if (!operand) return swi_poison();
+  if (!dtype) dtype = sw_peek_dtype(x);
+  SWI_NEED(swi_require_dtype("the result", dtype, SWI_ANY));
+  if (operand->object.kind == SW_KIND_BARE) return swi_bare_at(x, dtype);
+
+  sw_dtype from = operand->type->dtype;
+  if (operand->bare) {
+    /* An input crosses categories in the program, from its storage type. */
+    if (sw_dtype_category(from) == sw_dtype_category(dtype)) from = dtype;
+    x = swi_trace_use_bare(operand, from);
+  }
+  return from == dtype ? x : swi_bind1(SWI_CONVERT, &(swi_params){.convert = {dtype}}, 1, &x);
+}
+
+sw_value(sw_convert)(sw_value x, sw_dtype dtype) {
+  return SWI_OP("convert", swi_convert(x, dtype));
+}

@@ -1,0 +1,196 @@
+/* Scopes: each thread's stack of what it owns, and of the settings to restore. */
+#include <pthread.h>
+#include <stdatomic.h>
+#include <string.h>
+
+#include "base/alloc.h"
+#include "base/context.h"
+#include "runtime/table.h"
+
+typedef struct {
+  uint64_t serial;
+  int first_owned, first_scratch;
+  swi_settings outer;
+} frame;
+
+typedef struct {
+  SWI_VEC(frame) frames;
+  SWI_VEC(sw_value) owned;
+  SWI_VEC(void *) scratch;
+  uint64_t last_serial; /* 0 until the thread has started */
+  /* sw_open() cannot fail. With no memory for a frame it counts one here, and until those have
+   * closed nothing can be made. */
+  int lost_frames;
+} stack;
+
+static _Thread_local stack this_thread;
+
+#define LOST_SCOPE ((uint64_t)1 << 63)
+enum { SERIAL_BITS = 40 };
+
+/* Last in, first out: a finalizer may use the library, and so this stack. */
+static void unwind(stack *s, int first_owned, int first_scratch) {
+  while (s->owned.count > first_owned) swi_release(s->owned.items[--s->owned.count]);
+  while (s->scratch.count > first_scratch) swi_free(s->scratch.items[--s->scratch.count]);
+}
+
+static pthread_key_t exit_key;
+static bool has_exit_key;
+
+static void end_thread(void *thread) {
+  stack *s = thread;
+  unwind(s, 0, 0);
+  swi_free(s->frames.items);
+  swi_free(s->owned.items);
+  swi_free(s->scratch.items);
+  *s = (stack){0};
+}
+
+static void make_exit_key(void) { has_exit_key = pthread_key_create(&exit_key, end_thread) == 0; }
+
+static stack *thread_stack(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  static _Atomic uint64_t threads;
+  stack *s = &this_thread;
+  if (s->last_serial) return s;
+  pthread_once(&once, make_exit_key);
+  if (has_exit_key) pthread_setspecific(exit_key, s);
+  /* Each thread numbers its scopes in a range of its own. */
+  s->last_serial = ((atomic_fetch_add(&threads, 1) << SERIAL_BITS) + 1) % LOST_SCOPE;
+  return s;
+}
+
+sw_scope sw_open_as(const char *name) {
+  stack *s = thread_stack();
+  frame opened = {++s->last_serial, s->owned.count, s->scratch.count, swi_current};
+  if (s->lost_frames || !SWI_PUSH(&s->frames, opened))
+    return (sw_scope){LOST_SCOPE + (uint64_t)s->lost_frames++};
+  if (name && !swi_current.caller) {
+    swi_current.caller = name;
+    swi_current.call = opened.serial;
+  }
+  return (sw_scope){opened.serial};
+}
+
+sw_scope sw_open(void) { return sw_open_as(NULL); }
+
+sw_status swi_scope_check(void) {
+  return this_thread.lost_frames ? swi_fail(SW_ERR_MEMORY, "out of memory") : SW_OK;
+}
+
+static sw_scope innermost(const stack *s) {
+  if (s->lost_frames) return (sw_scope){LOST_SCOPE + (uint64_t)s->lost_frames - 1};
+  return (sw_scope){s->frames.count ? s->frames.items[s->frames.count - 1].serial : 0};
+}
+
+/* The scope's place among the frames. Otherwise -1, and the error says why. */
+static int depth_of(const stack *s, sw_scope scope) {
+  if (scope.id >= LOST_SCOPE) return swi_record(SW_ERR_MEMORY, "out of memory"), -1;
+  for (int depth = s->frames.count; depth--;)
+    if (s->frames.items[depth].serial == scope.id) return depth;
+  swi_record(SW_ERR_STALE, "the scope is closed already, or belongs to another thread");
+  return -1;
+}
+
+/* False, with an error, if the scope had no frame. */
+static bool close_scope(stack *s, sw_scope scope) {
+  int depth = depth_of(s, scope);
+  if (scope.id >= LOST_SCOPE && scope.id - LOST_SCOPE < (uint64_t)s->lost_frames)
+    s->lost_frames = (int)(scope.id - LOST_SCOPE);
+  if (depth < 0) return false;
+  frame closed = s->frames.items[depth];
+  s->frames.count = depth;
+  s->lost_frames = 0;
+  swi_current = closed.outer;
+  unwind(s, closed.first_owned, closed.first_scratch);
+  return true;
+}
+
+/* Gives the innermost scope a reference that the caller had. */
+static sw_value own(stack *s, sw_value value) {
+  if (value.id < SWI_FIRST_ID || SWI_PUSH(&s->owned, value)) return value;
+  swi_release(value);
+  return (sw_value){SWI_ID_NO_MEMORY};
+}
+
+sw_value swi_share(sw_value value) { return own(thread_stack(), swi_retain(value)); }
+
+/* A reference to `value` for the caller: the innermost scope's last, if that is to it. */
+static sw_value take(stack *s, sw_value value) {
+  int floor = s->frames.count ? s->frames.items[s->frames.count - 1].first_owned : 0;
+  bool is_last = !s->lost_frames && s->owned.count > floor &&
+                 s->owned.items[s->owned.count - 1].id == value.id;
+  return is_last ? s->owned.items[--s->owned.count] : swi_retain(value);
+}
+
+sw_status sw_close(sw_scope scope) {
+  stack *s = thread_stack();
+  int depth = depth_of(s, scope);
+  sw_value first_poison = SWI_NOTHING;
+  for (int i = s->owned.count; depth >= 0 && i-- > s->frames.items[depth].first_owned;) {
+    const swi_object *object = swi_peek(s->owned.items[i]);
+    if (object && object->kind == SW_KIND_POISON) first_poison = s->owned.items[i];
+  }
+  swi_retain(first_poison);
+  if (!close_scope(s, scope)) return swi_failure();
+  sw_status status = first_poison.id ? sw_check(first_poison) : SW_OK;
+  swi_release(first_poison);
+  return status;
+}
+
+sw_value sw_close_with(sw_scope scope, sw_value result) {
+  stack *s = thread_stack();
+  result = take(s, result);
+  if (close_scope(s, scope)) return own(s, result);
+  sw_value poison = swi_poison();
+  swi_release(result);
+  return poison;
+}
+
+void swi_close_with_all(sw_scope scope, int count, sw_value *results) {
+  stack *s = thread_stack();
+  for (int i = 0; i < count; i++) swi_retain(results[i]);
+  close_scope(s, scope);
+  for (int i = 0; i < count; i++) results[i] = own(s, results[i]);
+}
+
+sw_value swi_leave(sw_value result) { return sw_close_with(innermost(&this_thread), result); }
+
+sw_status swi_leave_status(sw_status status) {
+  return close_scope(&this_thread, innermost(&this_thread)) ? status : swi_failure();
+}
+
+sw_value sw_sweep(sw_scope scope, sw_value survivor) {
+  stack *s = thread_stack();
+  int depth = depth_of(s, scope);
+  if (depth < 0) return swi_poison();
+  swi_retain(survivor);
+  if (depth + 1 < s->frames.count) close_scope(s, (sw_scope){s->frames.items[depth + 1].serial});
+  s->lost_frames = 0;
+  unwind(s, s->frames.items[depth].first_owned, s->frames.items[depth].first_scratch);
+  return own(s, survivor);
+}
+
+void *swi_scratch(size_t count, size_t size) {
+  stack *s = thread_stack();
+  void *memory = swi_calloc(count, size);
+  if (memory && SWI_PUSH(&s->scratch, memory)) return memory;
+  swi_free(memory);
+  return NULL;
+}
+
+void *swi_object_new(sw_kind kind, size_t size, void (*finalize)(swi_object *), sw_value *handle) {
+  swi_object *object = swi_scope_check() == SW_OK ? swi_calloc(1, size) : NULL;
+  *handle = (sw_value){SWI_ID_NO_MEMORY};
+  if (!object) return NULL;
+  object->kind = kind;
+  sw_value added = swi_table_add(object);
+  if (!added.id) {
+    swi_free(object);
+    return NULL;
+  }
+  *handle = own(thread_stack(), added);
+  if (handle->id != added.id) return NULL;
+  object->finalize = finalize;
+  return object;
+}

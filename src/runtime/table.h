@@ -1,0 +1,13 @@
+/* The process-wide table of handles, below scopes. */
+#ifndef SWI_RUNTIME_TABLE_H
+#define SWI_RUNTIME_TABLE_H
+
+#include "runtime/handle.h"
+
+/* Handles that always exist, and whose references are not counted. */
+enum { SWI_ID_NO_MEMORY = 1, SWI_ID_NULL, SWI_ID_PLACEHOLDER, SWI_FIRST_ID };
+
+/* A handle with one reference, which owns `object`; zeroed on failure. */
+sw_value swi_table_add(swi_object *object);
+
+#endif

@@ -1,0 +1,173 @@
+/* Tasks: the exchange of requests and answers with whoever calls the user's functions. */
+#include "runtime/task.h"
+
+#include <pthread.h>
+#include <string.h>
+
+struct swi_task_state {
+  pthread_t thread;
+  swi_settings settings;
+  swi_arena arena;
+  SWI_VEC(sw_value) held;
+  /* The request that waits for its answer; its argument is zeroed if there is none. */
+  int function;
+  sw_value argument, hint;
+  bool wants_trace;
+  swi_trace *trace; /* begun when the request is handed out */
+  swi_resume resume;
+  sw_value result;
+};
+typedef struct swi_task_state task_state;
+
+/* Lets go of all but the result. */
+static void wind_up(task_state *state) {
+  swi_trace_abort(state->trace);
+  state->trace = NULL;
+  swi_assign(&state->argument, SWI_NOTHING);
+  swi_assign(&state->hint, SWI_NOTHING);
+  while (state->held.count) swi_release(state->held.items[--state->held.count]);
+}
+
+static void finalize(swi_object *object) {
+  task_state *state = ((swi_task *)object)->state;
+  wind_up(state);
+  swi_release(state->result);
+  swi_free(state->held.items);
+  swi_arena_free(&state->arena);
+}
+
+void *swi_task_new(size_t size, sw_value *handle) {
+  size = (size + sizeof(max_align_t) - 1) / sizeof(max_align_t) * sizeof(max_align_t);
+  const char *caller = swi_current.caller;
+  size_t name_size = caller ? strlen(caller) + 1 : 0;
+  swi_task *task =
+      swi_object_new(SW_KIND_TASK, size + sizeof(task_state) + name_size, finalize, handle);
+  if (!task) return NULL;
+  task_state *state = task->state = (task_state *)((char *)task + size);
+  state->thread = pthread_self();
+  state->settings = swi_current;
+  if (caller) state->settings.caller = memcpy(state + 1, caller, name_size);
+  return task;
+}
+
+sw_value swi_task_hold(swi_task *task, sw_value value) {
+  return SWI_PUSH(&task->state->held, value) ? swi_retain(value) : swi_poison();
+}
+
+void *swi_task_copy(swi_task *task, const void *items, size_t count, size_t size) {
+  swi_arena *arena = &task->state->arena;
+  return items ? swi_arena_copy(arena, items, count, size) : swi_arena_alloc(arena, count, size);
+}
+
+sw_value swi_task_call(swi_task *task, int function, sw_value argument, swi_resume resume) {
+  if (swi_failed(argument)) return swi_poison();
+  task_state *state = task->state;
+  state->function = function;
+  state->resume = resume;
+  state->wants_trace = false;
+  swi_assign(&state->argument, argument);
+  return SWI_NOTHING;
+}
+
+sw_value swi_task_trace(swi_task *task, int function, sw_value argument, sw_value hint,
+                        swi_resume resume) {
+  if (hint.id && swi_failed(hint)) return swi_poison();
+  sw_value outcome = swi_task_call(task, function, argument, resume);
+  task->state->wants_trace = true;
+  swi_assign(&task->state->hint, hint);
+  return outcome;
+}
+
+static void conclude(task_state *state, sw_value outcome) {
+  if (!outcome.id) return;
+  swi_assign(&state->result, outcome);
+  wind_up(state);
+}
+
+sw_value swi_task_start(sw_value handle, sw_value outcome) {
+  if (outcome.id && sw_kind_of(outcome) == SW_KIND_POISON) return outcome;
+  swi_task *task = swi_object_of(handle, SW_KIND_TASK);
+  if (!task) return swi_poison();
+  conclude(task->state, outcome);
+  return handle;
+}
+
+static swi_task *task_of(sw_task handle) {
+  swi_task *task = swi_object_of(SWI_VALUE_OF(handle), SW_KIND_TASK);
+  if (!task || pthread_equal(task->state->thread, pthread_self())) return task;
+  swi_record(SW_ERR_ARGUMENT, "the task belongs to another thread");
+  return NULL;
+}
+
+/* A scope under the settings that the task began with. */
+static sw_scope enter(const task_state *state) {
+  sw_scope scope = sw_open();
+  if (swi_scope_check() == SW_OK) swi_current = state->settings;
+  return scope;
+}
+
+/* The argument for the caller, in a new trace if one is wanted. */
+static sw_value hand_out(task_state *state) {
+  if (!state->wants_trace) return state->argument;
+  sw_value traced;
+  state->trace = swi_trace_begin(state->argument, &traced);
+  if (!state->trace) return swi_poison();
+  state->wants_trace = false;
+  swi_assign(&state->argument, traced);
+  return traced;
+}
+
+bool sw_task_next(sw_task handle, sw_request *request) {
+  swi_task *task = task_of(handle);
+  if (!task || !request || !task->state->argument.id) return false;
+  task_state *state = task->state;
+  sw_scope scope = enter(state);
+  *request = (sw_request){state->function, sw_close_with(scope, hand_out(state))};
+  if (swi_failed(request->argument)) conclude(state, request->argument);
+  return !state->result.id;
+}
+
+static sw_value take_answer(swi_task *task, sw_value answer) {
+  task_state *state = task->state;
+  if (state->wants_trace) return swi_invalid("the task got an answer before it asked");
+  if (swi_failed(answer)) return swi_poison();
+  swi_trace *trace = state->trace;
+  state->trace = NULL;
+  if (trace) answer = swi_trace_end(trace, answer, state->hint);
+  /* The answer may be the argument itself. */
+  answer = swi_share(answer);
+  swi_assign(&state->argument, SWI_NOTHING);
+  return state->resume && !swi_failed(answer) ? state->resume(task, answer) : answer;
+}
+
+void sw_task_answer(sw_task handle, sw_value result) {
+  swi_task *task = task_of(handle);
+  if (!task || !task->state->argument.id) return;
+  sw_scope scope = enter(task->state);
+  conclude(task->state, take_answer(task, result));
+  (void)sw_close_with(scope, SWI_NOTHING);
+}
+
+sw_value sw_task_end(sw_task handle) {
+  swi_task *task = task_of(handle);
+  if (!task) return swi_poison();
+  task_state *state = task->state;
+  sw_scope scope = enter(state);
+  sw_value result = state->result.id ? state->result : swi_invalid("the task has no result");
+  result = sw_close_with(scope, result);
+  wind_up(state);
+  swi_assign(&state->result, SWI_NOTHING);
+  return result;
+}
+
+sw_value sw_task_run(sw_task task, int count, const sw_fn *functions) {
+  sw_scope scope = sw_open();
+  sw_request request;
+  while (sw_task_next(task, &request)) {
+    bool given = functions && request.function < count;
+    sw_task_answer(task,
+                   sw_call(given ? functions[request.function] : (sw_fn){0}, request.argument));
+    (void)sw_sweep(scope, SWI_NOTHING);
+  }
+  return sw_close_with(scope, sw_task_end(task));
+}
