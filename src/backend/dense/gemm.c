@@ -5,6 +5,7 @@
 
 #include "backend/dense/fortran.h"
 #include "backend/dense/tiles.h"
+#include "backend/kernels/isa.h"
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/parallel.h"
@@ -177,6 +178,8 @@ void swi_gemm_serial(const swi_product *product, void *scratch) {
 
 /* Our loops match those of a tuned BLAS until its threads and its packing of both operands pay. */
 static bool suits_blas(const swi_product *product) {
+  /* A BLAS with no f32 is the untuned one that R bundles, which wide vectors beat at any size. */
+  if (swi_fortran_dtype(SW_F32) != SW_F32 && swi_wide_isa()) return false;
   if (product->m == 1 && product->n == 1) return false;
   return work_of(product) >= (product->m == 1 || product->n == 1 ? 1 << 12 : 1 << 18);
 }
