@@ -1,0 +1,145 @@
+/* The kernels of dot_general and convolution at sizes and strides that reach each of their methods.
+ * The references multiply elementwise and sum. */
+#include "backend/dense/dense.h"
+#include "ops/matrices.h"
+#include "support/scrambled.h"
+
+static sw_value reference_matmul(sw_value a, sw_value b) {
+  int rank = sw_rank(a);
+  sw_value terms = sw_mul(swi_insert_axis(a, rank, sw_size(b, -1)),
+                          swi_insert_axis(b, rank - 2, sw_size(a, -2)));
+  return swi_over_axes(SWI_SUM, terms, SW_INTS(rank - 1));
+}
+
+enum { PLAIN, TRANSPOSED, SLICED, REVERSED, REPEATED, LAYOUTS };
+
+static sw_value matrix(sw_dtype dtype, int64_t m, int64_t n, int layout) {
+  switch (layout) {
+  case TRANSPOSED: return swi_flip(scrambled_integers(dtype, SW_INTS(n, m)));
+  case SLICED: return swi_columns(scrambled_integers(dtype, SW_INTS(m, n + 3)), 2, n + 2);
+  case REVERSED: return swi_over_axes(SWI_REV, matrix(dtype, m, n, PLAIN), SW_INTS(0, 1));
+  case REPEATED: return swi_in_each_row(scrambled_integers(dtype, SW_INTS(n)), m);
+  default: return scrambled_integers(dtype, SW_INTS(m, n));
+  }
+}
+
+static void check_product(sw_value a, sw_value b) {
+  assert_same(swi_matmul(a, b), reference_matmul(a, b), 0);
+}
+
+static void multiplies_every_shape_in_every_layout(void **state) {
+  (void)state;
+  static const int64_t sizes[][3] = {{3, 2, 4},    {7, 9, 19},   {13, 300, 5}, {1, 5000, 1},
+                                     {1, 70, 300}, {300, 70, 1}, {1, 90, 3},   {37, 1, 41},
+                                     {66, 65, 67}, {300, 2, 270}};
+  static const sw_dtype dtypes[] = {SW_F32, SW_F64, SW_I32, SW_I64};
+  for (size_t s = 0; s < sizeof sizes / sizeof *sizes; s++) {
+    for (int layouts = 0; layouts < LAYOUTS * LAYOUTS; layouts++) {
+      sw_scope scope = sw_open();
+      sw_dtype dtype = dtypes[draw(4)];
+      check_product(matrix(dtype, sizes[s][0], sizes[s][1], layouts / LAYOUTS),
+                    matrix(dtype, sizes[s][1], sizes[s][2], layouts % LAYOUTS));
+      assert_ok(sw_close(scope));
+    }
+  }
+}
+
+static void shares_large_products_between_threads(void **state) {
+  (void)state;
+  check_product(matrix(SW_I64, 300, 60, PLAIN), matrix(SW_I64, 60, 140, TRANSPOSED));
+  check_product(scrambled_integers(SW_F32, SW_INTS(40, 30, 5, 9)),
+                scrambled_integers(SW_F32, SW_INTS(40, 30, 9, 7)));
+}
+
+static void fills_both_triangles_of_a_gram_matrix(void **state) {
+  (void)state;
+  for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++) {
+    sw_value x = matrix(dtype, 75, 70, PLAIN);
+    check_product(swi_flip(x), x);
+    check_product(x, swi_flip(x));
+  }
+}
+
+static void narrow_integers_wrap_and_bools_do_not(void **state) {
+  (void)state;
+  sw_value ones = sw_fill(1, SW_INTS(1, 256), SW_I8), all = sw_convert(ones, SW_BOOL);
+  assert_values(swi_tcrossprod(ones, ones), 0);
+  assert_values(swi_tcrossprod(all, all), 1);
+  check_product(matrix(SW_I16, 9, 20, TRANSPOSED), matrix(SW_I16, 20, 11, REPEATED));
+}
+
+static void blends_into_a_strided_result(void **state) {
+  (void)state;
+  static const int64_t sizes[][3] = {
+      {2, 3, 2}, {20, 300, 10}, {1, 80, 90}, {90, 80, 1}, {70, 70, 70}};
+  for (size_t s = 0; s < sizeof sizes / sizeof *sizes; s++) {
+    int64_t m = sizes[s][0], k = sizes[s][1], n = sizes[s][2];
+    sw_value a = matrix(SW_F64, m, k, PLAIN), b = matrix(SW_F64, k, n, PLAIN);
+    sw_value before = matrix(SW_F64, m, n + 1, PLAIN);
+    size_t count = (size_t)sw_count(before);
+    double *c = swi_scratch(count, sizeof *c);
+    assert_ok(sw_read(before, c, count * sizeof *c));
+    swi_product product = {
+        SW_F64, m,    n, k, -2, 0.5, swi_row_major(sw_data(a), k), swi_row_major(sw_data(b), n),
+        c,      n + 1};
+    assert_ok(swi_gemm(&product));
+    sw_value blended =
+        sw_sub(sw_mul(swi_columns(before, 0, n), 0.5), sw_mul(reference_matmul(a, b), 2));
+    assert_same(sw_array(c, SW_F64, sw_shape(before)),
+                swi_stack_columns(blended, swi_columns(before, n, n + 1)), 0);
+  }
+}
+
+/* Sums a slice of the padded x for each position in the kernel. */
+static sw_value reference_conv2d(sw_value x, sw_value kernel, int64_t stride, int64_t groups) {
+  x = swi_pad(x, sw_convert(0, sw_dtype_of(x)), SW_INTS(0, 0, 1, 1), SW_INTS(0, 0, 1, 1),
+              SW_INTS(0, 0, 0, 0));
+  int64_t n = sw_size(x, 0), o = sw_size(kernel, 0), c = sw_size(kernel, 1),
+          taps = sw_size(kernel, 2);
+  sw_value sum = sw_int(0);
+  for (int64_t tap = 0; tap < taps * taps; tap++) {
+    int64_t i = tap / taps, j = tap % taps;
+    sw_value under = swi_slice(
+        x, SW_INTS(0, 0, i, j),
+        SW_INTS(n, c * groups, sw_size(x, 2) - taps + 1 + i, sw_size(x, 3) - taps + 1 + j),
+        SW_INTS(1, 1, stride, stride));
+    int64_t h = sw_size(under, 2), w = sw_size(under, 3);
+    sw_value weights = swi_reshape(swi_columns(swi_rows(kernel, i, i + 1), j, j + 1),
+                                   SW_INTS(groups, o / groups, c));
+    sw_value part = reference_matmul(swi_insert_axis(weights, 0, n),
+                                     swi_reshape(under, SW_INTS(n, groups, c, h * w)));
+    sum = sw_add(sum, swi_reshape(part, SW_INTS(n, o, h, w)));
+  }
+  return sum;
+}
+
+static void convolves_many_features_and_few(void **state) {
+  (void)state;
+  static const struct {
+    int64_t batch, in, out, size, taps, stride, groups;
+  } layers[] = {{3, 1, 8, 14, 3, 1, 1},  {2, 30, 19, 9, 3, 1, 1}, {2, 6, 6, 21, 3, 1, 6},
+                {1, 33, 1, 12, 3, 1, 1}, {2, 4, 6, 11, 4, 2, 2},  {1, 1, 1, 100, 2, 1, 1},
+                {4, 16, 32, 12, 1, 1, 1}};
+  static const sw_dtype dtypes[] = {SW_F32, SW_F64, SW_I32};
+  for (size_t i = 0; i < sizeof layers / sizeof *layers; i++) {
+    for (int d = 0; d < 3; d++) {
+      sw_value x = scrambled_integers(
+          dtypes[d], SW_INTS(layers[i].batch, layers[i].in, layers[i].size, layers[i].size + 1));
+      sw_value kernel =
+          scrambled_integers(dtypes[d], SW_INTS(layers[i].out, layers[i].in / layers[i].groups,
+                                                layers[i].taps, layers[i].taps));
+      assert_same(sw_conv2d(x, kernel, SW_INTS(layers[i].stride), SW_INTS(1), SW_INTS(1),
+                            (int)layers[i].groups, SW_PRECISION_HIGHEST),
+                  reference_conv2d(x, kernel, layers[i].stride, layers[i].groups), 0);
+    }
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      TEST(multiplies_every_shape_in_every_layout), TEST(shares_large_products_between_threads),
+      TEST(fills_both_triangles_of_a_gram_matrix),  TEST(narrow_integers_wrap_and_bools_do_not),
+      TEST(blends_into_a_strided_result),           TEST(convolves_many_features_and_few),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
