@@ -3,7 +3,7 @@
 #include <swage/print.h>
 
 #include "base/context.h"
-#include "io/host.h"
+#include "io/elements.h"
 #include "ir/format.h"
 #include "runtime/bind.h"
 #include "runtime/promote.h"
@@ -21,11 +21,10 @@ static sw_value format(sw_value x, const sw_format_options *options) {
     style.platform = device.platform;
   }
 
-  const swi_type *type;
-  swi_buffer *elements = swi_host_elements(x, &type);
+  swi_buffer *elements = swi_host_elements(x);
   if (!elements) return swi_poison();
   swi_text text = {0};
-  swi_format_array(&text, type, elements->data, &style);
+  swi_format_array(&text, swi_type_of(x), elements->data, &style);
   swi_buffer_release(elements);
   return swi_text_value(swi_text_take(&text));
 }
@@ -36,10 +35,9 @@ sw_value sw_format(sw_value x, const sw_format_options *options) {
 
 /* Whatever the device, this needs no program. */
 static sw_status print_now(sw_value array, const swi_params *params) {
-  const swi_type *type;
-  swi_buffer *elements = swi_host_elements(array, &type);
+  swi_buffer *elements = swi_host_elements(array);
   if (!elements) return swi_failure();
-  sw_status status = swi_print_array(type, elements->data, params);
+  sw_status status = swi_print_array(swi_type_of(array), elements->data, params);
   swi_buffer_release(elements);
   return status;
 }

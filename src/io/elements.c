@@ -1,0 +1,57 @@
+/* Moving elements between arrays and bytes. */
+#include "io/elements.h"
+
+#include <string.h>
+
+#include <swage/settings.h>
+
+const swi_type *swi_array_type(sw_value x) {
+  return swi_object_of(x, SW_KIND_ARRAY) ? swi_type_of(x) : NULL;
+}
+
+swi_buffer *swi_host_elements(sw_value array) {
+  return swi_array_type(array) ? swi_buffer_on(array, SWI_HOST) : NULL;
+}
+
+sw_status swi_write_elements(swi_sink *sink, sw_value array) {
+  swi_buffer *elements = swi_host_elements(array);
+  if (!elements) return swi_failure();
+  sw_status status = swi_sink_write(sink, elements->data, swi_byte_size(swi_type_of(array)));
+  swi_buffer_release(elements);
+  return status;
+}
+
+/* The bits of the f32 with the value of an IEEE half. */
+static uint32_t widen_f16(uint32_t half) {
+  uint32_t sign = (half & 0x8000) << 16, magnitude = half & 0x7FFF, exponent = magnitude >> 10;
+  if (exponent == 31) return sign | 0x7F800000 | magnitude << 13;
+  if (exponent != 0) return sign | ((magnitude << 13) + ((127 - 15) << 23));
+  swi_scalar subnormal = {.f32 = (float)magnitude * 0x1p-24F};
+  return sign | subnormal.u32;
+}
+
+/* The 16-bit floats lie at the front of the memory. Going backwards overwrites none too soon. */
+static void widen(char *memory, size_t count, swi_storage storage) {
+  while (count-- > 0) {
+    uint16_t half;
+    memcpy(&half, memory + count * sizeof half, sizeof half);
+    uint32_t single = storage == SWI_STORED_F16 ? widen_f16(half) : (uint32_t)half << 16;
+    memcpy(memory + count * sizeof single, &single, sizeof single);
+  }
+}
+
+sw_value swi_read_elements(const swi_source *source, int64_t offset, const swi_type *type,
+                           swi_storage storage) {
+  swi_buffer *buffer = swi_buffer_new(swi_byte_size(type));
+  if (!buffer) return swi_poison();
+  char *bytes = buffer->data;
+  if (swi_source_read(source, offset, bytes, (size_t)swi_stored_size(type, storage)) != SW_OK) {
+    swi_buffer_release(buffer);
+    return swi_poison();
+  }
+  size_t count = (size_t)swi_element_count(type);
+  if (storage != SWI_STORED_PLAIN) widen(bytes, count, storage);
+  if (type->dtype == SW_BOOL) /* kernels count on 0 or 1 */
+    for (size_t i = 0; i < count; i++) bytes[i] = (char)(bytes[i] != 0);
+  return sw_to_device(swi_array_new(type, buffer), sw_default_device());
+}
