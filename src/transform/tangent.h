@@ -23,6 +23,10 @@ static inline sw_value swi_instantiate(sw_value tangent, const swi_type *type) {
   return swi_is_zero(tangent) ? swi_zeros(type) : tangent;
 }
 
+/* Sets a tangent for each leaf of `like` that `wanted` flags, from a caller's tree `given`. There
+ * sw_null(), or a name left out of a named list, leaves the tangents below it zeroed. */
+sw_status swi_read_tangents(sw_value given, sw_value like, const bool *wanted, sw_value *tangents);
+
 /* How a value changes from step to step of the loops around it, in ascending order. */
 typedef enum {
   SWI_STEADY,    /* in none of them */

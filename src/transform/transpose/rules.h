@@ -18,8 +18,8 @@ typedef struct {
   sw_value (*each)(const swi_transposition *t, int operand);
   /* Instead: adds each linear operand's cotangent to its entry of `sums`, which may be zeroed. */
   sw_status (*all)(const swi_transposition *t, sw_value *sums);
-  /* For a read of a part of operand 0: adds the cotangent to that part of `sum`, at a cost that
-   * does not depend on the rest. Beside `each`, it serves where the part is a small one. */
+  /* Instead, for a read of a part of operand 0: adds the cotangent to that part of `sum`, which may
+   * be zeroed, at a cost that does not depend on the rest. */
   sw_value (*in_place)(const swi_transposition *t, sw_value sum);
 } swi_transpose_rule;
 

@@ -1,0 +1,184 @@
+/* Tangents of branches, loops and opaque operations. In forward mode a branch or a loop stays one
+ * statement, which also carries tangents. For reverse mode, transform/split makes two of it. */
+#include "transform/jvp/control.h"
+
+#include "runtime/control.h"
+#include "transform/opaque.h"
+#include "transform/part.h"
+#include "transform/split/split.h"
+
+/* Sets the results, and the tangents of those that move, packed. */
+typedef sw_status (*binder)(const swi_control_jvp *c, sw_value *out, sw_value *tangents);
+
+static sw_status prepare(const swi_jvp *d, swi_control_jvp *c) {
+  *c = (swi_control_jvp){.d = d};
+  SWI_TRY(swi_find_activity(d, &c->moving));
+  sw_value *tangents = swi_new_values(d->stmt->n_in);
+  if (!tangents) return swi_failure();
+  for (int i = 0, next = 0; i < d->stmt->n_in; i++)
+    if (c->moving.in[i]) tangents[next++] = swi_instantiate(d->d_in[i], d->stmt->in[i]->type);
+  c->tangents = tangents;
+  return SW_OK;
+}
+
+static bool gives_tangents(const swi_control_jvp *c) {
+  return swi_count_flags(c->d->stmt->n_out, c->moving.out) > 0;
+}
+
+static sw_status bind_plainly(const swi_jvp *d, sw_value *out) {
+  return swi_bind(d->stmt->prim, d->params, d->stmt->n_in, d->in, out);
+}
+
+static sw_status finish(const swi_control_jvp *c, binder bind, sw_value *out, sw_value *d_out) {
+  sw_value *tangents = swi_new_values(c->d->stmt->n_out);
+  if (!tangents) return swi_failure();
+  SWI_TRY(bind(c, out, tangents));
+  swi_unpack(c->d->stmt->n_out, c->moving.out, tangents, d_out);
+  return SW_OK;
+}
+
+/* if */
+
+static sw_status bind_joint_if(const swi_control_jvp *c, sw_value *out, sw_value *tangents) {
+  swi_part parts[2];
+  for (int i = 0; i < 2; i++) {
+    const swi_joint *branch = &c->body[i];
+    SWI_TRY(swi_part_init(&parts[i], branch->graph, branch->values, true));
+    swi_part_takes(&parts[i], branch->n_in, branch->in, c->d->in + 1);
+    swi_part_takes(&parts[i], branch->n_d_in, branch->d_in, c->tangents);
+    swi_part_gives(&parts[i], branch->n_out + branch->n_d_out, branch->out);
+  }
+  sw_value *results = swi_new_values(parts->n_out);
+  if (!results) return swi_failure();
+  SWI_TRY(swi_branch_between(c->d->x, parts, results));
+  swi_append(out, c->body->n_out, results);
+  swi_append(tangents, c->body->n_d_out, results + c->body->n_out);
+  return SW_OK;
+}
+
+static sw_status jvp_if(const swi_jvp *d, sw_value *out, sw_value *d_out) {
+  swi_control_jvp c;
+  SWI_TRY(prepare(d, &c));
+  if (!gives_tangents(&c)) return bind_plainly(d, out);
+  c.variation = d->variation ? d->variation + 1 : NULL;
+  swi_jvp_mode mode = {d->split, c.variation};
+  const swi_graph *branches[] = {d->params->branch.on_true, d->params->branch.on_false};
+  for (int i = 0; i < 2; i++)
+    SWI_TRY(swi_trace_joint(branches[i], mode, c.moving.in + 1, c.moving.out, &c.body[i]));
+  return finish(&c, d->split ? swi_split_if : bind_joint_if, out, d_out);
+}
+
+/* Loops */
+
+/* One step, from (carry, its tangents, xs, their tangents) to the same with ys for xs. */
+static sw_status joint_step(const swi_control_jvp *c, int n_carry, int n_xs, swi_part *step) {
+  const swi_joint *body = c->body;
+  const sw_value *in = c->d->in;
+  int n_own = n_carry + n_xs, n_d_own = c->n_d_carry + c->n_d_xs;
+  swi_set_nodes(body->values, body->n_in - n_own, body->in + n_own, in + n_own);
+  swi_set_nodes(body->values, body->n_d_in - n_d_own, body->d_in + n_d_own, c->tangents + n_d_own);
+  SWI_TRY(swi_part_init(step, body->graph, body->values, true));
+  swi_part_takes(step, n_carry, body->in, in);
+  swi_part_takes(step, c->n_d_carry, body->d_in, c->tangents);
+  swi_part_takes(step, n_xs, body->in + n_carry, in + n_carry);
+  swi_part_takes(step, c->n_d_xs, body->d_in + c->n_d_carry, c->tangents + c->n_d_carry);
+  swi_part_gives(step, n_carry, body->out);
+  swi_part_gives(step, c->n_d_carry, body->d_out);
+  swi_part_gives(step, body->n_out - n_carry, body->out + n_carry);
+  swi_part_gives(step, body->n_d_out - c->n_d_carry, body->d_out + c->n_d_carry);
+  return SW_OK;
+}
+
+static void sort_results(const swi_control_jvp *c, int n_carry, const sw_value *results,
+                         sw_value *out, sw_value *tangents) {
+  int n_ys = c->body->n_out - n_carry;
+  const sw_value *ys = results + n_carry + c->n_d_carry;
+  swi_append(swi_append(out, n_carry, results), n_ys, ys);
+  swi_append(swi_append(tangents, c->n_d_carry, results + n_carry), c->body->n_d_out - c->n_d_carry,
+             ys + n_ys);
+}
+
+static int count_xs(const swi_jvp *d) {
+  return d->stmt->n_in - d->params->scan.n_carry - d->params->scan.n_captures;
+}
+
+static sw_status bind_joint_scan(const swi_control_jvp *c, sw_value *out, sw_value *tangents) {
+  int n_carry = c->d->params->scan.n_carry;
+  swi_part step;
+  SWI_TRY(joint_step(c, n_carry, count_xs(c->d), &step));
+  sw_value *results = swi_new_values(step.n_out);
+  if (!results) return swi_failure();
+  SWI_TRY(swi_scan_part(&step, n_carry + c->n_d_carry, c->d->params, results));
+  sort_results(c, n_carry, results, out, tangents);
+  return SW_OK;
+}
+
+static sw_status jvp_scan(const swi_jvp *d, sw_value *out, sw_value *d_out) {
+  int n_carry = d->params->scan.n_carry, n_own = n_carry + count_xs(d);
+  if (d->params->scan.steps == 0) {
+    swi_append(d_out, n_carry, d->d_in);
+    return bind_plainly(d, out);
+  }
+  swi_control_jvp c;
+  SWI_TRY(prepare(d, &c));
+  if (!gives_tangents(&c)) return bind_plainly(d, out);
+  c.n_d_carry = swi_count_flags(n_carry, c.moving.in);
+  c.n_d_xs = swi_count_flags(n_own, c.moving.in) - c.n_d_carry;
+
+  swi_variation *variation = swi_scratch((size_t)d->stmt->n_in, sizeof *variation);
+  if (!variation) return swi_failure();
+  for (int i = 0; i < d->stmt->n_in; i++) {
+    bool steady = !d->variation || d->variation[i] == SWI_STEADY;
+    variation[i] = i < n_own ? SWI_VARYING : steady ? SWI_STEADY : SWI_INVARIANT;
+  }
+  c.variation = variation;
+  SWI_TRY(swi_trace_joint(d->params->scan.body, (swi_jvp_mode){d->split, variation}, c.moving.in,
+                          c.moving.out, c.body));
+  return finish(&c, d->split ? swi_split_scan : bind_joint_scan, out, d_out);
+}
+
+typedef struct {
+  swi_part step; /* first, so that swi_bind_part() is the loop's body */
+  const swi_jvp *d;
+} joint_while;
+
+static void joint_condition(void *context, const sw_value *in, sw_value *out) {
+  const swi_jvp *d = ((const joint_while *)context)->d;
+  if (swi_call_on_carry(d->params->loop.cond, d->stmt->n_out, in, d->in, out) != SW_OK)
+    *out = swi_poison();
+}
+
+static sw_status bind_joint_while(const swi_control_jvp *c, sw_value *out, sw_value *tangents) {
+  int n_carry = c->d->stmt->n_out;
+  joint_while loop = {.d = c->d};
+  SWI_TRY(joint_step(c, n_carry, 0, &loop.step));
+  sw_value *results = swi_new_values(loop.step.n_out);
+  if (!results) return swi_failure();
+  SWI_TRY(swi_while(loop.step.n_in, loop.step.operands, joint_condition, swi_bind_part, &loop,
+                    results));
+  sort_results(c, n_carry, results, out, tangents);
+  return SW_OK;
+}
+
+static sw_status jvp_while(const swi_jvp *d, sw_value *out, sw_value *d_out) {
+  swi_control_jvp c;
+  SWI_TRY(prepare(d, &c));
+  if (!gives_tangents(&c)) return bind_plainly(d, out);
+  c.n_d_carry = swi_count_flags(d->stmt->n_out, c.moving.in);
+  if (d->split) return finish(&c, swi_split_while, out, d_out);
+  SWI_TRY(
+      swi_trace_joint(d->params->loop.body, (swi_jvp_mode){0}, c.moving.in, c.moving.out, c.body));
+  return finish(&c, bind_joint_while, out, d_out);
+}
+
+static sw_status jvp_opaque(const swi_jvp *d, sw_value *out, sw_value *d_out) {
+  swi_opaque *op = d->params->opaque.op;
+  return op->rules->jvp(op, d, out, d_out);
+}
+
+const swi_jvp_rule swi_jvp_control[SWI_PRIM_COUNT] = {
+    [SWI_IF] = {.joint = jvp_if},
+    [SWI_SCAN] = {.joint = jvp_scan},
+    [SWI_WHILE] = {.joint = jvp_while},
+    [SWI_OPAQUE] = {.joint = jvp_opaque},
+};

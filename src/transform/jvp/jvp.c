@@ -1,0 +1,212 @@
+/* Forward mode: binds each statement again, and beside it what its rule makes of the tangents. */
+#include "transform/jvp/jvp.h"
+
+#include "transform/jvp/rules.h"
+#include "transform/part.h"
+#include "transform/simplify.h"
+
+/* A linear primitive is its own derivative. */
+static sw_value jvp_linear(const swi_jvp *d) {
+  const swi_stmt *stmt = d->stmt;
+  sw_value *in = swi_new_values(stmt->n_in);
+  if (!in) return swi_poison();
+  for (int i = 0; i < stmt->n_in; i++) {
+    const swi_type *type = stmt->in[i]->type;
+    in[i] = swi_is_float(type->dtype) ? swi_instantiate(d->d_in[i], type) : d->in[i];
+  }
+  return swi_bind1(stmt->prim, d->params, stmt->n_in, in);
+}
+
+static sw_value jvp_stepwise(const swi_jvp *d) {
+  (void)d;
+  return SWI_NOTHING;
+}
+
+const swi_jvp_rule *swi_jvp_rule_of(swi_prim prim) {
+  static const swi_jvp_rule linear = {.one = jvp_linear}, stepwise = {.one = jvp_stepwise};
+  static const swi_jvp_rule *const families[] = {swi_jvp_elementwise, swi_jvp_reductions,
+                                                 swi_jvp_linalg, swi_jvp_control};
+  for (int i = 0; i < SWI_COUNT_OF(families); i++) {
+    const swi_jvp_rule *rule = &families[i][prim];
+    if (rule->one || rule->many || rule->joint) return rule;
+  }
+  switch (swi_prims[prim].cls) {
+  case SWI_CLASS_LINEAR: return &linear;
+  case SWI_CLASS_STEPWISE:
+  case SWI_CLASS_PREDICATE:
+  case SWI_CLASS_SOURCE: return &stepwise;
+  default: return NULL;
+  }
+}
+
+static bool moves(const swi_jvp *d) {
+  bool reads = false, gives = false;
+  for (int i = 0; i < d->stmt->n_in; i++) reads |= !swi_is_zero(d->d_in[i]);
+  for (int i = 0; i < d->stmt->n_out; i++) gives |= swi_can_have_tangent(d->stmt->out[i].type);
+  return reads && gives;
+}
+
+static sw_status jvp_statement(swi_jvp *d, sw_value *out, sw_value *d_out) {
+  const swi_stmt *stmt = d->stmt;
+  if (!moves(d)) return swi_bind(stmt->prim, stmt->params, stmt->n_in, d->in, out);
+  const swi_jvp_rule *rule = swi_jvp_rule_of(stmt->prim);
+  if (!rule) return swi_fail(SW_ERR_DERIVATIVE, "%s has no derivative", swi_prims[stmt->prim].name);
+  d->x = d->in[0];
+  d->dx = d->d_in[0];
+  if (rule->joint) {
+    SWI_TRY(rule->joint(d, out, d_out));
+  } else {
+    SWI_TRY(swi_bind(stmt->prim, stmt->params, stmt->n_in, d->in, out));
+    d->out = out;
+    d->y = out[0];
+    if (rule->many)
+      SWI_TRY(rule->many(d, d_out));
+    else
+      d_out[0] = rule->one(d);
+  }
+  SWI_TRY(swi_check_values(stmt->n_out, out));
+  return swi_check_values(stmt->n_out, d_out);
+}
+
+/* Values, tangents and variations: of every node, or of one statement's operands or results. */
+typedef struct {
+  sw_value *values, *tangents;
+  swi_variation *variation;
+} table;
+
+static bool table_init(table *t, int count) {
+  t->values = swi_new_values(count);
+  t->tangents = swi_new_values(count);
+  t->variation = swi_scratch((size_t)count, sizeof *t->variation);
+  return t->values && t->tangents && t->variation;
+}
+
+static void enter(table *nodes, const swi_node *node, sw_value value, sw_value tangent,
+                  swi_variation variation) {
+  nodes->values[node->id] = value;
+  nodes->tangents[node->id] = swi_can_have_tangent(node->type) ? tangent : SWI_NOTHING;
+  nodes->variation[node->id] = variation;
+}
+
+sw_status swi_jvp_graph(const swi_graph *graph, swi_jvp_mode mode, const sw_value *in,
+                        const sw_value *d_in, sw_value *out, sw_value *d_out) {
+  table nodes, operands, results;
+  int widest = swi_widest_statement(graph);
+  if (!table_init(&nodes, graph->n_nodes) || !table_init(&operands, widest) ||
+      !table_init(&results, widest))
+    return swi_failure();
+  for (int i = 0; i < graph->inputs.count; i++)
+    enter(&nodes, graph->inputs.items[i], in[i], d_in[i],
+          mode.variation ? mode.variation[i] : SWI_STEADY);
+
+  for (int s = 0; s < graph->stmts.count; s++) {
+    const swi_stmt *stmt = graph->stmts.items[s];
+    swi_variation variation = stmt->effects ? SWI_VARYING : SWI_STEADY;
+    for (int i = 0; i < stmt->n_in; i++) {
+      operands.values[i] = swi_node_value(nodes.values, stmt->in[i]);
+      operands.tangents[i] = nodes.tangents[stmt->in[i]->id];
+      operands.variation[i] = nodes.variation[stmt->in[i]->id];
+      if (operands.variation[i] > variation) variation = operands.variation[i];
+    }
+    for (int i = 0; i < stmt->n_out; i++) results.tangents[i] = SWI_NOTHING;
+    swi_jvp d = {.stmt = stmt,
+                 .params = stmt->params,
+                 .in = operands.values,
+                 .d_in = operands.tangents,
+                 .split = mode.split,
+                 .variation = mode.variation ? operands.variation : NULL};
+    SWI_TRY(jvp_statement(&d, results.values, results.tangents));
+    for (int i = 0; i < stmt->n_out; i++)
+      enter(&nodes, &stmt->out[i], results.values[i], results.tangents[i], variation);
+  }
+
+  for (int i = 0; i < graph->outputs.count; i++) {
+    out[i] = swi_node_value(nodes.values, graph->outputs.items[i]);
+    d_out[i] = nodes.tangents[graph->outputs.items[i]->id];
+  }
+  return SW_OK;
+}
+
+typedef struct {
+  const swi_graph *graph;
+  swi_jvp_mode mode;
+  const bool *moving_in, *moving_out;
+  int n_results;
+} joint_body;
+
+static sw_status bind_joint(const joint_body *body, const sw_value *in, sw_value *out) {
+  const swi_graph *graph = body->graph;
+  int n_in = graph->inputs.count, n_out = graph->outputs.count;
+  sw_value *d_in = swi_new_values(n_in), *d_out = swi_new_values(n_out);
+  if (!d_in || !d_out) return swi_failure();
+  swi_unpack(n_in, body->moving_in, in + n_in, d_in);
+  SWI_TRY(swi_jvp_graph(graph, body->mode, in, d_in, out, d_out));
+  for (int i = 0, next = n_out; i < n_out; i++)
+    if (body->moving_out[i]) out[next++] = swi_instantiate(d_out[i], graph->outputs.items[i]->type);
+  return SW_OK;
+}
+
+static void run_joint_body(void *context, const sw_value *in, sw_value *out) {
+  const joint_body *body = context;
+  if (bind_joint(body, in, out) != SW_OK) swi_poison_all(body->n_results, out);
+}
+
+sw_status swi_trace_joint(const swi_graph *graph, swi_jvp_mode mode, const bool *moving_in,
+                          const bool *moving_out, swi_joint *joint) {
+  int n_in = graph->inputs.count, n_out = graph->outputs.count;
+  const sw_value *types = swi_abstract_nodes(n_in, graph->inputs.items);
+  sw_value *like = swi_new_values(2 * n_in);
+  if (!types || !like) return swi_failure();
+  int n_d_in = swi_pack(n_in, moving_in, types, swi_append(like, n_in, types));
+  int n_d_out = swi_count_flags(n_out, moving_out);
+
+  joint_body body = {graph, mode, moving_in, moving_out, n_out + n_d_out};
+  const swi_closed *traced =
+      swi_closed_of(swi_trace_flat(n_in + n_d_in, like, body.n_results, run_joint_body, &body));
+  swi_graph *simple = traced ? swi_simplify(traced->graph, NULL) : NULL;
+  if (!simple || swi_failed(swi_closed_new(simple, traced->captures, NULL))) return swi_failure();
+
+  *joint = (swi_joint){.graph = simple,
+                       .n_in = n_in,
+                       .n_d_in = n_d_in,
+                       .n_out = n_out,
+                       .n_d_out = n_d_out,
+                       .in = simple->inputs.items,
+                       .d_in = simple->inputs.items + n_in,
+                       .out = simple->outputs.items,
+                       .d_out = simple->outputs.items + n_out,
+                       .captures = traced->captures,
+                       .values = swi_new_values(simple->n_nodes)};
+  if (!joint->values) return swi_failure();
+  swi_set_nodes(joint->values, simple->n_captures, joint->d_in + n_d_in, joint->captures);
+  return SW_OK;
+}
+
+bool *swi_differentiable_outputs(const swi_graph *graph) {
+  bool *flags = swi_new_flags(graph->outputs.count);
+  for (int i = 0; flags && i < graph->outputs.count; i++)
+    flags[i] = swi_can_have_tangent(graph->outputs.items[i]->type);
+  return flags;
+}
+
+sw_status swi_push_forward(const swi_graph *graph, const sw_value *in, const sw_value *d_in,
+                           sw_value *d_out) {
+  int n_in = graph->inputs.count, n_out = graph->outputs.count;
+  bool *moving_in = swi_new_flags(n_in), *moving_out = swi_differentiable_outputs(graph);
+  sw_value *tangents = swi_new_values(n_in), *results = swi_new_values(n_out);
+  if (!moving_in || !moving_out || !tangents || !results) return swi_failure();
+  for (int i = 0; i < n_in; i++) moving_in[i] = !swi_is_zero(d_in[i]);
+  swi_pack(n_in, moving_in, d_in, tangents);
+
+  swi_joint joint;
+  swi_part part;
+  SWI_TRY(swi_trace_joint(graph, (swi_jvp_mode){0}, moving_in, moving_out, &joint));
+  SWI_TRY(swi_require_tangents(joint.graph));
+  SWI_TRY(swi_part_init(&part, joint.graph, joint.values, true));
+  swi_part_takes(&part, n_in, joint.in, in);
+  swi_part_takes(&part, joint.n_d_in, joint.d_in, tangents);
+  swi_part_gives(&part, joint.n_d_out, joint.d_out);
+  swi_bind_part(&part, part.operands, results);
+  swi_unpack(n_out, moving_out, results, d_out);
+  return swi_check_values(part.n_out, results);
+}

@@ -1,0 +1,158 @@
+/* Binding parts of a graph. */
+#include "transform/part.h"
+
+#include "runtime/control.h"
+
+int swi_count_flags(int count, const bool *flags) {
+  int set = 0;
+  for (int i = 0; i < count; i++) set += flags[i];
+  return set;
+}
+
+int swi_pack(int count, const bool *flags, const sw_value *items, sw_value *packed) {
+  int next = 0;
+  for (int i = 0; i < count; i++)
+    if (flags[i]) packed[next++] = items[i];
+  return next;
+}
+
+int swi_unpack(int count, const bool *flags, const sw_value *packed, sw_value *items) {
+  int next = 0;
+  for (int i = 0; i < count; i++)
+    if (flags[i]) items[i] = packed[next++];
+  return next;
+}
+
+sw_value *swi_append(sw_value *to, int count, const sw_value *from) {
+  for (int i = 0; i < count; i++) *to++ = from[i];
+  return to;
+}
+
+sw_status swi_check_values(int count, const sw_value *values) {
+  for (int i = 0; i < count; i++)
+    if (values[i].id) SWI_TRY(sw_check(values[i]));
+  return SW_OK;
+}
+
+sw_value *swi_abstract_nodes(int count, const swi_node *const *nodes) {
+  sw_value *types = swi_new_values(count);
+  if (!types) return NULL;
+  for (int i = 0; i < count; i++) types[i] = swi_abstract_new(nodes[i]->type, false);
+  return swi_check_values(count, types) == SW_OK ? types : NULL;
+}
+
+bool *swi_dependents(const swi_graph *graph, const bool *inputs) {
+  bool *depends = swi_new_flags(graph->n_nodes);
+  if (!depends) return NULL;
+  for (int i = 0; i < graph->inputs.count; i++) depends[graph->inputs.items[i]->id] = inputs[i];
+  for (int s = 0; s < graph->stmts.count; s++) {
+    const swi_stmt *stmt = graph->stmts.items[s];
+    bool any = false;
+    for (int i = 0; i < stmt->n_in; i++) any |= depends[stmt->in[i]->id];
+    for (int i = 0; i < stmt->n_out; i++) depends[stmt->out[i].id] = any;
+  }
+  return depends;
+}
+
+int swi_widest_statement(const swi_graph *graph) {
+  int widest = 1;
+  for (int s = 0; s < graph->stmts.count; s++) {
+    const swi_stmt *stmt = graph->stmts.items[s];
+    if (stmt->n_in > widest) widest = stmt->n_in;
+    if (stmt->n_out > widest) widest = stmt->n_out;
+  }
+  return widest;
+}
+
+void swi_set_nodes(sw_value *values, int count, const swi_node *const *nodes,
+                   const sw_value *from) {
+  for (int i = 0; i < count; i++) values[nodes[i]->id] = from[i];
+}
+
+sw_status swi_bind_selected(const swi_graph *graph, const bool *selected, sw_value *values) {
+  int widest = swi_widest_statement(graph);
+  sw_value *in = swi_new_values(widest), *out = swi_new_values(widest);
+  if (!in || !out) return swi_failure();
+  for (int s = 0; s < graph->stmts.count; s++) {
+    if (!selected[s]) continue;
+    const swi_stmt *stmt = graph->stmts.items[s];
+    for (int i = 0; i < stmt->n_in; i++) in[i] = swi_node_value(values, stmt->in[i]);
+    SWI_TRY(swi_bind(stmt->prim, stmt->params, stmt->n_in, in, out));
+    for (int i = 0; i < stmt->n_out; i++)
+      if (!values[stmt->out[i].id].id) values[stmt->out[i].id] = out[i];
+  }
+  return SW_OK;
+}
+
+sw_status swi_call_on_carry(const swi_graph *graph, int n_carry, const sw_value *carry,
+                            const sw_value *operands, sw_value *out) {
+  sw_value *in = swi_new_values(graph->inputs.count);
+  if (!in) return swi_failure();
+  swi_append(swi_append(in, n_carry, carry), graph->inputs.count - n_carry, operands + n_carry);
+  return swi_graph_call(graph, in, out);
+}
+
+sw_status swi_part_init(swi_part *part, const swi_graph *graph, const sw_value *values,
+                        bool effects) {
+  size_t room = (size_t)graph->n_nodes + (size_t)graph->outputs.count;
+  *part = (swi_part){.graph = graph, .values = values, .effects = effects};
+  part->in = swi_scratch(room, sizeof *part->in);
+  part->out = swi_scratch(room, sizeof *part->out);
+  part->operands = swi_scratch(room, sizeof *part->operands);
+  return part->in && part->out && part->operands ? SW_OK : swi_failure();
+}
+
+void swi_part_takes(swi_part *part, int count, const swi_node *const *nodes,
+                    const sw_value *operands) {
+  swi_append(part->operands + part->n_in, count, operands);
+  for (int i = 0; i < count; i++) part->in[part->n_in++] = nodes[i];
+}
+
+void swi_part_gives(swi_part *part, int count, const swi_node *const *nodes) {
+  for (int i = 0; i < count; i++) part->out[part->n_out++] = nodes[i];
+}
+
+static sw_status bind_part(const swi_part *part, const sw_value *in, sw_value *out) {
+  const swi_graph *graph = part->graph;
+  sw_value *values = swi_new_values(graph->n_nodes);
+  bool *needed = swi_new_flags(graph->n_nodes), *selected = swi_new_flags(graph->stmts.count);
+  if (!values || !needed || !selected) return swi_failure();
+  swi_append(values, graph->n_nodes, part->values);
+  swi_set_nodes(values, part->n_in, part->in, in);
+
+  for (int i = 0; i < part->n_out; i++) needed[part->out[i]->id] = true;
+  for (int s = graph->stmts.count - 1; s >= 0; s--) {
+    const swi_stmt *stmt = graph->stmts.items[s];
+    selected[s] = part->effects && stmt->effects;
+    for (int i = 0; i < stmt->n_out; i++)
+      selected[s] |= needed[stmt->out[i].id] && !values[stmt->out[i].id].id;
+    for (int i = 0; selected[s] && i < stmt->n_in; i++) needed[stmt->in[i]->id] = true;
+  }
+  SWI_TRY(swi_bind_selected(graph, selected, values));
+  for (int i = 0; i < part->n_out; i++) out[i] = swi_node_value(values, part->out[i]);
+  return SW_OK;
+}
+
+void swi_bind_part(void *part, const sw_value *in, sw_value *out) {
+  if (bind_part(part, in, out) != SW_OK) swi_poison_all(((swi_part *)part)->n_out, out);
+}
+
+static void true_branch(void *parts, const sw_value *in, sw_value *out) {
+  (void)in;
+  swi_part *part = parts;
+  swi_bind_part(part, part->operands, out);
+}
+
+static void false_branch(void *parts, const sw_value *in, sw_value *out) {
+  true_branch((swi_part *)parts + 1, in, out);
+}
+
+sw_status swi_branch_between(sw_value pred, swi_part parts[2], sw_value *out) {
+  return swi_if(pred, parts->n_out, true_branch, false_branch, parts, out);
+}
+
+sw_status swi_scan_part(swi_part *step, int n_carry, const swi_params *like, sw_value *out) {
+  swi_scan_form form = {n_carry, step->n_in - n_carry, step->n_out - n_carry, like->scan.steps,
+                        like->scan.reverse};
+  return swi_scan(form, step->operands, swi_bind_part, step, out);
+}

@@ -1,0 +1,59 @@
+/* Binding parts of a graph: the statements that lie between some nodes and others. */
+#ifndef SWI_TRANSFORM_PART_H
+#define SWI_TRANSFORM_PART_H
+
+#include "runtime/bind.h"
+#include "runtime/tree.h"
+
+/* All that is allocated here is scratch memory, and NULL on failure. */
+
+static inline bool *swi_new_flags(int count) { return swi_scratch((size_t)count, sizeof(bool)); }
+int swi_count_flags(int count, const bool *flags);
+/* Copies the items that `flags` selects to the front of `packed`, and returns their number. */
+int swi_pack(int count, const bool *flags, const sw_value *items, sw_value *packed);
+/* The inverse, which leaves the other items as they are. */
+int swi_unpack(int count, const bool *flags, const sw_value *packed, sw_value *items);
+/* Copies `count` values, and returns the end of the copy. */
+sw_value *swi_append(sw_value *to, int count, const sw_value *from);
+/* An abstract value per node. */
+sw_value *swi_abstract_nodes(int count, const swi_node *const *nodes);
+/* Per node: whether it is an input that `inputs` flags, or comes of a statement that reads one. */
+bool *swi_dependents(const swi_graph *graph, const bool *inputs);
+/* The most operands or results that a statement has. */
+int swi_widest_statement(const swi_graph *graph);
+
+/* `values` has an entry per node, which is zeroed until the node has been bound. */
+void swi_set_nodes(sw_value *values, int count, const swi_node *const *nodes, const sw_value *from);
+/* Binds the statements that `selected` flags, in order, and enters their results. */
+sw_status swi_bind_selected(const swi_graph *graph, const bool *selected, sw_value *values);
+
+/* Binds a graph of a while loop on `carry`, and on the captures among the loop's `operands`. */
+sw_status swi_call_on_carry(const swi_graph *graph, int n_carry, const sw_value *carry,
+                            const sw_value *operands, sw_value *out);
+
+/* A function from some nodes to others, which closes over the nodes that have a value. */
+typedef struct {
+  const swi_graph *graph;
+  const sw_value *values;
+  bool effects; /* whether it prints what the graph does */
+  int n_in, n_out;
+  const swi_node **in, **out;
+  sw_value *operands; /* to call it with, or to scan it over */
+} swi_part;
+
+sw_status swi_part_init(swi_part *part, const swi_graph *graph, const sw_value *values,
+                        bool effects);
+void swi_part_takes(swi_part *part, int count, const swi_node *const *nodes,
+                    const sw_value *operands);
+void swi_part_gives(swi_part *part, int count, const swi_node *const *nodes);
+/* A swi_body over a swi_part. */
+void swi_bind_part(void *part, const sw_value *in, sw_value *out);
+/* The first of two parts if `pred`, else the second, each on its operands. */
+sw_status swi_branch_between(sw_value pred, swi_part parts[2], sw_value *out);
+/* Scans a part over its operands, in the steps of the scan `like`. */
+sw_status swi_scan_part(swi_part *step, int n_carry, const swi_params *like, sw_value *out);
+
+/* SW_OK unless one of the values is poison. Zeroed handles pass. */
+sw_status swi_check_values(int count, const sw_value *values);
+
+#endif

@@ -1,0 +1,253 @@
+/* Reverse mode through a while loop, whose number of steps is not known until it has run.
+ *
+ * The known part counts the steps. The linear part is one opaque statement, whose transpose goes
+ * through them backwards and computes each one's state again from a checkpoint. Checkpoints lie on
+ * a stack of fixed depth, each halfway from the one below to the step that is wanted: O(n log n)
+ * time. All of it is ordinary loops and updates, so it can be differentiated and batched in turn.
+ */
+#include "runtime/control.h"
+#include "transform/opaque.h"
+#include "transform/part.h"
+#include "transform/quiet.h"
+#include "transform/simplify.h"
+#include "transform/split/split.h"
+#include "transform/transpose/rules.h"
+#include "transform/transpose/transpose.h"
+
+/* The linear statement takes (the loop's operands, tangents, the joint graph's captures, steps). */
+typedef struct {
+  swi_opaque op;
+  swi_graph *body;  /* without prints */
+  swi_graph *joint; /* of the body, split */
+  int n_carry, n_d_in;
+} while_tangent;
+
+static sw_value count_of(int64_t count) {
+  return swi_scalar_value(SW_I64, (swi_scalar){.i64 = count});
+}
+
+/* A stack of depth d serves 2^(d - 1) steps by halving; beyond that it is slower, but still right.
+ */
+static int64_t stack_depth(const while_tangent *w) {
+  enum { SHALLOW = 16, DEEP = 32, LARGE_STATE = 4 << 20 };
+  size_t bytes = 0;
+  for (int i = 0; i < w->n_carry && bytes < LARGE_STATE; i++)
+    bytes += swi_byte_size(w->body->inputs.items[i]->type);
+  return bytes < LARGE_STATE ? DEEP : SHALLOW;
+}
+
+/* The carry of the backward loop: these, a stack per carry of the original, then the cotangents of
+ * the tangents that are live. The loop that pushes checkpoints carries all but the cotangents. */
+enum {
+  REMAINING, /* steps yet to be reversed */
+  TOP,       /* of the stack */
+  POSITIONS, /* the step that each checkpoint comes before */
+  STACKS
+};
+
+typedef struct {
+  const while_tangent *w;
+  const sw_value *operands;
+  int64_t depth;
+  const bool *live; /* per tangent operand: whether a cotangent can reach it */
+  int n_live;
+} reversal;
+
+/* Advancing: the carry is a state, then the steps yet to take. */
+
+static void has_steps_left(void *context, const sw_value *in, sw_value *out) {
+  *out = sw_gt(in[((const reversal *)context)->w->n_carry], 0);
+}
+
+static void take_step(void *context, const sw_value *in, sw_value *out) {
+  const reversal *r = context;
+  int n_carry = r->w->n_carry;
+  out[n_carry] = sw_sub(in[n_carry], 1);
+  if (swi_call_on_carry(r->w->body, n_carry, in, r->operands, out) != SW_OK)
+    swi_poison_all(n_carry, out);
+}
+
+/* Pushing checkpoints, until the top one is the state before the last step that remains. */
+
+static sw_value gap_to_last_step(const sw_value *in) {
+  return sw_sub(sw_sub(in[REMAINING], 1), swi_index_axis(in[POSITIONS], 0, in[TOP]));
+}
+
+static void is_short_of_last_step(void *context, const sw_value *in, sw_value *out) {
+  (void)context;
+  *out = sw_gt(gap_to_last_step(in), 0);
+}
+
+static void read_top(const reversal *r, const sw_value *in, sw_value *state) {
+  for (int i = 0; i < r->w->n_carry; i++) state[i] = swi_index_axis(in[STACKS + i], 0, in[TOP]);
+}
+
+static sw_status push_checkpoint(reversal *r, const sw_value *in, sw_value *out) {
+  int n_carry = r->w->n_carry;
+  sw_value *from = swi_new_values(n_carry + 1), *to = swi_new_values(n_carry + 1);
+  if (!from || !to) return swi_failure();
+  /* Keep every state if they all fit, and spend the last place on the one that is wanted. */
+  sw_value gap = gap_to_last_step(in), room = sw_sub(r->depth - 1, in[TOP]);
+  sw_value half = swi_binary(SWI_DIV, sw_add(gap, 1), count_of(2));
+  sw_value jump = sw_ifelse(sw_le(gap, room), 1, sw_ifelse(sw_gt(room, 1), half, gap));
+  read_top(r, in, from);
+  from[n_carry] = jump;
+  SWI_TRY(swi_while(n_carry + 1, from, has_steps_left, take_step, r, to));
+
+  sw_value position = sw_add(swi_index_axis(in[POSITIONS], 0, in[TOP]), jump);
+  out[REMAINING] = in[REMAINING];
+  out[TOP] = sw_add(in[TOP], 1);
+  out[POSITIONS] = swi_update_axis(in[POSITIONS], 0, out[TOP], position);
+  for (int i = 0; i < n_carry; i++)
+    out[STACKS + i] = swi_update_axis(in[STACKS + i], 0, out[TOP], to[i]);
+  return SW_OK;
+}
+
+static void push_body(void *context, const sw_value *in, sw_value *out) {
+  reversal *r = context;
+  if (push_checkpoint(r, in, out) != SW_OK) swi_poison_all(STACKS + r->w->n_carry, out);
+}
+
+/* Reversing the last step that remains. */
+
+static void has_steps_to_reverse(void *context, const sw_value *in, sw_value *out) {
+  (void)context;
+  *out = sw_gt(in[REMAINING], 0);
+}
+
+static sw_status reverse_step(reversal *r, const sw_value *in, sw_value *out) {
+  const while_tangent *w = r->w;
+  int n_stack = STACKS + w->n_carry, n_primal = w->body->inputs.count;
+  int n_d_carry = w->op.n_results, n_inputs = w->joint->inputs.count;
+  sw_value *inputs = swi_new_values(n_inputs), *sums = swi_new_values(n_inputs);
+  sw_value *ct_out = swi_new_values(w->n_carry + n_d_carry);
+  if (!inputs || !sums || !ct_out) return swi_failure();
+  SWI_TRY(swi_while(n_stack, in, is_short_of_last_step, push_body, r, out));
+
+  swi_append(inputs, n_inputs, r->operands);
+  read_top(r, out, inputs);
+  sw_value *cotangents = sums + n_primal;
+  swi_unpack(w->n_d_in, r->live, in + n_stack, cotangents);
+  for (int i = 0; i < w->n_d_in; i++) inputs[n_primal + i] = SWI_NOTHING;
+  for (int i = 0; i < n_d_carry; i++) {
+    ct_out[w->n_carry + i] = cotangents[i];
+    cotangents[i] = SWI_NOTHING;
+  }
+  SWI_TRY(swi_transpose_graph(w->joint, inputs, ct_out, NULL, sums));
+
+  for (int i = 0, next = n_stack; i < w->n_d_in; i++)
+    if (r->live[i])
+      out[next++] = swi_instantiate(cotangents[i], w->joint->inputs.items[n_primal + i]->type);
+  out[REMAINING] = sw_sub(in[REMAINING], 1);
+  out[TOP] = sw_sub(out[TOP], 1);
+  return SW_OK;
+}
+
+static void reverse_body(void *context, const sw_value *in, sw_value *out) {
+  reversal *r = context;
+  if (reverse_step(r, in, out) != SW_OK) swi_poison_all(STACKS + r->w->n_carry + r->n_live, out);
+}
+
+/* Flags the tangents that the results with a cotangent depend on, over any number of steps. */
+static bool *find_live(const while_tangent *w, const sw_value *ct_out) {
+  bool *wanted = swi_new_flags(w->joint->outputs.count);
+  bool *needed = swi_new_flags(w->joint->inputs.count);
+  if (!wanted || !needed) return NULL;
+  bool *wanted_carry = wanted + w->n_carry, *live = needed + w->body->inputs.count;
+  for (int i = 0; i < w->op.n_results; i++) wanted_carry[i] = !swi_is_zero(ct_out[i]);
+  for (bool grown = true; grown;) {
+    if (swi_needed_inputs(w->joint, wanted, needed) != SW_OK) return NULL;
+    grown = false;
+    for (int i = 0; i < w->op.n_results; i++) {
+      grown |= live[i] && !wanted_carry[i];
+      live[i] = wanted_carry[i] = live[i] || wanted_carry[i];
+    }
+  }
+  return live;
+}
+
+static sw_status transpose_while(swi_opaque *op, const swi_transposition *t, sw_value *sums) {
+  const while_tangent *w = (const while_tangent *)op;
+  reversal r = {w, t->in, stack_depth(w), find_live(w, t->ct_out), 0};
+  if (!r.live) return swi_failure();
+  r.n_live = swi_count_flags(w->n_d_in, r.live);
+  int n_stack = STACKS + w->n_carry, n_primal = w->body->inputs.count;
+  sw_value *init = swi_new_values(n_stack + r.n_live), *last = swi_new_values(n_stack + r.n_live);
+  if (!init || !last) return swi_failure();
+
+  init[REMAINING] = t->in[t->stmt->n_in - 1];
+  init[TOP] = count_of(0);
+  init[POSITIONS] = swi_insert_axis(count_of(0), 0, r.depth);
+  for (int i = 0; i < w->n_carry; i++) init[STACKS + i] = swi_insert_axis(t->in[i], 0, r.depth);
+  /* A carry's cotangent starts as its result's; a capture's adds to the sum so far. */
+  sw_value *cotangents = sums + n_primal;
+  for (int i = 0, next = n_stack; i < w->n_d_in; i++)
+    if (r.live[i])
+      init[next++] = swi_instantiate(i < op->n_results ? t->ct_out[i] : cotangents[i],
+                                     swi_operand_type(t, n_primal + i));
+  SWI_TRY(swi_while(n_stack + r.n_live, init, has_steps_to_reverse, reverse_body, &r, last));
+  for (int i = 0, next = n_stack; i < w->n_d_in; i++)
+    if (r.live[i])
+      cotangents[i] =
+          swi_add_tangents(i < op->n_results ? cotangents[i] : SWI_NOTHING, last[next++]);
+  return SW_OK;
+}
+
+/* The known part: the carry is the loop's own, then the steps taken. */
+
+static void counted_condition(void *context, const sw_value *in, sw_value *out) {
+  const swi_jvp *d = context;
+  if (swi_call_on_carry(d->params->loop.cond, d->stmt->n_out, in, d->in, out) != SW_OK)
+    *out = swi_poison();
+}
+
+static void counted_body(void *context, const sw_value *in, sw_value *out) {
+  const swi_jvp *d = context;
+  int n_carry = d->stmt->n_out;
+  out[n_carry] = sw_add(in[n_carry], 1);
+  if (swi_call_on_carry(d->params->loop.body, n_carry, in, d->in, out) != SW_OK)
+    swi_poison_all(n_carry, out);
+}
+
+static sw_value run_and_count(const swi_jvp *d, sw_value *out) {
+  int n_carry = d->stmt->n_out;
+  sw_value *init = swi_new_values(n_carry + 1), *last = swi_new_values(n_carry + 1);
+  if (!init || !last) return swi_poison();
+  *swi_append(init, n_carry, d->in) = count_of(0);
+  SWI_NEED(swi_while(n_carry + 1, init, counted_condition, counted_body, (void *)d, last));
+  swi_append(out, n_carry, last);
+  return last[n_carry];
+}
+
+static void finalize_while(swi_opaque *op) {
+  while_tangent *w = (while_tangent *)op;
+  swi_graph_release(w->body);
+  swi_graph_release(w->joint);
+}
+
+sw_status swi_split_while(const swi_control_jvp *c, sw_value *out, sw_value *tangents) {
+  static const struct swi_opaque_rules rules = {.transpose = transpose_while};
+  const swi_jvp *d = c->d;
+  sw_value steps = run_and_count(d, out);
+  SWI_TRY(sw_check(steps));
+  while_tangent *w =
+      swi_opaque_new(sizeof *w, &rules, "while_tangent", c->n_d_carry, c->tangents, finalize_while);
+  if (!w) return swi_failure();
+
+  swi_joint joint;
+  sw_value *operands = NULL;
+  w->body = swi_drop_prints(d->params->loop.body);
+  if (w->body && swi_trace_joint(w->body, (swi_jvp_mode){.split = true}, c->moving.in,
+                                 c->moving.out, &joint) == SW_OK)
+    operands = swi_new_values(joint.graph->inputs.count + 1);
+  if (!operands) {
+    swi_opaque_release(&w->op);
+    return swi_failure();
+  }
+  w->joint = swi_graph_retain((swi_graph *)joint.graph);
+  w->n_carry = d->stmt->n_out;
+  w->n_d_in = joint.n_d_in;
+  sw_value *next = swi_append(swi_append(operands, joint.n_in, d->in), joint.n_d_in, c->tangents);
+  *swi_append(next, joint.graph->n_captures, joint.captures) = steps;
+  return swi_opaque_bind(&w->op, joint.graph->inputs.count + 1, operands, tangents);
+}
