@@ -21,7 +21,7 @@ typedef struct sw_primitive_rules {
   sw_fn decompose;
   /* (inputs, outputs, grads, params, required, residuals) to a list with the cotangent of each
    * input. `grads` has one cotangent per output. `required` has a static integer per input: where
-   * that is 0 the entry is ignored. sw_null() stands for zeros. */
+   * that is 0 the entry is ignored, and may be sw_null(). */
   sw_fn reverse;
   /* (inputs, params, required) to a list of two: the list of outputs, and any tree, which `reverse`
    * receives as `residuals`. It stands in for the primitive where that is differentiated. */
@@ -39,7 +39,7 @@ SW_API sw_value sw_primitive_apply(sw_primitive primitive, sw_value inputs, sw_v
  *
  * `rule` takes (args, out, grad, required, residuals). `grad` has the tree of `out`, and `required`
  * a static integer per item of `args`, under its name. It returns a list of the items' cotangents:
- * by name if both lists have names, else by position. sw_null() stands for zeros.
+ * by name if both lists have names, else by position. Those not required may be left out.
  *
  * `forward`, unless a zeroed handle, takes (args, required) and stands in for `f` where that is
  * differentiated. It returns a list of two: the result, and any tree as the `residuals`.
