@@ -3,8 +3,9 @@
 #include "backend/kernels/dtypes.h"
 #include "backend/math/scalar.h"
 
-/* A vector holds this many of the narrowest elements that a loop touches. */
-#define LANES(R, A) (int64_t)(VECTOR_BYTES / (sizeof(R) < sizeof(A) ? sizeof(R) : sizeof(A)))
+/* A vector holds this many of the narrowest values in a loop, which may compute in 32 bits. */
+#define NARROWER(a, b) ((a) < (b) ? (a) : (b))
+#define LANES(R, A) (int64_t)(VECTOR_BYTES / NARROWER(NARROWER(sizeof(R), sizeof(A)), 4))
 
 /* R is the result's type, A that of the first operand and T that of the others. */
 #define LOOP(function, operands, R, A, T)                                                          \

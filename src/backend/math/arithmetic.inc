@@ -72,7 +72,7 @@
   SWI_MATH(T, sign##S, (T x), { return swi_abs##S(x) > 0 ? swi_copysign##S(1, x) : x; })           \
   SWI_MATH(T, scale##S, (T t, T s), {                                                              \
     T product = t * s;                                                                             \
-    return (t == 0) | (s == 0) ? 0 : product;                                                      \
+    return ((t == 0) | (s == 0)) ? 0 : product;                                                    \
   })                                                                                               \
   /* The two choices differ only at a NaN or at zeros of both signs, and "or" keeps NaN and -0. */ \
   SWI_MATH(T, pmin##S, (T a, T b),                                                                 \

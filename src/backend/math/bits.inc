@@ -14,6 +14,17 @@
   /* Rounds twice where a single rounding would be slow. */                                        \
   SWI_MATH(T, fma##S, (T a, T b, T c),                                                             \
            { return SWI_FAST_FMA ? __builtin_fma##f(a, b, c) : a * b + c; })                       \
+  /* p x^4 + c3 x^3 + c2 x^2 + c1 x + c0, with half the latency of Horner's rule. */               \
+  SWI_MATH(T, horner##S, (T x, T p, T c3, T c2, T c1, T c0), {                                     \
+    T upper = swi_fma##S(x * x, p, swi_fma##S(x, c3, c2));                                         \
+    return swi_fma##S(x * x, upper, swi_fma##S(x, c1, c0));                                        \
+  })                                                                                               \
+  /* A choice that stays a choice. From `?:` a compiler may make a branch, with the work moved in. \
+   */                                                                                              \
+  SWI_MATH(T, blend##S, (int test, T yes, T no), {                                                 \
+    U mask = 0 - (U)test;                                                                          \
+    return swi_from_bits##S((swi_bits##S(yes) & mask) | (swi_bits##S(no) & ~mask));                \
+  })                                                                                               \
   SWI_MATH(T, copysign##S, (T x, T sign), { return __builtin_copysign##f(x, sign); })
 
 FLOAT_PARTS(_f32, float, uint32_t, f)
