@@ -1,0 +1,4 @@
+library(testthat)
+library(swage)
+
+test_check("swage")

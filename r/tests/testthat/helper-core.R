@@ -1,0 +1,38 @@
+backends <- c("kernels", "native", "pjrt")
+all_dtypes <- c("bool", "i8", "i16", "i32", "i64", "ui8", "ui16", "ui32", "ui64", "f32", "f64")
+
+f64 <- function(x) {
+  if (length(x) == 1L && is.null(dim(x))) nv_scalar(x, "f64") else nv_array(x, dtype = "f64")
+}
+
+dtype_name <- function(x) {
+  as.character(dtype(x))
+}
+
+# The nearest f32, by base R.
+round_f32 <- function(x) {
+  readBin(writeBin(x, raw(), size = 4L), "double", length(x), size = 4L)
+}
+
+# A tree with plain R vectors for its arrays.
+plain <- function(x) {
+  map_tree(x, as.vector)
+}
+
+expect_refused <- function(code, pattern = NULL, class = "swage_error") {
+  expect_error(code, pattern, class = class)
+}
+
+count_handles <- function() {
+  # Objects that a finalized one protects go in the next round.
+  for (round in 1:3) gc()
+  live_handles()
+}
+
+# The output of a fresh R process that runs `code` with swage attached.
+in_new_process <- function(code, env = character()) {
+  script <- withr::local_tempfile(lines = c("library(swage)", deparse(substitute(code))))
+  libraries <- paste0("R_LIBS=", shQuote(paste(.libPaths(), collapse = .Platform$path.sep)))
+  system2(file.path(R.home("bin"), "Rscript"), shQuote(script), stdout = TRUE, stderr = TRUE,
+          env = c(libraries, "R_TESTS=", env), timeout = 120)
+}

@@ -1,0 +1,157 @@
+test_that("a jitted function has the formals, and traces once for each key", {
+  traces <- 0
+  f <- function(x, y = 2 * x) {
+    traces <<- traces + 1
+    x + y
+  }
+  g <- jit(f)
+  expect_s3_class(g, "JitFunction")
+  expect_identical(formals(g), formals(f))
+  expect_identical(jit_cache_size(g), 0L)
+  expect_identical(plain(list(g(2), g(3), g(2L), g(nv_scalar(2)), g(y = 1, 2))),
+                   list(6, 9, 6, 6, 3))
+  expect_identical(c(traces, jit_cache_size(g)), c(4, 4))
+  expect_identical(jit_cache_size(g, "pjrt"), 0L)
+})
+
+test_that("arguments are evaluated once, and may be trees, dots or any name", {
+  count <- 0
+  jit(\(x) x)(count <- count + 1)
+  expect_identical(count, 1)
+  f <- jit(\(first, ..., last = 0L) list(rest = list(...), total = first$a + last, none = NULL))
+  expect_identical(plain(f(list(a = 1L, b = NULL), 2L, k = 3L, last = 4L)),
+                   list(rest = list(2L, k = 3L), total = 5L, none = NULL))
+  expect_identical(as.vector(jit(\(missing, list, f, args) missing + args)(1L, args = 2L)), 3L)
+  expect_identical(as.vector(jit(exp)(0)), 1)
+  expect_null(jit(\() NULL)())
+})
+
+test_that("static values reach the function, and are compared by identical()", {
+  seen <- NULL
+  f <- jit(function(x, s) {
+    seen <<- s
+    x
+  }, static = 2L)
+  closure <- function(k) function() k
+  values <- list(0, -0, NA_real_, NaN, 0L, "a", NULL, list(1), quote(a), quote(a + b), closure(1),
+                 closure(1), nv_device("cpu"), as_dtype("f32"), factor("a"))
+  for (value in values) {
+    f(1, value)
+    expect_identical(seen, value)
+  }
+  gc()
+  for (value in values) f(2, value)
+  f(3, list(2 - 1))
+  expect_identical(jit_cache_size(f), length(values))
+  expect_refused(f(1, list(nv_scalar(1))), "static argument `s` cannot hold an array")
+  expect_refused(f(1, new.env()), "environment")
+})
+
+test_that("the cache drops what was used least recently, and frees its keys", {
+  traced <- character()
+  f <- jit(function(key) {
+    traced <<- c(traced, key)
+    1
+  }, "key", cache_size = 2)
+  for (key in c("a", "b", "a", "c", "a", "b")) f(key)
+  expect_identical(traced, c("a", "b", "c", "b"))
+
+  freed <- FALSE
+  g <- jit(\(h) h(), "h", cache_size = 1)
+  local({
+    reg.finalizer(environment(), function(frame) freed <<- TRUE)
+    g(\() 1)
+  })
+  g(\() 2)
+  count_handles()
+  expect_true(freed)
+})
+
+test_that("options are checked at once", {
+  f <- function(x, ...) x
+  expect_refused(jit(f, "y"), "`static` must name formals .* `x`; got `y`")
+  expect_refused(jit(f, "..."))
+  expect_refused(jit(f, 3))
+  expect_refused(jit(f, cache_size = 0), "cache_size")
+  expect_refused(jit(f, "x", donate = "x"), "both")
+  expect_refused(jit(f, backend = "pjrt"), "with_backend")
+  expect_refused(jit(f, character(), 1L, NULL, "x"), "by name")
+  expect_refused(with_backend("quickr", 1), "quickr")
+})
+
+test_that("errors name the leaf", {
+  expect_refused(jit(\(p) p)(list(a = list(1, "x"))), "jit: `p\\$a\\[\\[2\\]\\]` .* not text")
+  expect_refused(jit(\(p) list(a = sum))(1), "`result\\$a` .* not a function")
+})
+
+test_that("inside a trace a jitted function is just the function", {
+  inner <- jit(\(x, n) x * n, "n", donate = "x")
+  expect_identical(as.vector(jit(\(x) inner(x, x) + x)(3)), 12)
+  expect_identical(jit_cache_size(inner), 0L)
+})
+
+test_that("a traced value that outlives its trace is an error", {
+  leaked <- NULL
+  jit(\(x) leaked <<- x)(1)
+  expect_refused(leaked + 1, "nv_add: .*trace has ended", "swage_error_stale")
+})
+
+test_that("donation spends an array that has a matching output, on each back end", {
+  f <- jit(\(x, other) x + 1, donate = c("x", "other"))
+  for (backend in backends) {
+    x <- alias <- nv_array(c(1, 2))
+    other <- nv_scalar(1L)
+    expect_identical(as.vector(with_backend(backend, f(x, other))), c(2, 3))
+    expect_refused(as_array(alias), "donated", "swage_error_stale")
+    expect_refused(f(x, other), "donated")
+    expect_identical(as.vector(other), 1L)
+  }
+})
+
+test_that("a program runs where its arrays are, or where it is told to", {
+  near <- nv_scalar(1)
+  far <- nv_scalar(2, device = "cpu:1")
+  expect_output(print(device(near)), "<CpuDevice(id=0)>", fixed = TRUE)
+  expect_true(device(near) == "cpu" && device(near) != device(far))
+  expect_identical(c(platform(far), backend(far)), c("cpu", "auto"))
+  expect_identical(device(jit(\(x) x + nv_scalar(1))(far)), device(far))
+  expect_identical(device(jit(\(x) x + far)(1)), device(far))
+  expect_identical(device(jit(\() nv_scalar(1, device = "cpu:1"))()), device(far))
+  expect_identical(device(with_default_device("cpu:1", jit(\(x) x)(1))), device(far))
+  expect_refused(jit(`+`)(near, far), "cpu:0 and cpu:1", "swage_error_device")
+  expect_refused(near + far, "nv_add", "swage_error_device")
+  moved <- await(jit(\(x) x + far, device = "cpu:1")(near))
+  expect_identical(list(as.vector(moved), device(moved)), list(3, device(far)))
+})
+
+test_that("a missing plugin is an error that says how to get it", {
+  withr::local_envvar(PJRT_PLUGIN_PATH_CUDA = tempfile())
+  expect_refused(nv_device("cuda"), "CUDA plugin.*install_swage", "swage_error_unavailable")
+  expect_refused(nv_device("tpu"), "tpu")
+})
+
+test_that("jit_explain() tells what would run", {
+  f <- jit(\(x, n) exp(x) * n, "n")
+  facts <- with_backend("pjrt", jit_explain(f, nv_array(c(1, 2)), n = 2))
+  expect_named(facts, c("backend", "reason", "graph", "code"))
+  expect_identical(facts$backend, "pjrt")
+  expect_match(facts$code, "stablehlo.exponential")
+  expect_identical(facts$graph$static_args_flat, list(2))
+  expect_identical(jit_explain(f, 1, 2)$backend, "kernels")
+})
+
+test_that("optim() on a jitted gradient through XLA fits what glm() does", {
+  local_backend("pjrt")
+  formula <- case ~ spontaneous + induced + age + parity
+  design <- stats::model.matrix(formula, infert)
+  loss <- function(beta, x, y) {
+    eta <- x %*% beta
+    sum(log1p(exp(eta)) - y * eta)
+  }
+  both <- jit(value_and_gradient(loss, "beta"))
+  data <- list(f64(design), f64(infert$case))
+  at <- function(beta) both(f64(beta), data[[1]], data[[2]])
+  fit <- stats::optim(double(5), \(b) as.vector(at(b)$value), \(b) as.vector(at(b)$grad$beta),
+                      method = "BFGS", control = list(reltol = 0, maxit = 1000))
+  expect_lt(max(abs(fit$par - stats::coef(stats::glm(formula, stats::binomial, infert)))), 1e-6)
+})
