@@ -50,13 +50,15 @@ list that holds a \code{DataType} for each, or \code{NULL} to leave one alone. A
 array and stays \code{f32} for an \code{f32} one.
 }
 \details{
-* `promotion_common()` gives the arrays' [common_dtype()], unless an R value is of a higher
-  category: then that category's default.
-* `promotion_like()` gives the type of one operand, and `promotion_dtype()` a fixed one.
-* `promotion_rdata_common()`, the rule of the primitives, gives the one type that all arrays have
-  already. R values must be of exactly its category.
-* `promotion_grouped()` joins rules that cover different operands, all by name or all by position.
-* `promotion_rule()` makes a rule of your own function.
+\itemize{
+\item \code{promotion_common()} gives the arrays' \code{\link[=common_dtype]{common_dtype()}}, unless an R value is of a higher
+category: then that category's default.
+\item \code{promotion_like()} gives the type of one operand, and \code{promotion_dtype()} a fixed one.
+\item \code{promotion_rdata_common()}, the rule of the primitives, gives the one type that all arrays have
+already. R values must be of exactly its category.
+\item \code{promotion_grouped()} joins rules that cover different operands, all by name or all by position.
+\item \code{promotion_rule()} makes a rule of your own function.
+}
 }
 \examples{
 rule <- promotion_common(fallback = "f64")

@@ -127,10 +127,16 @@ write_stubs <- function() {
   )
 }
 
-# Sourcing the R files is enough for roxygen2, and needs no compiler.
+# Sourcing the R files is enough for roxygen2, and needs no compiler. It then cannot follow links
+# between the package's own pages, which R CMD check does.
 generate <- function() {
   write_stubs()
-  roxygen2::roxygenise(load_code = "source")
+  withCallingHandlers(
+    suppressPackageStartupMessages(roxygen2::roxygenise(load_code = "source")),
+    message = function(message) {
+      if (grepl("Could not resolve link", conditionMessage(message))) invokeRestart("muffleMessage")
+    }
+  )
 }
 
 checksums <- function() {
