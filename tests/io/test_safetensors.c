@@ -41,7 +41,7 @@ static void the_bytes_are_row_major_and_aligned(void **state) {
   static const char expected[] =
       "\x70\0\0\0\0\0\0\0"
       "{\"b\":{\"dtype\":\"U8\",\"shape\":[3],\"data_offsets\":[8,11]},"
-      "\"a\":{\"dtype\":\"F32\",\"shape\":[1,2],\"data_offsets\":[0,8]}} "
+      "\"a\":{\"dtype\":\"F32\",\"shape\":[1,2],\"data_offsets\":[0,8]}}   "
       "\0\0\x80\x3f\0\0\0\xc0\1\2\3";
   size_t size;
   char *bytes = serialized(two_arrays(), &size);
