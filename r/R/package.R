@@ -20,7 +20,12 @@
 the <- new.env(parent = emptyenv())
 
 .onLoad <- function(libname, pkgname) {
-  share_array_methods(asNamespace(pkgname))
+  namespace <- asNamespace(pkgname)
+  share_array_methods(namespace)
+  # R searches every attached package for an operator's own method before it tries the group's.
+  for (class in c("AnvlArray", "GraphBox")) {
+    for (operator in names(operator_rows)) registerS3method(operator, class, Ops.AnvlArray, namespace)
+  }
 }
 
 # A method for AnvlArray serves GraphBox too, unless that has its own. R needs the two to be one

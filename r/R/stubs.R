@@ -306,16 +306,20 @@ active_backend <- function() {
   .Call(C_call, "active_backend", list())
 }
 
-logical_and <- function(caller, e1, e2) {
-  .Call(C_call, "logical_and", list(caller, e1, e2))
+logical_and <- function(e1, e2) {
+  .Call(C_call, "logical_and", list(e1, e2))
 }
 
-logical_or <- function(caller, e1, e2) {
-  .Call(C_call, "logical_or", list(caller, e1, e2))
+logical_or <- function(e1, e2) {
+  .Call(C_call, "logical_or", list(e1, e2))
 }
 
-logical_not <- function(caller, x) {
-  .Call(C_call, "logical_not", list(caller, x))
+logical_not <- function(x) {
+  .Call(C_call, "logical_not", list(x))
+}
+
+log_base <- function(x, base) {
+  .Call(C_call, "log_base", list(x, base))
 }
 
 make_array <- function(caller, data, shape, dtype, device, byrow) {

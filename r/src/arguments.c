@@ -13,13 +13,6 @@ sw_value swr_arg_array_or_none(SEXP x, const char *name) {
   return Rf_isNull(x) ? (sw_value){0} : swr_arg_array(x, name);
 }
 
-sw_value swr_arg_bools(SEXP x, const char *name) {
-  sw_value value = swr_arg_array(x, name);
-  sw_dtype dtype = sw_peek_dtype(value);
-  if (dtype && dtype != SW_BOOL) swr_fail("`%s` must be bool, not %s", name, sw_dtype_name(dtype));
-  return value;
-}
-
 sw_value swr_arg_typed(SEXP x, const char *name) { return swr_leaf(x, SWR_TYPES, name); }
 
 sw_value swr_arg_like(SEXP x, const char *name) {

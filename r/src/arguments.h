@@ -11,8 +11,6 @@
 sw_value swr_arg_array(SEXP x, const char *name);
 /* NULL gives a zeroed handle. */
 sw_value swr_arg_array_or_none(SEXP x, const char *name);
-/* Of bool only. */
-sw_value swr_arg_bools(SEXP x, const char *name);
 /* The same as an array, or an aval. */
 sw_value swr_arg_typed(SEXP x, const char *name);
 /* An array or traced value with a dtype. New arrays go to its device. */

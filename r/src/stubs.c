@@ -279,23 +279,26 @@ static SEXP run_active_backend(SEXP arguments) {
 }
 
 static SEXP run_logical_and(SEXP arguments) {
-  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
-  sw_value e1 = swr_arg_bools(VECTOR_ELT(arguments, 1), "e1");
-  sw_value e2 = swr_arg_bools(VECTOR_ELT(arguments, 2), "e2");
-  return SWR_RESULT(sw_and(e1, e2));
+  sw_value e1 = swr_arg_array(VECTOR_ELT(arguments, 0), "e1");
+  sw_value e2 = swr_arg_array(VECTOR_ELT(arguments, 1), "e2");
+  return SWR_RESULT(sw_logical_and(e1, e2));
 }
 
 static SEXP run_logical_or(SEXP arguments) {
-  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
-  sw_value e1 = swr_arg_bools(VECTOR_ELT(arguments, 1), "e1");
-  sw_value e2 = swr_arg_bools(VECTOR_ELT(arguments, 2), "e2");
-  return SWR_RESULT(sw_or(e1, e2));
+  sw_value e1 = swr_arg_array(VECTOR_ELT(arguments, 0), "e1");
+  sw_value e2 = swr_arg_array(VECTOR_ELT(arguments, 1), "e2");
+  return SWR_RESULT(sw_logical_or(e1, e2));
 }
 
 static SEXP run_logical_not(SEXP arguments) {
-  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
-  sw_value x = swr_arg_bools(VECTOR_ELT(arguments, 1), "x");
-  return SWR_RESULT(sw_not(x));
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  return SWR_RESULT(sw_logical_not(x));
+}
+
+static SEXP run_log_base(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value base = swr_arg_array(VECTOR_ELT(arguments, 1), "base");
+  return SWR_RESULT(sw_log_base(x, base));
 }
 
 static SEXP run_make_array(SEXP arguments) {
@@ -813,9 +816,10 @@ const swr_row swr_rows[] = {
     {"default_float", true, 0, run_default_float},
     {"default_int", true, 0, run_default_int},
     {"active_backend", true, 0, run_active_backend},
-    {"logical_and", false, 3, run_logical_and},
-    {"logical_or", false, 3, run_logical_or},
-    {"logical_not", false, 2, run_logical_not},
+    {"logical_and", true, 2, run_logical_and},
+    {"logical_or", true, 2, run_logical_or},
+    {"logical_not", true, 1, run_logical_not},
+    {"log_base", true, 2, run_log_base},
     {"make_array", false, 6, run_make_array},
     {"make_array_like", false, 6, run_make_array_like},
     {"read_array", false, 4, run_read_array},

@@ -19,7 +19,7 @@ test_that("logical operators take bool only, and nv_and() takes bits", {
   q <- c(TRUE, FALSE, TRUE, FALSE)
   expect_identical(plain(list(nv_array(p) & q, p | nv_array(q), !nv_array(p), xor(nv_array(p), q))),
                    list(p & q, p | q, !p, xor(p, q)))
-  expect_refused(nv_array(1L) & TRUE, "&: `e1` must be bool, not i32")
+  expect_refused(nv_array(1L) & TRUE, "bool.*i32")
   expect_refused(!nv_array(1L), "bool")
   expect_identical(as.vector(nv_and(12L, 10L)), bitwAnd(12L, 10L))
   expect_identical(as.vector(nv_not(12L)), -13L)
