@@ -23,8 +23,13 @@ struct swi_task {
 void *swi_task_new(size_t size, sw_value *handle);
 /* Keeps `value` as long as the task, and returns it; poison on failure. */
 sw_value swi_task_hold(swi_task *task, sw_value value);
-/* A copy that lasts as long as the task; NULL on failure. */
+/* A copy, or zeros if `items` is NULL, that lasts as long as the task; NULL on failure. */
 void *swi_task_copy(swi_task *task, const void *items, size_t count, size_t size);
+/* The same for a list, whose items are then NULL only on failure. */
+static inline sw_ints swi_task_copy_ints(swi_task *task, sw_ints list) {
+  size_t count = list.count > 0 ? (size_t)list.count : 0;
+  return (sw_ints){list.count, swi_task_copy(task, list.items, count, sizeof *list.items)};
+}
 
 /* Asks for a trace of the task's function number `function`; see swi_trace_begin() for `argument`
  * and swi_trace_end() for `hint`. Gives a zeroed handle for "not finished", or poison. */

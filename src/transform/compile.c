@@ -1,0 +1,216 @@
+/* The compile step: from a traced graph to an executable, by way of a device and a back end. */
+#include "transform/compile.h"
+
+#include <stdio.h>
+
+#include <swage/settings.h>
+
+#include "backend/choose.h"
+#include "backend/stablehlo/stablehlo.h"
+#include "runtime/task.h"
+#include "runtime/tree.h"
+#include "transform/decompose.h"
+
+static sw_status pool_device(swi_placement *pool, sw_device device) {
+  if (!device.platform) return SW_OK;
+  if (pool->named && !swi_same_device(pool->device, device))
+    return swi_fail(SW_ERR_DEVICE, "a program runs on one device, but this one uses %s and %s",
+                    swi_device_name(pool->device).text, swi_device_name(device).text);
+  *pool = (swi_placement){device, true};
+  return SW_OK;
+}
+
+static sw_status choose_device(const swi_closed *closed, const sw_compile_options *options,
+                               swi_placement *choice) {
+  *choice = (swi_placement){options->device, options->device.platform != SW_NO_PLATFORM};
+  bool given = choice->named;
+  for (int i = 0; !given && options->argument_devices && i < options->argument_device_count; i++)
+    SWI_TRY(pool_device(choice, options->argument_devices[i]));
+  for (int i = 0; !given && i < 2; i++) SWI_TRY(pool_device(choice, closed->pinned[i]));
+  for (int i = 0; i < closed->graph->n_captures; i++) {
+    const swi_operand *constant = swi_array_of(closed->captures[i]);
+    if (!constant) return swi_add_context("what the function closes over");
+    if (!given && swi_names_device(constant))
+      SWI_TRY(pool_device(choice, constant->buffer->device));
+  }
+  if (!choice->named)
+    choice->device =
+        options->fallback_device.platform ? options->fallback_device : swi_current.device;
+  return swi_device_check(choice->device);
+}
+
+/* Gives each donated input, in order, the first free output of its type. NULL on failure. */
+static int *find_aliases(const swi_closed *closed, sw_ints donate) {
+  const swi_graph *graph = closed->graph;
+  swi_values leaves;
+  const bool *donated = swi_select_leaves(closed->in_tree, donate);
+  int *aliases = swi_scratch((size_t)graph->inputs.count, sizeof *aliases);
+  bool *taken = swi_scratch((size_t)graph->outputs.count, sizeof *taken);
+  if (!donated || !aliases || !taken || swi_flatten(closed->in_tree, &leaves) != SW_OK) return NULL;
+
+  for (int i = 0; i < graph->inputs.count; i++) aliases[i] = -1;
+  for (int leaf = 0, input = -1, first_free = 0; leaf < leaves.count; leaf++) {
+    if (sw_kind_of(leaves.items[leaf]) != SW_KIND_ABSTRACT) continue;
+    const swi_type *type = graph->inputs.items[++input]->type;
+    while (first_free < graph->outputs.count && taken[first_free]) first_free++;
+    for (int i = first_free; donated[leaf] && aliases[input] < 0 && i < graph->outputs.count; i++) {
+      if (taken[i] || !swi_same_type(type, graph->outputs.items[i]->type)) continue;
+      aliases[input] = i;
+      taken[i] = true;
+    }
+  }
+  return aliases;
+}
+
+static sw_value simplified(sw_value graph, unsigned passes) {
+  return SWI_VALUE_OF(sw_graph_simplify((sw_graph){graph.id}, passes));
+}
+
+static sw_value decomposed(sw_value graph, swi_keep keep, unsigned passes) {
+  sw_value result = swi_decompose(graph, keep);
+  return result.id == graph.id ? graph : simplified(result, passes);
+}
+
+/* The graph over new arrays on `device`, which donating the user's own leaves alone. */
+static sw_value with_own_constants(sw_value graph, sw_device device) {
+  const swi_closed *closed = swi_closed_of(graph);
+  sw_value *constants = closed ? swi_new_values(closed->graph->n_captures) : NULL;
+  if (!constants) return swi_poison();
+  for (int i = 0; i < closed->graph->n_captures; i++) {
+    sw_value capture = closed->captures[i];
+    constants[i] = swi_array_new(swi_type_of(capture), swi_buffer_on(capture, device));
+    SWI_NEED(sw_check(constants[i]));
+  }
+  return swi_closed_new(swi_graph_retain(closed->graph), constants, closed);
+}
+
+static sw_status build(swi_executable *e, sw_value graph, sw_ints donate, unsigned passes) {
+  static swi_program *(*const compilers[])(swi_graph *, const swi_target *) = {
+      [SW_KERNELS] = swi_kernels_compile,
+      [SW_PJRT] = swi_pjrt_compile,
+      [SW_NATIVE] = swi_native_compile};
+  if (e->backend == SW_NATIVE) graph = decomposed(graph, SWI_KEEP_LARGE_FACTORISATIONS, passes);
+  swi_assign(&e->closed, with_own_constants(graph, e->device));
+  const swi_closed *closed = swi_closed_of(e->closed);
+  if (!closed) return swi_failure();
+  if (donate.count) {
+    const int *aliases = find_aliases(closed, donate);
+    int count = closed->graph->inputs.count;
+    int *room = aliases ? swi_realloc(e->aliases, (size_t)count, sizeof *room) : NULL;
+    if (!room) return swi_failure();
+    e->aliases = room;
+    for (int i = 0; i < count; i++) room[i] = aliases[i];
+  }
+  e->program = compilers[e->backend](closed->graph, &(swi_target){e->device, e->aliases});
+  return e->program ? SW_OK : swi_failure();
+}
+
+static sw_status build_with_choice(swi_executable *e, sw_value graph, sw_ints donate,
+                                   unsigned passes) {
+  const swi_closed *closed = swi_closed_of(graph);
+  if (!closed) return swi_failure();
+  e->backend = swi_choose_backend(closed->graph, e->device, e->reason, sizeof e->reason);
+  sw_status status = build(e, graph, donate, passes);
+  bool unusable = status == SW_ERR_UNAVAILABLE || status == SW_ERR_BACKEND || status == SW_ERR_IO;
+  if (!unusable || !swi_is_host(e->device) || e->backend == SW_KERNELS) return status;
+  (void)snprintf(e->reason, sizeof e->reason, "%s failed: %.280s", sw_backend_name(e->backend),
+                 sw_last_error());
+  e->backend = SW_KERNELS;
+  return build(e, graph, donate, passes);
+}
+
+static void finalize(swi_object *object) {
+  swi_executable *e = (swi_executable *)object;
+  if (e->program) e->program->destroy(e->program);
+  swi_free(e->aliases);
+  swi_release(e->closed);
+}
+
+static sw_value compile_graph(sw_value graph, const sw_compile_options *options, bool once) {
+  const swi_closed *closed = swi_closed_of(graph);
+  swi_placement choice;
+  if (!closed || choose_device(closed, options, &choice) != SW_OK) return swi_poison();
+  bool on_host = swi_is_host(choice.device);
+  sw_backend backend = options->backend ? options->backend : swi_current.backend;
+  if (once) backend = on_host ? SW_KERNELS : SW_PJRT;
+  if ((unsigned)backend > SW_NATIVE) return swi_invalid("%d is no back end", (int)backend);
+  if (!on_host && (backend == SW_KERNELS || backend == SW_NATIVE))
+    return swi_error(SW_ERR_DEVICE, "the back end \"%s\" runs on cpu:0 only, not on %s",
+                     sw_backend_name(backend), swi_device_name(choice.device).text);
+
+  unsigned passes = once && !on_host ? SW_PASS_ALL & ~SW_PASS_INLINE_SCALARS : SW_PASS_ALL;
+  graph = decomposed(simplified(graph, passes),
+                     on_host ? SWI_KEEP_FACTORISATIONS : SWI_KEEP_NO_FACTORISATIONS, passes);
+  sw_value handle;
+  swi_executable *e = swi_object_new(SW_KIND_EXECUTABLE, sizeof *e, finalize, &handle);
+  if (!e) return handle;
+  *e = (swi_executable){.object = e->object,
+                        .device = choice.device,
+                        .device_named = choice.named,
+                        .backend = backend,
+                        .reason = "it was asked for"};
+  SWI_NEED((backend == SW_AUTO ? build_with_choice : build)(e, graph, options->donate, passes));
+  return handle;
+}
+
+sw_value swi_compile_graph(sw_value graph, const sw_compile_options *options, bool once) {
+  return SWI_OP(NULL, compile_graph(graph, options, once));
+}
+
+typedef struct {
+  swi_task task;
+  sw_compile_options options;
+} compile_task;
+
+static sw_value resume_compile(swi_task *task, sw_value graph) {
+  return swi_compile_graph(graph, &((compile_task *)task)->options, false);
+}
+
+static sw_value compile_begin(sw_value argument, const sw_compile_options *given) {
+  sw_compile_options options;
+  SWI_NEED(swi_read_options(given, &options, sizeof options));
+  SWI_NEED(sw_use_dtypes(options.default_float, options.default_int));
+  if (!swi_select_leaves(argument, options.donate)) return swi_poison();
+  if (options.argument_device_count < 0) return swi_invalid("a negative number of devices");
+  sw_value handle;
+  compile_task *t = swi_task_new(sizeof *t, &handle);
+  if (!t) return handle;
+  t->options = options;
+  t->options.donate = swi_task_copy_ints(&t->task, options.donate);
+  t->options.argument_devices = swi_task_copy(
+      &t->task, options.argument_devices, (size_t)options.argument_device_count, sizeof(sw_device));
+  if (!t->options.donate.items || !t->options.argument_devices) return swi_poison();
+  return swi_task_start(handle, swi_task_trace(&t->task, 0, swi_trace_argument(argument),
+                                               SWI_NOTHING, resume_compile));
+}
+
+sw_task sw_compile_begin(sw_value argument, const sw_compile_options *options) {
+  return SWI_BEGIN("compile", compile_begin(argument, options));
+}
+
+static sw_value compile(sw_fn f, sw_value argument, const sw_compile_options *given) {
+  sw_compile_options options;
+  SWI_NEED(swi_read_options(given, &options, sizeof options));
+  SWI_NEED(sw_use_dtypes(options.default_float, options.default_int));
+  return sw_task_run(sw_compile_begin(argument, given), 1, &f);
+}
+
+sw_executable sw_compile(sw_fn f, sw_value argument, const sw_compile_options *options) {
+  return (sw_executable){SWI_OP("compile", compile(f, argument, options)).id};
+}
+
+static sw_value lower(sw_value graph, const char *name, sw_ints donate, sw_platform platform) {
+  if ((unsigned)platform > SW_CUDA) return swi_invalid("%d is no platform", (int)platform);
+  sw_device device = {platform ? platform : SW_CPU, 0};
+  swi_keep keep = swi_is_host(device) ? SWI_KEEP_FACTORISATIONS : SWI_KEEP_NO_FACTORISATIONS;
+  const swi_closed *closed = swi_closed_of(swi_decompose(graph, keep));
+  const int *aliases = closed ? find_aliases(closed, donate) : NULL;
+  if (!aliases) return swi_poison();
+  return swi_text_value(
+      swi_stablehlo(closed->graph, name ? name : "main", &(swi_target){device, aliases}));
+}
+
+sw_value sw_graph_stablehlo(sw_graph graph, const char *name, sw_ints donate,
+                            sw_platform platform) {
+  return SWI_OP("graph_stablehlo", lower(SWI_VALUE_OF(graph), name, donate, platform));
+}

@@ -1,0 +1,29 @@
+/* Executables: a graph compiled for one device by one back end. */
+#ifndef SWI_TRANSFORM_COMPILE_H
+#define SWI_TRANSFORM_COMPILE_H
+
+#include <swage/jit.h>
+
+#include "backend/backend.h"
+#include "runtime/trace.h"
+
+typedef struct {
+  swi_object object;
+  sw_value closed; /* the graph that the back end received, over constants of its own on `device` */
+  swi_program *program;
+  sw_device device;
+  bool device_named; /* by an option, an array or a pin, and not by default */
+  sw_backend backend;
+  char reason[320];
+  int *aliases; /* see swi_target */
+} swi_executable;
+
+/* Compiles a sw_graph, fresh from its trace. Ignores the options' dtypes. A graph to be run `once`
+ * keeps its scalar constants as operands, so that other values find the same program. */
+sw_value swi_compile_graph(sw_value graph, const sw_compile_options *options, bool once);
+/* Runs on one value per input, bare or an array of its type, on any device. `constants` is NULL for
+ * the executable's own. */
+sw_status swi_run_executable(const swi_executable *executable, const sw_value *inputs,
+                             const sw_value *constants, sw_value *out);
+
+#endif

@@ -1,0 +1,135 @@
+/* Liveness, by one worklist across all levels of nesting: iterating each loop to a fixed point
+ * would cost time exponential in their depth. */
+#include "transform/simplify/liveness.h"
+
+#include "base/error.h"
+
+typedef struct {
+  swi_liveness *where;
+  const swi_node *node;
+} use;
+
+typedef struct {
+  swi_arena *arena;
+  swi_liveness *top;
+  SWI_VEC(use) pending;
+  bool failed;
+} analysis;
+
+static void mark(analysis *a, swi_liveness *where, const swi_node *node) {
+  if (where->live[node->id]) return;
+  where->live[node->id] = true;
+  a->failed |= !SWI_PUSH(&a->pending, (use){where, node});
+}
+
+static int carry_count(const swi_stmt *stmt) {
+  return stmt->prim == SWI_WHILE  ? stmt->n_out
+         : stmt->prim == SWI_SCAN ? stmt->params->scan.n_carry
+                                  : 0;
+}
+
+static swi_liveness *enter(analysis *a, swi_liveness *outer, const swi_stmt *stmt);
+
+static void begin_graph(analysis *a, swi_liveness *where) {
+  const swi_graph *graph = where->graph;
+  where->live = swi_arena_alloc(a->arena, (size_t)graph->n_nodes, sizeof(bool));
+  where->positions = swi_arena_alloc(a->arena, (size_t)graph->n_nodes, sizeof(int));
+  a->failed |= !where->live || !where->positions;
+  for (int i = 0; !a->failed && i < graph->inputs.count; i++)
+    where->positions[graph->inputs.items[i]->id] = i;
+  for (int i = 0; !a->failed && graph->effects && i < graph->stmts.count; i++) {
+    const swi_stmt *stmt = graph->stmts.items[i];
+    if (stmt->prim == SWI_PRINT)
+      mark(a, where, stmt->in[0]);
+    else if (stmt->effects)
+      enter(a, where, stmt);
+  }
+}
+
+/* The liveness of a branch's or loop's sub-graphs. At the first visit, marks what decides their
+ * course. */
+static swi_liveness *enter(analysis *a, swi_liveness *outer, const swi_stmt *stmt) {
+  swi_liveness *inner = swi_inner_liveness(outer, stmt);
+  if (inner) return inner;
+  swi_graph *graphs[2];
+  int count = swi_subgraphs(stmt, graphs);
+  inner = swi_arena_alloc(a->arena, (size_t)count, sizeof *inner);
+  a->failed |= !inner || !swi_map_add(&outer->inner, (uintptr_t)stmt, inner);
+  for (int i = 0; !a->failed && i < count; i++) {
+    inner[i] =
+        (swi_liveness){.graph = graphs[i], .outer = outer, .stmt = stmt, .next = a->top->next};
+    a->top->next = &inner[i];
+    begin_graph(a, &inner[i]);
+  }
+  if (a->failed) return NULL;
+  if (stmt->prim == SWI_IF) mark(a, outer, stmt->in[0]);
+  if (stmt->prim == SWI_WHILE) mark(a, &inner[0], graphs[0]->outputs.items[0]);
+  return inner;
+}
+
+static void follow_result(analysis *a, swi_liveness *where, const swi_node *node) {
+  const swi_stmt *stmt = node->stmt;
+  int position = (int)(node - stmt->out);
+  if (stmt->prim == SWI_SORT) {
+    mark(a, where, stmt->in[0]);
+    mark(a, where, stmt->in[position]);
+    return;
+  }
+  swi_graph *graphs[2];
+  int count = swi_subgraphs(stmt, graphs);
+  for (int i = 0; !count && i < stmt->n_in; i++) mark(a, where, stmt->in[i]);
+  swi_liveness *inner = count ? enter(a, where, stmt) : NULL;
+  for (int i = stmt->prim == SWI_WHILE; inner && i < count; i++)
+    mark(a, &inner[i], graphs[i]->outputs.items[position]);
+  if (position < carry_count(stmt)) mark(a, where, stmt->in[position]);
+}
+
+/* Marks the operand behind an input of a sub-graph. A live carry needs its next value too. */
+static void follow_input(analysis *a, swi_liveness *where, const swi_node *node) {
+  const swi_stmt *stmt = where->stmt;
+  int position = where->positions[node->id];
+  bool carried = position < carry_count(stmt);
+  mark(a, where->outer,
+       carried ? &stmt->out[position] : stmt->in[position + (stmt->prim == SWI_IF)]);
+}
+
+swi_liveness *swi_find_live(const swi_graph *graph, const bool *wanted, swi_arena *arena) {
+  analysis a = {.arena = arena, .top = swi_arena_alloc(arena, 1, sizeof(swi_liveness))};
+  if (!a.top) return NULL;
+  a.top->graph = graph;
+  begin_graph(&a, a.top);
+  for (int i = 0; !a.failed && i < graph->outputs.count; i++)
+    if (!wanted || wanted[i]) mark(&a, a.top, graph->outputs.items[i]);
+
+  while (!a.failed && a.pending.count) {
+    use next = a.pending.items[--a.pending.count];
+    if (next.node->kind == SWI_NODE_RESULT) follow_result(&a, next.where, next.node);
+    if (next.node->kind == SWI_NODE_INPUT && next.where->outer)
+      follow_input(&a, next.where, next.node);
+  }
+  swi_free(a.pending.items);
+  if (a.failed) swi_liveness_free(a.top);
+  return a.failed ? NULL : a.top;
+}
+
+void swi_liveness_free(swi_liveness *top) {
+  for (; top; top = top->next) swi_map_free(&top->inner);
+}
+
+bool swi_stmt_is_live(const swi_liveness *liveness, const swi_stmt *stmt) {
+  bool live = stmt->effects;
+  for (int i = 0; i < stmt->n_out; i++) live |= liveness->live[stmt->out[i].id];
+  return live;
+}
+
+bool swi_operand_is_live(const swi_liveness *liveness, const swi_stmt *stmt, int position) {
+  if (stmt->prim == SWI_SORT) return position == 0 || liveness->live[stmt->out[position].id];
+  if (position < carry_count(stmt)) return liveness->live[stmt->out[position].id];
+  swi_graph *graphs[2];
+  int count = swi_subgraphs(stmt, graphs), input = position - (stmt->prim == SWI_IF);
+  if (count == 0 || input < 0) return true;
+  const swi_liveness *inner = swi_inner_liveness(liveness, stmt);
+  bool live = false;
+  for (int i = 0; i < count; i++) live |= inner[i].live[graphs[i]->inputs.items[input]->id];
+  return live;
+}

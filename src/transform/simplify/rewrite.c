@@ -1,0 +1,234 @@
+/* Local rewrites. Each keeps every value, infinities and NaN included. */
+#include "transform/simplify/rewrite.h"
+
+#include <math.h>
+
+#include "backend/kernels/kernels.h"
+
+void swi_rewriter_free(swi_rewriter *r) {
+  swi_map_free(&r->literals);
+  swi_map_free(&r->stmts);
+}
+
+static bool has_dtype(const void *node, const void *dtype) {
+  return ((const swi_node *)node)->type->dtype == *(const sw_dtype *)dtype;
+}
+
+const swi_node *swi_rewrite_literal(swi_rewriter *r, sw_dtype dtype, swi_scalar value) {
+  const swi_node *node = swi_map_find(&r->literals, value.bits, has_dtype, &dtype);
+  if (node) return node;
+  node = swi_graph_add_literal(r->graph, dtype, value);
+  return node && swi_map_add(&r->literals, value.bits, (void *)node) ? node : NULL;
+}
+
+static bool same_stmt(const void *a, const void *b) {
+  const swi_stmt *x = a, *y = b;
+  if (x->prim != y->prim || x->n_in != y->n_in) return false;
+  for (int i = 0; i < x->n_in; i++)
+    if (x->in[i] != y->in[i]) return false;
+  return swi_params_equal(swi_prims[x->prim].fields, x->params, y->params);
+}
+
+const swi_stmt *swi_add_once(swi_rewriter *r, swi_prim prim, const swi_params *params, int n_in,
+                             const swi_node *const *in) {
+  uint64_t hash = swi_params_hash(prim, swi_prims[prim].fields, params);
+  for (int i = 0; i < n_in; i++) {
+    if (!in[i]) return NULL;
+    hash = swi_mix(hash, (uint64_t)in[i]->id);
+  }
+  const swi_stmt probe = {
+      .prim = prim, .params = params, .n_in = n_in, .in = (const swi_node **)in};
+  const swi_stmt *stmt = swi_map_find(&r->stmts, hash, same_stmt, &probe);
+  if (stmt) return stmt;
+  stmt = swi_graph_add_stmt(r->graph, prim, params, n_in, in);
+  return stmt && (stmt->effects || swi_map_add(&r->stmts, hash, (void *)stmt)) ? stmt : NULL;
+}
+
+static const swi_node *add(swi_rewriter *r, swi_prim prim, const swi_params *params, int n_in,
+                           const swi_node *const *in) {
+  const swi_stmt *stmt = swi_add_once(r, prim, params, n_in, in);
+  return stmt ? stmt->out : NULL;
+}
+
+/* The operand of `stmt`, to use in place of its result. */
+static const swi_node *bypass(swi_rewriter *r, const swi_stmt *stmt) {
+  r->bypassed = true;
+  return stmt->in[0];
+}
+
+/* Arrays of one value */
+
+static bool is_uniform(const swi_node *node) {
+  const swi_stmt *broadcast = swi_made_by(node, SWI_BROADCAST);
+  return node->type->rank == 0 || swi_made_by(node, SWI_FILL) ||
+         (broadcast && broadcast->in[0]->type->rank == 0);
+}
+
+static const swi_node *uniform_scalar(swi_rewriter *r, const swi_node *node) {
+  if (node->type->rank == 0) return node;
+  if (node->stmt->prim == SWI_BROADCAST) return bypass(r, node->stmt);
+  r->bypassed = true;
+  return swi_rewrite_literal(r, node->type->dtype, node->stmt->params->fill.value);
+}
+
+/* The value of all elements if it is known, else NaN. */
+static double known_value(const swi_node *node) {
+  if (swi_made_by(node, SWI_BROADCAST)) node = node->stmt->in[0];
+  sw_dtype dtype = node->type->dtype;
+  if (swi_made_by(node, SWI_FILL))
+    return swi_scalar_to_double(node->stmt->params->fill.value, dtype);
+  return node->kind == SWI_NODE_LITERAL ? swi_scalar_to_double(node->literal, dtype) : NAN;
+}
+
+static const swi_node *spread(swi_rewriter *r, const swi_node *scalar, const swi_type *type) {
+  if (type->rank == 0) return scalar;
+  return add(r, SWI_BROADCAST, &(swi_params){.broadcast = {swi_shape_of(type), SW_NONE}}, 1,
+             &scalar);
+}
+
+/* Elementwise primitives */
+
+static const swi_node *fold(swi_rewriter *r, const swi_stmt *stmt,
+                            const swi_node *const *literals) {
+  const swi_type *types[3], *result_type = swi_scalar_type(stmt->out->type->dtype);
+  swi_buffer *in[3], *out = NULL;
+  for (int i = 0; i < stmt->n_in; i++) {
+    types[i] = literals[i]->type;
+    in[i] = swi_buffer_view(NULL, (void *)&literals[i]->literal, 0, NULL);
+    if (in[i]) continue;
+    while (i--) swi_buffer_release(in[i]);
+    return NULL;
+  }
+  swi_call call = {stmt->prim, stmt->params, stmt->n_in, 1, types, &result_type, in, &out};
+  if (swi_kernel_run(&call) != SW_OK) return NULL;
+  swi_scalar value = swi_scalar_load(result_type->dtype, out->data);
+  swi_buffer_release(out);
+  return swi_rewrite_literal(r, result_type->dtype, value);
+}
+
+/* Works on the scalars, once, and spreads the result. */
+static const swi_node *rewrite_uniform(swi_rewriter *r, const swi_stmt *stmt,
+                                       const swi_node *const *in) {
+  const swi_node *scalars[3];
+  bool literal = true;
+  for (int i = 0; i < stmt->n_in; i++) {
+    scalars[i] = uniform_scalar(r, in[i]);
+    if (!scalars[i]) return NULL;
+    literal &= scalars[i]->kind == SWI_NODE_LITERAL;
+  }
+  const swi_node *scalar =
+      literal ? fold(r, stmt, scalars) : add(r, stmt->prim, stmt->params, stmt->n_in, scalars);
+  return spread(r, scalar, stmt->out->type);
+}
+
+/* The operand that is the result, or -1. */
+static int identity_operand(const swi_stmt *stmt, const swi_node *const *in) {
+  switch (stmt->prim) {
+  case SWI_CONVERT:
+  case SWI_BITCAST: return in[0]->type->dtype == stmt->out->type->dtype ? 0 : -1;
+  case SWI_IFELSE:
+    return known_value(in[0]) == 1 || in[1] == in[2] ? 1 : known_value(in[0]) == 0 ? 2 : -1;
+  case SWI_MUL:
+  case SWI_SCALE: return known_value(in[1]) == 1 ? 0 : known_value(in[0]) == 1 ? 1 : -1;
+  case SWI_DIV:
+  case SWI_POW: return known_value(in[1]) == 1 ? 0 : -1;
+  default: return -1;
+  }
+}
+
+static const swi_node *rewrite_elementwise(swi_rewriter *r, const swi_stmt *stmt,
+                                           const swi_node *const *in) {
+  int same = identity_operand(stmt, in);
+  r->bypassed |= same >= 0;
+  if (same >= 0) return in[same];
+  if (stmt->prim == SWI_POW && known_value(in[1]) == 2) {
+    r->bypassed = true;
+    return add(r, SWI_MUL, NULL, 2, (const swi_node *[]){in[0], in[0]});
+  }
+  if (stmt->prim == SWI_NEGATE && swi_made_by(in[0], SWI_NEGATE)) return bypass(r, in[0]->stmt);
+  /* A factor that is neither 0 nor infinite needs no guard. */
+  if (stmt->prim == SWI_SCALE && (isnormal(known_value(in[0])) || isnormal(known_value(in[1]))))
+    return add(r, SWI_MUL, NULL, 2, in);
+
+  bool uniform = true;
+  for (int i = 0; i < stmt->n_in; i++) uniform &= is_uniform(in[i]);
+  return uniform ? rewrite_uniform(r, stmt, in) : add(r, stmt->prim, stmt->params, stmt->n_in, in);
+}
+
+/* Rearrangements */
+
+static const swi_node *rewrite_reshape(swi_rewriter *r, const swi_node *x, const swi_type *type) {
+  if (swi_made_by(x, SWI_RESHAPE)) x = bypass(r, x->stmt);
+  if (swi_same_shape(x->type, type)) return x;
+  if (is_uniform(x)) return spread(r, uniform_scalar(r, x), type);
+  return add(r, SWI_RESHAPE, &(swi_params){.reshape = {swi_shape_of(type)}}, 1, &x);
+}
+
+/* outer[inner[i]] for each i. */
+static swi_axes compose(sw_ints outer, sw_ints inner) {
+  swi_axes result = {.count = inner.count};
+  for (int i = 0; i < inner.count; i++) result.items[i] = outer.items[inner.items[i]];
+  return result;
+}
+
+static const swi_node *rewrite_transpose(swi_rewriter *r, const swi_stmt *stmt, const swi_node *x) {
+  sw_ints perm = stmt->params->transpose.perm;
+  swi_axes composed;
+  if (swi_made_by(x, SWI_TRANSPOSE)) {
+    composed = compose(x->stmt->params->transpose.perm, perm);
+    perm = swi_ints(&composed);
+    x = bypass(r, x->stmt);
+  }
+  /* Axes of size 1 change places for free. */
+  bool reorders = false;
+  int64_t last = -1;
+  for (int i = 0; i < perm.count; i++) {
+    if (x->type->shape[perm.items[i]] == 1) continue;
+    reorders |= perm.items[i] < last;
+    last = perm.items[i];
+  }
+  if (!reorders || is_uniform(x)) return rewrite_reshape(r, x, stmt->out->type);
+  return add(r, SWI_TRANSPOSE, &(swi_params){.transpose = {perm}}, 1, &x);
+}
+
+static const swi_node *rewrite_broadcast(swi_rewriter *r, const swi_stmt *stmt, const swi_node *x) {
+  const swi_type *type = stmt->out->type;
+  if (is_uniform(x)) return spread(r, uniform_scalar(r, x), type);
+  if (swi_element_count(type) && swi_element_count(type) == swi_element_count(x->type))
+    return rewrite_reshape(r, x, type);
+  if (!swi_made_by(x, SWI_BROADCAST)) return add(r, SWI_BROADCAST, stmt->params, 1, &x);
+  swi_axes axes = compose(stmt->params->broadcast.axes, x->stmt->params->broadcast.axes);
+  x = bypass(r, x->stmt);
+  return add(r, SWI_BROADCAST, &(swi_params){.broadcast = {swi_shape_of(type), swi_ints(&axes)}}, 1,
+             &x);
+}
+
+const swi_node *swi_rewrite(swi_rewriter *r, const swi_stmt *stmt, const swi_node *const *in) {
+  if (swi_is_elementwise(stmt->prim)) return rewrite_elementwise(r, stmt, in);
+  const swi_type *type = stmt->out->type;
+  switch (stmt->prim) {
+  case SWI_FILL:
+    if (type->rank == 0) return swi_rewrite_literal(r, type->dtype, stmt->params->fill.value);
+    break;
+  case SWI_RESHAPE: return rewrite_reshape(r, in[0], type);
+  case SWI_TRANSPOSE: return rewrite_transpose(r, stmt, in[0]);
+  case SWI_BROADCAST: return rewrite_broadcast(r, stmt, in[0]);
+  case SWI_SLICE:
+  case SWI_DYNAMIC_SLICE:
+    if (!is_uniform(in[0]) && !swi_same_shape(in[0]->type, type)) break;
+    r->bypassed = true;
+    return is_uniform(in[0]) ? spread(r, uniform_scalar(r, in[0]), type) : in[0];
+  case SWI_CONCATENATE:
+    if (stmt->n_in == 1) return in[0];
+    break;
+  case SWI_REV:
+  case SWI_SUM:
+  case SWI_PROD:
+  case SWI_MAX:
+  case SWI_MIN:
+    if (stmt->params->axes.axes.count == 0) return in[0];
+    break;
+  default: break;
+  }
+  return add(r, stmt->prim, stmt->params, stmt->n_in, in);
+}

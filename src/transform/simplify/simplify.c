@@ -1,0 +1,269 @@
+/* Simplifying a graph: building it again from its live statements, through the rewrites. */
+#include "transform/simplify.h"
+
+#include "runtime/tree.h"
+#include "transform/simplify/liveness.h"
+#include "transform/simplify/rewrite.h"
+
+/* A rewrite can leave dead code, whose removal can allow another. */
+enum { MAX_ROUNDS = 4 };
+
+/* What becomes of a graph's inputs and outputs. A NULL member changes nothing. */
+typedef struct {
+  const bool *keep_input, *keep_output;
+  const swi_scalar *const *known; /* per input of one element: its value, or NULL */
+} interface;
+
+typedef struct {
+  swi_rewriter rewriter;
+  const swi_liveness *liveness; /* NULL to copy the statements as they are */
+  const swi_node **nodes;       /* the new node for each old id */
+  swi_arena *arena;
+} rebuild;
+
+static swi_graph *rebuilt(const swi_graph *graph, const swi_liveness *liveness, interface change,
+                          swi_arena *arena, bool *bypassed);
+
+static const swi_node *translate(rebuild *b, const swi_node *node) {
+  if (node->kind != SWI_NODE_LITERAL) return b->nodes[node->id];
+  return swi_rewrite_literal(&b->rewriter, node->type->dtype, node->literal);
+}
+
+static int count_kept(const bool *keep, int from, int to) {
+  int count = 0;
+  for (int i = from; i < to; i++) count += keep[i];
+  return count;
+}
+
+/* Sets the parameters of a branch or loop that keeps the flagged operands and results. Its new
+ * sub-graphs go to `fresh`, to be released. */
+static bool prune_control(rebuild *b, const swi_stmt *stmt, interface change, swi_params *params,
+                          swi_graph *fresh[2]) {
+  swi_graph *old[2];
+  int count = swi_subgraphs(stmt, old), skip = stmt->prim == SWI_IF;
+  int *n_captures = stmt->prim == SWI_IF      ? &params->branch.n_captures
+                    : stmt->prim == SWI_WHILE ? &params->loop.n_captures
+                                              : &params->scan.n_captures;
+  const swi_scalar **known = swi_arena_alloc(b->arena, (size_t)stmt->n_in, sizeof(swi_scalar *));
+  if (!known) return false;
+  for (int i = stmt->n_in - *n_captures; i < stmt->n_in; i++) {
+    const swi_node *capture = change.keep_input[i] ? translate(b, stmt->in[i]) : NULL;
+    if (capture && capture->kind == SWI_NODE_LITERAL) known[i] = &capture->literal;
+  }
+  *n_captures = count_kept(change.keep_input, stmt->n_in - *n_captures, stmt->n_in);
+
+  const swi_liveness *inner = swi_inner_liveness(b->liveness, stmt);
+  for (int i = 0; i < count; i++) {
+    bool is_cond = stmt->prim == SWI_WHILE && i == 0;
+    interface within = {change.keep_input + skip, is_cond ? NULL : change.keep_output,
+                        known + skip};
+    fresh[i] = rebuilt(old[i], &inner[i], within, b->arena, &b->rewriter.bypassed);
+    if (!fresh[i]) return false;
+    fresh[i]->n_captures = *n_captures;
+  }
+  if (stmt->prim == SWI_IF) *params = (swi_params){.branch = {fresh[0], fresh[1], *n_captures}};
+  if (stmt->prim == SWI_WHILE) *params = (swi_params){.loop = {fresh[0], fresh[1], *n_captures}};
+  if (stmt->prim == SWI_SCAN) {
+    params->scan.body = fresh[0];
+    params->scan.n_carry = count_kept(change.keep_input, 0, params->scan.n_carry);
+  }
+  return true;
+}
+
+/* A sort, branch or loop, without the operands and results that are dead. */
+static bool add_pruned(rebuild *b, const swi_stmt *stmt) {
+  bool *keep_in = swi_arena_alloc(b->arena, (size_t)stmt->n_in + (size_t)stmt->n_out, sizeof(bool));
+  const swi_node **in = swi_arena_alloc(b->arena, (size_t)stmt->n_in, sizeof(swi_node *));
+  if (!keep_in || !in) return false;
+  bool *keep_out = keep_in + stmt->n_in;
+  int n_in = 0;
+  for (int i = 0; i < stmt->n_in; i++) {
+    keep_in[i] = swi_operand_is_live(b->liveness, stmt, i);
+    if (keep_in[i]) in[n_in++] = translate(b, stmt->in[i]);
+  }
+  for (int i = 0; i < stmt->n_out; i++)
+    keep_out[i] = stmt->prim == SWI_SORT ? keep_in[i] : b->liveness->live[stmt->out[i].id];
+
+  swi_params params = *stmt->params;
+  swi_graph *fresh[2] = {NULL, NULL};
+  const swi_stmt *added = NULL;
+  if (stmt->prim == SWI_SORT ||
+      prune_control(b, stmt, (interface){keep_in, keep_out, NULL}, &params, fresh))
+    added = swi_add_once(&b->rewriter, stmt->prim, &params, n_in, in);
+  swi_graph_release(fresh[0]);
+  swi_graph_release(fresh[1]);
+  for (int i = 0, next = 0; added && i < stmt->n_out; i++)
+    if (keep_out[i]) b->nodes[stmt->out[i].id] = &added->out[next++];
+  return added != NULL;
+}
+
+static bool add_stmt(rebuild *b, const swi_stmt *stmt) {
+  swi_graph *inner[2];
+  if (b->liveness && (stmt->prim == SWI_SORT || swi_subgraphs(stmt, inner)))
+    return add_pruned(b, stmt);
+  const swi_node *few[8];
+  const swi_node **in = SWI_ROOM(few, stmt->n_in, b->arena);
+  for (int i = 0; in && i < stmt->n_in; i++) {
+    in[i] = translate(b, stmt->in[i]);
+    if (!in[i]) return false;
+  }
+  if (!in) return false;
+  if (b->liveness && stmt->n_out == 1) {
+    b->nodes[stmt->out->id] = swi_rewrite(&b->rewriter, stmt, in);
+    return b->nodes[stmt->out->id] != NULL;
+  }
+  const swi_stmt *added =
+      b->liveness ? swi_add_once(&b->rewriter, stmt->prim, stmt->params, stmt->n_in, in)
+                  : swi_graph_add_stmt(b->rewriter.graph, stmt->prim, stmt->params, stmt->n_in, in);
+  for (int i = 0; added && i < stmt->n_out; i++) b->nodes[stmt->out[i].id] = &added->out[i];
+  return added != NULL;
+}
+
+static const swi_node *inlined(rebuild *b, const swi_type *type, swi_scalar value) {
+  const swi_node *literal = swi_rewrite_literal(&b->rewriter, type->dtype, value);
+  if (type->rank == 0) return literal;
+  swi_params params = {.broadcast = {swi_shape_of(type), SW_NONE}};
+  const swi_stmt *stmt = swi_add_once(&b->rewriter, SWI_BROADCAST, &params, 1, &literal);
+  return stmt ? stmt->out : NULL;
+}
+
+static bool add_inputs(rebuild *b, const swi_graph *old, interface change) {
+  swi_graph *graph = b->rewriter.graph;
+  for (int i = 0; i < old->inputs.count; i++) {
+    const swi_node *input = old->inputs.items[i], **node = &b->nodes[input->id];
+    if (!change.keep_input || change.keep_input[i]) {
+      *node = swi_graph_add_input(graph, input->type);
+      if (!*node) return false;
+      graph->n_captures += i >= swi_own_inputs(old);
+    }
+    if (!change.known || !change.known[i]) continue;
+    b->rewriter.bypassed = true;
+    *node = inlined(b, input->type, *change.known[i]);
+    if (!*node) return false;
+  }
+  return true;
+}
+
+static swi_graph *rebuilt(const swi_graph *graph, const swi_liveness *liveness, interface change,
+                          swi_arena *arena, bool *bypassed) {
+  rebuild b = {.rewriter = {.graph = swi_graph_new()}, .liveness = liveness, .arena = arena};
+  b.nodes = swi_arena_alloc(arena, (size_t)graph->n_nodes, sizeof(swi_node *));
+  int count = graph->stmts.count;
+  const swi_stmt **stmts = liveness ? swi_schedule(liveness, &count, arena) : graph->stmts.items;
+
+  bool ok = b.rewriter.graph && b.nodes && (stmts || !liveness) && add_inputs(&b, graph, change);
+  for (int i = 0; ok && i < count; i++) ok = add_stmt(&b, stmts[i]);
+  for (int i = 0; ok && i < graph->outputs.count; i++)
+    if (!change.keep_output || change.keep_output[i])
+      ok = swi_graph_add_output(b.rewriter.graph, translate(&b, graph->outputs.items[i]));
+
+  *bypassed |= b.rewriter.bypassed;
+  swi_rewriter_free(&b.rewriter);
+  if (!ok) swi_graph_release(b.rewriter.graph);
+  return ok ? b.rewriter.graph : NULL;
+}
+
+/* One round; without `rewrite`, a copy with another interface. */
+static swi_graph *run_round(const swi_graph *graph, interface change, bool rewrite, bool *again) {
+  swi_arena arena = {0};
+  swi_liveness *liveness = rewrite ? swi_find_live(graph, change.keep_output, &arena) : NULL;
+  *again = false;
+  swi_graph *result = liveness || !rewrite ? rebuilt(graph, liveness, change, &arena, again) : NULL;
+  swi_liveness_free(liveness);
+  swi_arena_free(&arena);
+  return result;
+}
+
+static swi_graph *run_rounds(const swi_graph *graph, interface change) {
+  bool again = false;
+  swi_graph *result = run_round(graph, change, true, &again);
+  for (int round = 1; result && again && round < MAX_ROUNDS; round++) {
+    swi_graph *previous = result;
+    result = run_round(previous, (interface){0}, true, &again);
+    swi_graph_release(previous);
+  }
+  return result;
+}
+
+swi_graph *swi_simplify(const swi_graph *graph, const bool *wanted) {
+  return run_rounds(graph, (interface){.keep_output = wanted});
+}
+
+sw_status swi_needed_inputs(const swi_graph *graph, const bool *wanted, bool *needed) {
+  swi_arena arena = {0};
+  swi_liveness *liveness = swi_find_live(graph, wanted, &arena);
+  for (int i = 0; liveness && i < graph->inputs.count; i++)
+    needed[i] = liveness->live[graph->inputs.items[i]->id];
+  swi_liveness_free(liveness);
+  swi_arena_free(&arena);
+  return liveness ? SW_OK : swi_failure();
+}
+
+/* Per input, the value of a constant with one element; NULL on failure. */
+static const swi_scalar **scalar_constants(const swi_closed *closed) {
+  const swi_graph *graph = closed->graph;
+  const swi_scalar **known = swi_scratch((size_t)graph->inputs.count, sizeof(swi_scalar *));
+  swi_scalar *values = swi_scratch((size_t)graph->n_captures, sizeof *values);
+  for (int i = 0; known && values && i < graph->n_captures; i++) {
+    sw_value constant = closed->captures[i];
+    if (sw_kind_of(constant) != SW_KIND_ARRAY || sw_count(constant) != 1) continue;
+    if (sw_read(constant, &values[i], sw_dtype_size(sw_dtype_of(constant))) != SW_OK) return NULL;
+    known[swi_own_inputs(graph) + i] = &values[i];
+  }
+  return values ? known : NULL;
+}
+
+/* Flags the nodes that a statement or an output refers to; NULL on failure. */
+static bool *referenced_nodes(const swi_graph *graph) {
+  bool *referenced = swi_scratch((size_t)graph->n_nodes, sizeof *referenced);
+  for (int i = 0; referenced && i < graph->stmts.count; i++)
+    for (int j = 0; j < graph->stmts.items[i]->n_in; j++)
+      referenced[graph->stmts.items[i]->in[j]->id] = true;
+  for (int i = 0; referenced && i < graph->outputs.count; i++)
+    referenced[graph->outputs.items[i]->id] = true;
+  return referenced;
+}
+
+/* Without the constants that nothing refers to, among those that `among` holds, or with NULL all.
+ */
+static sw_value drop_constants(sw_value handle, const swi_scalar *const *among) {
+  const swi_closed *closed = swi_closed_of(handle);
+  if (!closed) return swi_poison();
+  const swi_graph *graph = closed->graph;
+  const bool *referenced = referenced_nodes(graph);
+  bool *keep = swi_scratch((size_t)graph->inputs.count, sizeof *keep);
+  sw_value *captures = swi_new_values(graph->n_captures);
+  if (!referenced || !keep || !captures) return swi_poison();
+  int own = swi_own_inputs(graph), kept = 0;
+  for (int i = 0; i < graph->inputs.count; i++) {
+    keep[i] = i < own || referenced[graph->inputs.items[i]->id] || (among && !among[i]);
+    if (keep[i] && i >= own) captures[kept++] = closed->captures[i - own];
+  }
+  if (kept == graph->n_captures) return handle;
+  bool again = false;
+  return swi_closed_new(run_round(graph, (interface){.keep_input = keep}, false, &again), captures,
+                        closed);
+}
+
+static sw_value simplify(sw_value handle, unsigned passes) {
+  const swi_closed *closed = swi_closed_of(handle);
+  if (!closed) return swi_poison();
+  if (passes & ~(unsigned)SW_PASS_ALL) return swi_invalid("%u is no set of passes", passes);
+  interface change = {0};
+  if (passes & SW_PASS_INLINE_SCALARS) {
+    change.known = scalar_constants(closed);
+    if (!change.known) return swi_poison();
+  }
+  bool again = false;
+  if (passes & SW_PASS_REWRITE)
+    handle = swi_closed_new(run_rounds(closed->graph, change), closed->captures, closed);
+  else if (change.known)
+    handle =
+        swi_closed_new(run_round(closed->graph, change, false, &again), closed->captures, closed);
+  if (passes & SW_PASS_UNUSED_CONSTANTS) return drop_constants(handle, NULL);
+  return change.known ? drop_constants(handle, change.known) : handle;
+}
+
+sw_graph sw_graph_simplify(sw_graph graph, unsigned passes) {
+  return (sw_graph){SWI_OP("graph_simplify", simplify(SWI_VALUE_OF(graph), passes)).id};
+}

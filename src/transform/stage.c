@@ -1,0 +1,23 @@
+/* Running a piece of eager work as one program. */
+#include "transform/compile.h"
+
+static sw_status run_staged(int n_out, swi_body body, void *context, sw_value *out) {
+  sw_value graph = swi_trace_flat(0, NULL, n_out, body, context);
+  const swi_executable *executable =
+      swi_object_of(swi_compile_graph(graph, &(sw_compile_options){0}, true), SW_KIND_EXECUTABLE);
+  return executable ? swi_run_executable(executable, NULL, NULL, out) : swi_failure();
+}
+
+static sw_status record(int n_out, swi_body body, void *context, sw_value *out) {
+  body(context, NULL, out);
+  for (int i = 0; i < n_out; i++) SWI_TRY(sw_check(out[i]));
+  return SW_OK;
+}
+
+sw_status swi_stage(int n_out, swi_body body, void *context, sw_value *out) {
+  sw_scope scope = sw_open();
+  sw_status status = (sw_tracing() ? record : run_staged)(n_out, body, context, out);
+  if (status != SW_OK) swi_poison_all(n_out, out);
+  swi_close_with_all(scope, n_out, out);
+  return status;
+}
