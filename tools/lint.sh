@@ -46,6 +46,7 @@ lint_python() {
 lint_r() {
   need_r
   Rscript tools/lint.R
+  Rscript r/tools/generate.R --check
 }
 
 if [[ ${1:-} == --fix ]]; then

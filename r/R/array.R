@@ -46,8 +46,8 @@ frame_matrix <- function(caller, frame) {
 
 check_device <- function(caller, x, device) {
   if (!is.null(device) && device(x) != parse_device(caller, device)) {
-    message <- paste0(caller, ": the array is on ", device(x)$name, ", not ", nv_device(device)$name)
-    raise_error(message, match("device", error_kinds))
+    refuse(caller, "the array is on ", device(x)$name, ", not ", nv_device(device)$name,
+           kind = "device")
   }
 }
 
@@ -100,8 +100,8 @@ arr <- function(..., shape = NULL) {
 
 #' Convert to another data type
 #'
-#' An array converts unchecked: floats are truncated, and narrower integers wrap. An R value is built
-#' at `dtype` with all its digits, and within its own category must fit.
+#' An array converts unchecked: floats are truncated, and narrower integers wrap. An R value is
+#' built at `dtype` with all its digits, and within its own category must fit.
 #'
 #' @param x An array or R numbers.
 #' @param dtype A [data type][as_dtype].
@@ -122,9 +122,9 @@ NULL
 #' @param convert_ok Whether R values count.
 #' @return `dtype()` and `peek_dtype()` give a `DataType`; `shape()`, like `dim()`, the sizes of the
 #'   axes; `naxes()` their number and `axes()` their positions; `device()` a [device][nv_device];
-#'   `platform()` `"cpu"` or `"cuda"`; `backend()` the active [back end][backends], since arrays work
-#'   with all. `is_arrayish()` tells whether `x` can be an operand. `await()` waits until `x` has been
-#'   computed, and returns it invisibly.
+#'   `platform()` `"cpu"` or `"cuda"`; `backend()` the active [back end][backends], since arrays
+#'   work with all. `is_arrayish()` tells whether `x` can be an operand. `await()` waits until `x`
+#'   has been computed, and returns it invisibly.
 #' @examples
 #' x <- nv_matrix(1:6, nrow = 2)
 #' dtype(x)

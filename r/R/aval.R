@@ -1,8 +1,8 @@
 #' Types without data
 #'
 #' An aval stands for an array when a function is traced or compiled. An `RData` stands for an R
-#' value, which has a storage type and no data type. The other subclasses also say where the elements
-#' come from. [dtype()], [shape()] and [naxes()] work on avals.
+#' value, which has a storage type and no data type. The other subclasses also say where the
+#' elements come from. [dtype()], [shape()] and [naxes()] work on avals.
 #'
 #' @param dtype A [data type][as_dtype]; for `nv_aval()` also a storage type.
 #' @param shape,dims The size of each axis.
@@ -151,7 +151,7 @@ format.AbstractArray <- function(x, ...) {
     ConcreteArray = c(x$dtype, shape),
     RData = c(x$r_type, shape),
     LiteralArray = c(as.character(x$data), x$dtype, shape),
-    IotaArray = paste0(c("shape=", "dtype=", "axis=", "start="), c(shape, x$dtype, x$axis, x$start)),
+    IotaArray = sprintf("shape=%s, dtype=%s, axis=%d, start=%s", shape, x$dtype, x$axis, x$start),
     paste0(c("dtype=", "shape="), c(x$dtype, paste(x$shape$dims, collapse = "x")))
   )
   paste0(class, "(", toString(details), ")")

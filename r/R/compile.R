@@ -1,7 +1,7 @@
 #' Compile for XLA, step by step
 #'
-#' `compile_pjrt()` does what [jit()] does on a miss, for the back end `"pjrt"`, and `pjrt_execute()`
-#' runs the result. They need a plugin from [install_swage()].
+#' `compile_pjrt()` does what [jit()] does on a miss, for the back end `"pjrt"`, and
+#' `pjrt_execute()` runs the result. They need a plugin from [install_swage()].
 #'
 #' @param f A function.
 #' @param args_flat A list with an [aval][nv_aval] for each leaf of `in_tree`, or a static value.
@@ -154,9 +154,9 @@ local_platform <- function(platform, envir = parent.frame()) {
 #' Export a function as C
 #'
 #' Writes `name.h` and `name.c`, which need only a C compiler and libm. They define
-#' `int name(const T *in..., T *out..., void *work)`, with a pointer for each input leaf and then for
-#' each output leaf, all row-major. It returns 0 on success and allocates nothing; the header gives
-#' the shapes and `NAME_WORK_BYTES`.
+#' `int name(const T *in..., T *out..., void *work)`, with a pointer for each input leaf and then
+#' for each output leaf, all row-major. It returns 0 on success and allocates nothing; the header
+#' gives the shapes and `NAME_WORK_BYTES`.
 #'
 #' @param f A function.
 #' @param args A named list of arrays or [avals][nv_aval].

@@ -2,9 +2,9 @@
 #'
 #' These work on traced values, where R's `if`, `while` and `for` do not, and also outside a trace.
 #' Each function is traced, not run step by step, and may close over anything. Nothing is promoted:
-#' the [trees], data types and shapes of the two branches must agree, as must those of a loop's state
-#' before and after a step. An R value takes the type that the other branch or the body gives it.
-#' The `prim_` functions are the same.
+#' the [trees], data types and shapes of the two branches must agree, as must those of a loop's
+#' state before and after a step. An R value takes the type that the other branch or the body gives
+#' it. The `prim_` functions are the same.
 #'
 #' @param pred A scalar `bool`.
 #' @param true,false Functions without arguments.
@@ -17,8 +17,8 @@
 #' @param xs A tree of arrays to step through along their first axis, or `NULL`.
 #' @param steps The number of steps; by default the size of that axis.
 #' @param reverse Whether to step from the last position to the first.
-#' @return `nv_if()` gives the result of a branch, and `nv_while()` the last state. `nv_scan()` gives
-#'   `list(carry, out)`, with each step's `out` stacked along a new first axis.
+#' @return `nv_if()` gives the result of a branch, and `nv_while()` the last state. `nv_scan()`
+#'   gives `list(carry, out)`, with each step's `out` stacked along a new first axis.
 #' @examples
 #' x <- nv_scalar(-2)
 #' nv_if(x > 0, function() x, function() -x)

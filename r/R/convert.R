@@ -1,8 +1,8 @@
 #' Bring an array back to R
 #'
-#' Floats become doubles and `bool` logicals. `i64`, `ui32` and `ui64` become [bit64::integer64], and
-#' the other integer types R's integers. `as_array()`, `as.array()` and `as.matrix()` keep the shape
-#' as `dim`; `as.vector()`, `as.double()`, `as.integer()`, `as.logical()` (of `bool` only) and
+#' Floats become doubles and `bool` logicals. `i64`, `ui32` and `ui64` become [bit64::integer64],
+#' and the other integer types R's integers. `as_array()`, `as.array()` and `as.matrix()` keep the
+#' shape as `dim`; `as.vector()`, `as.double()`, `as.integer()`, `as.logical()` (of `bool` only) and
 #' `bit64::as.integer64()` (of integers only) give flat vectors. A traced value has no elements to
 #' bring back.
 #'

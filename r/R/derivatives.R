@@ -9,13 +9,13 @@
 #'
 #' @param f A function. Except for `jacobian()`, it gives one float with no axes.
 #' @param wrt The names or positions of formals; `NULL` for all the arguments of a call.
-#' @param mode `"backward"` makes a pass for each element of the result, and `"forward"` one for each
-#'   element of the arguments.
+#' @param mode `"backward"` makes a pass for each element of the result, and `"forward"` one for
+#'   each element of the arguments.
 #' @return A function. That of `gradient()` gives a list named by argument, each item with the
-#'   structure of its argument, and that of `value_and_gradient()` gives `list(value, grad)`. That of
-#'   `jacobian()` gives the result of `f` with each float array `y` replaced by such a list, whose
-#'   leaf for the array `a` has shape `c(shape(y), shape(a))`. That of `hessian()` has the block for
-#'   the arguments `a` and `b` at `[[a]][[b]]`.
+#'   structure of its argument, and that of `value_and_gradient()` gives `list(value, grad)`. That
+#'   of `jacobian()` gives the result of `f` with each float array `y` replaced by such a list,
+#'   whose leaf for the array `a` has shape `c(shape(y), shape(a))`. That of `hessian()` has the
+#'   block for the arguments `a` and `b` at `[[a]][[b]]`.
 #' @examples
 #' f <- function(x, k) sum(k * x^3)
 #' x <- nv_array(c(1, 2))
@@ -79,10 +79,10 @@ call_derivative <- function(state, frame) {
 #'
 #' @param f,.f A function.
 #' @param ... Its arguments.
-#' @return `pullback()` gives a function from a cotangent, with the structure of the result, to a list
-#'   named by argument. `pushforward()` gives a function that takes tangents as `.f` takes arguments,
-#'   and gives the tangent of the result. `NULL`, or a tangent left out, stands for zeros. The
-#'   `value_and_` forms give `list(value, pullback)` and `list(value, pushforward)`.
+#' @return `pullback()` gives a function from a cotangent, with the structure of the result, to a
+#'   list named by argument. `pushforward()` gives a function that takes tangents as `.f` takes
+#'   arguments, and gives the tangent of the result. `NULL`, or a tangent left out, stands for
+#'   zeros. The `value_and_` forms give `list(value, pullback)` and `list(value, pushforward)`.
 #' @examples
 #' f <- function(x, y) x * y
 #' x <- nv_array(c(1, 2))

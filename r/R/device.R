@@ -4,8 +4,8 @@
 #' [jit()] is given a `device`. All but the first CPU need a plugin from [install_swage()]; the
 #' variable `PJRT_CPU_DEVICE_COUNT` sets how many CPU devices there are.
 #'
-#' The default is the option `anvl.default_device`, else the variable `ANVL_DEFAULT_DEVICE` as it was
-#' when the package loaded, else the first CPU.
+#' The default is the option `anvl.default_device`, else the variable `ANVL_DEFAULT_DEVICE` as it
+#' was when the package loaded, else the first CPU.
 #'
 #' @param x,device A device, or a name such as `"cpu"`, `"cuda"` or `"cuda:1"`.
 #' @param backend The name of a back end. All share the devices.

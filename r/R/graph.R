@@ -4,8 +4,8 @@
 #' among the arguments become inputs. Any other leaf, an R number too, reaches `f` as it is; ask for
 #' an input that is an R value with `nv_aval("double", shape)`.
 #'
-#' An `AnvlGraph` prints as a program, and `format(graph, "dot")` gives Graphviz text. Its fields can
-#' be read:
+#' An `AnvlGraph` prints as a program, and `format(graph, "dot")` gives Graphviz text. Its fields
+#' can be read:
 #'
 #' * `inputs`, `constants` and `outputs` hold nodes, each a `GraphValue` or a `GraphLiteral` with an
 #'   `aval`. Compare nodes with [identical()].

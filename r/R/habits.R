@@ -10,8 +10,8 @@ refuse_elements <- function(traced) {
   }
   raise_error(paste(
     if (traced) "a traced value has no elements yet," else "R cannot read an array in place,",
-    "so `if`, `while`, `for`, identical() and most of base R do not work on it. Branch and loop with",
-    "nv_if(), nv_ifelse(), nv_while() and nv_scan(), or outside a trace call as_array() first."
+    "so `if`, `while`, `for`, identical() and most of base R do not work on it. Branch and loop",
+    "with nv_if(), nv_ifelse(), nv_while() and nv_scan(), or outside a trace call as_array() first."
   ))
 }
 

@@ -1,9 +1,9 @@
 #' Install a plugin, and see what swage has found
 #'
-#' `install_swage()` has `pip` fetch XLA's plugin for a platform, checks its hash, and puts it in the
-#' user's cache folder, where C programs find it too. Nothing else in swage downloads anything. The
-#' back end `"pjrt"` and all devices but the first CPU need a plugin. `install_anvl()` is the same
-#' under anvl's name.
+#' `install_swage()` has `pip` fetch XLA's plugin for a platform, checks its hash, and puts it in
+#' the user's cache folder, where C programs find it too. Nothing else in swage downloads anything.
+#' The back end `"pjrt"` and all devices but the first CPU need a plugin. `install_anvl()` is the
+#' same under anvl's name.
 #'
 #' The cache folder is `SWAGE_CACHE_DIR`, else `swage` under `XDG_CACHE_HOME` or `~/.cache`. The
 #' variables `PJRT_PLUGIN_PATH_CPU` and `PJRT_PLUGIN_PATH_CUDA` name plugins elsewhere.
@@ -11,9 +11,9 @@
 #' @param platform `"cpu"` or `"cuda"`. The latter comes with NVIDIA's libraries, some gigabytes.
 #' @param backend The name of a back end.
 #' @param ... Passed to `install_swage()`; `cuda = TRUE` installs both plugins.
-#' @return `swage_info()` prints and returns a list of `version`, `plugins` (their paths), `devices`,
-#'   `problems` with plugins, the C `compiler`, the data types that go to `blas`, `threads` and the
-#'   `cache` folder. The others return `NULL`, invisibly.
+#' @return `swage_info()` prints and returns a list of `version`, `plugins` (their paths),
+#'   `devices`, `problems` with plugins, the C `compiler`, the data types that go to `blas`,
+#'   `threads` and the `cache` folder. The others return `NULL`, invisibly.
 #' @examples
 #' swage_info()
 #' \dontrun{
@@ -46,7 +46,7 @@ has_wheels <- function(folder, requirements) {
 }
 
 fail_install <- function(...) {
-  raise_error(paste0("install_swage: ", ...), match("unavailable", error_kinds))
+  refuse("install_swage", ..., kind = "unavailable")
 }
 
 run_pip <- function(arguments) {

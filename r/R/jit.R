@@ -1,9 +1,9 @@
 #' Compile a function
 #'
-#' `jit()` gives a function that traces and compiles `f` at the first call for each key, and runs the
-#' compiled program from then on. The key is the structure of the arguments, the types and shapes of
-#' their arrays and R numbers, the static values, the device, the default data types and the
-#' [back end][backends]. What `f` closes over is fixed when it is traced, and is not in the key.
+#' `jit()` gives a function that traces and compiles `f` at the first call for each key, and runs
+#' the compiled program from then on. The key is the structure of the arguments, the types and
+#' shapes of their arrays and R numbers, the static values, the device, the default data types and
+#' the [back end][backends]. What `f` closes over is fixed when it is traced, and is not in the key.
 #'
 #' While it is traced, `f` receives traced values (class `GraphBox`) whose elements are not known. R
 #' loops unroll and R's `if` needs static values: see [nv_if()] for control flow in the program.
@@ -21,8 +21,8 @@
 #'   result of the same type and shape, and cannot be used after that. For `jit_explain()`, the
 #'   arguments of a call.
 #' @param backend The name of a back end.
-#' @return `jit()` gives a `JitFunction` with the formals of `f`, and `jit_cache_size()` the number of
-#'   its programs. `jit_explain()` gives a list of the `backend` that the call would use, the
+#' @return `jit()` gives a `JitFunction` with the formals of `f`, and `jit_cache_size()` the number
+#'   of its programs. `jit_explain()` gives a list of the `backend` that the call would use, the
 #'   `reason`, the `graph`, and the `code` in StableHLO or C.
 #' @examples
 #' f <- jit(function(x, times) x * times, static = "times")

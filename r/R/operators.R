@@ -19,8 +19,8 @@ NULL
 
 #' Comparisons
 #'
-#' Element by element, with promotion and broadcasting as for [arithmetic]. The operators `==`, `!=`,
-#' `>`, `>=`, `<` and `<=` call these functions. With `NaN` all are false but `nv_ne()`.
+#' Element by element, with promotion and broadcasting as for [arithmetic]. The operators `==`,
+#' `!=`, `>`, `>=`, `<` and `<=` call these functions. With `NaN` all are false but `nv_ne()`.
 #'
 #' @param lhs,rhs Arrays or R numbers.
 #' @return An array of `bool`.

@@ -23,8 +23,9 @@ the <- new.env(parent = emptyenv())
   namespace <- asNamespace(pkgname)
   share_array_methods(namespace)
   # R searches every attached package for an operator's own method before it tries the group's.
-  for (class in c("AnvlArray", "GraphBox")) {
-    for (operator in names(operator_rows)) registerS3method(operator, class, Ops.AnvlArray, namespace)
+  for (operator in names(operator_rows)) {
+    registerS3method(operator, "AnvlArray", Ops.AnvlArray, namespace)
+    registerS3method(operator, "GraphBox", Ops.AnvlArray, namespace)
   }
 }
 

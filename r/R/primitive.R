@@ -1,14 +1,15 @@
 #' Define a primitive
 #'
 #' A primitive stays one statement in a graph, with rules of its own. `fn` brings its operands to
-#' their types, as with [apply_promotion()], and records the statement with `graph_desc_add()`; in it,
-#' `self` is the primitive's definition. Rules are set afterwards, by reference:
+#' their types, as with [apply_promotion()], and records the statement with `graph_desc_add()`; in
+#' it, `self` is the primitive's definition. Rules are set afterwards, by reference:
 #'
 #' * `p[["stablehlo"]]` is a function of the operands by position, then the parameters by name, and
 #'   `output_types` if it has that formal. It gives a list of outputs in terms of other operations:
 #'   `hlo_*()`, `prim_*()` or `nv_*()`. Every back end runs this rule, and without the next one
 #'   derivatives go through it.
-#' * `p[["reverse"]]` comes from `rule_reverse()`. Forward mode and higher orders are derived from it.
+#' * `p[["reverse"]]` comes from `rule_reverse()`. Forward mode and higher orders are derived from
+#'   it.
 #'
 #' @param name The primitive's name.
 #' @param fn A function. Each formal that takes no array must be in `static`.
@@ -26,8 +27,8 @@
 #'   the inputs that need a gradient. It gives a list with a gradient, or `NULL`, for each input.
 #' @param forward Instead of `backward`, a function of `inputs`, `params` and `required` that gives
 #'   `list(outputs = , backward = )`. It may be called more than once.
-#' @return `new_primitive()` gives a jitted function of class `AnvlPrimitive`, and `graph_desc_add()` a
-#'   list of traced values.
+#' @return `new_primitive()` gives a jitted function of class `AnvlPrimitive`, and
+#'   `graph_desc_add()` a list of traced values.
 #' @examples
 #' prim_square <- new_primitive("square", function(x) {
 #'   graph_desc_add(self, list(x = x), infer_fn = function(x) list(x))[[1]]
@@ -168,8 +169,8 @@ forward_callback <- function(caller, forward, names) {
   if (!is.null(forward)) \(call) list(run_forward(caller, forward, call, names)$outputs, NULL)
 }
 
-# The `backward` that `forward` returns closes over values of the trace that it was made in, so it is
-# made again in this one. Simplification merges the work that the two share.
+# The `backward` that `forward` returns closes over values of the trace that it was made in, so it
+# is made again in this one. Simplification merges the work that the two share.
 reverse_callback <- function(caller, rule, names) {
   force(names)
   if (is.null(rule)) {

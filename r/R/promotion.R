@@ -1,16 +1,17 @@
 #' Promotion rules
 #'
-#' A rule says which data type each operand is to have. It is a function from a list of operands to a
-#' list that holds a `DataType` for each, or `NULL` to leave one alone. An R value has a category
-#' (bool, integer or float) but no type until a rule gives it one, so `x * 0.1` is exact for an `f64`
-#' array and stays `f32` for an `f32` one.
+#' A rule says which data type each operand is to have. It is a function from a list of operands to
+#' a list that holds a `DataType` for each, or `NULL` to leave one alone. An R value has a category
+#' (bool, integer or float) but no type until a rule gives it one, so `x * 0.1` is exact for an
+#' `f64` array and stays `f32` for an `f32` one.
 #'
 #' * `promotion_common()` gives the arrays' [common_dtype()], unless an R value is of a higher
 #'   category: then that category's default.
 #' * `promotion_like()` gives the type of one operand, and `promotion_dtype()` a fixed one.
 #' * `promotion_rdata_common()`, the rule of the primitives, gives the one type that all arrays have
 #'   already. R values must be of exactly its category.
-#' * `promotion_grouped()` joins rules that cover different operands, all by name or all by position.
+#' * `promotion_grouped()` joins rules that cover different operands, all by name or all by
+#'   position.
 #' * `promotion_rule()` makes a rule of your own function.
 #'
 #' @param on The names or positions of the operands that the rule covers; `NULL` for all.
@@ -151,9 +152,9 @@ rule_targets <- function(caller, rule, operands) {
 
 #' Bring operands to the types that a rule gives them
 #'
-#' `apply_promotion()` converts the operands that the rule covers, and leaves the others as they are.
-#' The other two make arrays of all: an R value that no rule covers takes its default type, and goes
-#' to the device of the arrays. In a trace they give traced values.
+#' `apply_promotion()` converts the operands that the rule covers, and leaves the others as they
+#' are. The other two make arrays of all: an R value that no rule covers takes its default type, and
+#' goes to the device of the arrays. In a trace they give traced values.
 #'
 #' @param operands A list of arrays and R numbers.
 #' @param x,... Arrays or R numbers.

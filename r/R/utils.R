@@ -11,9 +11,9 @@ raise_error <- function(message, status = 1L) {
   stop(errorCondition(message, class = class))
 }
 
-# An error about an argument, under the name of the function that the user called.
-refuse <- function(caller, ...) {
-  raise_error(paste0(caller, ": ", ...))
+# An error under the name of the function that the user called.
+refuse <- function(caller, ..., kind = "argument") {
+  raise_error(paste0(caller, ": ", ...), match(kind, error_kinds))
 }
 
 ticks <- function(names) {

@@ -25,9 +25,9 @@ as_anvl_array(x, device = NULL, .promote = NULL)
 A list with the operands' names; from \code{as_anvl_array()} one array.
 }
 \description{
-\code{apply_promotion()} converts the operands that the rule covers, and leaves the others as they are.
-The other two make arrays of all: an R value that no rule covers takes its default type, and goes
-to the device of the arrays. In a trace they give traced values.
+\code{apply_promotion()} converts the operands that the rule covers, and leaves the others as they
+are. The other two make arrays of all: an R value that no rule covers takes its default type, and
+goes to the device of the arrays. In a trace they give traced values.
 }
 \examples{
 apply_promotion(list(lhs = nv_scalar(1, "f64"), rhs = 2), promotion_rdata_common())

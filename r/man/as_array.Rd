@@ -29,9 +29,9 @@ least \code{i32} and \code{i64}, and \code{ui64} from 2^63 on.}
 R data; from \code{as_raw()} the little-endian bytes.
 }
 \description{
-Floats become doubles and \code{bool} logicals. \code{i64}, \code{ui32} and \code{ui64} become \link[bit64:integer64]{bit64::integer64}, and
-the other integer types R's integers. \code{as_array()}, \code{as.array()} and \code{as.matrix()} keep the shape
-as \code{dim}; \code{as.vector()}, \code{as.double()}, \code{as.integer()}, \code{as.logical()} (of \code{bool} only) and
+Floats become doubles and \code{bool} logicals. \code{i64}, \code{ui32} and \code{ui64} become \link[bit64:integer64]{bit64::integer64},
+and the other integer types R's integers. \code{as_array()}, \code{as.array()} and \code{as.matrix()} keep the
+shape as \code{dim}; \code{as.vector()}, \code{as.double()}, \code{as.integer()}, \code{as.logical()} (of \code{bool} only) and
 \code{bit64::as.integer64()} (of integers only) give flat vectors. A traced value has no elements to
 bring back.
 }

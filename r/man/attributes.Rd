@@ -44,9 +44,9 @@ peek_dtype(x)
 \value{
 \code{dtype()} and \code{peek_dtype()} give a \code{DataType}; \code{shape()}, like \code{dim()}, the sizes of the
 axes; \code{naxes()} their number and \code{axes()} their positions; \code{device()} a \link[=nv_device]{device};
-\code{platform()} \code{"cpu"} or \code{"cuda"}; \code{backend()} the active \link[=backends]{back end}, since arrays work
-with all. \code{is_arrayish()} tells whether \code{x} can be an operand. \code{await()} waits until \code{x} has been
-computed, and returns it invisibly.
+\code{platform()} \code{"cpu"} or \code{"cuda"}; \code{backend()} the active \link[=backends]{back end}, since arrays
+work with all. \code{is_arrayish()} tells whether \code{x} can be an operand. \code{await()} waits until \code{x}
+has been computed, and returns it invisibly.
 }
 \description{
 These also work on a traced value, which has no device, and on an \link[=nv_aval]{aval}. An R value has

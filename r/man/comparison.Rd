@@ -29,8 +29,8 @@ nv_le(lhs, rhs)
 An array of \code{bool}.
 }
 \description{
-Element by element, with promotion and broadcasting as for \link{arithmetic}. The operators \code{==}, \code{!=},
-\code{>}, \code{>=}, \code{<} and \code{<=} call these functions. With \code{NaN} all are false but \code{nv_ne()}.
+Element by element, with promotion and broadcasting as for \link{arithmetic}. The operators \code{==},
+\code{!=}, \code{>}, \code{>=}, \code{<} and \code{<=} call these functions. With \code{NaN} all are false but \code{nv_ne()}.
 }
 \examples{
 nv_array(c(1, 2, NaN)) > 1

@@ -54,8 +54,8 @@ others, or \code{NULL} if there is no such input;
 }
 }
 \description{
-\code{compile_pjrt()} does what \code{\link[=jit]{jit()}} does on a miss, for the back end \code{"pjrt"}, and \code{pjrt_execute()}
-runs the result. They need a plugin from \code{\link[=install_swage]{install_swage()}}.
+\code{compile_pjrt()} does what \code{\link[=jit]{jit()}} does on a miss, for the back end \code{"pjrt"}, and
+\code{pjrt_execute()} runs the result. They need a plugin from \code{\link[=install_swage]{install_swage()}}.
 }
 \examples{
 if (length(swage_info()$plugins)) {

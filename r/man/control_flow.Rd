@@ -43,15 +43,15 @@ is a tree or \code{NULL}.}
 \item{reverse}{Whether to step from the last position to the first.}
 }
 \value{
-\code{nv_if()} gives the result of a branch, and \code{nv_while()} the last state. \code{nv_scan()} gives
-\code{list(carry, out)}, with each step's \code{out} stacked along a new first axis.
+\code{nv_if()} gives the result of a branch, and \code{nv_while()} the last state. \code{nv_scan()}
+gives \code{list(carry, out)}, with each step's \code{out} stacked along a new first axis.
 }
 \description{
 These work on traced values, where R's \code{if}, \code{while} and \code{for} do not, and also outside a trace.
 Each function is traced, not run step by step, and may close over anything. Nothing is promoted:
-the \link{trees}, data types and shapes of the two branches must agree, as must those of a loop's state
-before and after a step. An R value takes the type that the other branch or the body gives it.
-The \code{prim_} functions are the same.
+the \link{trees}, data types and shapes of the two branches must agree, as must those of a loop's
+state before and after a step. An R value takes the type that the other branch or the body gives
+it. The \code{prim_} functions are the same.
 }
 \examples{
 x <- nv_scalar(-2)

@@ -20,9 +20,9 @@ The paths of the two files.
 }
 \description{
 Writes \code{name.h} and \code{name.c}, which need only a C compiler and libm. They define
-\verb{int name(const T *in..., T *out..., void *work)}, with a pointer for each input leaf and then for
-each output leaf, all row-major. It returns 0 on success and allocates nothing; the header gives
-the shapes and \code{NAME_WORK_BYTES}.
+\verb{int name(const T *in..., T *out..., void *work)}, with a pointer for each input leaf and then
+for each output leaf, all row-major. It returns 0 on success and allocates nothing; the header
+gives the shapes and \code{NAME_WORK_BYTES}.
 }
 \examples{
 paths <- export_c(function(x) sum(x^2), list(x = nv_aval("f64", 3)), "norm2", tempfile())

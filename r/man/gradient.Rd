@@ -20,15 +20,15 @@ hessian(f, wrt = NULL)
 
 \item{wrt}{The names or positions of formals; \code{NULL} for all the arguments of a call.}
 
-\item{mode}{\code{"backward"} makes a pass for each element of the result, and \code{"forward"} one for each
-element of the arguments.}
+\item{mode}{\code{"backward"} makes a pass for each element of the result, and \code{"forward"} one for
+each element of the arguments.}
 }
 \value{
 A function. That of \code{gradient()} gives a list named by argument, each item with the
-structure of its argument, and that of \code{value_and_gradient()} gives \code{list(value, grad)}. That of
-\code{jacobian()} gives the result of \code{f} with each float array \code{y} replaced by such a list, whose
-leaf for the array \code{a} has shape \code{c(shape(y), shape(a))}. That of \code{hessian()} has the block for
-the arguments \code{a} and \code{b} at \verb{[[a]][[b]]}.
+structure of its argument, and that of \code{value_and_gradient()} gives \code{list(value, grad)}. That
+of \code{jacobian()} gives the result of \code{f} with each float array \code{y} replaced by such a list,
+whose leaf for the array \code{a} has shape \code{c(shape(y), shape(a))}. That of \code{hessian()} has the
+block for the arguments \code{a} and \code{b} at \verb{[[a]][[b]]}.
 }
 \description{
 Each of these gives a function with the formals of \code{f}. They nest in any order, with each other

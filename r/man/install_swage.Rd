@@ -20,15 +20,15 @@ swage_info()
 \item{...}{Passed to \code{install_swage()}; \code{cuda = TRUE} installs both plugins.}
 }
 \value{
-\code{swage_info()} prints and returns a list of \code{version}, \code{plugins} (their paths), \code{devices},
-\code{problems} with plugins, the C \code{compiler}, the data types that go to \code{blas}, \code{threads} and the
-\code{cache} folder. The others return \code{NULL}, invisibly.
+\code{swage_info()} prints and returns a list of \code{version}, \code{plugins} (their paths),
+\code{devices}, \code{problems} with plugins, the C \code{compiler}, the data types that go to \code{blas},
+\code{threads} and the \code{cache} folder. The others return \code{NULL}, invisibly.
 }
 \description{
-\code{install_swage()} has \code{pip} fetch XLA's plugin for a platform, checks its hash, and puts it in the
-user's cache folder, where C programs find it too. Nothing else in swage downloads anything. The
-back end \code{"pjrt"} and all devices but the first CPU need a plugin. \code{install_anvl()} is the same
-under anvl's name.
+\code{install_swage()} has \code{pip} fetch XLA's plugin for a platform, checks its hash, and puts it in
+the user's cache folder, where C programs find it too. Nothing else in swage downloads anything.
+The back end \code{"pjrt"} and all devices but the first CPU need a plugin. \code{install_anvl()} is the
+same under anvl's name.
 }
 \details{
 The cache folder is \code{SWAGE_CACHE_DIR}, else \code{swage} under \code{XDG_CACHE_HOME} or \verb{~/.cache}. The

@@ -30,15 +30,15 @@ arguments of a call.}
 \item{backend}{The name of a back end.}
 }
 \value{
-\code{jit()} gives a \code{JitFunction} with the formals of \code{f}, and \code{jit_cache_size()} the number of
-its programs. \code{jit_explain()} gives a list of the \code{backend} that the call would use, the
+\code{jit()} gives a \code{JitFunction} with the formals of \code{f}, and \code{jit_cache_size()} the number
+of its programs. \code{jit_explain()} gives a list of the \code{backend} that the call would use, the
 \code{reason}, the \code{graph}, and the \code{code} in StableHLO or C.
 }
 \description{
-\code{jit()} gives a function that traces and compiles \code{f} at the first call for each key, and runs the
-compiled program from then on. The key is the structure of the arguments, the types and shapes of
-their arrays and R numbers, the static values, the device, the default data types and the
-\link[=backends]{back end}. What \code{f} closes over is fixed when it is traced, and is not in the key.
+\code{jit()} gives a function that traces and compiles \code{f} at the first call for each key, and runs
+the compiled program from then on. The key is the structure of the arguments, the types and
+shapes of their arrays and R numbers, the static values, the device, the default data types and
+the \link[=backends]{back end}. What \code{f} closes over is fixed when it is traced, and is not in the key.
 }
 \details{
 While it is traced, \code{f} receives traced values (class \code{GraphBox}) whose elements are not known. R

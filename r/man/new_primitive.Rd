@@ -59,13 +59,13 @@ and gives a list with an aval for each output.}
 \item{device}{The \link[=nv_device]{device} on which the program must run, if any.}
 }
 \value{
-\code{new_primitive()} gives a jitted function of class \code{AnvlPrimitive}, and \code{graph_desc_add()} a
-list of traced values.
+\code{new_primitive()} gives a jitted function of class \code{AnvlPrimitive}, and
+\code{graph_desc_add()} a list of traced values.
 }
 \description{
 A primitive stays one statement in a graph, with rules of its own. \code{fn} brings its operands to
-their types, as with \code{\link[=apply_promotion]{apply_promotion()}}, and records the statement with \code{graph_desc_add()}; in it,
-\code{self} is the primitive's definition. Rules are set afterwards, by reference:
+their types, as with \code{\link[=apply_promotion]{apply_promotion()}}, and records the statement with \code{graph_desc_add()}; in
+it, \code{self} is the primitive's definition. Rules are set afterwards, by reference:
 }
 \details{
 \itemize{
@@ -73,7 +73,8 @@ their types, as with \code{\link[=apply_promotion]{apply_promotion()}}, and reco
 \code{output_types} if it has that formal. It gives a list of outputs in terms of other operations:
 \verb{hlo_*()}, \verb{prim_*()} or \verb{nv_*()}. Every back end runs this rule, and without the next one
 derivatives go through it.
-\item \code{p[["reverse"]]} comes from \code{rule_reverse()}. Forward mode and higher orders are derived from it.
+\item \code{p[["reverse"]]} comes from \code{rule_reverse()}. Forward mode and higher orders are derived from
+it.
 }
 }
 \examples{

@@ -56,8 +56,8 @@ holds. \code{eq_type()} tells whether data type and shape agree, and \code{neq_t
 }
 \description{
 An aval stands for an array when a function is traced or compiled. An \code{RData} stands for an R
-value, which has a storage type and no data type. The other subclasses also say where the elements
-come from. \code{\link[=dtype]{dtype()}}, \code{\link[=shape]{shape()}} and \code{\link[=naxes]{naxes()}} work on avals.
+value, which has a storage type and no data type. The other subclasses also say where the
+elements come from. \code{\link[=dtype]{dtype()}}, \code{\link[=shape]{shape()}} and \code{\link[=naxes]{naxes()}} work on avals.
 }
 \examples{
 nv_aval("f32", c(4, 2))

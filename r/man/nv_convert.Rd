@@ -15,8 +15,8 @@ nv_convert(x, dtype)
 An array of the same shape.
 }
 \description{
-An array converts unchecked: floats are truncated, and narrower integers wrap. An R value is built
-at \code{dtype} with all its digits, and within its own category must fit.
+An array converts unchecked: floats are truncated, and narrower integers wrap. An R value is
+built at \code{dtype} with all its digits, and within its own category must fit.
 }
 \examples{
 nv_convert(nv_array(c(-2.7, 2.7)), "i32")

@@ -37,8 +37,8 @@ An array lives on a device, and a program runs on one. Nothing moves between dev
 variable \code{PJRT_CPU_DEVICE_COUNT} sets how many CPU devices there are.
 }
 \details{
-The default is the option \code{anvl.default_device}, else the variable \code{ANVL_DEFAULT_DEVICE} as it was
-when the package loaded, else the first CPU.
+The default is the option \code{anvl.default_device}, else the variable \code{ANVL_DEFAULT_DEVICE} as it
+was when the package loaded, else the first CPU.
 }
 \examples{
 nv_device("cpu")

@@ -44,10 +44,10 @@ rule's attribute \code{spec}.}
 A \code{PromotionRule}.
 }
 \description{
-A rule says which data type each operand is to have. It is a function from a list of operands to a
-list that holds a \code{DataType} for each, or \code{NULL} to leave one alone. An R value has a category
-(bool, integer or float) but no type until a rule gives it one, so \code{x * 0.1} is exact for an \code{f64}
-array and stays \code{f32} for an \code{f32} one.
+A rule says which data type each operand is to have. It is a function from a list of operands to
+a list that holds a \code{DataType} for each, or \code{NULL} to leave one alone. An R value has a category
+(bool, integer or float) but no type until a rule gives it one, so \code{x * 0.1} is exact for an
+\code{f64} array and stays \code{f32} for an \code{f32} one.
 }
 \details{
 \itemize{
@@ -56,7 +56,8 @@ category: then that category's default.
 \item \code{promotion_like()} gives the type of one operand, and \code{promotion_dtype()} a fixed one.
 \item \code{promotion_rdata_common()}, the rule of the primitives, gives the one type that all arrays have
 already. R values must be of exactly its category.
-\item \code{promotion_grouped()} joins rules that cover different operands, all by name or all by position.
+\item \code{promotion_grouped()} joins rules that cover different operands, all by name or all by
+position.
 \item \code{promotion_rule()} makes a rule of your own function.
 }
 }

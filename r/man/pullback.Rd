@@ -21,10 +21,10 @@ value_and_pushforward(.f, ...)
 \item{...}{Its arguments.}
 }
 \value{
-\code{pullback()} gives a function from a cotangent, with the structure of the result, to a list
-named by argument. \code{pushforward()} gives a function that takes tangents as \code{.f} takes arguments,
-and gives the tangent of the result. \code{NULL}, or a tangent left out, stands for zeros. The
-\code{value_and_} forms give \code{list(value, pullback)} and \code{list(value, pushforward)}.
+\code{pullback()} gives a function from a cotangent, with the structure of the result, to a
+list named by argument. \code{pushforward()} gives a function that takes tangents as \code{.f} takes
+arguments, and gives the tangent of the result. \code{NULL}, or a tangent left out, stands for
+zeros. The \code{value_and_} forms give \code{list(value, pullback)} and \code{list(value, pushforward)}.
 }
 \description{
 These evaluate \code{f(...)}, and give its derivative there without forming the Jacobian. Leaves that

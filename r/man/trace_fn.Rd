@@ -62,8 +62,8 @@ among the arguments become inputs. Any other leaf, an R number too, reaches \cod
 an input that is an R value with \code{nv_aval("double", shape)}.
 }
 \details{
-An \code{AnvlGraph} prints as a program, and \code{format(graph, "dot")} gives Graphviz text. Its fields can
-be read:
+An \code{AnvlGraph} prints as a program, and \code{format(graph, "dot")} gives Graphviz text. Its fields
+can be read:
 \itemize{
 \item \code{inputs}, \code{constants} and \code{outputs} hold nodes, each a \code{GraphValue} or a \code{GraphLiteral} with an
 \code{aval}. Compare nodes with \code{\link[=identical]{identical()}}.

@@ -59,7 +59,8 @@ test_that("local defaults merge, end with their frame, and fail at first use", {
 })
 
 test_that("variables of the environment count while the options are unset", {
-  output <- in_new_process(env = c("ANVL_DEFAULT_DTYPES=float=f64,int=i64", "ANVL_DEFAULT_DEVICE=cpu:1"), {
+  variables <- c("ANVL_DEFAULT_DTYPES=float=f64,int=i64", "ANVL_DEFAULT_DEVICE=cpu:1")
+  output <- in_new_process(env = variables, {
     Sys.setenv(ANVL_DEFAULT_DTYPES = "float=f32")
     cat(unlist(default_dtypes()), format(device(nv_scalar(1))), "\n")
     cat(unlist(with_default_dtypes(c(int = "i16"), default_dtypes())), "\n")
@@ -71,7 +72,9 @@ test_that("variables of the environment count while the options are unset", {
 })
 
 test_that("defaults are in the cache key, and an override in the body is not", {
-  f <- jit(\() list(outer = nv_scalar(1), inner = with_default_dtypes(c(int = "i8"), nv_scalar(1L))))
+  f <- jit(function() {
+    list(outer = nv_scalar(1), inner = with_default_dtypes(c(int = "i8"), nv_scalar(1L)))
+  })
   expect_identical(lapply(f(), dtype_name), list(outer = "f32", inner = "i8"))
   expect_identical(dtype_name(with_default_dtypes(c(float = "f64"), f())$outer), "f64")
   expect_identical(jit_cache_size(f), 2L)

@@ -116,7 +116,8 @@ test_that("swage_info() and swage_threads() report", {
   former <- swage_threads(3)
   withr::defer(swage_threads(former))
   expect_output(info <- swage_info(), "threads: +3")
-  expect_true("cpu:1" %in% info$devices && "f64" %in% info$blas && file.exists(info$plugins[["cpu"]]))
+  expect_true("cpu:1" %in% info$devices && "f64" %in% info$blas)
+  expect_true(file.exists(info$plugins[["cpu"]]))
   expect_refused(swage_threads(0), "swage_threads")
 })
 
