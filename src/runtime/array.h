@@ -66,6 +66,8 @@ sw_value swi_scalar_value(sw_dtype dtype, swi_scalar value);
 swi_buffer *swi_buffer_on(sw_value x, sw_device device);
 /* Whether a bare value may take `dtype` unasked: its category is not higher, or nothing is lost. */
 bool swi_bare_suits(const swi_operand *bare, sw_dtype dtype);
+/* A static integer, or a bare scalar that is whole. */
+sw_status swi_integer_of(sw_value x, int64_t *value);
 /* A bare host value at `dtype`. */
 sw_value swi_bare_at(sw_value bare, sw_dtype dtype);
 /* Spends an array: takes its reference to its buffer. */

@@ -101,7 +101,8 @@ sw_value swi_node_value(const sw_value *values, const swi_node *node) {
   return values[node->id];
 }
 
-static sw_status call_graph(const swi_graph *graph, const sw_value *in, sw_value *out) {
+static sw_status walk(const swi_graph *graph, const sw_value *in, sw_value *out, swi_visitor visit,
+                      void *context) {
   int widest = 0;
   for (int i = 0; i < graph->stmts.count; i++)
     if (widest < graph->stmts.items[i]->n_in + graph->stmts.items[i]->n_out)
@@ -110,19 +111,14 @@ static sw_status call_graph(const swi_graph *graph, const sw_value *in, sw_value
   if (!values || !operands) return swi_failure();
 
   for (int i = 0; i < graph->inputs.count; i++) {
-    const swi_node *input = graph->inputs.items[i];
-    values[input->id] = swi_materialize(in[i]);
-    const swi_type *type = swi_type_of(values[input->id]);
-    if (!type) return swi_failure();
-    if (!swi_same_type(type, input->type))
-      return swi_refuse("input %d must be %s, not %s", i + swi_origin(),
-                        swi_type_name(input->type).text, swi_type_name(type).text);
+    values[graph->inputs.items[i]->id] = swi_materialize(in[i]);
+    SWI_TRY(sw_check(values[graph->inputs.items[i]->id]));
   }
   for (int i = 0; i < graph->stmts.count; i++) {
     const swi_stmt *stmt = graph->stmts.items[i];
     sw_value *results = operands + stmt->n_in;
     for (int j = 0; j < stmt->n_in; j++) operands[j] = swi_node_value(values, stmt->in[j]);
-    SWI_TRY(swi_bind(stmt->prim, stmt->params, stmt->n_in, operands, results));
+    SWI_TRY(visit(stmt, operands, results, context));
     for (int j = 0; j < stmt->n_out; j++) values[stmt->out[j].id] = results[j];
   }
   for (int i = 0; i < graph->outputs.count; i++) {
@@ -132,10 +128,29 @@ static sw_status call_graph(const swi_graph *graph, const sw_value *in, sw_value
   return SW_OK;
 }
 
-sw_status swi_graph_call(const swi_graph *graph, const sw_value *in, sw_value *out) {
+sw_status swi_graph_walk(const swi_graph *graph, const sw_value *in, sw_value *out,
+                         swi_visitor visit, void *context) {
   sw_scope scope = sw_open();
-  sw_status status = call_graph(graph, in, out);
+  sw_status status = walk(graph, in, out, visit, context);
   if (status != SW_OK) swi_poison_all(graph->outputs.count, out);
   swi_close_with_all(scope, graph->outputs.count, out);
   return status;
+}
+
+static sw_status bind_stmt(const swi_stmt *stmt, const sw_value *in, sw_value *out, void *context) {
+  (void)context;
+  return swi_bind(stmt->prim, stmt->params, stmt->n_in, in, out);
+}
+
+sw_status swi_graph_call(const swi_graph *graph, const sw_value *in, sw_value *out) {
+  for (int i = 0; i < graph->inputs.count; i++) {
+    const swi_type *type = swi_type_of(in[i]), *wanted = graph->inputs.items[i]->type;
+    if (type && swi_same_shape(type, wanted) && sw_peek_dtype(in[i]) == wanted->dtype) continue;
+    if (type)
+      swi_record(SW_ERR_ARGUMENT, "input %d must be %s, not %s", i + swi_origin(),
+                 swi_type_name(wanted).text, swi_value_name(in[i]).text);
+    swi_poison_all(graph->outputs.count, out);
+    return swi_failure();
+  }
+  return swi_graph_walk(graph, in, out, bind_stmt, NULL);
 }

@@ -16,6 +16,11 @@ sw_value swi_bind1(swi_prim prim, const swi_params *params, int n_in, const sw_v
 sw_value swi_node_value(const sw_value *values, const swi_node *node);
 /* Binds each statement of `graph` in turn. `in` includes the captures. */
 sw_status swi_graph_call(const swi_graph *graph, const sw_value *in, sw_value *out);
+/* The same, with `visit` in place of swi_bind(). */
+typedef sw_status (*swi_visitor)(const swi_stmt *stmt, const sw_value *in, sw_value *out,
+                                 void *context);
+sw_status swi_graph_walk(const swi_graph *graph, const sw_value *in, sw_value *out,
+                         swi_visitor visit, void *context);
 
 /* One function per form of primitive; ir/params.h says what they do. */
 sw_value swi_unary(swi_prim prim, sw_value x);

@@ -16,9 +16,14 @@ static void finalize(swi_object *object) {
   swi_graph_release(closed->graph);
 }
 
-static sw_value abstract_list(const swi_node *const *nodes, int count) {
+sw_value *swi_abstract_nodes(const swi_node *const *nodes, int count) {
   sw_value *items = swi_new_values(count);
   for (int i = 0; items && i < count; i++) items[i] = swi_abstract_new(nodes[i]->type, false);
+  return items;
+}
+
+static sw_value abstract_list(const swi_node *const *nodes, int count) {
+  const sw_value *items = swi_abstract_nodes(nodes, count);
   return items ? sw_list(count, items, NULL) : swi_poison();
 }
 
@@ -69,7 +74,7 @@ sw_value swi_output_tree(const swi_closed *closed) {
 static sw_value trace_flat(int n_in, const sw_value *like, int n_out, swi_body body,
                            void *context) {
   sw_value *in = swi_new_values(n_in), *out = swi_new_values(n_out);
-  if (!in || !out) return swi_poison();
+  if (!in || !out || (n_in && !like)) return swi_poison();
   for (int i = 0; i < n_in; i++) {
     if (!swi_typed_of(like[i])) return swi_poison();
     in[i] = sw_abstract(sw_peek_dtype(like[i]), sw_shape(like[i]));

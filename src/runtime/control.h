@@ -17,6 +17,13 @@ typedef struct {
   bool reverse;
 } swi_scan_form;
 
+static inline swi_scan_form swi_scan_form_of(const swi_stmt *scan) {
+  int n_carry = swi_carry_count(scan);
+  return (swi_scan_form){n_carry, scan->n_in - n_carry - swi_capture_count(scan),
+                         scan->n_out - n_carry, scan->params->scan.steps,
+                         scan->params->scan.reverse};
+}
+
 /* `operands` and the body's `in` are (carry, xs); `out` and the body's `out` are (carry, ys). */
 sw_status swi_scan(swi_scan_form form, const sw_value *operands, swi_body body, void *context,
                    sw_value *out);

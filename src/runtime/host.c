@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include <swage/settings.h>
+#include <swage/tree.h>
 
 #include "backend/kernels/kernels.h"
 #include "backend/pjrt/pjrt.h"
@@ -156,6 +157,16 @@ bool swi_bare_suits(const swi_operand *bare, sw_dtype dtype) {
   if (bare->object.kind != SW_KIND_BARE || bare->type->rank) return false;
   swi_scalar converted = swi_scalar_convert(bare->scalar, storage, dtype);
   return swi_scalar_to_double(converted, dtype) == swi_scalar_to_double(bare->scalar, storage);
+}
+
+sw_status swi_integer_of(sw_value x, int64_t *value) {
+  if (sw_kind_of(x) == SW_KIND_STATIC) return sw_static_int_of(x, value);
+  SWI_TRY(sw_check(x));
+  const swi_operand *number = sw_kind_of(x) == SW_KIND_BARE ? swi_operand_of(x) : NULL;
+  if (!number || number->type->rank || !swi_bare_suits(number, SW_I64))
+    return swi_refuse("needs a whole number, not %s", swi_value_name(x).text);
+  *value = swi_scalar_convert(number->scalar, number->type->dtype, SW_I64).i64;
+  return SW_OK;
 }
 
 sw_value swi_bare_at(sw_value x, sw_dtype dtype) {

@@ -28,14 +28,8 @@ static sw_status read_selector(sw_value value, selector *out) {
     out->name = sw_text_of(value);
     return SW_OK;
   }
-  if (sw_kind_of(value) == SW_KIND_STATIC) return sw_static_int_of(value, &out->position);
-  SWI_TRY(sw_check(value));
-  const swi_operand *number = sw_kind_of(value) == SW_KIND_BARE ? swi_operand_of(value) : NULL;
-  if (!number || number->type->rank || !swi_bare_suits(number, SW_I64))
-    return swi_refuse("operands are chosen by name or position, not %s",
-                      swi_value_name(value).text);
-  out->position = swi_scalar_convert(number->scalar, number->type->dtype, SW_I64).i64;
-  return SW_OK;
+  if (swi_integer_of(value, &out->position) == SW_OK) return SW_OK;
+  return swi_add_context("operands are chosen by name or position");
 }
 
 static sw_status locate(sw_value chosen, const swi_list *operands, int *position) {

@@ -66,6 +66,8 @@ sw_status swi_share_captures(swi_closed *a, swi_closed *b);
 typedef void (*swi_body)(void *context, const sw_value *in, sw_value *out);
 /* Traces `body` on inputs with the types of `like`, which may be abstract. Gives a sw_graph. */
 sw_value swi_trace_flat(int n_in, const sw_value *like, int n_out, swi_body body, void *context);
+/* The types of nodes as abstract values, in scratch memory; NULL on failure. */
+sw_value *swi_abstract_nodes(const swi_node *const *nodes, int count);
 /* What sw_trace() makes of an argument: abstract values for all its typed leaves. */
 sw_value swi_trace_argument(sw_value argument);
 /* The result's tree, with the types of the graph's outputs. */

@@ -22,12 +22,6 @@ static void mark(analysis *a, swi_liveness *where, const swi_node *node) {
   a->failed |= !SWI_PUSH(&a->pending, (use){where, node});
 }
 
-static int carry_count(const swi_stmt *stmt) {
-  return stmt->prim == SWI_WHILE  ? stmt->n_out
-         : stmt->prim == SWI_SCAN ? stmt->params->scan.n_carry
-                                  : 0;
-}
-
 static swi_liveness *enter(analysis *a, swi_liveness *outer, const swi_stmt *stmt);
 
 static void begin_graph(analysis *a, swi_liveness *where) {
@@ -81,14 +75,14 @@ static void follow_result(analysis *a, swi_liveness *where, const swi_node *node
   swi_liveness *inner = count ? enter(a, where, stmt) : NULL;
   for (int i = stmt->prim == SWI_WHILE; inner && i < count; i++)
     mark(a, &inner[i], graphs[i]->outputs.items[position]);
-  if (position < carry_count(stmt)) mark(a, where, stmt->in[position]);
+  if (position < swi_carry_count(stmt)) mark(a, where, stmt->in[position]);
 }
 
 /* Marks the operand behind an input of a sub-graph. A live carry needs its next value too. */
 static void follow_input(analysis *a, swi_liveness *where, const swi_node *node) {
   const swi_stmt *stmt = where->stmt;
   int position = where->positions[node->id];
-  bool carried = position < carry_count(stmt);
+  bool carried = position < swi_carry_count(stmt);
   mark(a, where->outer,
        carried ? &stmt->out[position] : stmt->in[position + (stmt->prim == SWI_IF)]);
 }
@@ -124,7 +118,7 @@ bool swi_stmt_is_live(const swi_liveness *liveness, const swi_stmt *stmt) {
 
 bool swi_operand_is_live(const swi_liveness *liveness, const swi_stmt *stmt, int position) {
   if (stmt->prim == SWI_SORT) return position == 0 || liveness->live[stmt->out[position].id];
-  if (position < carry_count(stmt)) return liveness->live[stmt->out[position].id];
+  if (position < swi_carry_count(stmt)) return liveness->live[stmt->out[position].id];
   swi_graph *graphs[2];
   int count = swi_subgraphs(stmt, graphs), input = position - (stmt->prim == SWI_IF);
   if (count == 0 || input < 0) return true;

@@ -41,16 +41,14 @@ static bool prune_control(rebuild *b, const swi_stmt *stmt, interface change, sw
                           swi_graph *fresh[2]) {
   swi_graph *old[2];
   int count = swi_subgraphs(stmt, old), skip = stmt->prim == SWI_IF;
-  int *n_captures = stmt->prim == SWI_IF      ? &params->branch.n_captures
-                    : stmt->prim == SWI_WHILE ? &params->loop.n_captures
-                                              : &params->scan.n_captures;
+  int first_capture = stmt->n_in - swi_capture_count(stmt);
+  int n_captures = count_kept(change.keep_input, first_capture, stmt->n_in);
   const swi_scalar **known = swi_arena_alloc(b->arena, (size_t)stmt->n_in, sizeof(swi_scalar *));
   if (!known) return false;
-  for (int i = stmt->n_in - *n_captures; i < stmt->n_in; i++) {
+  for (int i = first_capture; i < stmt->n_in; i++) {
     const swi_node *capture = change.keep_input[i] ? translate(b, stmt->in[i]) : NULL;
     if (capture && capture->kind == SWI_NODE_LITERAL) known[i] = &capture->literal;
   }
-  *n_captures = count_kept(change.keep_input, stmt->n_in - *n_captures, stmt->n_in);
 
   const swi_liveness *inner = swi_inner_liveness(b->liveness, stmt);
   for (int i = 0; i < count; i++) {
@@ -59,12 +57,13 @@ static bool prune_control(rebuild *b, const swi_stmt *stmt, interface change, sw
                         known + skip};
     fresh[i] = rebuilt(old[i], &inner[i], within, b->arena, &b->rewriter.bypassed);
     if (!fresh[i]) return false;
-    fresh[i]->n_captures = *n_captures;
+    fresh[i]->n_captures = n_captures;
   }
-  if (stmt->prim == SWI_IF) *params = (swi_params){.branch = {fresh[0], fresh[1], *n_captures}};
-  if (stmt->prim == SWI_WHILE) *params = (swi_params){.loop = {fresh[0], fresh[1], *n_captures}};
+  if (stmt->prim == SWI_IF) *params = (swi_params){.branch = {fresh[0], fresh[1], n_captures}};
+  if (stmt->prim == SWI_WHILE) *params = (swi_params){.loop = {fresh[0], fresh[1], n_captures}};
   if (stmt->prim == SWI_SCAN) {
     params->scan.body = fresh[0];
+    params->scan.n_captures = n_captures;
     params->scan.n_carry = count_kept(change.keep_input, 0, params->scan.n_carry);
   }
   return true;

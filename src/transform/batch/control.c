@@ -1,0 +1,132 @@
+/* Batching branches and loops. Where slices may take different courses, all take every step, and a
+ * mask says which of them it counts for. */
+#include "runtime/control.h"
+#include "runtime/tree.h"
+#include "transform/batch/rules.h"
+
+typedef struct {
+  const swi_batching *b;
+  const bool *mapped; /* per result */
+  bool diverges;
+} course;
+
+static sw_status plan(const swi_batching *b, course *c) {
+  *c = (course){.b = b};
+  c->mapped = swi_mapped_results(b->stmt, b->mapped, &c->diverges);
+  return c->mapped ? SW_OK : swi_failure();
+}
+
+/* Binds a sub-graph on `in` and the statement's captures. Unless it `is_cond`, its outputs are then
+ * mapped as the statement's results are. */
+static void call(const course *c, const swi_graph *graph, bool is_cond, const sw_value *in,
+                 sw_value *out) {
+  const swi_batching *b = c->b;
+  int count = graph->inputs.count, own = count - swi_capture_count(b->stmt);
+  sw_value *all = swi_new_values(count);
+  if (!all) {
+    swi_poison_all(graph->outputs.count, out);
+    return;
+  }
+  for (int i = 0; i < count; i++) all[i] = i < own ? in[i] : b->in[b->stmt->n_in - count + i];
+  if (swi_batch_call(graph, all, b->size, out) != SW_OK) return;
+  for (int i = 0; i < graph->outputs.count; i++)
+    if (is_cond ? c->diverges : c->mapped[i])
+      out[i] = swi_as_mapped(out[i], graph->outputs.items[i], b->size);
+}
+
+static sw_value choose_slices(sw_value mask, sw_value yes, sw_value no) {
+  if (swi_failed(yes)) return yes;
+  return swi_ternary(SWI_IFELSE, swi_broadcast(mask, sw_shape(yes), SW_INTS(0)), yes, no);
+}
+
+static void call_true(void *context, const sw_value *in, sw_value *out) {
+  const course *c = context;
+  call(c, c->b->params->branch.on_true, false, in, out);
+}
+
+static void call_false(void *context, const sw_value *in, sw_value *out) {
+  const course *c = context;
+  call(c, c->b->params->branch.on_false, false, in, out);
+}
+
+sw_status swi_batch_if(const swi_batching *b, sw_value *out) {
+  course c;
+  SWI_TRY(plan(b, &c));
+  int n_out = b->stmt->n_out;
+  if (!c.diverges) return swi_if(b->in[0], n_out, call_true, call_false, &c, out);
+  sw_value *other = swi_new_values(n_out);
+  if (!other) return swi_failure();
+  call_true(&c, b->in, out);
+  call_false(&c, b->in, other);
+  for (int i = 0; i < n_out; i++) {
+    out[i] = choose_slices(b->in[0], out[i], other[i]);
+    SWI_TRY(sw_check(out[i]));
+  }
+  return SW_OK;
+}
+
+/* The first `count` operands with the carry mapped where it will be, and room for one more. */
+static sw_value *initial(const course *c, int count) {
+  sw_value *operands = swi_new_values(count + 1);
+  for (int i = 0; operands && i < count; i++)
+    operands[i] =
+        i < swi_carry_count(c->b->stmt) && c->mapped[i] ? swi_mapped_operand(c->b, i) : c->b->in[i];
+  return operands;
+}
+
+static void call_cond(void *context, const sw_value *in, sw_value *out) {
+  const course *c = context;
+  call(c, c->b->params->loop.cond, true, in, out);
+}
+
+static void call_body(void *context, const sw_value *in, sw_value *out) {
+  const course *c = context;
+  call(c, c->b->params->loop.body, false, in, out);
+}
+
+/* A loop that diverges carries last the mask of the slices that still run. */
+static void any_running(void *context, const sw_value *in, sw_value *out) {
+  const course *c = context;
+  *out = swi_over_axes(SWI_MAX, in[c->b->stmt->n_out], SW_INTS(0));
+}
+
+static void step_running(void *context, const sw_value *in, sw_value *out) {
+  int n_carry = ((const course *)context)->b->stmt->n_out;
+  call_body(context, in, out);
+  for (int i = 0; i < n_carry; i++) out[i] = choose_slices(in[n_carry], out[i], in[i]);
+  call_cond(context, out, &out[n_carry]);
+}
+
+sw_status swi_batch_while(const swi_batching *b, sw_value *out) {
+  course c;
+  SWI_TRY(plan(b, &c));
+  int n_carry = b->stmt->n_out;
+  sw_value *init = initial(&c, n_carry), *last = swi_new_values(n_carry + 1);
+  if (!init || !last) return swi_failure();
+  if (!c.diverges) return swi_while(n_carry, init, call_cond, call_body, &c, out);
+  call_cond(&c, init, &init[n_carry]);
+  SWI_TRY(swi_while(n_carry + 1, init, any_running, step_running, &c, last));
+  for (int i = 0; i < n_carry; i++) out[i] = last[i];
+  return SW_OK;
+}
+
+static void call_step(void *context, const sw_value *in, sw_value *out) {
+  const course *c = context;
+  call(c, c->b->params->scan.body, false, in, out);
+}
+
+sw_status swi_batch_scan(const swi_batching *b, sw_value *out) {
+  course c;
+  SWI_TRY(plan(b, &c));
+  swi_scan_form form = swi_scan_form_of(b->stmt);
+  sw_value *operands = initial(&c, form.n_carry + form.n_xs);
+  if (!operands) return swi_failure();
+  for (int i = form.n_carry; i < form.n_carry + form.n_xs; i++)
+    if (b->mapped[i]) operands[i] = swi_move_axis(operands[i], 0, 1);
+  SWI_TRY(swi_scan(form, operands, call_step, &c, out));
+  for (int i = form.n_carry; i < b->stmt->n_out; i++) {
+    if (c.mapped[i]) out[i] = swi_move_axis(out[i], 1, 0);
+    SWI_TRY(sw_check(out[i]));
+  }
+  return SW_OK;
+}

@@ -1,0 +1,54 @@
+/* Batching rules. A mapped value always has its mapped axis first, so it is told from one that is
+ * not by its rank: one more than its node's. */
+#ifndef SWI_TRANSFORM_BATCH_RULES_H
+#define SWI_TRANSFORM_BATCH_RULES_H
+
+#include "transform/batch/batch.h"
+
+/* A statement with at least one mapped operand, for a `size` above 0. */
+typedef struct {
+  const swi_stmt *stmt;
+  const swi_params *params;
+  const sw_value *in;
+  const bool *mapped;
+  int64_t size;
+} swi_batching;
+
+/* A rule gives the one result, mapped; or, for a primitive with several, sets them all. */
+typedef struct {
+  sw_value (*one)(const swi_batching *b);
+  sw_status (*all)(const swi_batching *b, sw_value *out);
+} swi_batch_rule;
+
+swi_batch_rule swi_batch_rule_of(swi_prim prim);
+
+typedef sw_value swi_batch_one(const swi_batching *b);
+typedef sw_status swi_batch_all(const swi_batching *b, sw_value *out);
+swi_batch_one swi_batch_broadcast, swi_batch_reshape, swi_batch_transpose, swi_batch_pad,
+    swi_batch_slice;
+swi_batch_all swi_batch_leading, swi_batch_shifted;
+swi_batch_one swi_batch_dynamic_slice, swi_batch_dynamic_update_slice, swi_batch_gather,
+    swi_batch_scatter;
+swi_batch_one swi_batch_dot_general, swi_batch_convolution;
+swi_batch_all swi_batch_if, swi_batch_while, swi_batch_scan;
+
+static inline bool swi_is_mapped(sw_value value, const swi_node *node) {
+  return sw_rank(value) > node->type->rank;
+}
+/* The value of `node`, repeated if it is not mapped. */
+static inline sw_value swi_as_mapped(sw_value value, const swi_node *node, int64_t size) {
+  return swi_is_mapped(value, node) ? value : swi_insert_axis(value, 0, size);
+}
+static inline sw_value swi_mapped_operand(const swi_batching *b, int position) {
+  return swi_as_mapped(b->in[position], b->stmt->in[position], b->size);
+}
+/* `first`, then each entry of `list` plus `shift`. A mapped value has room for one more axis. */
+swi_axes swi_prepend(int64_t first, sw_ints list, int64_t shift);
+
+/* Binds `graph` on values that may be mapped. Only outputs that depend on those are. */
+sw_status swi_batch_call(const swi_graph *graph, const sw_value *in, int64_t size, sw_value *out);
+/* For a branch or loop with the operands that `mapped` flags: a flag per result, in scratch memory.
+ * *diverges tells whether slices may take different courses. NULL on failure. */
+bool *swi_mapped_results(const swi_stmt *stmt, const bool *mapped, bool *diverges);
+
+#endif
