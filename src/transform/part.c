@@ -34,13 +34,6 @@ sw_status swi_check_values(int count, const sw_value *values) {
   return SW_OK;
 }
 
-sw_value *swi_abstract_nodes(int count, const swi_node *const *nodes) {
-  sw_value *types = swi_new_values(count);
-  if (!types) return NULL;
-  for (int i = 0; i < count; i++) types[i] = swi_abstract_new(nodes[i]->type, false);
-  return swi_check_values(count, types) == SW_OK ? types : NULL;
-}
-
 bool *swi_dependents(const swi_graph *graph, const bool *inputs) {
   bool *depends = swi_new_flags(graph->n_nodes);
   if (!depends) return NULL;

@@ -85,7 +85,7 @@ static void map_body(void *context, const sw_value *in, sw_value *out) {
 /* The image of every row of the identity. What does not depend on the row is computed once. */
 static sw_status map_identity(jacobian *j, sw_value *images) {
   const side *source = source_of(j);
-  const sw_value *like = swi_abstract_nodes(source->count, source->nodes);
+  const sw_value *like = swi_abstract_nodes(source->nodes, source->count);
   if (!like) return swi_failure();
   const swi_closed *map =
       swi_closed_of(swi_trace_flat(source->count, like, target_of(j)->count, map_body, j));

@@ -113,8 +113,8 @@ static void release_held(void *held) {
 
 static sw_value new_map(const swi_point *point, sw_callback call, sw_value graph, sw_value inputs) {
   const swi_nodes *outputs = &point->graph->outputs;
-  const sw_value *in_types = swi_abstract_nodes(point->n_wrt, point->graph->inputs.items);
-  const sw_value *out_types = swi_abstract_nodes(outputs->count, outputs->items);
+  const sw_value *in_types = swi_abstract_nodes(point->graph->inputs.items, point->n_wrt);
+  const sw_value *out_types = swi_abstract_nodes(outputs->items, outputs->count);
   if (!in_types || !out_types) return swi_poison();
   sw_value items[HELD_COUNT] = {[GRAPH] = graph,
                                 [INPUTS] = inputs,

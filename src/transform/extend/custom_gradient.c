@@ -137,7 +137,7 @@ static sw_value bind_custom(swi_task *task, sw_value traced) {
   swi_values leaves;
   SWI_NEED(swi_flatten(t->args, &leaves));
   sw_value *in = swi_new_values(graph->inputs.count), *out = swi_new_values(graph->outputs.count);
-  const sw_value *results = swi_abstract_nodes(graph->outputs.count, graph->outputs.items);
+  const sw_value *results = swi_abstract_nodes(graph->outputs.items, graph->outputs.count);
   if (!in || !out || !results) return swi_poison();
   int n_own = 0;
   for (int i = 0; i < leaves.count; i++) {

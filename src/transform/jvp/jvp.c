@@ -154,7 +154,7 @@ static void run_joint_body(void *context, const sw_value *in, sw_value *out) {
 sw_status swi_trace_joint(const swi_graph *graph, swi_jvp_mode mode, const bool *moving_in,
                           const bool *moving_out, swi_joint *joint) {
   int n_in = graph->inputs.count, n_out = graph->outputs.count;
-  const sw_value *types = swi_abstract_nodes(n_in, graph->inputs.items);
+  const sw_value *types = swi_abstract_nodes(graph->inputs.items, n_in);
   sw_value *like = swi_new_values(2 * n_in);
   if (!types || !like) return swi_failure();
   int n_d_in = swi_pack(n_in, moving_in, types, swi_append(like, n_in, types));

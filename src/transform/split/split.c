@@ -21,7 +21,7 @@ sw_value swi_linearize(const swi_graph *graph, const sw_value *in, const bool *m
   swi_part_gives(&known, joint.n_out, joint.out);
   swi_part_gives(&known, residuals.count, residuals.nodes);
   sw_value *results = swi_new_values(known.n_out);
-  const sw_value *like = swi_abstract_nodes(joint.n_d_in, joint.d_in);
+  const sw_value *like = swi_abstract_nodes(joint.d_in, joint.n_d_in);
   if (!results || !like) return swi_poison();
   SWI_NEED(swi_stage(known.n_out, swi_bind_part, &known, results));
   swi_append(out, joint.n_out, results);
