@@ -6,22 +6,18 @@
 #include "ops/arguments.h"
 #include "ops/elementwise.h"
 
-static sw_value shift_by(swi_prim prim, sw_value x, sw_value shift) {
-  sw_value operands[] = {x, shift};
-  SWI_NEED(swi_align(SWI_LIKE_FIRST, SWI_INTEGERS, 2, operands));
-  return swi_bind1(prim, NULL, 2, operands);
-}
-
 sw_value(sw_shift_left)(sw_value x, sw_value shift) {
-  return SWI_OP("shift_left", shift_by(SWI_SHIFT_LEFT, x, shift));
+  return SWI_OP("shift_left", swi_elementwise(SWI_SHIFT_LEFT, SWI_LIKE_FIRST, x, shift));
 }
 
 sw_value(sw_shift_right_logical)(sw_value x, sw_value shift) {
-  return SWI_OP("shift_right_logical", shift_by(SWI_SHIFT_RIGHT_LOGICAL, x, shift));
+  return SWI_OP("shift_right_logical",
+                swi_elementwise(SWI_SHIFT_RIGHT_LOGICAL, SWI_LIKE_FIRST, x, shift));
 }
 
 sw_value(sw_shift_right_arithmetic)(sw_value x, sw_value shift) {
-  return SWI_OP("shift_right_arithmetic", shift_by(SWI_SHIFT_RIGHT_ARITHMETIC, x, shift));
+  return SWI_OP("shift_right_arithmetic",
+                swi_elementwise(SWI_SHIFT_RIGHT_ARITHMETIC, SWI_LIKE_FIRST, x, shift));
 }
 
 sw_value sw_popcnt(sw_value x) { return SWI_OP("popcnt", swi_unary(SWI_POPCNT, x)); }
