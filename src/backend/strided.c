@@ -8,7 +8,8 @@
 
 enum {
   CHUNK_BYTES = 256 << 10, /* enough work to pay for waking a thread */
-  TILE = 32,               /* the side of a square whose rows and columns both stay in the cache */
+  TILE = 64,               /* the side of a square whose rows and columns both stay in the cache */
+  CACHE_LINE = 64,
   SHORT_ROW = 8
 };
 
@@ -142,9 +143,25 @@ typedef struct {
   rectangle whole;
   int64_t tile_rows, tile_columns, down, across, tiles, tiles_per_chunk;
   size_t width;
+  void (*copy_tile)(const rectangle *r, size_t width, char *to, const char *from);
   char *to;
   const char *from;
 } tiled_copy;
+
+/* Memory answers slowly to reads that hop between rows, so this reads the source in its own order
+ * into a buffer, and hops only there. Its rows are padded, lest all fall in one set of the cache.
+ */
+static void transpose_tile(const rectangle *r, size_t width, char *to, const char *from) {
+  _Alignas(CACHE_LINE) char buffer[TILE * (TILE * sizeof(uint64_t) + CACHE_LINE)];
+  int64_t bytes = (int64_t)width, pitch = TILE * bytes + CACHE_LINE;
+  for (int64_t i = 0; i < r->rows; i++)
+    for (int64_t at = 0; at < r->columns * bytes; at += CACHE_LINE)
+      __builtin_prefetch(to + i * r->to[0] + at, 1, 2);
+  copy_rectangle(&(rectangle){r->columns, r->rows, {pitch, bytes}, {r->from[1], r->from[0]}}, width,
+                 buffer, from);
+  copy_rectangle(&(rectangle){r->rows, r->columns, {r->to[0], r->to[1]}, {bytes, pitch}}, width, to,
+                 buffer);
+}
 
 static void copy_tiles(void *context, int64_t chunk, int worker) {
   (void)worker;
@@ -160,8 +177,8 @@ static void copy_tiles(void *context, int64_t chunk, int worker) {
     r.columns = swi_smaller(copy->tile_columns, copy->whole.columns - column);
     int64_t to = swi_walk_offset(&copy->outer, 0, plane) * bytes;
     int64_t from = swi_walk_offset(&copy->outer, 1, plane) * bytes;
-    copy_rectangle(&r, copy->width, copy->to + to + row * r.to[0] + column * r.to[1],
-                   copy->from + from + row * r.from[0] + column * r.from[1]);
+    copy->copy_tile(&r, copy->width, copy->to + to + row * r.to[0] + column * r.to[1],
+                    copy->from + from + row * r.from[0] + column * r.from[1]);
   }
 }
 
@@ -214,6 +231,8 @@ void swi_copy_strided(sw_ints shape, size_t width, void *to, const int64_t *to_s
   copy.down = swi_divide_up(r->rows, copy.tile_rows);
   copy.tiles = planes * copy.down * copy.across;
   copy.tiles_per_chunk = swi_divide_up(per_chunk, copy.tile_rows * copy.tile_columns);
+  bool square = copy.tile_rows == TILE && copy.tile_columns == TILE;
+  copy.copy_tile = transposes && square ? transpose_tile : copy_rectangle;
   copy.width = width;
   copy.to = to;
   copy.from = from;

@@ -4,17 +4,15 @@
 #include <stdlib.h>
 
 #include "backend/kernels/loops.h"
-#include "support/check.h"
+#include "support/scrambled.h"
 
 enum { SAMPLES = 3001 }; /* per range: odd, so that a loop has elements after its last vector */
 
 typedef long double wide;
 
-static uint64_t seed = 1;
-
 static double uniform(double low, double high) {
-  seed = seed * 6364136223846793005U + 1442695040888963407U;
-  return low + (high - low) * (double)(seed >> 11) * 0x1p-53;
+  double upper = (double)draw(1 << 26), lower = (double)draw(1 << 27);
+  return low + (high - low) * (upper * 0x1p-26 + lower * 0x1p-53);
 }
 
 /* Of either sign and any magnitude, subnormal ones included. */

@@ -38,8 +38,14 @@ SWI_EACH_INTEGERISH(DEFINE, cumsum, swi_add)
 RUNNER(cumsum_f32, float, double, swi_add_f64)
 RUNNER(cumsum_f64, double, double, swi_add_f64)
 SWI_EACH_ANY(DEFINE, cumprod, swi_mul)
-SWI_EACH_ANY(DEFINE, cummax, swi_pmax)
-SWI_EACH_ANY(DEFINE, cummin, swi_pmin)
+
+/* A new extreme is usually rare, so a branch is quicker than the chain through pmax or pmin. */
+#define EXTREMES(dtype, S, T, unused)                                                              \
+  static inline T higher##S(T best, T x) { return x < best ? best : swi_pmax##S(best, x); }        \
+  static inline T lower##S(T best, T x) { return x > best ? best : swi_pmin##S(best, x); }         \
+  RUNNER(cummax##S, T, T, higher##S)                                                               \
+  RUNNER(cummin##S, T, T, lower##S)
+SWI_EACH_ANY(EXTREMES, )
 
 #define LIST(dtype, S, T, unused) [dtype] = {cumsum##S, cumprod##S, cummax##S, cummin##S},
 static runner *const runners[SWI_DTYPE_END][SWI_CUMMIN - SWI_CUMSUM + 1] = {SWI_EACH_ANY(LIST, )};
@@ -143,7 +149,8 @@ static void finish_chunk(void *context, int64_t chunk, int worker) {
 
 static sw_status sum_long_row(long_sum *job) {
   int64_t chunks = swi_divide_up(job->count, CHUNK);
-  if (sw_threads() == 1 || chunks < 8) {
+  /* Threads must read the row twice, which a few of them do not make up for. */
+  if (sw_threads() < 4 || chunks < 8) {
     double before = 0;
     for (int64_t chunk = 0; chunk < chunks; chunk++) before += store_chunk(job, chunk, before);
     return SW_OK;

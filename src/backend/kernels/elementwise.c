@@ -108,7 +108,22 @@ static void *result_memory(const swi_call *call, const mapping *job, bool *fresh
   return swi_new_result(call, 0);
 }
 
+/* Whether the call is x^2 for a broadcast 2, which is common, and which pow computes as x * x. */
+static bool is_square(const swi_call *call) {
+  if (call->prim != SWI_POW || !call->in[1]->strides) return false;
+  const swi_type *type = call->in_types[1];
+  for (int axis = 0; axis < type->rank; axis++)
+    if (call->in[1]->strides[axis] != 0 && type->shape[axis] > 1) return false;
+  return swi_scalar_to_double(swi_scalar_load(type->dtype, call->in[1]->data), type->dtype) == 2;
+}
+
 sw_status swi_kernel_elementwise(const swi_call *call) {
+  if (is_square(call)) {
+    swi_call product = *call;
+    product.prim = SWI_MUL;
+    product.in = (swi_buffer *[]){call->in[0], call->in[0]};
+    return swi_kernel_elementwise(&product);
+  }
   const swi_type *type = call->out_types[0];
   sw_dtype dtype = call->in_types[call->n_in - 1]->dtype;
   mapping job;
