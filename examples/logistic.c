@@ -40,24 +40,29 @@ static study read_study(const char *path) {
   return (study){sw_array(x, SW_F64, SW_INTS(ROWS, COLUMNS)), sw_array(y, SW_F64, SW_INTS(ROWS))};
 }
 
-int main(int argc, char **argv) {
+static sw_status fit(const char *path, sw_backend backend) {
   sw_scope scope = sw_open();
-  int devices;
-  bool have_xla = sw_device_count(SW_CPU, &devices) == SW_OK && devices > 1;
-  if (!have_xla) printf("Cannot use XLA: %s\n", sw_last_error());
-  sw_use_backend(have_xla ? SW_PJRT : SW_KERNELS);
-
-  study data = read_study(argc > 1 ? argv[1] : "examples/data/infert.csv");
+  sw_use_backend(backend);
+  study data = read_study(path);
   sw_fn step = sw_jit(sw_closure(newton_step, &data));
   sw_value beta = sw_zeros(SW_INTS(COLUMNS), SW_F64);
   for (int i = 0; i < STEPS; i++) beta = sw_call(step, beta);
 
   double estimates[COLUMNS];
   if (sw_read(beta, estimates, sizeof estimates) == SW_OK) {
-    printf("Fitted on the back end %s:\n", sw_backend_name(sw_active_backend()));
+    printf("Fitted on the back end %s:\n", sw_backend_name(backend));
     for (int i = 0; i < COLUMNS; i++) printf("%-12s %12.8f\n", terms[i], estimates[i]);
-  } else {
-    fprintf(stderr, "%s\n", sw_last_error());
   }
-  return sw_close(scope) != SW_OK;
+  return sw_close(scope);
+}
+
+int main(int argc, char **argv) {
+  const char *path = argc > 1 ? argv[1] : "examples/data/infert.csv";
+  sw_status status = fit(path, SW_PJRT);
+  if (status == SW_ERR_UNAVAILABLE) {
+    printf("Cannot use XLA: %s\n", sw_last_error());
+    status = fit(path, SW_KERNELS);
+  }
+  if (status != SW_OK) fprintf(stderr, "%s\n", sw_last_error());
+  return status != SW_OK;
 }

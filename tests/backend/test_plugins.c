@@ -56,7 +56,7 @@ static void a_missing_plugin_says_how_to_get_it(void **state) {
 static void a_file_that_is_no_plugin_is_refused(void **state) {
   (void)state;
   int count;
-  setenv("PJRT_PLUGIN_PATH_CUDA", __FILE__, 1);
+  setenv("PJRT_PLUGIN_PATH_CUDA", "/dev/null", 1);
   assert_fails(swi_pjrt_device_count(SW_CUDA, &count), "does not load");
   unsetenv("PJRT_PLUGIN_PATH_CUDA");
 }
