@@ -554,6 +554,29 @@ scan_begin <- function(caller, init, xs, steps, reverse) {
   .Call(C_call, "scan_begin", list(caller, init, xs, steps, reverse))
 }
 
+reduce_begin <- function(caller, x, init, axes, drop) {
+  .Call(C_call, "reduce_begin", list(caller, x, init, axes, drop))
+}
+
+scatter_begin <- function(caller, x, scatter_indices, update, update_window_axes,
+                          inserted_window_axes, x_batching_axes, scatter_indices_batching_axes,
+                          scatter_axes_to_x_axes, index_vector_axis, unique_indices) {
+  .Call(
+    C_call, "scatter_begin",
+    list(caller, x, scatter_indices, update, update_window_axes, inserted_window_axes,
+         x_batching_axes, scatter_indices_batching_axes, scatter_axes_to_x_axes, index_vector_axis,
+         unique_indices)
+  )
+}
+
+check_axis_trees <- function(caller, in_axes, out_axes) {
+  .Call(C_call, "check_axis_trees", list(caller, in_axes, out_axes))
+}
+
+vectorize_begin <- function(caller, args, in_axes, out_axes) {
+  .Call(C_call, "vectorize_begin", list(caller, args, in_axes, out_axes))
+}
+
 gradient_begin <- function(caller, args) {
   .Call(C_call, "gradient_begin", list(caller, args))
 }

@@ -168,6 +168,15 @@ sw_ints swr_arg_axes_or_all(SEXP x, const char *name) {
   return Rf_isNull(x) ? SW_ALL : swr_arg_axes(x, name);
 }
 
+sw_value swr_arg_axis_tree(SEXP x, const char *name) {
+  if (Rf_isNull(x)) return sw_null();
+  if (TYPEOF(x) != VECSXP) return sw_int(swr_arg_axis(x, name));
+  R_CheckStack();
+  sw_value *items = SWR_SCRATCH(sw_value, Rf_length(x));
+  for (int i = 0; i < Rf_length(x); i++) items[i] = swr_arg_axis_tree(VECTOR_ELT(x, i), name);
+  return swr_list_like(x, items);
+}
+
 /* Flags and names */
 
 bool swr_arg_flag(SEXP x, const char *name) {

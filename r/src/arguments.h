@@ -43,6 +43,8 @@ int swr_arg_axis_or_flat(SEXP x, const char *name);
 /* NULL gives no axes, or SW_ALL. */
 sw_ints swr_arg_axes(SEXP x, const char *name);
 sw_ints swr_arg_axes_or_all(SEXP x, const char *name);
+/* Nested lists of single axes. NULL gives sw_null(). */
+sw_value swr_arg_axis_tree(SEXP x, const char *name);
 
 /* Whole numbers as they are, such as a shape. NULL gives none, or SW_ALL. */
 sw_ints swr_arg_ints(SEXP x, const char *name);

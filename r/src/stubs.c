@@ -687,6 +687,45 @@ static SEXP run_scan_begin(SEXP arguments) {
   return SWR_RESULT(sw_scan_begin(init, xs, steps, reverse));
 }
 
+static SEXP run_reduce_begin(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 1), "x");
+  sw_value init = swr_arg_array(VECTOR_ELT(arguments, 2), "init");
+  sw_ints axes = swr_arg_axes(VECTOR_ELT(arguments, 3), "axes");
+  bool drop = swr_arg_flag(VECTOR_ELT(arguments, 4), "drop");
+  return SWR_RESULT(sw_reduce_begin(x, init, axes, drop ? 0 : SW_KEEP_AXES));
+}
+
+static SEXP run_scatter_begin(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 1), "x");
+  sw_value scatter_indices = swr_arg_array(VECTOR_ELT(arguments, 2), "scatter_indices");
+  sw_value update = swr_arg_array(VECTOR_ELT(arguments, 3), "update");
+  sw_ints update_window_axes = swr_arg_axes(VECTOR_ELT(arguments, 4), "update_window_axes");
+  sw_ints inserted_window_axes = swr_arg_axes(VECTOR_ELT(arguments, 5), "inserted_window_axes");
+  sw_ints x_batching_axes = swr_arg_axes(VECTOR_ELT(arguments, 6), "x_batching_axes");
+  sw_ints scatter_indices_batching_axes = swr_arg_axes(VECTOR_ELT(arguments, 7), "scatter_indices_batching_axes");
+  sw_ints scatter_axes_to_x_axes = swr_arg_axes(VECTOR_ELT(arguments, 8), "scatter_axes_to_x_axes");
+  int index_vector_axis = swr_arg_axis(VECTOR_ELT(arguments, 9), "index_vector_axis");
+  bool unique_indices = swr_arg_flag(VECTOR_ELT(arguments, 10), "unique_indices");
+  return SWR_RESULT(sw_scatter_with_begin(x, scatter_indices, update, SW_OPTIONS(sw_window_axes, .window_axes = update_window_axes, .collapsed_axes = inserted_window_axes, .x_batching_axes = x_batching_axes, .index_batching_axes = scatter_indices_batching_axes, .indexed_axes = scatter_axes_to_x_axes, .index_vector_axis = index_vector_axis, .unique_indices = unique_indices)));
+}
+
+static SEXP run_check_axis_trees(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  swr_arg_axis_tree(VECTOR_ELT(arguments, 1), "in_axes");
+  swr_arg_axis_tree(VECTOR_ELT(arguments, 2), "out_axes");
+  return SWR_RESULT(R_NilValue);
+}
+
+static SEXP run_vectorize_begin(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value args = swr_arg_mixed(VECTOR_ELT(arguments, 1), "args");
+  sw_value in_axes = swr_arg_axis_tree(VECTOR_ELT(arguments, 2), "in_axes");
+  sw_value out_axes = swr_arg_axis_tree(VECTOR_ELT(arguments, 3), "out_axes");
+  return SWR_RESULT(sw_vectorize_begin(args, in_axes, out_axes));
+}
+
 static SEXP run_gradient_begin(SEXP arguments) {
   swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
   sw_value args = swr_arg_arguments(VECTOR_ELT(arguments, 1), "args");
@@ -878,6 +917,10 @@ const swr_row swr_rows[] = {
     {"if_begin", false, 2, run_if_begin},
     {"while_begin", false, 2, run_while_begin},
     {"scan_begin", false, 5, run_scan_begin},
+    {"reduce_begin", false, 5, run_reduce_begin},
+    {"scatter_begin", false, 11, run_scatter_begin},
+    {"check_axis_trees", false, 3, run_check_axis_trees},
+    {"vectorize_begin", false, 4, run_vectorize_begin},
     {"gradient_begin", false, 2, run_gradient_begin},
     {"value_and_gradient_begin", false, 2, run_value_and_gradient_begin},
     {"jacobian_begin", false, 3, run_jacobian_begin},

@@ -132,9 +132,9 @@ static sw_value leaf(SEXP x, swr_leaves leaves, const path *where) {
   if (swr_is_array_object(x)) return swr_array_value(x);
   if (leaves != SWR_OPERANDS && Rf_inherits(x, "AbstractArray")) return abstract_value(x);
   if (leaves == SWR_INPUTS) return swr_static(x);
+  if (leaves == SWR_LENIENT && !swr_is_bare(x)) return swr_static(x);
   const char *refusal = swr_not_numbers(x);
   if (!refusal) return bare_value(x, where);
-  if (leaves == SWR_LENIENT) return swr_static(x);
   swr_fail("`%s` must be an array or R numbers, not %s", path_text(where), refusal);
 }
 
