@@ -1,0 +1,224 @@
+/* Derivatives of linear algebra and convolution: against finite differences, and against formulas
+ * at the matrices where those fail. */
+#include "ops/matrices.h"
+#include "support/scrambled.h"
+
+#define MATRIX(m, n, ...) ARRAY(SW_F64, SW_INTS(m, n), __VA_ARGS__)
+/* Defines a callback of `x`. */
+#define FUNCTION(name, expression)                                                                 \
+  static sw_value name(sw_value x, void *data) {                                                   \
+    (void)data;                                                                                    \
+    return expression;                                                                             \
+  }
+
+static sw_value total(sw_value x) { return sw_sum(x, SW_ALL, 0); }
+static sw_value square(sw_value x) { return sw_mul(x, x); }
+
+/* A scalar that weighs every element differently. */
+static sw_value digest(sw_value x) {
+  sw_value weights = sw_sin(sw_add(swi_iota(SW_F64, SW_INTS(sw_count(x)), 0), 1));
+  return total(sw_mul(sw_tanh(x), swi_reshape(weights, sw_shape(x))));
+}
+
+static sw_value slope(sw_fn f, sw_value x, sw_value direction) {
+  const double step = 1e-6;
+  sw_value ahead = sw_call(f, sw_add(x, sw_mul(direction, step)));
+  return sw_div(sw_sub(ahead, sw_call(f, sw_sub(x, sw_mul(direction, step)))), 2 * step);
+}
+
+/* Both modes, and both over the gradient. */
+static void check_derivatives(sw_callback callback, void *data, sw_value x) {
+  sw_scope scope = sw_open();
+  sw_fn f = sw_closure(callback, data), gradient = sw_grad(f);
+  sw_value direction = scrambled_floats(SW_F64, sw_shape(x)), expected = slope(f, x, direction);
+  assert_same(sw_call(sw_pushforward(f, x), direction), expected, 1e-6);
+  assert_same(total(sw_mul(sw_call(gradient, x), direction)), expected, 1e-6);
+  expected = slope(gradient, x, direction);
+  assert_same(sw_call(sw_pushforward(gradient, x), direction), expected, 1e-5);
+  assert_same(sw_call(sw_pullback(gradient, x), direction), expected, 1e-5);
+  assert_ok(sw_close(scope));
+}
+
+static sw_value two_digests(sw_value list, int first) {
+  return sw_add(digest(square(sw_at(list, first))), digest(square(sw_at(list, first + 1))));
+}
+
+FUNCTION(of_lu, two_digests(sw_lu(x), 0))
+FUNCTION(of_qr, two_digests(sw_qr(x), 0))
+FUNCTION(of_svd, sw_add(two_digests(sw_svd(x), 0), two_digests(sw_svd(x), 1)))
+FUNCTION(of_eigh, two_digests(sw_eigh(x), 0))
+FUNCTION(of_chol, digest(sw_chol(swi_tcrossprod(x, x), false)))
+FUNCTION(of_inverse, digest(sw_inv(x)))
+FUNCTION(of_solve, digest(sw_solve(x, sw_sum(square(x), SW_INTS(-2), 0))))
+FUNCTION(of_det, total(sw_det(x)))
+FUNCTION(of_log_det, total(sw_get(sw_determinant(x, true), "modulus")))
+
+/* Well conditioned, and in need of pivoting. */
+static sw_value operand(int64_t m, int64_t n) {
+  sw_value x = scrambled_floats(SW_F64, SW_INTS(2, m, n));
+  return sw_add(x, sw_rev(sw_mul(swi_identity_like(x), 2), SW_INTS(1)));
+}
+
+static void factorisations_of_every_shape(void **state) {
+  (void)state;
+  static const int64_t shapes[][2] = {{1, 1}, {3, 3}, {5, 3}, {2, 4}};
+  for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
+    const sw_callback any_shape[] = {of_lu, of_qr, of_svd};
+    const sw_callback only_square[] = {of_eigh, of_chol, of_inverse, of_solve, of_det, of_log_det};
+    sw_value x = operand(shapes[i][0], shapes[i][1]);
+    for (int f = 0; f < 3; f++) check_derivatives(any_shape[f], NULL, x);
+    for (int f = 0; f < 6 && shapes[i][0] == shapes[i][1]; f++)
+      check_derivatives(only_square[f], NULL, x);
+  }
+}
+
+static sw_value of_triangular_solve(sw_value x, void *data) {
+  int form = *(int *)data;
+  sw_value b = form & 1 ? swi_columns(x, 0, 2) : swi_rows(x, 0, 2);
+  return digest(sw_triangular_solve(sw_add(x, 3), b, form & 1, form & 2, form & 4, form & 8));
+}
+
+static void every_form_of_triangular_solve(void **state) {
+  (void)state;
+  for (int form = 0; form < 16; form++)
+    check_derivatives(of_triangular_solve, &form, operand(3, 3));
+}
+
+typedef struct {
+  swi_prim prim;
+  swi_params params;
+  swi_axes shapes[2];
+} bilinear;
+
+static int64_t count_of(const swi_axes *shape) {
+  int64_t count = 1;
+  for (int axis = 0; axis < shape->count; axis++) count *= shape->items[axis];
+  return count;
+}
+
+/* Both operands are parts of the vector x. */
+static sw_value of_bilinear(sw_value x, void *data) {
+  const bilinear *form = data;
+  int64_t split = count_of(&form->shapes[0]);
+  const sw_value in[] = {
+      swi_reshape(swi_slice_axis(x, 0, 0, split), swi_ints(&form->shapes[0])),
+      swi_reshape(swi_slice_axis(x, 0, split, sw_count(x)), swi_ints(&form->shapes[1]))};
+  return digest(swi_bind1(form->prim, &form->params, 2, in));
+}
+
+static void check_bilinear(bilinear *form) {
+  int64_t count = count_of(&form->shapes[0]) + count_of(&form->shapes[1]);
+  check_derivatives(of_bilinear, form, sw_mul(scrambled_floats(SW_F64, SW_INTS(count)), 0.5));
+}
+
+static swi_axes shuffled_axes(int count) {
+  swi_axes axes = swi_axis_range(count);
+  for (int i = 1; i < count; i++) {
+    int64_t j = draw(i + 1), kept = axes.items[i];
+    axes.items[i] = axes.items[j];
+    axes.items[j] = kept;
+  }
+  return axes;
+}
+
+static void products_with_axes_in_any_order(void **state) {
+  (void)state;
+  for (int trial = 0; trial < 40; trial++) {
+    int n_batch = (int)draw(3), n_inner = (int)draw(3), shared = n_batch + n_inner;
+    swi_axes order[] = {shuffled_axes(shared + (int)draw(3)), shuffled_axes(shared + (int)draw(3))};
+    bilinear form = {SWI_DOT_GENERAL,
+                     {.dot = {{n_inner, order[0].items + n_batch},
+                              {n_inner, order[1].items + n_batch},
+                              {n_batch, order[0].items},
+                              {n_batch, order[1].items}}},
+                     {order[0], order[1]}};
+    for (int side = 0; side < 2; side++)
+      for (int i = 0; i < order[side].count; i++)
+        form.shapes[side].items[order[side].items[i]] =
+            i < shared ? 2 + (i + trial) % 2 : 1 + draw(3);
+    check_bilinear(&form);
+  }
+}
+
+static void convolutions_with_any_steps_and_groups(void **state) {
+  (void)state;
+  for (int trial = 0; trial < 40; trial++) {
+    int groups = 1 + (int)draw(3), by_batch = trial % 2 ? groups : 1,
+        by_feature = groups / by_batch;
+    int spatial = 1 + trial % 3 / 2;
+    int64_t lists[5][2], features = 1 + draw(2);
+    bilinear form = {SWI_CONVOLUTION,
+                     {.convolution = {{spatial, lists[0]},
+                                      {spatial, lists[1]},
+                                      {spatial, lists[2]},
+                                      {spatial, lists[3]},
+                                      {spatial, lists[4]},
+                                      by_feature,
+                                      by_batch}},
+                     {{2 + spatial, {2 * by_batch, features * by_feature}},
+                      {2 + spatial, {3 * groups, features}}}};
+    for (int i = 0; i < spatial; i++) {
+      for (int list = 0; list < 5; list++)
+        lists[list][i] = list == 1 || list == 2 ? draw(5) - 1 : 1 + draw(3);
+      form.shapes[0].items[2 + i] = 3 + draw(4);
+      form.shapes[1].items[2 + i] = 1 + draw(3);
+    }
+    check_bilinear(&form);
+  }
+}
+
+static sw_value gradient_of(sw_callback callback, sw_value x) {
+  return sw_call(sw_grad(sw_closure(callback, NULL)), x);
+}
+
+FUNCTION(twice_log_of_roots, sw_mul(total(sw_log(sw_extract_diag(sw_chol(x, false)))), 2))
+
+static void the_gradient_of_chol_is_symmetric(void **state) {
+  (void)state;
+  assert_near(gradient_of(twice_log_of_roots, MATRIX(2, 2, 2, 1, 1, 1)), 1e-14, 1, -1, -1, 2);
+}
+
+FUNCTION(squared_eigenvalues, total(square(sw_get(sw_eigh(x), "values"))))
+FUNCTION(squared_singular_values, total(square(sw_get(sw_svd(x), "d"))))
+FUNCTION(last_eigenvector, digest(square(swi_columns(sw_get(sw_eigh(x), "vectors"), 2, 3))))
+
+static void equal_values_leave_derivatives_finite(void **state) {
+  (void)state;
+  sw_value x = MATRIX(3, 3, 1, 0, 0, 0, 3, 0, 0, 1, 3), flat = MATRIX(3, 2, 0, 0, 0, 0, 0, 0);
+  assert_near(gradient_of(squared_eigenvalues, sw_eye(2, SW_F64)), 1e-14, 2, 0, 0, 2);
+  assert_near(gradient_of(squared_eigenvalues, x), 1e-14, 2, 0, 0, 0, 6, 0, 0, 4, 6);
+  assert_near(gradient_of(squared_singular_values, sw_eye(2, SW_F64)), 1e-14, 2, 0, 0, 2);
+  assert_same(gradient_of(squared_singular_values, flat), flat, 0);
+
+  x = MATRIX(3, 3, 1, 0, 0, 0, 2, 0, 0, 1, 2); /* with eigenvalues 1, 1 and 3 */
+  sw_value direction = scrambled_floats(SW_F64, SW_INTS(3, 3));
+  assert_same(total(sw_mul(gradient_of(last_eigenvector, x), direction)),
+              slope(sw_closure(last_eigenvector, NULL), x, direction), 1e-6);
+}
+
+static void the_gradient_of_det_is_the_cofactors_even_if_singular(void **state) {
+  (void)state;
+  check_derivatives(of_det, NULL, MATRIX(2, 2, 1, 2, 2, 4));
+  assert_near(gradient_of(of_det, MATRIX(2, 2, 1, 2, 2, 4)), 1e-14, 4, -2, -2, 1);
+  assert_near(gradient_of(of_det, MATRIX(2, 2, 0, 1, 0, 0)), 1e-14, 0, 0, -1, 0);
+  assert_near(gradient_of(of_det, MATRIX(3, 3, 0, 1, 2, 0, 3, 4, 0, 5, 7)), 1e-14, 1, 0, 0, 3, 0, 0,
+              -2, 0, 0);
+  assert_near(gradient_of(of_det, ARRAY(SW_F32, SW_INTS(2, 2), 0, 1, 0, 3)), 1e-6, 3, 0, -1, 0);
+  for (int fill = 0; fill < 2; fill++) {
+    sw_value x = sw_fill(fill, SW_INTS(4, 4), SW_F64);
+    assert_same(gradient_of(of_det, x), sw_zeros_like(x), 1e-14);
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      TEST(factorisations_of_every_shape),
+      TEST(every_form_of_triangular_solve),
+      TEST(products_with_axes_in_any_order),
+      TEST(convolutions_with_any_steps_and_groups),
+      TEST(the_gradient_of_chol_is_symmetric),
+      TEST(equal_values_leave_derivatives_finite),
+      TEST(the_gradient_of_det_is_the_cofactors_even_if_singular),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
