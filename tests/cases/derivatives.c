@@ -88,25 +88,40 @@ static bool is_coarse(const test_case *c) {
   return has_dtype(c->n_in, c->in, 1U << SW_F32) || has_dtype(c->n_out, c->expected, 1U << SW_F32);
 }
 
-/* The derivative of `f` at `x` along `v`, by central differences of fourth order. The steps stay
- * short of the kinks between sampled values. */
-static bool differentiate(const trial *t, sw_fn f, sw_value x, sw_value v, tensor *slopes) {
-  static const double offsets[] = {-2, -1, 1, 2}, weights[] = {1, -8, 8, -1};
-  double step = is_coarse(t->c) ? 0x1p-10 : 0x1p-16;
+/* The derivative of `f` at `x` along `v`, by central differences of fourth order. Returns how far
+ * those of second order are from them, relative to the steepest slope; NaN if `f` fails. */
+static number differences(sw_fn f, sw_value x, sw_value v, double step, tensor *slopes) {
+  static const double offsets[] = {-2, -1, 1, 2};
+  sw_value y[SWI_COUNT_OF(offsets)], moved[MAX_OPERANDS];
   for (int k = 0; k < SWI_COUNT_OF(offsets); k++) {
-    sw_value moved[MAX_OPERANDS];
     for (int i = 0; i < sw_length(x); i++)
       moved[i] = sw_add(sw_at(x, i), sw_mul(sw_at(v, i), offsets[k] * step));
-    sw_value y = sw_call(f, sw_list(sw_length(x), moved, NULL));
-    if (swi_failed(y)) return complain(t, "near the operands: %s", sw_last_error());
-    for (int i = 0; i < sw_length(y); i++) {
-      tensor values = to_tensor(sw_at(y, i));
-      if (k == 0) slopes[i] = zeros(values.dtype, values.shape);
-      for (int64_t j = 0; j < values.count; j++)
-        slopes[i].items[j] += weights[k] * values.items[j] / (12 * step);
+    y[k] = sw_call(f, sw_list(sw_length(x), moved, NULL));
+    if (swi_failed(y[k])) return NAN;
+  }
+  number gap = 0, steepest = 1;
+  for (int i = 0; i < sw_length(y[0]); i++) {
+    tensor at_offset[SWI_COUNT_OF(offsets)];
+    for (int k = 0; k < SWI_COUNT_OF(offsets); k++) at_offset[k] = to_tensor(sw_at(y[k], i));
+    slopes[i] = zeros(at_offset[0].dtype, at_offset[0].shape);
+    for (int64_t j = 0; j < slopes[i].count; j++) {
+      number near = (at_offset[2].items[j] - at_offset[1].items[j]) / (2 * step);
+      number far = (at_offset[3].items[j] - at_offset[0].items[j]) / (4 * step);
+      slopes[i].items[j] = near + (near - far) / 3;
+      gap = fmaxl(gap, fabsl(near - far));
+      steepest = fmaxl(steepest, fabsl(near));
     }
   }
-  return true;
+  return gap / steepest;
+}
+
+/* The first step stays short of the kinks between sampled values. It shrinks where a random program
+ * bends sharply, or has a kink close by. */
+static bool differentiate(const trial *t, sw_fn f, sw_value x, sw_value v, tensor *slopes) {
+  number gap = differences(f, x, v, is_coarse(t->c) ? 0x1p-10 : 0x1p-16, slopes);
+  for (int exponent = -19; exponent >= -28 && gap > 1e-7 && !is_coarse(t->c); exponent -= 3)
+    gap = differences(f, x, v, ldexp(1, exponent), slopes);
+  return !isnan(gap) || complain(t, "near the operands: %s", sw_last_error());
 }
 
 static bool matches(const trial *t, const char *what, sw_value got, const tensor *slopes) {

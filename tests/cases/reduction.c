@@ -102,7 +102,8 @@ static void add_cases_of(reduction r) {
     bool real = swi_is_float(dtype);
     reduce(r, sample(dtype, SW_INTS(2, 3, 2)), SW_INTS(0, 2))->lawful = real;
     accumulate(r, sample(dtype, SW_INTS(2, 4, 2)), 1)->lawful = real;
-    reduce(r, sample(dtype, SW_INTS(2, 0)), SW_INTS(1))->lawful = dtype == SW_F64;
+    reduce(r, sample(dtype, SW_INTS(2, 0)), SW_INTS(1))->lawful =
+        dtype == SW_F64 && isfinite(identity(r, dtype));
   }
   EACH_DTYPE(dtype, SWI_FLOATS) {
     reduce(r, special_rows(dtype), SW_INTS(1));
