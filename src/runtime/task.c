@@ -4,6 +4,8 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "runtime/table.h"
+
 struct swi_task_state {
   pthread_t thread;
   swi_settings settings;
@@ -51,7 +53,9 @@ void *swi_task_new(size_t size, sw_value *handle) {
 }
 
 sw_value swi_task_hold(swi_task *task, sw_value value) {
-  return SWI_PUSH(&task->state->held, value) ? swi_retain(value) : swi_poison();
+  /* A fresh poison would not last as long as the task. */
+  if (!SWI_PUSH(&task->state->held, value)) return (sw_value){SWI_ID_NO_MEMORY};
+  return swi_retain(value);
 }
 
 void *swi_task_copy(swi_task *task, const void *items, size_t count, size_t size) {
