@@ -72,5 +72,6 @@ static sw_status read_tree(const reader *r, sw_value given, sw_value like, int l
 
 sw_status swi_read_tangents(sw_value given, sw_value like, const bool *wanted, sw_value *tangents) {
   SWI_TRY(sw_check(given));
+  SWI_TRY(sw_check(like));
   return read_tree(&(reader){like, wanted, tangents}, given, like, 0);
 }
