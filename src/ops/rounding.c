@@ -117,7 +117,9 @@ static sw_value round_integers(sw_value x, sw_dtype dtype, int digits) {
 
 /* x * 10^exponent. Only positive powers of ten are exact. */
 static sw_value shift_point(sw_value x, int exponent) {
-  return exponent > 0 ? sw_mul(x, pow(10, exponent)) : sw_div(x, pow(10, -exponent));
+  if (exponent > 0) return sw_mul(x, pow(10, exponent));
+  /* XLA turns division by a constant into a product, and 3 * 0.1 is not 0.3. */
+  return sw_div(x, sw_ifelse(sw_is_nan(x), x, pow(10, -exponent)));
 }
 
 static sw_value round_floats(sw_value x, sw_dtype dtype, int digits) {

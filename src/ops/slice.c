@@ -15,7 +15,7 @@ static sw_value static_slice(sw_value x, sw_ints start, sw_ints end, sw_ints str
   SWI_NEED(swi_require_per_axis("the ends", end, type->rank));
   SWI_NEED(swi_require_per_axis("the strides", strides, type->rank));
   int origin = swi_origin();
-  swi_axes first = {.count = type->rank};
+  swi_axes first = {.count = type->rank}, steps = first;
   for (int axis = 0; axis < type->rank; axis++) {
     int64_t from = start.items[axis], to = end.items[axis];
     /* An included end that counts from 1 is the same number as an excluded one that counts from 0.
@@ -26,8 +26,9 @@ static sw_value static_slice(sw_value x, sw_ints start, sw_ints end, sw_ints str
     if (strides.items[axis] < 1)
       return swi_invalid("the strides must be at least 1, not %s", swi_shape_name(strides).text);
     first.items[axis] = from - origin;
+    steps.items[axis] = strides.items[axis] > to ? to + 1 : strides.items[axis];
   }
-  return swi_slice(x, swi_ints(&first), end, strides);
+  return swi_slice(x, swi_ints(&first), end, swi_ints(&steps));
 }
 
 sw_value sw_static_slice(sw_value x, sw_ints start, sw_ints end, sw_ints strides) {

@@ -135,7 +135,8 @@ static void masks_pick_elements_in_order(void **state) {
   (void)state;
   sw_value m = counting(SW_I32, SW_INTS(2, 3)), mask = sw_gt(m, 1);
   expect(AT(m, mask), "i32[5]", 2, 3, 4, 5, 6);
-  expect_empty(AT(m, sw_zeros(SW_INTS(2, 3), SW_BOOL)), "i32[0]");
+  sw_value nowhere = sw_gt(m, 6);
+  expect_empty(AT(m, nowhere), "i32[0]");
   use_r_convention();
   expect(AT(m, mask), "i32[5]", 4, 2, 5, 3, 6);
   expect(PUT(m, VECTOR(SW_I8, -1, -2, -3, -4, -5), mask), "i32[2,3]", 1, -1, -2, -3, -4, -5);
