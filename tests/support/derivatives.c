@@ -50,12 +50,22 @@ void check_failures(sw_fn f, sw_value argument, const char *file, int line) {
   }
 }
 
+/* Whether the operand of an update is read again, so that the update must copy it. */
+static bool is_read_later(const swi_graph *graph, int update) {
+  const swi_node *target = graph->stmts.items[update]->in[0];
+  for (int s = update + 1; s < graph->stmts.count; s++)
+    for (int i = 0; i < graph->stmts.items[s]->n_in; i++)
+      if (graph->stmts.items[s]->in[i] == target) return true;
+  return false;
+}
+
 static void count_in(const swi_graph *graph, bool in_loop, graph_census *census) {
   for (int s = 0; s < graph->stmts.count; s++) {
     const swi_stmt *stmt = graph->stmts.items[s];
     census->statements++;
-    census->whole_adds +=
-        in_loop && stmt->prim == SWI_ADD && swi_element_count(stmt->out[0].type) >= 1000;
+    bool updates = stmt->prim == SWI_DYNAMIC_UPDATE_SLICE || stmt->prim == SWI_SCATTER;
+    if (in_loop && (stmt->prim == SWI_ADD || (updates && is_read_later(graph, s))))
+      census->whole_passes += swi_element_count(stmt->out[0].type) >= 1000;
     if (stmt->prim == SWI_SCAN) {
       census->scans++;
       for (int i = stmt->params->scan.n_carry; i < stmt->n_out; i++)

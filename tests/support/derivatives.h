@@ -19,8 +19,8 @@ void check_failures(sw_fn f, sw_value argument, const char *file, int line);
 /* What the simplified graph of f(argument) holds, at any depth. */
 typedef struct {
   int statements, scans;
-  int64_t stacked; /* the elements that scans stack */
-  int whole_adds;  /* adds of at least 1000 elements inside a loop */
+  int64_t stacked;  /* the elements that scans stack */
+  int whole_passes; /* adds and copies of at least 1000 elements inside a loop */
 } graph_census;
 graph_census take_census(sw_fn f, sw_value argument);
 

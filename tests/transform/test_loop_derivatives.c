@@ -179,7 +179,7 @@ static void reads_and_writes_in_a_loop_stay_in_place(void **state) {
   assert_derivatives(FN(indexing), VECTOR(SW_F64, 0.3, -0.8, 1.1, 0.4));
   sw_value x = sw_ones(SW_INTS(STEPS), SW_F64);
   graph_census census = take_census(sw_grad(FN(indexing)), x);
-  assert_int_equal(census.whole_adds, 0);
+  assert_int_equal(census.whole_passes, 0);
   assert_in_range(census.stacked, 1, 8 * STEPS);
 }
 

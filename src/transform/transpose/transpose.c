@@ -104,7 +104,9 @@ static sw_status transpose_statement(sweep *s, const swi_stmt *stmt) {
   }
   swi_transposition t = describe(s, stmt, s->ct_out);
   if (rule->all) return apply_to_all(s, rule, &t);
-  for (int i = 0; i < stmt->n_in; i++)
+  /* Last to first: an update's cotangent is read before its place is cleared, which saves a copy.
+   */
+  for (int i = stmt->n_in - 1; i >= 0; i--)
     if (takes_cotangent(s, stmt->in[i])) SWI_TRY(accumulate(s, stmt->in[i], rule->each(&t, i)));
   return SW_OK;
 }
