@@ -1,3 +1,6 @@
+# Tests are callbacks, which rarely need all that they are given.
+add_compile_options(-Wno-unused-parameter)
+
 find_library(CMOCKA_LIBRARY cmocka)
 find_path(CMOCKA_INCLUDE_DIR cmocka.h)
 if(SWAGE_CMOCKA AND CMOCKA_LIBRARY AND CMOCKA_INCLUDE_DIR)
