@@ -219,6 +219,20 @@ static void only_loops_over_small_arrays_are_small_calls(void **state) {
   assert_null(strstr(code_of(five_steps, sw_abstract(SW_F32, SW_INTS(5000))), "small_call"));
 }
 
+CALLBACK(forget_step) { return SW_LIST(sw_at(x, 1), sw_null()); }
+CALLBACK(loops_that_vanish) {
+  sw_value none = sw_scan(x, sw_null(), fn(add_step), 0, false);
+  sw_value once = sw_scan(x, swi_iota(SW_F32, SW_INTS(1, 2), 1), fn(forget_step), -1, false);
+  return SW_LIST(sw_get(none, "carry"), sw_get(once, "carry"));
+}
+
+static void a_small_loop_may_ignore_its_operands(void **state) {
+  (void)state;
+  sw_value results = run_on(SWI_HOST, loops_that_vanish, VECTOR(SW_F32, 7, 8));
+  assert_values(sw_at(results, 0), 7, 8);
+  assert_values(sw_at(results, 1), 0, 1);
+}
+
 static void a_name_stays_text(void **state) {
   (void)state;
   sw_graph graph = sw_trace(fn(plus_one), SCALAR(SW_F32, 1));
@@ -247,6 +261,7 @@ int main(void) {
       TEST(integer_powers_use_the_whole_exponent),
       TEST(large_f64_products_use_the_kernel),
       TEST(only_loops_over_small_arrays_are_small_calls),
+      TEST(a_small_loop_may_ignore_its_operands),
       TEST(a_name_stays_text),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

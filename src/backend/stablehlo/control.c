@@ -2,10 +2,6 @@
  * statement prints, the token travels last among the values that it carries. */
 #include "backend/stablehlo/rules.h"
 
-static void copy_values(swi_hlo_value *to, const swi_hlo_value *from, int count) {
-  for (int i = 0; i < count; i++) to[i] = from[i];
-}
-
 /* Room for `count` values, followed by the token if the statement prints. */
 static swi_hlo_values carried(swi_hlo *hlo, const swi_hlo_use *use, int count) {
   swi_hlo_values values = swi_hlo_list(hlo, count + use->stmt->effects);
@@ -26,7 +22,7 @@ static void lower_if(swi_hlo *hlo, const swi_hlo_use *use) {
   int n_out = use->stmt->n_out;
   swi_hlo_values results = carried(hlo, use, n_out), given = carried(hlo, use, n_out);
   if (hlo->failed) return;
-  copy_values(results.items, use->out, n_out);
+  swi_hlo_copy(results.items, use->out, n_out);
   swi_hlo_value token = hlo->token;
 
   swi_hlo_define(hlo, results);
@@ -40,12 +36,12 @@ static void lower_if(swi_hlo *hlo, const swi_hlo_use *use) {
     end_region(hlo, use, given);
   }
   swi_hlo_put(hlo, ") : ($t) -> ($T)", use->in[0], results);
-  copy_values(use->out, results.items, n_out);
+  swi_hlo_copy(use->out, results.items, n_out);
   take_token(hlo, use, results);
 }
 
 void swi_hlo_while(swi_hlo *hlo, swi_hlo_values state, swi_hlo_value *results) {
-  copy_values(results, state.items, state.count);
+  swi_hlo_copy(results, state.items, state.count);
   swi_hlo_define(hlo, (swi_hlo_values){state.count, results});
   swi_hlo_put(hlo, "stablehlo.while(");
   for (int i = 0; i < state.count; i++) {
@@ -66,11 +62,11 @@ static void lower_while(swi_hlo *hlo, const swi_hlo_use *use) {
   swi_hlo_values state = carried(hlo, use, count), next = carried(hlo, use, count);
   swi_hlo_values last = carried(hlo, use, count);
   if (hlo->failed) return;
-  copy_values(state.items, use->in, n_carry);
+  swi_hlo_copy(state.items, use->in, n_carry);
   if (cond->effects) state.items[n_carry] = go_on;
 
   swi_hlo_while(hlo, state, last.items);
-  copy_values(use->in, state.items, n_carry);
+  swi_hlo_copy(use->in, state.items, n_carry);
   take_token(hlo, use, state);
   swi_hlo_begin(hlo);
   if (cond->effects)
@@ -83,11 +79,11 @@ static void lower_while(swi_hlo *hlo, const swi_hlo_use *use) {
   swi_hlo_begin(hlo);
   swi_hlo_inline(hlo, body, use->in, next.items);
   if (cond->effects) {
-    copy_values(use->in, next.items, n_carry);
+    swi_hlo_copy(use->in, next.items, n_carry);
     swi_hlo_inline(hlo, cond, use->in, &next.items[n_carry]);
   }
   end_region(hlo, use, next);
-  copy_values(use->out, last.items, n_carry);
+  swi_hlo_copy(use->out, last.items, n_carry);
   take_token(hlo, use, last);
 }
 
@@ -132,7 +128,7 @@ static void write_scan_step(swi_hlo *hlo, const swi_hlo_use *use, const swi_hlo_
   if (p->scan.reverse)
     step = swi_hlo_binary(hlo, "subtract", swi_hlo_integer(hlo, done, p->scan.steps - 1), done);
 
-  copy_values(use->in, state, n_carry);
+  swi_hlo_copy(use->in, state, n_carry);
   for (int i = n_carry; i < use->stmt->n_in - p->scan.n_captures; i++)
     use->in[i] = read_row(hlo, use->in[i], step);
   swi_hlo_inline(hlo, p->scan.body, use->in, next);
@@ -144,14 +140,14 @@ static void write_scan_step(swi_hlo *hlo, const swi_hlo_use *use, const swi_hlo_
 static void lower_scan(swi_hlo *hlo, const swi_hlo_use *use) {
   int n_out = use->stmt->n_out, n_carry = use->params->scan.n_carry;
   int64_t steps = use->params->scan.steps;
-  copy_values(use->out, use->in, n_carry);
+  swi_hlo_copy(use->out, use->in, n_carry);
   for (int i = n_carry; i < n_out; i++) use->out[i] = swi_hlo_integer(hlo, use->out[i], 0);
   if (!steps) return;
 
   swi_hlo_values state = carried(hlo, use, n_out + 1), next = carried(hlo, use, n_out + 1);
   swi_hlo_values last = carried(hlo, use, n_out + 1);
   if (hlo->failed) return;
-  copy_values(state.items, use->out, n_out);
+  swi_hlo_copy(state.items, use->out, n_out);
   state.items[n_out] = swi_hlo_integer(hlo, swi_hlo_scalar(SW_I64), 0);
 
   swi_hlo_while(hlo, state, last.items);
@@ -165,7 +161,7 @@ static void lower_scan(swi_hlo *hlo, const swi_hlo_use *use) {
   swi_hlo_begin(hlo);
   write_scan_step(hlo, use, state.items, next.items);
   end_region(hlo, use, next);
-  copy_values(use->out, last.items, n_out);
+  swi_hlo_copy(use->out, last.items, n_out);
   take_token(hlo, use, last);
 }
 

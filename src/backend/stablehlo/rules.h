@@ -4,8 +4,8 @@
 
 #include "backend/stablehlo/writer.h"
 
-/* A statement and its operands. A rule finds types in `out`, and puts its results there. Those of a
- * statement without effects are not all empty. */
+/* A statement and its operands. A rule finds types in `out`, and puts its results there; it may
+ * change `in`. The results of a statement without effects are not all empty. */
 typedef struct {
   const swi_stmt *stmt;
   const swi_params *params;

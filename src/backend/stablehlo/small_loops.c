@@ -38,18 +38,28 @@ static bool needs_the_runtime(const swi_stmt *stmt, const void *unused) {
 bool swi_hlo_is_small_loop(const swi_hlo *hlo, const swi_stmt *stmt) {
   if (stmt->prim != SWI_WHILE && stmt->prim != SWI_SCAN) return false;
   if (hlo->device.platform != SW_CPU || hlo->in_small_loop) return false;
+  /* The function gives its arguments back, which costs a copy of each that the loop changes. */
+  int n_carry = stmt->prim == SWI_SCAN ? stmt->params->scan.n_carry : stmt->n_out;
+  for (int i = 0; i < n_carry; i++)
+    if (is_large(stmt->in[i], SMALL_ELEMENTS)) return false;
   swi_graph *graphs[2];
   for (int i = swi_subgraphs(stmt, graphs); i--;)
     if (swi_graph_any(graphs[i], needs_the_runtime, NULL)) return false;
   return true;
 }
 
+/* XLA aborts if nothing in such a function reads one of its arguments, and may itself remove what
+ * did. So the function returns them all, after the loop's results. */
 void swi_hlo_call_small_loop(swi_hlo *hlo, const swi_hlo_use *use, swi_hlo_rule *rule) {
-  swi_hlo_values operands = swi_hlo_operands(use), results = swi_hlo_results(use);
-  swi_hlo_values arguments = swi_hlo_list(hlo, operands.count);
+  int n_in = use->stmt->n_in, n_out = use->stmt->n_out;
+  swi_hlo_values operands = swi_hlo_operands(use);
+  swi_hlo_values results = swi_hlo_list(hlo, n_out + n_in), inputs = swi_hlo_list(hlo, n_in);
   if (hlo->failed) return;
-  for (int i = 0; i < operands.count; i++) arguments.items[i] = operands.items[i];
+  swi_hlo_values arguments = swi_hlo_part(results, n_out, n_in);
+  swi_hlo_copy(results.items, use->out, n_out);
+  swi_hlo_copy(arguments.items, use->in, n_in);
   swi_hlo_name(hlo, arguments);
+  swi_hlo_copy(inputs.items, arguments.items, n_in);
   int number = hlo->next_id++, indent = hlo->indent;
 
   swi_text caller = hlo->text;
@@ -57,7 +67,7 @@ void swi_hlo_call_small_loop(swi_hlo *hlo, const swi_hlo_use *use, swi_hlo_rule 
   hlo->indent = 1;
   hlo->in_small_loop = true;
   swi_hlo_put(hlo, "func.func private @swage.loop$d($A) -> ($T) {", number, arguments, results);
-  rule(hlo, &(swi_hlo_use){use->stmt, use->params, arguments.items, use->out});
+  rule(hlo, &(swi_hlo_use){use->stmt, use->params, inputs.items, results.items});
   swi_hlo_put(hlo, "\nreturn $V : $T", results, results);
   swi_puts(&hlo->text, "\n}\n");
   hlo->in_small_loop = false;
@@ -70,4 +80,5 @@ void swi_hlo_call_small_loop(swi_hlo *hlo, const swi_hlo_use *use, swi_hlo_rule 
               "func.call @swage.loop$d($V) {mhlo.frontend_attributes = "
               "{xla_cpu_small_call = \"true\", inlineable = \"false\"}} : ($T) -> ($T)",
               number, operands, operands, results);
+  swi_hlo_copy(use->out, results.items, n_out);
 }

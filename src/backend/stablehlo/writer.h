@@ -58,6 +58,9 @@ static inline swi_hlo_values swi_hlo_one(swi_hlo_value *value) {
 static inline swi_hlo_values swi_hlo_part(swi_hlo_values values, int first, int count) {
   return (swi_hlo_values){count, values.items + first};
 }
+static inline void swi_hlo_copy(swi_hlo_value *to, const swi_hlo_value *from, int count) {
+  for (int i = 0; i < count; i++) to[i] = from[i];
+}
 static inline swi_hlo_value swi_hlo_typed(const swi_type *type) {
   return (swi_hlo_value){.dtype = type->dtype, .shape = swi_shape_of(type)};
 }
