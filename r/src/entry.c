@@ -19,10 +19,14 @@ static entry *current;
 static SEXP continuation;
 static bool jump_pending;
 
-void swr_init_entries(void) {
-  continuation = R_MakeUnwindCont();
-  R_PreserveObject(continuation);
+static void renew_continuation(void) {
+  SEXP fresh = R_MakeUnwindCont();
+  R_PreserveObject(fresh);
+  if (continuation) R_ReleaseObject(continuation);
+  continuation = fresh;
 }
+
+void swr_init_entries(void) { renew_continuation(); }
 
 SEXP swr_call_r(const char *function, SEXP arguments) {
   PROTECT(arguments);
@@ -38,11 +42,14 @@ static void close_scope(entry *self) {
   self->scope.id = 0;
 }
 
-/* Shows what was printed, then carries on with a jump that a guard has held up. */
+/* Carries on with a jump that a guard has held up, or else shows what was printed. */
 static void catch_up(void) {
   if (jump_pending) {
     jump_pending = false;
-    R_ContinueUnwind(continuation);
+    /* The old one would keep what the jump carries from being collected. */
+    SEXP held = PROTECT(continuation);
+    renew_continuation();
+    R_ContinueUnwind(held);
   }
   swr_flush_prints();
 }
