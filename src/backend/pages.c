@@ -42,9 +42,10 @@ static void lock_cache(void) { pthread_mutex_lock(&cache.lock); }
 static void unlock_cache(void) { pthread_mutex_unlock(&cache.lock); }
 static void guard_forks(void) { pthread_atfork(lock_cache, unlock_cache, unlock_cache); }
 
-/* Rounds up by at most an eighth, so that arrays of nearly one size can use each other's blocks. */
+/* Rounds up by at most an eighth or a grain, so that arrays of nearly one size can use each other's
+ * blocks. */
 static size_t capacity_for(size_t size) {
-  size_t step = size >= HUGE_PAGE ? HUGE_PAGE : GRAIN;
+  size_t step = GRAIN;
   while (step <= size / 16) step *= 2;
   return (size + step - 1) / step * step;
 }

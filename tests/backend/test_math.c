@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "backend/kernels/loops.h"
+#include "backend/math/source.h"
 #include "support/scrambled.h"
 
 enum { SAMPLES = 3001 }; /* per range: odd, so that a loop has elements after its last vector */
@@ -265,6 +266,71 @@ static void threefry_gives_the_published_answers(void **state) {
   assert_memory_equal(out, expected, sizeof out);
 }
 
+/* Random bits, with small numbers among them so that shifts, powers and ties are not all trivial.
+ */
+static void fill_randomly(sw_dtype dtype, int count, void *elements) {
+  size_t width = sw_dtype_size(dtype);
+  for (int i = 0; i < count; i++) {
+    swi_scalar value =
+        swi_scalar_of(dtype == SW_BOOL ? (double)draw(2) : (double)(draw(80) - 8) / 2, dtype);
+    for (int byte = draw(2) || dtype == SW_BOOL ? 8 : 0; byte < 8; byte++)
+      value.bits = value.bits << 8 | (uint64_t)draw(256);
+    memcpy((char *)elements + (size_t)i * width, &value, width);
+  }
+}
+
+/* Compares a loop over many elements with another that is given one at a time. */
+static void compare_loops(swi_loop *many, swi_loop *single, const sw_dtype in[3], sw_dtype result) {
+  enum { COUNT = 203 };
+  uint64_t operands[3][COUNT], out[COUNT];
+  for (int k = 0; k < 3; k++) fill_randomly(in[k], COUNT, operands[k]);
+  many(COUNT, out, operands[0], operands[1], operands[2]);
+  for (size_t i = 0; i < COUNT; i++) {
+    const char *one[3];
+    for (int k = 0; k < 3; k++) one[k] = (const char *)operands[k] + i * sw_dtype_size(in[k]);
+    swi_scalar expected = {0},
+               actual = swi_scalar_load(result, (char *)out + i * sw_dtype_size(result));
+    single(1, &expected, one[0], one[1], one[2]);
+    if (!isnan(swi_scalar_to_double(expected, result)))
+      assert_int_equal(actual.bits, expected.bits);
+    else
+      assert_true(isnan(swi_scalar_to_double(actual, result)));
+  }
+}
+
+/* The tables may differ only where one of them has an FMA to use. */
+static void vectors_give_the_bits_of_single_elements(void **state) {
+  (void)state;
+  const swi_loop_table *best = swi_loops();
+  for (sw_dtype dtype = SW_BOOL; dtype <= SW_F64; dtype++) {
+    for (swi_prim prim = 0; prim < SWI_PRIM_COUNT; prim++) {
+      if (!best->of[prim][dtype]) continue;
+      bool rounds = prim == SWI_POW || (prim >= SWI_EXP && prim <= SWI_PSIGAMMA);
+      compare_loops(best->of[prim][dtype], (rounds ? best : &swi_portable_loops)->of[prim][dtype],
+                    (sw_dtype[]){prim == SWI_IFELSE ? SW_BOOL : dtype, dtype, dtype},
+                    swi_prims[prim].cls == SWI_CLASS_PREDICATE ? SW_BOOL : dtype);
+    }
+    for (sw_dtype to = SW_BOOL; to <= SW_F64; to++)
+      compare_loops(best->convert[dtype][to], swi_portable_loops.convert[dtype][to],
+                    (sw_dtype[]){dtype, dtype, dtype}, to);
+  }
+}
+
+static void the_text_defines_what_is_called_and_no_more(void **state) {
+  (void)state;
+  swi_text text = {0};
+  swi_math_define(&text, "y = swi_tanh_f32(swi_convert_i8_f32(x)) + swi_tanh_f64_of_mine(z);");
+  const char *polynomial = strstr(text.data, "float swi_exp_polynomial_f32(float x) {\n");
+  const char *tanh = strstr(text.data, "float swi_tanh_f32(float x) {\n");
+  assert_true(polynomial && tanh && polynomial < tanh);
+  assert_non_null(strstr(text.data, swi_math_function(SWI_CONVERT, SW_I8, SW_F32).text));
+  assert_null(strstr(text.data, "_f64"));
+  assert_null(strstr(text.data, "swi_log"));
+  swi_math_define(&text, "swi_pow_f64 swi_sin_f32");
+  assert_null(strstr(text.data, "FMA("));
+  swi_text_free(&text);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(functions_are_within_four_ulp),
@@ -275,6 +341,8 @@ int main(void) {
       TEST(the_gamma_family_is_accurate_into_the_tails),
       TEST(polygamma_is_right_at_roots_poles_and_extremes),
       TEST(threefry_gives_the_published_answers),
+      TEST(vectors_give_the_bits_of_single_elements),
+      TEST(the_text_defines_what_is_called_and_no_more),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,7 +6,11 @@
 #include "backend/kernels/table.h"
 #include "base/parallel.h"
 
-enum { BLOCK = 512 /* indices read at a time */, CHUNK_BYTES = 128 << 10 };
+enum {
+  BLOCK = 512, /* indices read at a time */
+  CHUNK_BYTES = 128 << 10,
+  SPARSE = 16 /* to gather fewer than one in so many of a view's slices, it is not made row-major */
+};
 
 /* Indices of any integer dtype, as i64. Those too large for it stay too large for any array. */
 static void read_indices(const swi_call *call, int input, int64_t first, int64_t count,
@@ -63,6 +67,7 @@ typedef struct {
   int64_t planes, size, count;
   size_t slice;                        /* in bytes */
   int64_t planes_per_chunk, per_chunk; /* the planes and the indices of a chunk */
+  const char *x;                       /* row-major, for a gather */
   char *out;
 } selection;
 
@@ -97,8 +102,7 @@ static void gather_chunk(void *context, int64_t chunk, int worker) {
     read_indices(job->call, 1, first, count, indices);
     for (int64_t i = 0; i < count; i++) indices[i] = clamp(indices[i], job->size - 1);
     for (int64_t plane = first_plane; plane < end_plane; plane++) {
-      const char *x =
-          (const char *)job->call->in[0]->data + (size_t)(plane * job->size) * job->slice;
+      const char *x = job->x + (size_t)(plane * job->size) * job->slice;
       char *out = job->out + (size_t)(plane * job->count + first) * job->slice;
       switch (job->slice) {
       case 1: pick(1, count, indices, x, out); break;
@@ -110,13 +114,38 @@ static void gather_chunk(void *context, int64_t chunk, int worker) {
   }
 }
 
+static void gather_from_view(const swi_call *call, char *out) {
+  int axis = call->params->axis.axis;
+  swi_type slice = *call->out_types[0];
+  int64_t to[SWI_MAX_RANK], count = slice.shape[axis], width = (int64_t)sw_dtype_size(slice.dtype);
+  const int64_t *from = call->in[0]->strides;
+  swi_row_major_strides(swi_shape_of(&slice), to);
+  slice.shape[axis] = 1;
+  for (int64_t i = 0; i < count; i++) {
+    int64_t index;
+    read_indices(call, 1, i, 1, &index);
+    index = clamp(index, call->in_types[0]->shape[axis] - 1);
+    swi_copy_strided(swi_shape_of(&slice), (size_t)width, out + i * to[axis] * width, to,
+                     (const char *)call->in[0]->data + index * from[axis] * width, from);
+  }
+}
+
 sw_status swi_kernel_gather(const swi_call *call) {
   char *out = swi_new_result(call, 0);
   if (!out) return swi_failure();
   selection job = plan_job(call, call->params->axis.axis, out);
+  if (call->in[0]->strides && job.count * SPARSE < job.size) {
+    gather_from_view(call, out);
+    return SW_OK;
+  }
+  swi_buffer *x = call->in[0]->strides ? swi_buffer_compact(call->in[0], call->in_types[0])
+                                       : swi_buffer_retain(call->in[0]);
+  if (!x) return swi_failure();
+  job.x = x->data;
   int64_t chunks =
       swi_divide_up(job.planes, job.planes_per_chunk) * swi_divide_up(job.count, job.per_chunk);
   swi_parallel_for(chunks, INT_MAX, gather_chunk, &job);
+  swi_buffer_release(x);
   return SW_OK;
 }
 

@@ -12,11 +12,13 @@ typedef struct {
   const char *definition;
 } entry;
 
+/* Passing through a second macro expands those within an entry before it becomes text. */
+#define ENTRY(linkage, result, name, parameters, ...)                                              \
+  {"swi_" #name, linkage " " #result " swi_" #name #parameters " " #__VA_ARGS__},
+#define SWI_MATH(...) ENTRY("SWI_INLINE", __VA_ARGS__)
+#define SWI_ROUTINE(...) ENTRY("static inline", __VA_ARGS__)
+
 static const entry entries[] = {
-#define SWI_MATH(result, name, parameters, ...)                                                    \
-  {"swi_" #name, "SWI_INLINE " #result " swi_" #name #parameters " " #__VA_ARGS__},
-#define SWI_ROUTINE(result, name, parameters, ...)                                                 \
-  {"swi_" #name, "static inline " #result " swi_" #name #parameters " " #__VA_ARGS__},
 #include "backend/math/entries.def"
 };
 
