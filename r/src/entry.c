@@ -66,7 +66,7 @@ static void leave(void *data) {
   entry *self = data;
   close_scope(self);
   current = self->outer;
-  if (!current && swr_task_depth() == 0) swr_end_loans();
+  swr_end_loans_if_idle();
 }
 
 SEXP swr_enter(const char *name, swr_body body, void *data) {
@@ -80,6 +80,8 @@ SEXP swr_enter(const char *name, swr_body body, void *data) {
   UNPROTECT(1);
   return result;
 }
+
+bool swr_in_entry(void) { return current != NULL; }
 
 void swr_name(const char *name) {
   current->name = name;

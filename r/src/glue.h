@@ -29,6 +29,7 @@ void swr_init_entries(void);
  */
 SEXP swr_enter(const char *name, swr_body body, void *data);
 void swr_name(const char *name);
+bool swr_in_entry(void);
 
 /* Closes the entry's scope, then raises an R error: the glue's own, or the library's last. */
 SWR_NORETURN void swr_fail(const char *format, ...) SW_PRINTF(1);
@@ -55,7 +56,7 @@ SEXP swr_call_r(const char *function, SEXP arguments);
 
 void swr_init_ownership(void);
 void swr_lend(SEXP x);
-void swr_end_loans(void);
+void swr_end_loans_if_idle(void);
 /* Makes the empty external pointer `owner` hold `value` until it is collected. */
 void swr_own(SEXP owner, sw_value value);
 /* A zeroed handle if `owner` is empty, as it is after readRDS(). */

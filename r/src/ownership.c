@@ -15,7 +15,9 @@ void swr_init_ownership(void) {
 
 void swr_lend(SEXP x) { SETCDR(loans, Rf_cons(x, CDR(loans))); }
 
-void swr_end_loans(void) { SETCDR(loans, R_NilValue); }
+void swr_end_loans_if_idle(void) {
+  if (!swr_in_entry() && swr_task_depth() == 0) SETCDR(loans, R_NilValue);
+}
 
 sw_value swr_owned(SEXP owner) { return (sw_value){(uintptr_t)R_ExternalPtrAddr(owner)}; }
 

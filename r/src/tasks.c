@@ -58,5 +58,6 @@ SEXP swr_abandon_tasks(SEXP depth) {
   sw_scope scope = sw_open();
   while (count > 0 && count > kept) pop();
   sw_close(scope);
+  swr_end_loans_if_idle();
   return R_NilValue;
 }

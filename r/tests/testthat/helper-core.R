@@ -24,8 +24,6 @@ expect_refused <- function(code, pattern = NULL, class = "swage_error") {
 }
 
 count_handles <- function() {
-  # R holds on to what its last jump carried.
-  tryCatch(stop("nothing"), error = identity)
   # Objects that a finalized one protects go in the next round.
   for (round in 1:3) gc()
   live_handles()
