@@ -4,6 +4,7 @@
 #include <swage/arithmetic.h>
 
 #include "backend/strided.h"
+#include "ops/indices.h"
 
 /* The type of `x`, whose rank the caller has checked. Of poison, that of some small matrix: what is
  * then bound to `x` gives the poison back. */
@@ -18,6 +19,13 @@ static int column_axis(sw_value x) { return type_of(x)->rank - 1; }
 static int64_t row_count(sw_value x) { return type_of(x)->shape[row_axis(x)]; }
 static int64_t column_count(sw_value x) { return type_of(x)->shape[column_axis(x)]; }
 static int64_t diagonal_size(sw_value x) { return swi_smaller(row_count(x), column_count(x)); }
+
+sw_status swi_require_square(sw_value x) {
+  const swi_type *type = swi_type_of(x);
+  if (!type) return swi_failure();
+  if (type->rank >= 2 && row_count(x) == column_count(x)) return SW_OK;
+  return swi_refuse("needs a square matrix, not %s", swi_value_name(x).text);
+}
 
 sw_value swi_flip(sw_value x) { return swi_move_axis(x, column_axis(x), row_axis(x)); }
 
@@ -58,12 +66,19 @@ sw_value swi_take_rows(sw_value x, sw_value indices) {
   int64_t m = row_count(x), n = column_count(x), taken = column_count(indices), items = 1;
   for (int axis = 0; axis < result.rank - 2; axis++) items *= result.shape[axis];
   result.shape[result.rank - 2] = taken;
-  sw_dtype dtype = items * m > INT32_MAX ? SW_I64 : SW_I32;
+  sw_dtype dtype = swi_index_dtype(items * m);
   sw_value starts = sw_mul(swi_iota(dtype, SW_INTS(items, taken), 0), m);
   sw_value positions = sw_add(starts, swi_reshape(indices, SW_INTS(items, taken)));
   sw_value rows = swi_gather(swi_reshape(x, SW_INTS(items * m, n)),
                              swi_reshape(positions, SW_INTS(items * taken)), 0);
   return swi_reshape(rows, swi_shape_of(&result));
+}
+
+sw_value swi_sorting_order(sw_value vector, bool decreasing) {
+  swi_params params = {.sort = {column_axis(vector), decreasing}};
+  sw_value positions = swi_iota(SW_I32, swi_shape_of(type_of(vector)), params.sort.axis), out[2];
+  SWI_NEED(swi_bind(SWI_SORT, &params, 2, (sw_value[]){vector, positions}, out));
+  return out[1];
 }
 
 sw_value swi_in_each_row(sw_value vector, int64_t count) {
@@ -77,7 +92,7 @@ sw_value swi_in_each_column(sw_value vector, int64_t count) {
 sw_value swi_diagonal_mask(sw_ints shape, swi_prim relation, int64_t diagonal) {
   int last = shape.count - 1;
   int64_t m = shape.items[last - 1], n = shape.items[last];
-  sw_dtype dtype = m > INT32_MAX - n ? SW_I64 : SW_I32;
+  sw_dtype dtype = swi_index_dtype(m + n);
   diagonal = swi_smaller(swi_larger(diagonal, -m), n);
   sw_value rows = sw_add(swi_iota(dtype, SW_INTS(m), 0), diagonal);
   sw_value columns = swi_iota(dtype, SW_INTS(n), 0);

@@ -7,6 +7,8 @@
 
 #include "runtime/bind.h"
 
+sw_status swi_require_square(sw_value x);
+
 /* Swaps rows and columns. */
 sw_value swi_flip(sw_value x);
 /* ab, a'b and ab' */
@@ -22,6 +24,8 @@ sw_value swi_stack_rows(sw_value top, sw_value bottom);
 sw_value swi_stack_columns(sw_value left, sw_value right);
 /* The rows of each matrix at the positions in its own vector of `indices`. */
 sw_value swi_take_rows(sw_value x, sw_value indices);
+/* The i32 indices that put each vector in order. */
+sw_value swi_sorting_order(sw_value vector, bool decreasing);
 /* A matrix that has `vector` in each of `count` rows, or columns. */
 sw_value swi_in_each_row(sw_value vector, int64_t count);
 sw_value swi_in_each_column(sw_value vector, int64_t count);
@@ -51,6 +55,9 @@ enum {
   SWI_SOLVE_TRANSPOSED = 8
 };
 sw_value swi_triangular_solve(sw_value a, sw_value b, unsigned options);
+
+/* The results of the lu primitive. */
+enum { SWI_LU_PACKED, SWI_LU_SWAPS, SWI_LU_PERMUTATION, SWI_LU_RESULTS };
 
 /* L (m, k) and U (k, n) out of the packed result of the lu primitive. */
 sw_value swi_lu_lower(sw_value packed);

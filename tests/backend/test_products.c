@@ -28,7 +28,6 @@ static void check_product(sw_value a, sw_value b) {
 }
 
 static void multiplies_every_shape_in_every_layout(void **state) {
-  (void)state;
   static const int64_t sizes[][3] = {{3, 2, 4},    {7, 9, 19},   {13, 300, 5}, {1, 5000, 1},
                                      {1, 70, 300}, {300, 70, 1}, {1, 90, 3},   {37, 1, 41},
                                      {66, 65, 67}, {300, 2, 270}};
@@ -45,14 +44,12 @@ static void multiplies_every_shape_in_every_layout(void **state) {
 }
 
 static void shares_large_products_between_threads(void **state) {
-  (void)state;
   check_product(matrix(SW_I64, 300, 60, PLAIN), matrix(SW_I64, 60, 140, TRANSPOSED));
   check_product(scrambled_integers(SW_F32, SW_INTS(40, 30, 5, 9)),
                 scrambled_integers(SW_F32, SW_INTS(40, 30, 9, 7)));
 }
 
 static void fills_both_triangles_of_a_gram_matrix(void **state) {
-  (void)state;
   for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++) {
     sw_value x = matrix(dtype, 75, 70, PLAIN);
     check_product(swi_flip(x), x);
@@ -61,7 +58,6 @@ static void fills_both_triangles_of_a_gram_matrix(void **state) {
 }
 
 static void narrow_integers_wrap_and_bools_do_not(void **state) {
-  (void)state;
   sw_value ones = sw_fill(1, SW_INTS(1, 256), SW_I8), all = sw_convert(ones, SW_BOOL);
   assert_values(swi_tcrossprod(ones, ones), 0);
   assert_values(swi_tcrossprod(all, all), 1);
@@ -69,7 +65,6 @@ static void narrow_integers_wrap_and_bools_do_not(void **state) {
 }
 
 static void blends_into_a_strided_result(void **state) {
-  (void)state;
   static const int64_t sizes[][3] = {
       {2, 3, 2}, {20, 300, 10}, {1, 80, 90}, {90, 80, 1}, {70, 70, 70}};
   for (size_t s = 0; s < sizeof sizes / sizeof *sizes; s++) {
@@ -114,7 +109,6 @@ static sw_value reference_conv2d(sw_value x, sw_value kernel, int64_t stride, in
 }
 
 static void convolves_many_features_and_few(void **state) {
-  (void)state;
   static const struct {
     int64_t batch, in, out, size, taps, stride, groups;
   } layers[] = {{3, 1, 8, 14, 3, 1, 1},  {2, 30, 19, 9, 3, 1, 1}, {2, 6, 6, 21, 3, 1, 6},

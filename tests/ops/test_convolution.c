@@ -10,7 +10,6 @@ static sw_value filter(int64_t stride, int64_t padding, int64_t dilation, int gr
 }
 
 static void slides_the_kernel_unflipped(void **state) {
-  (void)state;
   assert_type(filter(1, 0, 1, 1), "f32[1,1,4]");
   assert_values(filter(1, 0, 1, 1), 21, 32, 43, 54);
   assert_values(filter(2, 1, 1, 1), 10, 32, 54);
@@ -20,7 +19,6 @@ static void slides_the_kernel_unflipped(void **state) {
 }
 
 static void takes_one_entry_or_one_per_axis(void **state) {
-  (void)state;
   sw_value x = sw_ones(SW_INTS(1, 2, 3, 4, 2), SW_F64),
            kernel = sw_ones(SW_INTS(2, 1, 2, 2, 2), SW_F64);
   sw_value y =
@@ -34,7 +32,6 @@ static void takes_one_entry_or_one_per_axis(void **state) {
 }
 
 static void refuses_steps_and_groups_that_do_not_fit(void **state) {
-  (void)state;
   assert_error(filter(0, 0, 1, 1), "`stride` must be at least 1, not 0");
   assert_error(filter(1, -1, 1, 1), "`padding` must be at least 0");
   assert_error(filter(1, 0, 1, 2), "groups");
@@ -43,7 +40,6 @@ static void refuses_steps_and_groups_that_do_not_fit(void **state) {
 }
 
 static void the_primitive_takes_any_layout(void **state) {
-  (void)state;
   /* x is (spatial, feature, batch), the kernel (spatial, input, output), and the result (batch,
    * spatial, feature). */
   sw_value x = ARRAY(SW_F64, SW_INTS(2, 1, 1), 1, 2);

@@ -13,7 +13,6 @@ static bool all_finite(sw_value x) { return sw_item(sw_all(sw_is_finite(x), SW_A
 static bool all_nan(sw_value x) { return sw_item(sw_all(sw_ne(x, x), SW_ALL, 0)) == 1; }
 
 static void products_promote_and_batch(void **state) {
-  (void)state;
   sw_value whole = sw_convert(tall(), SW_I32);
   assert_type(sw_crossprod(whole, NOTHING), "i32[2,2]");
   assert_values(sw_crossprod(whole, NOTHING), 66, 78, 78, 93);
@@ -29,7 +28,6 @@ static void products_promote_and_batch(void **state) {
 }
 
 static void vectors_multiply_as_in_r(void **state) {
-  (void)state;
   sw_value x = VECTOR(SW_F64, 1, 2, 3), row = MATRIX(1, 2, 1, 10), column = MATRIX(2, 1, 1, 10);
   assert_type(sw_matmul(x, x), "f64[]");
   assert_values(sw_crossprod(x, NOTHING), 14);
@@ -45,7 +43,6 @@ static void vectors_multiply_as_in_r(void **state) {
 }
 
 static void products_refuse_what_does_not_fit(void **state) {
-  (void)state;
   sw_value batch = sw_ones(SW_INTS(2, 3, 3), SW_F64);
   assert_error(sw_matmul(tall(), tall()), "matmul: inner sizes differ: f64[3,2] and f64[3,2]");
   assert_error(sw_matmul(VECTOR(SW_F64, 1, 2), VECTOR(SW_F64, 1, 2, 3)), "inner sizes differ");
@@ -58,7 +55,6 @@ static void products_refuse_what_does_not_fit(void **state) {
 }
 
 static void chol_reads_the_triangle_that_it_gives(void **state) {
-  (void)state;
   sw_value upper = MATRIX(3, 3, 2, 1, 0.5, 0, 2, 1.25, 0, 0, 2.046338192968113);
   assert_same(sw_chol(sw_triu(positive_definite(), 0), false), upper, 1e-15);
   assert_same(sw_chol(sw_tril(positive_definite(), 0), true), sw_t(upper), 1e-15);
@@ -68,7 +64,6 @@ static void chol_reads_the_triangle_that_it_gives(void **state) {
 }
 
 static void factors_have_their_names(void **state) {
-  (void)state;
   sw_value qr = sw_qr(tall()), svd = sw_svd(tall()),
            eigh = sw_eigh(sw_tril(positive_definite(), 0));
   assert_near(sw_get(qr, "Q"), 1e-14, -0.1230914909793328, 0.9045340337332908, -0.4923659639173309,
@@ -85,7 +80,6 @@ static void factors_have_their_names(void **state) {
 }
 
 static void lu_counts_rows_by_the_convention(void **state) {
-  (void)state;
   sw_value x = tall(), lu = sw_lu(x);
   assert_near(sw_get(lu, "L"), 1e-15, 1, 0, 1 / 7.0, 1, 4 / 7.0, 0.5);
   assert_near(sw_get(lu, "U"), 1e-15, 7, 8, 0, 6 / 7.0);
@@ -102,7 +96,6 @@ static void lu_counts_rows_by_the_convention(void **state) {
 }
 
 static void solves_for_vectors_matrices_and_batches(void **state) {
-  (void)state;
   assert_near(sw_inv(general()), 1e-14, -2 / 3.0, -4 / 3.0, 1, -2 / 3.0, 11 / 3.0, -2, 1, -2, 1);
   assert_same(sw_solve(general(), VECTOR(SW_I32, 14, 32, 53)), VECTOR(SW_F64, 1, 2, 3), 1e-14);
   sw_value lower = MATRIX(2, 2, 2, NAN, 1, 4), b = VECTOR(SW_F64, 2, 9);
@@ -124,7 +117,6 @@ static void solves_for_vectors_matrices_and_batches(void **state) {
 }
 
 static void determinants_keep_sign_and_range(void **state) {
-  (void)state;
   assert_near(sw_det(general()), 1e-14, -3);
   assert_values(sw_det(MATRIX(2, 2, 0, 1, 1, 0)), -1);
   assert_values(sw_det(MATRIX(2, 2, 0, 1, 0, 2)), 0);
@@ -138,7 +130,6 @@ static void determinants_keep_sign_and_range(void **state) {
 }
 
 static void empty_matrices_follow_from_the_definitions(void **state) {
-  (void)state;
   sw_value none = sw_ones(SW_INTS(0, 0), SW_F64), flat = sw_ones(SW_INTS(2, 0), SW_F64);
   assert_values(sw_det(none), 1);
   assert_values(sw_get(sw_determinant(none, true), "modulus"), 0);
@@ -152,7 +143,6 @@ static void empty_matrices_follow_from_the_definitions(void **state) {
 
 /* On both sides of the size from which LAPACK takes over. */
 static void failure_gives_values_that_are_not_finite(void **state) {
-  (void)state;
   for (int64_t n = 2; n <= 40; n += 38) {
     for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++) {
       sw_value ones = sw_ones(SW_INTS(n, n), dtype), eye = sw_eye(n, dtype);
@@ -171,7 +161,6 @@ static void failure_gives_values_that_are_not_finite(void **state) {
 }
 
 static void triangles_and_diagonals(void **state) {
-  (void)state;
   assert_values(sw_extract_diag(tall()), 1, 5);
   assert_values(sw_extract_diag(sw_t(tall())), 1, 5);
   assert_values(sw_matrix_trace(general()), 16);

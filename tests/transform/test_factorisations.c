@@ -86,7 +86,6 @@ static sw_value dominant_diagonal(sw_dtype dtype, int64_t n) {
 }
 
 static void cholesky_reproduces_its_operand(void **state) {
-  (void)state;
   for (int i = 0; i < 2 * ORDERS; i++) {
     sw_value x = dominant_diagonal(i % 2 ? SW_F32 : SW_F64, orders[i / 2]);
     sw_value lower_only = swi_where_diagonal(x, SWI_LE, 0, swi_full_like(x, NAN));
@@ -100,7 +99,6 @@ static void cholesky_reproduces_its_operand(void **state) {
 }
 
 static void triangular_solve_undoes_a_product(void **state) {
-  (void)state;
   for (int i = 0; i < ORDERS * 16 * 2; i++) {
     sw_scope scope = sw_open();
     bool left = i & 1, lower = i & 2, unit = i & 4, transpose = i & 8;
@@ -122,7 +120,6 @@ static void triangular_solve_undoes_a_product(void **state) {
 }
 
 static void general_matrices_of_every_shape(void **state) {
-  (void)state;
   for (int i = 0; i < ORDERS * ORDERS; i++) {
     sw_scope scope = sw_open();
     int64_t m = orders[i / ORDERS], n = orders[i % ORDERS];
@@ -138,7 +135,6 @@ static void general_matrices_of_every_shape(void **state) {
 }
 
 static void deficient_rank_still_gives_orthonormal_factors(void **state) {
-  (void)state;
   for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++) {
     for (int64_t n = 4; n <= 11; n += 7) {
       sw_value thin = scrambled_floats(dtype, SW_INTS(n, 2)), ones = sw_ones(SW_INTS(n, n), dtype);
@@ -155,7 +151,6 @@ static void deficient_rank_still_gives_orthonormal_factors(void **state) {
 }
 
 static void squares_neither_overflow_nor_vanish(void **state) {
-  (void)state;
   static const double sizes[] = {1e-30, 1e30, 1e-300, 1e300};
   for (int i = 0; i < 4; i++) {
     sw_value x = scrambled_floats(i < 2 ? SW_F32 : SW_F64, SW_INTS(5, 5));
@@ -166,7 +161,6 @@ static void squares_neither_overflow_nor_vanish(void **state) {
 }
 
 static void one_bad_matrix_spoils_only_itself(void **state) {
-  (void)state;
   sw_value x = ARRAY(SW_F64, SW_INTS(2, 2, 2), 1, 0, INFINITY, 1, 2, 1, 1, 2);
   assert_ok(sw_use_convention(SW_R_CONVENTION));
   assert_near(both_ways(SWI_EIGH, NULL, &x).decomposed[0], 1e-15, NAN, 1, NAN, 3);
@@ -174,7 +168,6 @@ static void one_bad_matrix_spoils_only_itself(void **state) {
 }
 
 static void empty_operands(void **state) {
-  (void)state;
   sw_value flat = sw_ones(SW_INTS(2, 3, 0), SW_F64), no_batch = sw_ones(SW_INTS(0, 2, 2), SW_F64);
   for (swi_prim prim = SWI_LU; prim <= SWI_SVD; prim++) assert_agree(prim, NULL, &flat);
   assert_agree(SWI_CHOLESKY, NULL, &no_batch);

@@ -60,7 +60,6 @@ static sw_value operand(int64_t m, int64_t n) {
 }
 
 static void factorisations_of_every_shape(void **state) {
-  (void)state;
   static const int64_t shapes[][2] = {{1, 1}, {3, 3}, {5, 3}, {2, 4}};
   for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
     const sw_callback any_shape[] = {of_lu, of_qr, of_svd};
@@ -72,6 +71,32 @@ static void factorisations_of_every_shape(void **state) {
   }
 }
 
+FUNCTION(solve_and_log_det, sw_add(of_solve(x, NULL), of_log_det(x, NULL)))
+
+/* Forward and reverse Jacobians map a solve over its right-hand side alone. */
+static void hessians_batch_their_solves(void **state) {
+  const sw_callback callbacks[] = {solve_and_log_det, of_inverse, of_chol};
+  sw_value x = operand(3, 3), direction = scrambled_floats(SW_F64, sw_shape(x));
+  for (int i = 0; i < 6; i++) {
+    sw_fn gradient = sw_grad(sw_closure(callbacks[i / 2], NULL));
+    sw_value hessian =
+        sw_call(sw_jacobian(gradient, SW_ALL, i % 2 ? SW_FORWARD_MODE : SW_REVERSE_MODE), x);
+    assert_same(sw_sum(sw_mul(hessian, direction), SW_INTS(3, 4, 5), 0),
+                slope(gradient, x, direction), 1e-5);
+  }
+}
+
+FUNCTION(inverse_and_log_det, SW_LIST(sw_inv(x), sw_determinant(x, true)))
+
+static void slices_have_the_gradients_of_a_batch(void **state) {
+  sw_fn gradient = sw_grad(sw_closure(of_log_det, NULL));
+  sw_value x = operand(4, 4), expected = swi_flip(sw_inv(x));
+  assert_same(sw_call(gradient, x), expected, 1e-13);
+  assert_same(sw_call(sw_vectorize(gradient, 0, 0), x), expected, 1e-13);
+  sw_value both = sw_call(sw_vectorize(sw_closure(inverse_and_log_det, NULL), 0, 0), x);
+  assert_same(both, inverse_and_log_det(x, NULL), 1e-13);
+}
+
 static sw_value of_triangular_solve(sw_value x, void *data) {
   int form = *(int *)data;
   sw_value b = form & 1 ? swi_columns(x, 0, 2) : swi_rows(x, 0, 2);
@@ -79,7 +104,6 @@ static sw_value of_triangular_solve(sw_value x, void *data) {
 }
 
 static void every_form_of_triangular_solve(void **state) {
-  (void)state;
   for (int form = 0; form < 16; form++)
     check_derivatives(of_triangular_solve, &form, operand(3, 3));
 }
@@ -122,7 +146,6 @@ static swi_axes shuffled_axes(int count) {
 }
 
 static void products_with_axes_in_any_order(void **state) {
-  (void)state;
   for (int trial = 0; trial < 40; trial++) {
     int n_batch = (int)draw(3), n_inner = (int)draw(3), shared = n_batch + n_inner;
     swi_axes order[] = {shuffled_axes(shared + (int)draw(3)), shuffled_axes(shared + (int)draw(3))};
@@ -141,7 +164,6 @@ static void products_with_axes_in_any_order(void **state) {
 }
 
 static void convolutions_with_any_steps_and_groups(void **state) {
-  (void)state;
   for (int trial = 0; trial < 40; trial++) {
     int groups = 1 + (int)draw(3), by_batch = trial % 2 ? groups : 1,
         by_feature = groups / by_batch;
@@ -174,7 +196,6 @@ static sw_value gradient_of(sw_callback callback, sw_value x) {
 FUNCTION(twice_log_of_roots, sw_mul(total(sw_log(sw_extract_diag(sw_chol(x, false)))), 2))
 
 static void the_gradient_of_chol_is_symmetric(void **state) {
-  (void)state;
   assert_near(gradient_of(twice_log_of_roots, MATRIX(2, 2, 2, 1, 1, 1)), 1e-14, 1, -1, -1, 2);
 }
 
@@ -183,7 +204,6 @@ FUNCTION(squared_singular_values, total(square(sw_get(sw_svd(x), "d"))))
 FUNCTION(last_eigenvector, digest(square(swi_columns(sw_get(sw_eigh(x), "vectors"), 2, 3))))
 
 static void equal_values_leave_derivatives_finite(void **state) {
-  (void)state;
   sw_value x = MATRIX(3, 3, 1, 0, 0, 0, 3, 0, 0, 1, 3), flat = MATRIX(3, 2, 0, 0, 0, 0, 0, 0);
   assert_near(gradient_of(squared_eigenvalues, sw_eye(2, SW_F64)), 1e-14, 2, 0, 0, 2);
   assert_near(gradient_of(squared_eigenvalues, x), 1e-14, 2, 0, 0, 0, 6, 0, 0, 4, 6);
@@ -197,7 +217,6 @@ static void equal_values_leave_derivatives_finite(void **state) {
 }
 
 static void the_gradient_of_det_is_the_cofactors_even_if_singular(void **state) {
-  (void)state;
   check_derivatives(of_det, NULL, MATRIX(2, 2, 1, 2, 2, 4));
   assert_near(gradient_of(of_det, MATRIX(2, 2, 1, 2, 2, 4)), 1e-14, 4, -2, -2, 1);
   assert_near(gradient_of(of_det, MATRIX(2, 2, 0, 1, 0, 0)), 1e-14, 0, 0, -1, 0);
@@ -213,6 +232,8 @@ static void the_gradient_of_det_is_the_cofactors_even_if_singular(void **state) 
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(factorisations_of_every_shape),
+      TEST(hessians_batch_their_solves),
+      TEST(slices_have_the_gradients_of_a_batch),
       TEST(every_form_of_triangular_solve),
       TEST(products_with_axes_in_any_order),
       TEST(convolutions_with_any_steps_and_groups),

@@ -36,6 +36,7 @@ static const swi_batch_rule rules[SWI_PRIM_COUNT] = {
     [SWI_SORT] = {.all = swi_batch_shifted},
     [SWI_DOT_GENERAL] = {.one = swi_batch_dot_general},
     [SWI_CONVOLUTION] = {.one = swi_batch_convolution},
+    [SWI_TRIANGULAR_SOLVE] = {.all = swi_batch_triangular_solve},
     [SWI_IF] = {.all = swi_batch_if},
     [SWI_WHILE] = {.all = swi_batch_while},
     [SWI_SCAN] = {.all = swi_batch_scan},
@@ -44,7 +45,7 @@ static const swi_batch_rule rules[SWI_PRIM_COUNT] = {
 };
 
 swi_batch_rule swi_batch_rule_of(swi_prim prim) {
-  if (swi_is_elementwise(prim) || swi_is_factorisation(prim))
+  if (!rules[prim].all && (swi_is_elementwise(prim) || swi_is_factorisation(prim)))
     return (swi_batch_rule){.all = swi_batch_leading};
   return rules[prim];
 }

@@ -1,4 +1,4 @@
-/* Batching products and convolutions. */
+/* Batching products, triangular solves and convolutions. */
 #include <limits.h>
 
 #include "transform/batch/rules.h"
@@ -26,9 +26,7 @@ sw_value swi_batch_dot_general(const swi_batching *b) {
   return swi_move_axis(product, lhs ? old->dot.lhs_batch.count : lhs_axes, 0);
 }
 
-/* Merges the mapped axis into `axis` of the others, as the outer part of each of `groups` groups.
- */
-static sw_value fold_into(sw_value x, int axis, int64_t groups) {
+sw_value swi_fold_mapped(sw_value x, int axis, int64_t groups) {
   const swi_type *type = swi_type_of(x);
   if (!type) return swi_poison();
   swi_type slice = {.rank = type->rank - 1};
@@ -41,13 +39,26 @@ static sw_value fold_into(sw_value x, int axis, int64_t groups) {
   return swi_reshape(swi_transpose(x, SW_INTS(1, 0, 2)), swi_shape_of(&slice));
 }
 
-/* The inverse, for the result. */
-static sw_value unfold_from(const swi_batching *b, sw_value y, int axis, int64_t groups) {
-  const swi_type *slice = b->stmt->out->type;
-  int64_t outer = (axis ? slice->shape[0] : 1) * groups;
-  y = swi_reshape(y, SW_INTS(outer, b->size, outer ? swi_element_count(slice) / outer : 0));
-  swi_axes shape = swi_prepend(b->size, swi_shape_of(slice), 0);
+sw_value swi_unfold_mapped(sw_value y, const swi_type *slice, int64_t size, int axis,
+                           int64_t groups) {
+  int64_t outer = groups;
+  for (int i = 0; i < axis; i++) outer *= slice->shape[i];
+  y = swi_reshape(y, SW_INTS(outer, size, outer ? swi_element_count(slice) / outer : 0));
+  swi_axes shape = swi_prepend(size, swi_shape_of(slice), 0);
   return swi_reshape(swi_transpose(y, SW_INTS(1, 0, 2)), swi_ints(&shape));
+}
+
+static sw_value unfold_from(const swi_batching *b, sw_value y, int axis, int64_t groups) {
+  return swi_unfold_mapped(y, b->stmt->out->type, b->size, axis, groups);
+}
+
+/* With one matrix for all slices, as in a Jacobian, theirs become further right-hand sides. */
+sw_status swi_batch_triangular_solve(const swi_batching *b, sw_value *out) {
+  if (b->mapped[0]) return swi_batch_leading(b, out);
+  int axis = b->stmt->out->type->rank - (b->params->triangular_solve.left ? 1 : 2);
+  const sw_value in[] = {b->in[0], swi_fold_mapped(b->in[1], axis, 1)};
+  *out = unfold_from(b, swi_bind1(SWI_TRIANGULAR_SOLVE, b->params, 2, in), axis, 1);
+  return sw_check(*out);
 }
 
 static sw_value convolve(const swi_params *params, sw_value x, sw_value kernel) {
@@ -60,9 +71,9 @@ sw_value swi_batch_convolution(const swi_batching *b) {
   int64_t groups = (int64_t)batch_groups * params.convolution.feature_groups;
   sw_value x = b->in[0], kernel = b->in[1];
   if (!b->mapped[1])
-    return unfold_from(b, convolve(&params, fold_into(x, 0, batch_groups), kernel), 0, 1);
+    return unfold_from(b, convolve(&params, swi_fold_mapped(x, 0, batch_groups), kernel), 0, 1);
   if (!b->mapped[0])
-    return unfold_from(b, convolve(&params, x, fold_into(kernel, 0, groups)), 1, groups);
+    return unfold_from(b, convolve(&params, x, swi_fold_mapped(kernel, 0, groups)), 1, groups);
 
   /* Each slice becomes groups of its own. */
   if (b->size > INT_MAX / groups)
@@ -70,6 +81,6 @@ sw_value swi_batch_convolution(const swi_batching *b) {
   bool by_batch = batch_groups > 1;
   *(by_batch ? &params.convolution.batch_groups : &params.convolution.feature_groups) *=
       (int)b->size;
-  x = fold_into(x, by_batch ? 0 : 1, 1);
-  return unfold_from(b, convolve(&params, x, fold_into(kernel, 0, 1)), 1, 1);
+  x = swi_fold_mapped(x, by_batch ? 0 : 1, 1);
+  return unfold_from(b, convolve(&params, x, swi_fold_mapped(kernel, 0, 1)), 1, 1);
 }

@@ -30,6 +30,7 @@ swi_batch_all swi_batch_leading, swi_batch_shifted;
 swi_batch_one swi_batch_dynamic_slice, swi_batch_dynamic_update_slice, swi_batch_gather,
     swi_batch_scatter;
 swi_batch_one swi_batch_dot_general, swi_batch_convolution;
+swi_batch_all swi_batch_triangular_solve;
 swi_batch_all swi_batch_if, swi_batch_while, swi_batch_scan;
 
 static inline bool swi_is_mapped(sw_value value, const swi_node *node) {
@@ -44,6 +45,13 @@ static inline sw_value swi_mapped_operand(const swi_batching *b, int position) {
 }
 /* `first`, then each entry of `list` plus `shift`. A mapped value has room for one more axis. */
 swi_axes swi_prepend(int64_t first, sw_ints list, int64_t shift);
+
+/* Merges the mapped axis into `axis` of the others, as the outer part of each of `groups` groups.
+ */
+sw_value swi_fold_mapped(sw_value x, int axis, int64_t groups);
+/* The inverse, which gives `size` slices of type `slice`. */
+sw_value swi_unfold_mapped(sw_value y, const swi_type *slice, int64_t size, int axis,
+                           int64_t groups);
 
 /* Binds `graph` on values that may be mapped. Only outputs that depend on those are. */
 sw_status swi_batch_call(const swi_graph *graph, const sw_value *in, int64_t size, sw_value *out);

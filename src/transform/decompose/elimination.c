@@ -102,9 +102,6 @@ sw_status swi_decompose_triangular_solve(const swi_params *params, sw_value a, s
   return SW_OK;
 }
 
-/* The state of LU, as in the primitive's results, with each vector as a column. */
-enum { FACTORS, SWAPS, PERMUTATION, LU_STATE };
-
 /* The first of the greatest candidates. With NaN among them, there is no swap. */
 static sw_value find_pivot(sw_value column, sw_value rows, swi_step at, int64_t m) {
   sw_value sizes = sw_ifelse(sw_ge(rows, at.index), swi_unary(SWI_ABS, column), -1);
@@ -120,30 +117,33 @@ static sw_value swap_rows(sw_value x, swi_step at, sw_value is_pivot) {
   return swi_replace_line(displaced, SWI_ROW, at, pivot_row);
 }
 
+/* The state is the primitive's results, with each vector as a column. */
 static void lu_step(const void *context, swi_step at, sw_value *state) {
   const swi_type *type = context;
   int64_t m = type->shape[type->rank - 2], n = type->shape[type->rank - 1];
   sw_value rows = swi_line_numbers(SWI_ROW, m), columns = swi_line_numbers(SWI_COLUMN, n);
-  sw_value pivot = find_pivot(swi_line_at(state[FACTORS], SWI_COLUMN, at), rows, at, m);
-  sw_value is_pivot = sw_eq(rows, pivot), a = swap_rows(state[FACTORS], at, is_pivot);
-  state[SWAPS] = swi_replace_line(state[SWAPS], SWI_ROW, at, pivot);
-  state[PERMUTATION] = swap_rows(state[PERMUTATION], at, is_pivot);
+  sw_value pivot = find_pivot(swi_line_at(state[SWI_LU_PACKED], SWI_COLUMN, at), rows, at, m);
+  sw_value is_pivot = sw_eq(rows, pivot), a = swap_rows(state[SWI_LU_PACKED], at, is_pivot);
+  state[SWI_LU_SWAPS] = swi_replace_line(state[SWI_LU_SWAPS], SWI_ROW, at, pivot);
+  state[SWI_LU_PERMUTATION] = swap_rows(state[SWI_LU_PERMUTATION], at, is_pivot);
 
   sw_value row = swi_line_at(a, SWI_ROW, at), corner = swi_line_at(row, SWI_COLUMN, at);
   sw_value multipliers =
       sw_div(swi_line_at(a, SWI_COLUMN, at), sw_ifelse(sw_eq(corner, 0), 1, corner));
   sw_value below =
       sw_ifelse(sw_eq(columns, at.index), multipliers, sw_sub(a, sw_mul(multipliers, row)));
-  state[FACTORS] = sw_ifelse(sw_and(sw_gt(rows, at.index), sw_ge(columns, at.index)), below, a);
+  state[SWI_LU_PACKED] =
+      sw_ifelse(sw_and(sw_gt(rows, at.index), sw_ge(columns, at.index)), below, a);
 }
 
 sw_status swi_decompose_lu(sw_value x, sw_value *out) {
   int64_t m = sw_size(x, SWI_ROW), n = sw_size(x, SWI_COLUMN), k = m < n ? m : n;
-  out[FACTORS] = x;
-  out[SWAPS] = swi_zero_matrices(x, SW_I32, k, 1);
-  out[PERMUTATION] = sw_add(swi_zero_matrices(x, SW_I32, m, 1), swi_line_numbers(SWI_ROW, m));
-  SWI_TRY(swi_sweep(k, false, LU_STATE, out, lu_step, swi_type_of(x)));
-  out[SWAPS] = swi_drop_line(out[SWAPS], SWI_COLUMN);
-  out[PERMUTATION] = swi_drop_line(out[PERMUTATION], SWI_COLUMN);
+  out[SWI_LU_PACKED] = x;
+  out[SWI_LU_SWAPS] = swi_zero_matrices(x, SW_I32, k, 1);
+  out[SWI_LU_PERMUTATION] =
+      sw_add(swi_zero_matrices(x, SW_I32, m, 1), swi_line_numbers(SWI_ROW, m));
+  SWI_TRY(swi_sweep(k, false, SWI_LU_RESULTS, out, lu_step, swi_type_of(x)));
+  out[SWI_LU_SWAPS] = swi_drop_line(out[SWI_LU_SWAPS], SWI_COLUMN);
+  out[SWI_LU_PERMUTATION] = swi_drop_line(out[SWI_LU_PERMUTATION], SWI_COLUMN);
   return SW_OK;
 }

@@ -169,13 +169,9 @@ static sw_value or_nan(const normalised *input, sw_value x) {
 /* Sorts a column of values, undoes their scaling, and gives them as a vector with their *order. */
 static sw_value sort_values(const normalised *input, sw_value values, bool decreasing,
                             sw_value *order) {
-  values = swi_drop_line(or_nan(input, sw_mul(values, input->scale)), SWI_COLUMN);
-  if (swi_failed(values)) return *order = values;
-  swi_params params = {.sort = {sw_rank(values) - 1, decreasing}};
-  sw_value in[] = {values, swi_iota(SW_I32, sw_shape(values), params.sort.axis)}, out[2];
-  swi_bind(SWI_SORT, &params, 2, in, out);
-  *order = out[1];
-  return out[0];
+  *order = swi_sorting_order(swi_drop_line(values, SWI_COLUMN), decreasing);
+  return swi_drop_line(or_nan(input, sw_mul(swi_take_rows(values, *order), input->scale)),
+                       SWI_COLUMN);
 }
 
 sw_status swi_decompose_eigh(sw_value x, sw_value *out) {

@@ -70,7 +70,7 @@ static sw_status jvp_lu(const swi_jvp *d, sw_value *d_out) {
   sizes size = sizes_of(d);
   int64_t k = size.k;
   sw_value top = swi_rows(d->y, 0, k), square = swi_columns(top, 0, k);
-  sw_value da = swi_take_rows(d->dx, d->out[2]);
+  sw_value da = swi_take_rows(d->dx, d->out[SWI_LU_PERMUTATION]);
   sw_value f = swi_triangular_solve(square, swi_rows(da, 0, k), SWI_SOLVE_LOWER | SWI_SOLVE_UNIT);
   sw_value t = swi_tril(swi_triangular_solve(lu_divisor(d->y, square, k), swi_columns(f, 0, k),
                                              SWI_SOLVE_UPPER | SWI_SOLVE_RIGHT),
