@@ -16,14 +16,12 @@ static test_case *control_case(swi_prim prim, sw_dtype dtype, const char *label)
 /* if (p) (a * b, a) else (a + b, b) */
 
 static void product_and_first(void *context, const sw_value *in, sw_value *out) {
-  (void)in;
   const sw_value *operands = context;
   out[0] = mul(operands[1], operands[2]);
   out[1] = operands[1];
 }
 
 static void sum_and_second(void *context, const sw_value *in, sw_value *out) {
-  (void)in;
   const sw_value *operands = context;
   out[0] = add(operands[1], operands[2]);
   out[1] = operands[2];
@@ -48,7 +46,6 @@ static test_case *branch(sw_dtype dtype, sw_ints shape, bool taken) {
 /* while (n > 0) (n, a, b) = (n - 1, b * w + a, a): the new b is the old a. */
 
 static void counting_down(void *context, const sw_value *in, sw_value *out) {
-  (void)context;
   out[0] = sw_gt(in[0], 0);
 }
 

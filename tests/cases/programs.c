@@ -172,12 +172,10 @@ static void branch_body(const construct *c, uint64_t side, sw_value *out) {
 }
 
 static void on_true(void *context, const sw_value *in, sw_value *out) {
-  (void)in;
   branch_body(context, 1, out);
 }
 
 static void on_false(void *context, const sw_value *in, sw_value *out) {
-  (void)in;
   branch_body(context, 0, out);
 }
 

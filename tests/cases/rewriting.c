@@ -2,13 +2,11 @@
 #include "cases/table.h"
 
 static void log_of_exp(const test_case *c, const sw_value *in, sw_value *out) {
-  (void)c;
   out[0] = sw_log(sw_exp(in[0]));
   out[1] = sw_mul(sw_exp(in[0]), sw_exp(sw_negate(in[0])));
 }
 
 static void with_literals(const test_case *c, const sw_value *in, sw_value *out) {
-  (void)c;
   out[0] = sw_sub(sw_add(in[0], 1e16), 1e16);
   out[1] = sw_div(in[0], 10.0);
   out[2] = sw_mul(in[0], 0.0);
@@ -17,18 +15,15 @@ static void with_literals(const test_case *c, const sw_value *in, sw_value *out)
 }
 
 static void difference_of_squares(const test_case *c, const sw_value *in, sw_value *out) {
-  (void)c;
   out[0] = sw_sqrt(sw_sub(sw_mul(in[0], in[0]), sw_mul(in[1], in[1])));
 }
 
 static void log_of_pow(const test_case *c, const sw_value *in, sw_value *out) {
-  (void)c;
   out[0] = sw_log(sw_pow(in[0], in[1]));
 }
 
 /* A square root would give other values at -0 and -Inf. */
 static void literal_powers(const test_case *c, const sw_value *in, sw_value *out) {
-  (void)c;
   out[0] = sw_pow(in[0], 0.5);
   out[1] = sw_pow(in[0], 2.0);
   out[2] = sw_pow(in[0], 0.0);
@@ -43,7 +38,6 @@ static void constant_gather(const test_case *c, const sw_value *in, sw_value *ou
 
 /* An update must not write into what a later statement still reads. */
 static void update_then_read(const test_case *c, const sw_value *in, sw_value *out) {
-  (void)c;
   sw_value doubled = sw_add(in[0], in[0]);
   sw_value reversed = swi_over_axes(SWI_REV, swi_slice_axis(doubled, 0, 0, 3), SW_INTS(0));
   out[0] = swi_dynamic_update_slice(doubled, reversed, &in[1]);

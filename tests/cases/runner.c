@@ -143,10 +143,7 @@ static void run_suite(void **state) {
   print_message("%d cases\n", total);
 }
 
-static void ignore_text(const char *text, void *data) {
-  (void)text;
-  (void)data;
-}
+static void ignore_text(const char *text, void *data) {}
 
 /* Choosing none chooses all. */
 static void choose_by_default(bool *chosen, int count) {

@@ -140,7 +140,6 @@ number times(sw_dtype dtype, number a, number b) {
 }
 
 number larger(sw_dtype dtype, number a, number b) {
-  (void)dtype;
   if (isnan(a) || isnan(b)) return NAN;
   return a > b || (a == b && signbit(b)) ? a : b;
 }

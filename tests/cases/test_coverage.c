@@ -23,7 +23,6 @@ static int missing(swi_prim prim, const char *what, bool (*test)(const trial *),
 static bool runs_everywhere(const trial *t) { return !t->c->host_only; }
 
 static void each_has_a_case_at_each_dtype(void **state) {
-  (void)state;
   int count = 0;
   EACH_PRIMITIVE(prim) EACH_DTYPE(dtype, swi_prims[prim].dtypes) {
     count += missing(prim, sw_dtype_name(dtype), runs_everywhere, 1U << dtype);
@@ -38,7 +37,6 @@ static bool has_empty_array(const trial *t) {
 }
 
 static void each_meets_an_empty_array(void **state) {
-  (void)state;
   int count = 0;
   EACH_PRIMITIVE(prim) count += missing(prim, "an empty array", has_empty_array, SWI_ANY);
   assert_int_equal(count, 0);
@@ -50,7 +48,6 @@ static bool has_derivative(swi_prim prim) {
 }
 
 static void each_has_its_rules_tried(void **state) {
-  (void)state;
   int count = 0;
   EACH_PRIMITIVE(prim) {
     count += missing(prim, "vectorize", obeys_laws, SWI_ANY & ~(1U << SW_F32));
@@ -65,7 +62,6 @@ static bool is_primitive(const swi_stmt *stmt, const void *prim) {
 }
 
 static void each_case_binds_its_primitive(void **state) {
-  (void)state;
   const case_list *cases = all_cases();
   int count = 0;
   for (int i = 0; i < cases->count; i++) {

@@ -8,10 +8,7 @@ static int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6};
 static int64_t two_by_three[] = {2, 3};
 static int deletions;
 
-static void count_deletion(managed_tensor *tensor) {
-  (void)tensor;
-  deletions++;
-}
+static void count_deletion(managed_tensor *tensor) { deletions++; }
 
 /* The matrix of 1 to 6. */
 static managed_tensor foreign(void) {
@@ -29,7 +26,6 @@ static managed_tensor foreign(void) {
 }
 
 static void an_export_outlives_its_array(void **state) {
-  (void)state;
   int64_t bytes = sw_live_bytes();
   sw_scope scope = sw_open();
   sw_value x = ARRAY(SW_F64, SW_INTS(2, 3), 1, 2, 3, 4, 5, 6);
@@ -47,7 +43,6 @@ static void an_export_outlives_its_array(void **state) {
 }
 
 static void every_dtype_goes_both_ways(void **state) {
-  (void)state;
   for (sw_dtype dtype = SW_BOOL; dtype <= SW_F64; dtype++) {
     sw_value arrays = SW_LIST(SCALAR(dtype, 1), sw_array(NULL, dtype, SW_INTS(0, 2)),
                               sw_t(ARRAY(dtype, SW_INTS(2, 2), 1, 1, 0, 1)));
@@ -57,7 +52,6 @@ static void every_dtype_goes_both_ways(void **state) {
 }
 
 static void a_row_major_import_is_shared_until_released(void **state) {
-  (void)state;
   managed_tensor managed = foreign();
   sw_scope scope = sw_open();
   sw_value x = sw_from_dlpack(&managed);
@@ -68,7 +62,6 @@ static void a_row_major_import_is_shared_until_released(void **state) {
 }
 
 static void a_strided_import_is_copied(void **state) {
-  (void)state;
   managed_tensor managed = foreign();
   managed.dl_tensor.strides = (int64_t[]){-1, 2};
   sw_value x = sw_from_dlpack(&managed);
@@ -85,7 +78,6 @@ static void a_strided_import_is_copied(void **state) {
   } while (0)
 
 static void a_refused_import_is_deleted(void **state) {
-  (void)state;
   assert_refused(major, 2, "version");
   assert_refused(dl_tensor.device_type, 2, "host memory");
   assert_refused(dl_tensor.bits, 4, "no dtype");

@@ -13,7 +13,6 @@ static sw_value through_every_format(sw_value x) {
 }
 
 static void a_failed_allocation_is_an_error_and_leaks_nothing(void **state) {
-  (void)state;
   sw_value x = ARRAY(SW_F32, SW_INTS(2, 2), 0.5, 1, 2, 3);
   int64_t bytes = sw_live_bytes();
   bool failed = true;

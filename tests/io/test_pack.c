@@ -10,7 +10,6 @@ static const char version_1[] = "swage\0\1\0"
 enum { SIZE = sizeof version_1 - 1 };
 
 static void version_1_is_the_same_under_both_conventions(void **state) {
-  (void)state;
   sw_value matrix = ARRAY(SW_I16, SW_INTS(2, 2), 1, -2, 3, 256);
   for (sw_convention convention = SW_C_CONVENTION; convention <= SW_R_CONVENTION; convention++) {
     assert_ok(sw_use_convention(convention));
@@ -26,7 +25,6 @@ static void version_1_is_the_same_under_both_conventions(void **state) {
 }
 
 static void every_dtype_comes_back(void **state) {
-  (void)state;
   for (sw_dtype dtype = SW_BOOL; dtype <= SW_F64; dtype++) {
     sw_value arrays[] = {SCALAR(dtype, 1), sw_array(NULL, dtype, SW_INTS(0, 7)),
                          sw_t(ARRAY(dtype, SW_INTS(2, 2), 0, 1, 0, 1))};
@@ -47,7 +45,6 @@ static sw_value with_byte(int offset, int value) {
 }
 
 static void damage_is_an_error(void **state) {
-  (void)state;
   for (size_t cut = 0; cut < SIZE; cut++)
     assert_int_equal(sw_check(sw_unpack(version_1, cut)), SW_ERR_IO);
   assert_error(sw_unpack(version_1, SIZE + 1), "takes 40 bytes, not 41");

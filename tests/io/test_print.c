@@ -19,7 +19,6 @@ static sw_value counting(sw_ints shape) {
 }
 
 static void r_has_a_header_and_counts_from_one(void **state) {
-  (void)state;
   sw_value matrix = ARRAY(SW_F64, SW_INTS(2, 2), 0.25, 12, -3, NAN);
   sw_value blocks = counting(SW_INTS(2, 2, 1, 3));
   assert_ok(sw_use_convention(SW_R_CONVENTION));
@@ -31,14 +30,12 @@ static void r_has_a_header_and_counts_from_one(void **state) {
 }
 
 static void scalars_vectors_and_empty_arrays(void **state) {
-  (void)state;
   assert_prints(SCALAR(SW_BOOL, 1), " 1\n[ CPUbool{} ]\n");
   assert_prints(VECTOR(SW_I8, -128, 7), " -128\n    7\n[ CPUi8{2} ]\n");
   assert_prints(counting(SW_INTS(2, 0, 3)), "[ CPUi32{2,0,3} ]\n");
 }
 
 static void integers_keep_all_their_digits(void **state) {
-  (void)state;
   assert_prints(sw_array(&(uint64_t){UINT64_MAX}, SW_U64, SW_NONE),
                 " 18446744073709551615\n[ CPUui64{} ]\n");
   assert_prints(sw_array(&(int64_t){INT64_MIN}, SW_I64, SW_NONE),
@@ -46,7 +43,6 @@ static void integers_keep_all_their_digits(void **state) {
 }
 
 static void floats_take_the_first_notation_that_fits(void **state) {
-  (void)state;
   assert_prints(VECTOR(SW_F32, 999999, -INFINITY, 1234567),
                 "     999999\n       -inf\n 1.2346e+06\n[ CPUf32{3} ]\n");
   assert_prints(VECTOR(SW_F64, 0, 0.001), " 0.0000\n 0.0010\n[ CPUf64{2} ]\n");
@@ -59,7 +55,6 @@ static void floats_take_the_first_notation_that_fits(void **state) {
 }
 
 static void limits_split_and_cut(void **state) {
-  (void)state;
   sw_value wide = counting(SW_INTS(2, 5)), blocks = counting(SW_INTS(2, 2, 1));
   assert_string_equal(
       formatted(wide, SW_OPTIONS(sw_format_options, .max_width = 9)),
@@ -82,19 +77,12 @@ static void collect(const char *text, void *data) {
   (void)snprintf((char *)data + used, sizeof printed - used, "%s", text);
 }
 
-static sw_value below_two(sw_value i, void *data) {
-  (void)data;
-  return sw_lt(i, 2);
-}
+static sw_value below_two(sw_value i, void *data) { return sw_lt(i, 2); }
 
-static sw_value print_and_count(sw_value i, void *data) {
-  (void)data;
-  return sw_add(sw_print(i), 1);
-}
+static sw_value print_and_count(sw_value i, void *data) { return sw_add(sw_print(i), 1); }
 
 /* No result depends on the first print or the last. */
 static sw_value noisy(sw_value i, void *data) {
-  (void)data;
   sw_print(sw_mul(sw_add(i, 3), 3));
   sw_value count = sw_while(i, sw_closure(below_two, NULL), sw_closure(print_and_count, NULL));
   sw_print(0.5);
@@ -102,7 +90,6 @@ static sw_value noisy(sw_value i, void *data) {
 }
 
 static void programs_print_in_order_at_every_run(void **state) {
-  (void)state;
   sw_set_printer(collect, printed);
   for (sw_backend backend = SW_KERNELS; backend <= SW_NATIVE; backend++) {
     assert_ok(sw_use_backend(backend));
@@ -118,7 +105,6 @@ static void programs_print_in_order_at_every_run(void **state) {
 }
 
 static void print_returns_its_operand_and_obeys_its_limits(void **state) {
-  (void)state;
   printed[0] = '\0';
   sw_set_printer(collect, printed);
   assert_ok(sw_set_print_options(SW_OPTIONS(sw_format_options, .max_rows = 1)));
@@ -130,7 +116,6 @@ static void print_returns_its_operand_and_obeys_its_limits(void **state) {
 }
 
 static void only_data_prints(void **state) {
-  (void)state;
   assert_error(sw_print(sw_null()), "print");
   assert_error(sw_format(sw_abstract(SW_F32, SW_NONE), NULL), "format");
   assert_error(sw_format(sw_error("earlier"), NULL), "earlier");

@@ -37,7 +37,6 @@ static sw_value parse(const char *header, const void *data, size_t size) {
 }
 
 static void the_bytes_are_row_major_and_aligned(void **state) {
-  (void)state;
   static const char expected[] =
       "\x70\0\0\0\0\0\0\0"
       "{\"b\":{\"dtype\":\"U8\",\"shape\":[3],\"data_offsets\":[8,11]},"
@@ -57,7 +56,6 @@ static void the_bytes_are_row_major_and_aligned(void **state) {
 }
 
 static void every_dtype_and_name_comes_back(void **state) {
-  (void)state;
   const char *names[] = {"\"",   "\\", "a\nb", "\xc3\xa9", "\xf0\x9f\x98\x80", "%s%n", "../x",
                          "\"}}", " ",  "\x7f", "dtype"};
   sw_value arrays[SW_F64];
@@ -78,7 +76,6 @@ static void every_dtype_and_name_comes_back(void **state) {
 #define BYTE ONE("U8", "", "0,1")
 
 static void other_writers_are_understood(void **state) {
-  (void)state;
   sw_value arrays =
       parse("{ \"__metadata__\" : {\"a\":[1.5e-3,true,null,{}]},\n"
             "\"\\u00e9\\ud83d\\ude00\\t\\/\": {\"extra\":-0, \"data_offsets\": [ 0 , 2 ],"
@@ -93,7 +90,6 @@ static void other_writers_are_understood(void **state) {
 }
 
 static void malformed_headers_are_refused(void **state) {
-  (void)state;
   static const char *const rows[][2] = {
       {"{\"w\":" ONE("C64", "", "0,8") "}", "tensor `w`: unsupported dtype \"C64\""},
       {"{\"w\":" ONE("U8", "2", "0,1") "}", "tensor `w`: shape (2) needs 2 bytes"},
@@ -132,7 +128,6 @@ static void malformed_headers_are_refused(void **state) {
 }
 
 static void any_cut_is_an_error(void **state) {
-  (void)state;
   size_t size;
   const char *bytes = serialized(two_arrays(), &size);
   for (size_t cut = 0; cut < size; cut++)
@@ -147,7 +142,6 @@ static void any_cut_is_an_error(void **state) {
 }
 
 static void only_flat_named_lists_of_arrays_are_written(void **state) {
-  (void)state;
   sw_value x = SCALAR(SW_F32, 1);
   size_t size;
   assert_fails(sw_serialize(x, NULL, 0, &size), "list");
@@ -161,7 +155,6 @@ static void only_flat_named_lists_of_arrays_are_written(void **state) {
 }
 
 static void a_failed_save_leaves_the_old_file(void **state) {
-  (void)state;
   char folder[] = "/tmp/swage-test-XXXXXX", path[64], link[64];
   assert_non_null(mkdtemp(folder));
   (void)snprintf(path, sizeof path, "%s/%%s 'x'", folder);

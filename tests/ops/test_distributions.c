@@ -9,7 +9,6 @@ static void assert_relative(sw_value got, sw_value expected, double tolerance) {
 }
 
 static void the_normal_is_accurate_in_both_tails(void **state) {
-  (void)state;
   sw_value densities =
       VECTOR(SW_F64, 0, 0, 2.2119843802105703e-92, 1.0731778340682652e-83, 2.4343205330290096e-13,
              2.6695566147628519e-10, 0.24197072451914337, 0.3989422804014327, 0.053990966513188063,
@@ -39,7 +38,6 @@ static void the_normal_is_accurate_in_both_tails(void **state) {
 }
 
 static void normal_quantiles_reach_any_depth(void **state) {
-  (void)state;
   assert_near(sw_qnorm(SCALAR(SW_F64, 0x1p-1000), 0, 1, true, false), 2e-15, -37.11101193716479);
   assert_near(sw_qnorm(SCALAR(SW_F64, 0.25), 2, 0.5, false, false), 2e-15, 2.3372448750980408);
   for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++) {
@@ -80,7 +78,6 @@ static sw_value log_qnorm(sw_value p) { return sw_qnorm(p, 0, 1, true, true); }
 /* With h = dnorm / pnorm, log pnorm has the derivatives h and -h (z + h). Those of the quantile
  * functions follow by inversion. */
 static void normal_derivatives_hold_in_every_regime(void **state) {
-  (void)state;
   sw_value z = VECTOR(SW_F64, -45, -30, -20.5, -19.5, -7, -3, -1, 0, 0.5, 2, 9);
   sw_value h = sw_exp(sw_sub(sw_dnorm(z, 0, 1, true), log_pnorm(z))), bend = sw_add(z, h);
   assert_derivatives(log_pnorm, z, h, sw_negate(sw_mul(h, bend)));
@@ -100,7 +97,6 @@ static void normal_derivatives_hold_in_every_regime(void **state) {
 }
 
 static void the_uniform_has_ends_and_bad_intervals(void **state) {
-  (void)state;
   sw_value x = VECTOR(SW_F64, 0, 1, 2, 5, 6, NAN), p = VECTOR(SW_F64, -0.1, 0, 0.25, 1, 1.1, NAN);
   assert_values(sw_dunif(x, 1, 5, false), 0, 0.25, 0.25, 0.25, 0, NAN);
   assert_near(sw_dunif(x, 1, 5, true), 1e-15, -INFINITY, -log(4), -log(4), -log(4), -INFINITY, NAN);
@@ -117,7 +113,6 @@ static void the_uniform_has_ends_and_bad_intervals(void **state) {
 }
 
 static void the_first_argument_sets_the_dtype(void **state) {
-  (void)state;
   sw_value x = VECTOR(SW_F32, 1, 2);
   assert_type(sw_dnorm(0, 0, 1, false), "f32[]");
   assert_type(sw_dnorm(ARRAY(SW_F64, SW_INTS(1, 2), 1, 2), x, SCALAR(SW_I32, 1), true), "f64[1,2]");

@@ -15,7 +15,6 @@ static void assert_words(sw_value got, sw_value expected) {
 }
 
 static void philox_gives_the_known_answers(void **state) {
-  (void)state;
   sw_value digits_of_pi = WORDS(0x299f31d0a4093822, 0x85a308d3243f6a88, 0x0370734413198a2e);
   assert_values(values_of(sw_prim_rng_bit_generator(digits_of_pi, "PHILOX", SW_U32, SW_INTS(4))),
                 0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1);
@@ -29,7 +28,6 @@ static void philox_gives_the_known_answers(void **state) {
 
 /* From jax.lax.rng_bit_generator(), with a counter about to wrap. */
 static void bits_lie_as_in_xla(void **state) {
-  (void)state;
   sw_value wrapping = WORDS(42, UINT64_MAX);
   const struct {
     const char *algorithm;
@@ -72,7 +70,6 @@ static void bits_lie_as_in_xla(void **state) {
 }
 
 static void seeds_become_states(void **state) {
-  (void)state;
   assert_type(sw_rng_state(42), "ui64[2]");
   assert_values(sw_rng_state(42.0), 42, 0);
   assert_values(sw_rng_state(0x30005), 5, 3);
@@ -85,7 +82,6 @@ static void seeds_become_states(void **state) {
 }
 
 static sw_value draw_from_each(sw_value s, void *data) {
-  (void)data;
   sw_ints shape = SW_INTS(2, 3);
   return SW_LIST(sw_runif(shape, s, 0, 1, SW_NO_DTYPE), sw_rnorm(shape, s, 0, 1, SW_NO_DTYPE),
                  sw_rbinom(shape, s, 1, 0.5, SW_NO_DTYPE), sw_sample_int(SW_INTS(6), s, 6, SW_I8),
@@ -93,7 +89,6 @@ static sw_value draw_from_each(sw_value s, void *data) {
 }
 
 static void a_seed_gives_anvls_numbers(void **state) {
-  (void)state;
   assert_ok(sw_use_convention(SW_R_CONVENTION));
   sw_value draws = draw_from_each(sw_rng_state(42), NULL);
   assert_type(values_of(sw_at(draws, 0)), "f32[2,3]");
@@ -107,7 +102,6 @@ static void a_seed_gives_anvls_numbers(void **state) {
 }
 
 static void every_back_end_draws_the_same(void **state) {
-  (void)state;
   sw_value s = sw_rng_state(42), draws = draw_from_each(s, NULL);
   for (sw_backend backend = SW_KERNELS; backend <= SW_NATIVE; backend++) {
     assert_ok(sw_use_backend(backend));
@@ -119,7 +113,6 @@ static void every_back_end_draws_the_same(void **state) {
 }
 
 static void indices_count_from_zero_in_c(void **state) {
-  (void)state;
   sw_value s = sw_rng_state(42), x = VECTOR(SW_I16, 10, 20, 30, 40, 50, 60);
   assert_values(values_of(sw_sample_int(SW_INTS(6), s, 6, SW_NO_DTYPE)), 3, 5, 1, 4, 0, 1);
   assert_same(values_of(sw_sample(SW_INTS(2, 3), s, x)),
@@ -127,7 +120,6 @@ static void indices_count_from_zero_in_c(void **state) {
 }
 
 static void parameters_scale_and_may_be_invalid(void **state) {
-  (void)state;
   sw_value s = sw_rng_state(1);
   sw_value u = values_of(sw_runif(SW_INTS(4), s, 0, 1, SW_F64));
   sw_value scaled = values_of(sw_runif(SW_INTS(4), s, SCALAR(SW_F64, -1), 3, SW_NO_DTYPE));
@@ -147,7 +139,6 @@ static void parameters_scale_and_may_be_invalid(void **state) {
 
 /* At this counter, the 23 bits that an f32 draw uses are all zero. */
 static void a_zero_draw_gives_no_infinity(void **state) {
-  (void)state;
   sw_value s = WORDS(42, 11090595);
   assert_true(sw_item(values_of(sw_prim_rng_bit_generator(s, NULL, SW_U32, SW_NONE))) < 512);
   assert_values(values_of(sw_runif(SW_NONE, s, 0, 1, SW_F32)), 0x1p-24);
@@ -156,7 +147,6 @@ static void a_zero_draw_gives_no_infinity(void **state) {
 
 /* Each bound is about five standard errors. */
 static void draws_have_their_moments(void **state) {
-  (void)state;
   sw_ints shape = SW_INTS(40001);
   for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++) {
     sw_value u = values_of(sw_runif(shape, sw_rng_state(7), 0, 1, dtype));
@@ -170,7 +160,6 @@ static void draws_have_their_moments(void **state) {
 }
 
 static void split_states_share_nothing(void **state) {
-  (void)state;
   sw_value s = sw_rng_state(3), draw = sw_prim_rng_bit_generator(s, NULL, SW_U64, SW_INTS(2));
   sw_value states = sw_rng_split(s, 50), later = sw_rng_split(state_of(draw), 50);
   assert_type(states, "ui64[50,2]");
@@ -184,7 +173,6 @@ static void split_states_share_nothing(void **state) {
 }
 
 static void wrong_arguments_are_named(void **state) {
-  (void)state;
   sw_value s = sw_rng_state(1);
   assert_error(sw_runif(SW_NONE, VECTOR(SW_I32, 1, 2), 0, 1, SW_F32), "runif: `state` must be");
   assert_error(sw_runif(SW_NONE, s, 0, 1, SW_I32), "`dtype`");
