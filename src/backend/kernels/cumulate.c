@@ -20,7 +20,7 @@ typedef void runner(int64_t rows, int64_t columns, const void *x, int64_t stride
   static void name(int64_t rows, int64_t columns, const void *from, int64_t stride, void *to,      \
                    int64_t out_stride) {                                                           \
     const T *x = from;                                                                             \
-    T *out = to;                                                                                   \
+    T *out = to; /* NOLINT(bugprone-macro-parentheses) */                                          \
     if (columns == 1) {                                                                            \
       Total total = out[0] = x[0];                                                                 \
       for (int64_t i = 1; i < rows; i++)                                                           \
@@ -100,33 +100,41 @@ typedef struct {
   double *before; /* per chunk */
 } long_sum;
 
+SWI_ALWAYS_INLINE double load(bool single, const void *x, int64_t at) {
+  return single ? ((const float *)x)[at] : ((const double *)x)[at];
+}
+
+SWI_ALWAYS_INLINE void store(bool single, void *out, int64_t at, double sum) {
+  if (single)
+    ((float *)out)[at] = (float)sum;
+  else
+    ((double *)out)[at] = sum;
+}
+
 /* Returns the chunk's total. Adding four elements at a time to the running sum shortens the chain
  * of dependent additions. Sums of numbers that are not negative still never decrease. */
 SWI_ALWAYS_INLINE double sum_chunk_as(bool single, bool stores, long_sum job, int64_t chunk,
                                       double before) {
-#define LOAD(i) (single ? ((const float *)job.x)[i] : ((const double *)job.x)[i])
-#define STORE(i, sum)                                                                              \
-  (!stores  ? 0                                                                                    \
-   : single ? (((float *)job.out)[i] = (float)(before + (sum)))                                    \
-            : (((double *)job.out)[i] = before + (sum)))
   int64_t i = chunk * CHUNK, end = swi_smaller(i + CHUNK, job.count);
   double total = 0;
   for (; i + 4 <= end; i += 4) {
-    double one = LOAD(i), two = one + LOAD(i + 1), three = two + LOAD(i + 2),
-           four = three + LOAD(i + 3);
-    (void)STORE(i, total + one);
-    (void)STORE(i + 1, total + two);
-    (void)STORE(i + 2, total + three);
+    double one = load(single, job.x, i);
+    double two = one + load(single, job.x, i + 1);
+    double three = two + load(single, job.x, i + 2);
+    double four = three + load(single, job.x, i + 3);
+    if (stores) {
+      store(single, job.out, i, before + (total + one));
+      store(single, job.out, i + 1, before + (total + two));
+      store(single, job.out, i + 2, before + (total + three));
+      store(single, job.out, i + 3, before + (total + four));
+    }
     total += four;
-    (void)STORE(i + 3, total);
   }
   for (; i < end; i++) {
-    total += LOAD(i);
-    (void)STORE(i, total);
+    total += load(single, job.x, i);
+    if (stores) store(single, job.out, i, before + total);
   }
   return total;
-#undef LOAD
-#undef STORE
 }
 
 static double store_chunk(const long_sum *job, int64_t chunk, double before) {
@@ -175,8 +183,9 @@ sw_status swi_kernel_cumulate(const swi_call *call) {
     return SW_OK;
   }
   size_t row = (size_t)split.size * sw_dtype_size(dtype);
-  for (size_t i = 0; i < (size_t)split.outer; i++)
-    SWI_TRY(
-        sum_long_row(&(long_sum){dtype == SW_F32, split.size, x + i * row, out + i * row, NULL}));
+  for (size_t i = 0; i < (size_t)split.outer; i++) {
+    long_sum job = {dtype == SW_F32, split.size, x + i * row, out + i * row, NULL};
+    SWI_TRY(sum_long_row(&job));
+  }
   return SW_OK;
 }

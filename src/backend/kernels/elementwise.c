@@ -117,13 +117,7 @@ static bool is_square(const swi_call *call) {
   return swi_scalar_to_double(swi_scalar_load(type->dtype, call->in[1]->data), type->dtype) == 2;
 }
 
-sw_status swi_kernel_elementwise(const swi_call *call) {
-  if (is_square(call)) {
-    swi_call product = *call;
-    product.prim = SWI_MUL;
-    product.in = (swi_buffer *[]){call->in[0], call->in[0]};
-    return swi_kernel_elementwise(&product);
-  }
+static sw_status map_elements(const swi_call *call) {
   const swi_type *type = call->out_types[0];
   sw_dtype dtype = call->in_types[call->n_in - 1]->dtype;
   mapping job;
@@ -154,6 +148,15 @@ sw_status swi_kernel_elementwise(const swi_call *call) {
   swi_parallel_for(swi_divide_up(job.count, job.chunk), INT_MAX, views ? run_views : run_dense,
                    &job);
   return SW_OK;
+}
+
+sw_status swi_kernel_elementwise(const swi_call *call) {
+  if (!is_square(call)) return map_elements(call);
+  swi_call product = *call;
+  product.prim = SWI_MUL;
+  product.n_in = 2;
+  product.in = (swi_buffer *[]){call->in[0], call->in[0]};
+  return map_elements(&product);
 }
 
 /* A buffer has no type, so this serves a bitcast too. */

@@ -149,37 +149,53 @@ sw_status swi_kernel_gather(const swi_call *call) {
   return SW_OK;
 }
 
-static void scatter_block(const selection *job, int64_t count, const int64_t *indices,
-                          const void *update, void *out) {
-  sw_dtype dtype = job->call->in_types[0]->dtype;
-  size_t slice = job->slice;
-  int64_t inner = (int64_t)(slice / sw_dtype_size(dtype)), size = job->size;
-  bool adds = job->call->params->scatter.add;
-  swi_loop *add = swi_loops()->of[SWI_ADD][dtype];
+static void add_f32(int64_t count, void *out, const void *a, const void *b, const void *unused) {
+  (void)count, (void)unused;
+  *(float *)out = *(const float *)a + *(const float *)b;
+}
 
-#define EACH_INDEX(statement)                                                                      \
-  for (int64_t i = 0; i < count; i++) {                                                            \
-    int64_t at = indices[i];                                                                       \
-    if (at >= 0 && at < size) statement;                                                           \
+static void add_f64(int64_t count, void *out, const void *a, const void *b, const void *unused) {
+  (void)count, (void)unused;
+  *(double *)out = *(const double *)a + *(const double *)b;
+}
+
+/* A block of indices, and the slices of the update that go with them. */
+typedef struct {
+  int64_t count, size, inner;
+  const int64_t *indices;
+  const char *update;
+  char *out;
+} placement;
+
+/* Without `add`, it replaces. */
+SWI_ALWAYS_INLINE void place(size_t slice, swi_loop *add, placement p) {
+  for (int64_t i = 0; i < p.count; i++) {
+    if (p.indices[i] < 0 || p.indices[i] >= p.size) continue;
+    char *to = p.out + (size_t)p.indices[i] * slice;
+    if (add)
+      add(p.inner, to, to, p.update + (size_t)i * slice, NULL);
+    else
+      memcpy(to, p.update + (size_t)i * slice, slice);
   }
-#define TO ((char *)out + (size_t)at * slice)
-#define FROM ((const char *)update + (size_t)i * slice)
-  if (adds && inner == 1 && dtype == SW_F64) {
-    EACH_INDEX(((double *)out)[at] += ((const double *)update)[i])
-  } else if (adds && inner == 1 && dtype == SW_F32) {
-    EACH_INDEX(((float *)out)[at] += ((const float *)update)[i])
-  } else if (adds) {
-    EACH_INDEX(add(inner, TO, TO, FROM, NULL))
-  } else if (slice == 8) {
-    EACH_INDEX(memcpy(TO, FROM, 8))
-  } else if (slice == 4) {
-    EACH_INDEX(memcpy(TO, FROM, 4))
-  } else {
-    EACH_INDEX(memcpy(TO, FROM, slice))
-  }
-#undef EACH_INDEX
-#undef TO
-#undef FROM
+}
+
+/* Slices of one common element get loops of their own, with no call per index. */
+static void scatter_block(const selection *job, int64_t count, const int64_t *indices,
+                          const char *update, char *out) {
+  sw_dtype dtype = job->call->in_types[0]->dtype;
+  placement p = {count,   job->size, (int64_t)(job->slice / sw_dtype_size(dtype)),
+                 indices, update,    out};
+  swi_loop *add = job->call->params->scatter.add ? swi_loops()->of[SWI_ADD][dtype] : NULL;
+  if (add && p.inner == 1 && dtype == SW_F32)
+    place(4, add_f32, p);
+  else if (add && p.inner == 1 && dtype == SW_F64)
+    place(8, add_f64, p);
+  else if (!add && job->slice == 4)
+    place(4, NULL, p);
+  else if (!add && job->slice == 8)
+    place(8, NULL, p);
+  else
+    place(job->slice, add, p);
 }
 
 /* One thread does all of a plane, in the order of the indices. */

@@ -11,7 +11,7 @@
 #define LOOP(function, operands, R, A, T)                                                          \
   static void loop_##function(int64_t count, void *out, const void *a, const void *b,              \
                               const void *c) {                                                     \
-    R *r = out;                                                                                    \
+    R *r = out; /* NOLINT(bugprone-macro-parentheses) */                                           \
     const A *x = a;                                                                                \
     const T *y = b, *z = c;                                                                        \
     (void)y, (void)z;                                                                              \

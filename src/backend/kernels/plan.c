@@ -49,8 +49,8 @@ sw_status swi_plan_subgraphs(swi_plans *plans, swi_step *step, swi_needs *needs)
     step->subs[i] = swi_plan_graph(plans, graphs[i]);
     if (!step->subs[i]) return swi_failure();
     raise_to(&needs->slots, step->subs[i]->needs.slots);
-    /* A loop has a second set, for its body. */
-    raise_to(&needs->operands, 2 * operands + step->subs[i]->needs.operands);
+    /* A loop has a second set for its body, and room for the result of its test. */
+    raise_to(&needs->operands, 2 * operands + 1 + step->subs[i]->needs.operands);
   }
   return SW_OK;
 }

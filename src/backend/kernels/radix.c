@@ -28,7 +28,7 @@ static swi_records advance(swi_records records, int64_t by) {
 
 static void copy_records(int64_t count, swi_records to, swi_records from) {
   memcpy(to.keys, from.keys, (size_t)count * sizeof *to.keys);
-  if (from.tags) memcpy(to.tags, from.tags, (size_t)count * sizeof *to.tags);
+  if (to.tags && from.tags) memcpy(to.tags, from.tags, (size_t)count * sizeof *to.tags);
 }
 
 static int bit_width(uint64_t x) { return x ? 64 - __builtin_clzll(x) : 0; }

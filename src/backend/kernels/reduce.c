@@ -165,7 +165,7 @@ sw_status swi_kernel_reduce(const swi_call *call) {
   if (split.outer == 0) return give_identity(call);
   if (axes.count == 0) return swi_kernel_identity(call);
 
-  int order[SWI_MAX_RANK];
+  int order[SWI_MAX_RANK] = {0};
   swi_buffer *x = order_in_memory(call->in[0], type, order) ? swi_buffer_retain(call->in[0]) : NULL;
   if (!x) {
     x = swi_buffer_compact(call->in[0], type);

@@ -44,23 +44,26 @@ static sw_status spend(frame f, int64_t cost) {
   return swi_poll_cancel();
 }
 
+static bool take_truth(swi_buffer *test) {
+
+  bool truth = *(const bool *)test->data;
+  swi_buffer_release(test);
+  return truth;
+}
+
 static sw_status run_if(const swi_step *step, frame f, swi_buffer **in, swi_buffer **out) {
-  bool taken = *(const bool *)in[0]->data;
-  swi_buffer_release(in[0]);
-  return run_plan(step->subs[taken ? 0 : 1], f, in + 1, out);
+  return run_plan(step->subs[take_truth(in[0]) ? 0 : 1], f, in + 1, out);
 }
 
 static sw_status run_while(const swi_step *step, frame f, swi_buffer **in, swi_buffer **out) {
   int n_in = step->call.n_in, n_carry = step->call.n_out;
-  swi_buffer **arguments = f.operands, *test = NULL;
-  f.operands += n_in;
+  swi_buffer **arguments = f.operands;
+  f.operands += n_in + 1;
   sw_status status;
   while ((status = spend(f, SWI_STEP_COST)) == SW_OK) {
     share_all(n_in, arguments, in);
-    if ((status = run_plan(step->subs[0], f, arguments, &test)) != SW_OK) break;
-    bool again = *(const bool *)test->data;
-    swi_buffer_release(test);
-    if (!again) {
+    if ((status = run_plan(step->subs[0], f, arguments, arguments)) != SW_OK) break;
+    if (!take_truth(arguments[0])) {
       move_all(n_carry, out, in);
       break;
     }

@@ -2,6 +2,7 @@
  *
  * S is the suffix of a dtype and T its type. U is the unsigned type of that width, and W one that
  * is also safe from promotion to int, in which overflow would be undefined. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and literals */
 
 #define ANY_DTYPE(S, T)                                                                            \
   SWI_MATH(uint8_t, eq##S, (T a, T b), { return a == b; })                                         \
@@ -115,3 +116,4 @@ FLOAT(_f64, double, )
 #undef SIGNED_INTEGER
 #undef UNSIGNED_INTEGER
 #undef FLOAT
+/* NOLINTEND(bugprone-macro-parentheses) */

@@ -19,8 +19,7 @@
     T upper = swi_fma##S(x * x, p, swi_fma##S(x, c3, c2));                                         \
     return swi_fma##S(x * x, upper, swi_fma##S(x, c1, c0));                                        \
   })                                                                                               \
-  /* A choice that stays a choice. From `?:` a compiler may make a branch, with the work moved in. \
-   */                                                                                              \
+  /* Unlike `?:`, a compiler will not make it a branch with the work moved inside. */              \
   SWI_MATH(T, blend##S, (int test, T yes, T no), {                                                 \
     U mask = 0 - (U)test;                                                                          \
     return swi_from_bits##S((swi_bits##S(yes) & mask) | (swi_bits##S(no) & ~mask));                \

@@ -1,4 +1,5 @@
 /* Conversions between dtypes, by value and by bits. F and A name the source, S and T the target. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and literals */
 
 #define CAST(F, A, S, T) SWI_MATH(T, convert##F##S, (A x), { return (T)x; })
 #define TRUTH(F, A, S, T) SWI_MATH(T, convert##F##S, (A x), { return x != 0; })
@@ -74,3 +75,4 @@ BITCAST_FLOAT(64, double)
 #undef BITCAST
 #undef BITCAST_INTEGERS
 #undef BITCAST_FLOAT
+/* NOLINTEND(bugprone-macro-parentheses) */

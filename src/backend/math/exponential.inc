@@ -13,11 +13,11 @@ MATH(Real, exp_limit, (Real x),
 /* k + ROUNDER */
 MATH(Real, exp_steps, (Real x), { return FMA(x, PICK(1.44269504f, 1.4426950408889634), ROUNDER); })
 
-/* exp(r) - 1. The first part of log(2) is short, so that its product with k is exact. */
+/* exp(r) - 1 */
 MATH(Real, exp_rest, (Real x, Real steps), {
   Real k = steps - ROUNDER;
-  Real r = FMA(k, PICK(-0x1.62e4p-1f, -0x1.62e42fefa4p-1), x);
-  r = FMA(k, PICK(-1.42860682e-6f, 1.7239444525614835e-13), r);
+  Real r = FMA(k, -LOG_2_SHORT, x);
+  r = FMA(k, -LOG_2_REST, r);
   return FMA(r * r, FN(exp_polynomial)(r), r);
 })
 
@@ -40,7 +40,7 @@ MATH(Real, exp, (Real x), {
 /* exp(x + low), for a `low` near the rounding error of x, within 0.7 ulp. It needs a true FMA. */
 MATH(Real, exp_of_sum, (Real x, Real low), {
   Real a = FN(exp_limit)(x), steps = FN(exp_steps)(a), k = steps - ROUNDER;
-  Real r = FMA(k, PICK(-0.693147182f, -0.6931471805599453), a);
+  Real r = FMA(k, -LOG_2, a);
   Real r_low = FMA(k, PICK(1.90465430e-9f, -2.3190468138462996e-17), a == x ? low : 0);
   Real head = 1 + r, p = FN(exp_polynomial)(r);
   Real error = FMA(r_low, FMA(r * r, p, head), 1 - head + r);

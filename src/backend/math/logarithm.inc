@@ -21,7 +21,7 @@ MATH(Real, log_whole, (Bits exponent), {
 MATH(Real, log_of_parts, (Real e, Real f), {
   Real s = f / (2 + f), z = s * s;
   Real fraction = FMA(s, FMA(z, FN(log_polynomial)(z), -f), f);
-  return FMA(e, PICK(0.693147182f, 0.6931471805599453), fraction);
+  return FMA(e, LOG_2_SHORT, FMA(e, LOG_2_REST, fraction));
 })
 
 /* The logarithm of x, given what it is if x is positive and finite. */
@@ -57,15 +57,13 @@ MATH(Real, log1p, (Real x), {
 /* Far from 0 these two are log(2 x), which spares a square that could overflow. */
 MATH(Real, asinh, (Real x), {
   Real a = FN(abs)(x), near = a + a * a / (1 + FN(sqrt)(FMA(a, a, 1)));
-  Real y = FN(log1p)(a > 0x1p60f ? a : near) +
-           (a > 0x1p60f ? PICK(0.693147182f, 0.6931471805599453) : 0);
+  Real y = FN(log1p)(a > 0x1p60f ? a : near) + (a > 0x1p60f ? LOG_2 : 0);
   return FN(copysign)(y, x);
 })
 
 MATH(Real, acosh, (Real x), {
   Real t = x - 1, near = t + FN(sqrt)(FMA(t, t, 2 * t));
-  Real y = FN(log1p)(x > 0x1p60f ? x : near) +
-           (x > 0x1p60f ? PICK(0.693147182f, 0.6931471805599453) : 0);
+  Real y = FN(log1p)(x > 0x1p60f ? x : near) + (x > 0x1p60f ? LOG_2 : 0);
   return x < 1 ? NOT_A_NUMBER : y;
 })
 

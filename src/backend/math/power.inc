@@ -15,9 +15,9 @@ SWI_MATH(double, pow_magnitude_f64, (double a, double y), {
   double third = cube * (2.0 / 3);
   double low = FMA(cube, 3.700743415417188e-17, FMA(cube, 2.0 / 3, -third));
   low = FMA(2 * s_low, FMA(z, z, z) + 1, FMA(cube_low, 2.0 / 3, low));
-  low = FMA(cube * z, swi_pow_polynomial_f64(z), FMA(e, -1.7239444525614835e-13, low));
+  low = FMA(cube * z, swi_pow_polynomial_f64(z), FMA(e, LOG_2_REST, low));
 
-  double fraction = 2 * s + third, whole = e * 0x1.62e42fefa4p-1, sum = whole + fraction;
+  double fraction = 2 * s + third, whole = e * LOG_2_SHORT, sum = whole + fraction;
   low += (2 * s - fraction + third) + (whole - sum + fraction);
   double head = sum + low, product = y * swi_log_or_special_f64(a, head);
   return swi_exp_of_sum_f64(product, FMA(y, sum - head + low, FMA(y, head, -product)));

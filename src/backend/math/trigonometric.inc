@@ -18,6 +18,7 @@ SWI_MATH(double, quarter_turns, (double a, double *low, double *quarters), {
   double q1 = __builtin_rint(FMA(y, t1, f0)), f1 = FMA(y, t1, f0 - q1);
   *quarters = FMA(-4, __builtin_rint(0.25 * q0), q0) + (q1 + 0x1.8p52);
   double f2 = FMA(y, swi_two_over_pi(row, 2), f1), f = FMA(y, swi_two_over_pi(row, 3), f2);
+  /* The last roundings can be recovered unless the sum has cancelled. */
   double lost = FMA(y, t1, f0 - q1 - f);
   *low = swi_abs_f64(f) > a * 0x1p-40 ? lost : 0;
   return f;
@@ -28,8 +29,8 @@ SWI_MATH(double, quarter_turns, (double a, double *low, double *quarters), {
 MATH(Bits, sine_and_cosine, (Real x, Real *sine, Real *cosine), {
   double rest, quarters, turns = swi_quarter_turns(FN(abs)(x), &rest, &quarters);
   Real f = (Real)turns, low = PICK((float)(turns - f), rest), z = f * f;
-  *sine = FMA(f, HALF_PI,
-              FMA(f, FMA(z, FN(sin_polynomial)(z), HALF_PI_LOW), low * FMA(-2, z, HALF_PI)));
+  Real slope = FMA(-2, z, HALF_PI); /* roughly, which is enough for `low` */
+  *sine = FMA(f, HALF_PI, FMA(f, FMA(z, FN(sin_polynomial)(z), HALF_PI_LOW), low * slope));
   *cosine = FMA(z, FN(cos_polynomial)(z), 1);
   return (Bits)swi_bits_f64(quarters);
 })
@@ -54,18 +55,17 @@ MATH(Real, tan, (Real x), {
   if (!SWI_FAST_FMA) return LIBM(tan)(x);
   Real sine, cosine;
   Bits odd = 0 - (FN(sine_and_cosine)(x, &sine, &cosine) & 1);
-  Bits swap = (FN(bits)(sine) ^ FN(bits)(cosine)) & odd,
-       sign = (odd ^ FN(bits)(x)) & FN(bits)(-0.0f);
+  Bits swap = (FN(bits)(sine) ^ FN(bits)(cosine)) & odd;
+  Bits sign = (odd ^ FN(bits)(x)) & FN(bits)(-0.0f);
   Real y = FN(from_bits)(FN(bits)(sine) ^ swap ^ sign) / FN(from_bits)(FN(bits)(cosine) ^ swap);
   y = FN(blend)(FN(abs)(x) < INFINITE, y, NOT_A_NUMBER);
   return FN(blend)(FN(abs)(x) < 0x1p-30f, x, y);
 })
 
-/* asin(s) for s = |x| up to 1/2, and beyond that for s = sqrt((1 - |x|) / 2), which is acos(|x|)
- * / 2. */
+/* asin(|x|) up to 1/2. Beyond, asin(sqrt((1 - |x|) / 2)), which is half of acos(|x|). */
 MATH(Real, small_arcsine, (Real x), {
-  Real a = FN(abs)(x), z = a > 0.5f ? 0.5f - 0.5f * a : a * a, root = FN(sqrt)(z),
-       s = a > 0.5f ? root : a;
+  Real a = FN(abs)(x), z = a > 0.5f ? 0.5f - 0.5f * a : a * a;
+  Real root = FN(sqrt)(z), s = a > 0.5f ? root : a;
   return FMA(s * z, FN(asin_polynomial)(z), s);
 })
 
