@@ -1,4 +1,4 @@
-/* Turning C source into a loaded library, with the system's compiler and a cache on disk. */
+/* The system's C compiler. */
 #ifndef SWI_NATIVE_COMPILER_H
 #define SWI_NATIVE_COMPILER_H
 
@@ -22,11 +22,5 @@ extern const char *const swi_compiler_flags[];
  * `log`, and from there into the error. The cancel hook ends the wait. */
 sw_status swi_compiler_run(const swi_compiler *compiler, const char *source, const char *object,
                            const char *log);
-
-/* A handle for dlsym() and dlclose() on the compiled `source`, from the cache if it is there. */
-void *swi_load_compiled(const char *source);
-/* Removes the entries of a cache folder used longest ago, until the rest take at most `limit`
- * bytes, and whatever killed processes left behind. */
-void swi_trim_cache(const char *folder, int64_t limit);
 
 #endif

@@ -10,10 +10,14 @@ const char *swi_native_compiler(void);
 
 /* Appends to `code` standalone C11 for a graph without factorisations or opaque operations:
  *
- *   static void run(void *const *arrays, char *work);
+ *   typedef struct { void *const *arrays; char *shared; } swi_frame;
+ *   static int swi_run(swi_frame *frame);
  *
- * `arrays` holds the graph's inputs, then its outputs. `work` is scratch memory of *work_bytes,
- * aligned for a double. Prints are left out. */
+ * `arrays` holds the graph's inputs, then its outputs. `shared` is scratch memory of *work_bytes,
+ * aligned for a double. Prints are left out. Its other names start with swi_ or SWI_. */
 sw_status swi_native_standalone(const swi_graph *graph, swi_text *code, size_t *work_bytes);
+
+/* Appends a C expression for exactly this element. */
+void swi_put_c_constant(swi_text *text, sw_dtype dtype, swi_scalar value);
 
 #endif

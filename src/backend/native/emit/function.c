@@ -1,0 +1,285 @@
+/* Writes the functions of a program: the entry, its parts, and one for each distinct nest. */
+#include <string.h>
+
+#include "backend/native/emit/listing.h"
+#include "backend/native/frame.h"
+
+typedef struct {
+  size_t start, length; /* of its text from the parameters on, in the emitter's `code` */
+  int number;
+} nest_function;
+
+typedef struct {
+  swi_unit *unit;
+  swi_text code; /* the finished functions */
+  swi_calls *calls;
+  swi_map nests;
+  nest_function *nest_functions;
+  int n_nests;
+  /* The function under way */
+  const void *function;
+  swi_listing declarations, body;
+} emitter;
+
+static void append_text(swi_text *to, const swi_text *from) {
+  if (from->data) swi_write(to, from->data, from->length);
+  to->failed |= from->failed;
+}
+
+/* A slab's note is the function that declared it last. */
+static void declare(swi_instr *instr, void *context) {
+  emitter *e = context;
+  swi_listing *w = &e->declarations;
+  swi_slab *slab = instr->slab;
+  if (!slab || slab->note == e->function) return;
+  slab->note = (void *)e->function;
+  if (slab->home == SWI_SLAB_VARIABLE)
+    swi_line(w, "%T %P = 0;", slab->dtype, slab);
+  else if (slab->home == SWI_SLAB_ARGUMENT)
+    swi_line(w, "%T *%P = f->arrays[%d];", slab->dtype, slab, slab->argument);
+  else
+    swi_line(w, "%T *%P = (void *)(f->%s + %L);", slab->dtype, slab,
+             slab->home == SWI_SLAB_SHARED ? "shared" : "own", (int64_t)slab->offset);
+}
+
+/* Names a nest's slabs and values by their order, in marks above 0. Those from outside become its
+ * parameters, and the arguments of its call. */
+typedef struct {
+  const swi_instr *nest;
+  swi_listing *function, *call;
+  int n_names, n_parameters;
+} naming;
+
+static void clear_names(swi_instr *instr, void *context) {
+  (void)context;
+  if (instr->slab) instr->slab->mark = 0;
+  for (int k = 0; k < swi_operand_count(instr); k++)
+    if (*swi_operand_at(instr, k)) (*swi_operand_at(instr, k))->mark = 0;
+}
+
+static void give_names(swi_instr *instr, void *context) {
+  naming *n = context;
+  for (int i = 0; i < instr->n_axes; i++) instr->axes[i]->mark = ++n->n_names;
+  if (swi_gives_value(instr)) instr->mark = ++n->n_names;
+  if (instr->slab && instr->slab->mark == 0) {
+    const char *comma = n->n_parameters++ > 0 ? ", " : "";
+    instr->slab->mark = ++n->n_names;
+    swi_line_more(n->function, "%s%T *restrict %P", comma, instr->slab->dtype, instr->slab);
+    swi_line_more(n->call, "%s%P", comma, instr->slab);
+  }
+  for (int k = 0; k < swi_operand_count(instr); k++) {
+    swi_instr *value = *swi_operand_at(instr, k);
+    if (!value || value->kind == SWI_INSTR_CONSTANT || value->mark != 0) continue;
+    const char *comma = n->n_parameters++ > 0 ? ", " : "";
+    value->mark = ++n->n_names;
+    swi_line_more(n->function, "%s%T %V", comma, value->dtype, value);
+    swi_line_more(n->call, "%s%V", comma, value);
+  }
+}
+
+typedef struct {
+  const swi_text *code, *text;
+} probe;
+
+static bool has_text(const void *function, const void *context) {
+  const nest_function *f = function;
+  const probe *p = context;
+  return f->length == p->text->length &&
+         memcmp(p->code->data + f->start, p->text->data, f->length) == 0;
+}
+
+/* The number of the function with this text, which is added if it is new. */
+static int intern_nest(emitter *e, const swi_text *text, bool is_product) {
+  e->code.failed |= text->failed;
+  if (e->code.failed) return 0;
+  uint64_t hash = swi_mix_bytes(0, text->data, text->length);
+  nest_function *f = swi_map_find(&e->nests, hash, has_text, &(probe){&e->code, text});
+  if (f) return f->number;
+  swi_printf(&e->code, "%s void swi_nest%d", is_product ? "SWI_PRODUCT" : "SWI_FUNCTION",
+             e->n_nests);
+  f = &e->nest_functions[e->n_nests];
+  *f = (nest_function){e->code.length, text->length, e->n_nests++};
+  append_text(&e->code, text);
+  e->code.failed |= !swi_map_add(&e->nests, hash, f);
+  return f->number;
+}
+
+static void write_nest_call(emitter *e, swi_instr *nest) {
+  swi_listing function = {.depth = 1, .in_nest = true}, call = {0};
+  swi_line_more(&function, "(");
+  swi_visit(nest, clear_names, NULL);
+  swi_visit(nest, give_names, &(naming){.nest = nest, .function = &function, .call = &call});
+  swi_line_more(&function, ") {\n");
+  bool is_product = nest->form == SWI_NEST_PRODUCT && swi_write_product(&function, nest);
+  if (!is_product) swi_write_nest(&function, nest);
+  swi_line(&function, "}\n");
+
+  swi_line_start(&e->body, "swi_nest%d(", intern_nest(e, &function.text, is_product));
+  append_text(&e->body.text, &call.text);
+  swi_line_more(&e->body, ");\n");
+  swi_text_free(&function.text);
+  swi_text_free(&call.text);
+}
+
+static void write_map(swi_listing *w, const swi_instr *map) {
+  const swi_instr *store = map->body->last, *op = store->arg[0];
+  const swi_instr *inner = map->axes[map->n_axes - 1];
+  for (int i = 0; i < map->n_axes - 1; i++) swi_open_axis(w, map, map->axes[i]);
+  swi_term room;
+  swi_line(w, "{");
+  swi_line(w, "int64_t %V = 0; /* %s */", inner, swi_prims[op->prim].name);
+  swi_line_start(w, "f->loops[%d](%A, &%E", (int)(op->prim * SWI_DTYPE_END + op->dtype),
+                 swi_axis_end(map, inner, &room), store->slab, store->at);
+  for (int k = 0; k < 3; k++) {
+    const swi_instr *load = op->arg[k] ? op->arg[k] : op->arg[0];
+    swi_line_more(w, ", &%E", load->slab, load->at);
+  }
+  swi_line_more(w, ");\n");
+  swi_close_blocks(w, map->n_axes);
+}
+
+static void write_gemm(swi_listing *w, const swi_instr *nest) {
+  const swi_instr *c = nest->body->last, *a = c->arg[0]->arg[0], *b = c->arg[0]->arg[1];
+  const swi_instr *m = nest->axes[1], *n = nest->axes[2], *k = nest->axes[3];
+  swi_open_axis(w, nest, nest->axes[0]);
+  swi_line(w, "static const int64_t sizes[] = {%L, %L, %L, %L, %L, %L, %L};", m->extent, n->extent,
+           k->extent, swi_stride(a->at, m), swi_stride(a->at, k), swi_stride(b->at, k),
+           swi_stride(b->at, n));
+  swi_line(w, "int64_t %V = 0, %V = 0, %V = 0;", m, n, k);
+  swi_line(w, "if (f->gemm(f, %d, sizes, &%E, &%E, &%E)) return 1;", (int)c->dtype, a->slab, a->at,
+           b->slab, b->at, c->slab, c->at);
+  swi_line(w, "}");
+}
+
+static void put_arrays(swi_listing *w, const swi_instr *routine) {
+  SWI_EACH(access, routine->body) {
+    swi_line_more(w, access->next ? "&%E, " : "&%E", access->slab, access->at);
+  }
+}
+
+static void write_kernel_call(emitter *e, const swi_instr *call) {
+  swi_line_start(&e->body, "if (f->call(f, %d, (void *[]){", e->calls->count);
+  put_arrays(&e->body, call);
+  swi_line_more(&e->body, "})) return 1; /* %s */\n", swi_prims[call->stmt->prim].name);
+  e->code.failed |= !SWI_PUSH(e->calls, call->stmt);
+}
+
+static void write_block(emitter *e, const swi_block *block);
+
+static void write_loop(emitter *e, const swi_instr *loop) {
+  swi_listing *w = &e->body;
+  swi_open_axis(w, loop, loop->axes[0]);
+  if (!e->unit->standalone) {
+    double cost = swi_cost(loop);
+    swi_line(w, "if (__builtin_expect((fuel -= %L) < 0, 0)) {", (int64_t)(cost < 1e9 ? cost : 1e9));
+    swi_line(w, "if (f->poll(f)) return 1;");
+    swi_line(w, "fuel = f->fuel;");
+    swi_line(w, "}");
+  }
+  write_block(e, loop->body);
+  swi_line(w, "}");
+}
+
+static void write_part_call(emitter *e, const swi_instr *part) {
+  bool hosted = !e->unit->standalone;
+  if (hosted) swi_line(&e->body, "f->fuel = fuel;");
+  swi_line(&e->body, "if (swi_part%d(f)) return 1;", part->id);
+  if (hosted) swi_line(&e->body, "fuel = f->fuel;");
+}
+
+static void write_instr(emitter *e, swi_instr *instr) {
+  swi_listing *w = &e->body;
+  if (!instr->body || swi_is_atomic(instr)) swi_visit(instr, declare, e);
+  switch (instr->kind) {
+  case SWI_INSTR_EXIT: swi_line(w, "if (!%V) break;", instr->arg[0]); break;
+  case SWI_INSTR_NEST:
+    if (instr->form == SWI_NEST_MAP)
+      write_map(w, instr);
+    else if (instr->form == SWI_NEST_GEMM)
+      write_gemm(w, instr);
+    else
+      write_nest_call(e, instr);
+    break;
+  case SWI_INSTR_LOOP:
+    if (instr->parallel)
+      swi_line(w, "if (f->parallel(f, %L, swi_part%d)) return 1;", instr->axes[0]->extent,
+               instr->id);
+    else
+      write_loop(e, instr);
+    break;
+  case SWI_INSTR_IF:
+    swi_line(w, "if (%V) {", instr->arg[0]);
+    write_block(e, instr->body);
+    swi_line(w, "} else {");
+    write_block(e, instr->otherwise);
+    swi_line(w, "}");
+    break;
+  case SWI_INSTR_CALL: write_kernel_call(e, instr); break;
+  case SWI_INSTR_SORT:
+    swi_line_start(w, "swi_sort_rows(%L, %L, ", instr->axes[0]->extent, instr->axes[1]->extent);
+    put_arrays(w, instr);
+    swi_line_more(w, ");\n");
+    break;
+  case SWI_INSTR_PART: write_part_call(e, instr); break;
+  default: swi_write_scalar(w, instr);
+  }
+}
+
+static void write_block(emitter *e, const swi_block *block) {
+  SWI_EACH(instr, block) write_instr(e, instr);
+}
+
+static void write_function(emitter *e, const swi_block *block, const swi_instr *owner);
+
+static void write_callees(emitter *e, const swi_block *block) {
+  SWI_EACH(instr, block) {
+    if (swi_is_function(instr))
+      write_function(e, instr->body, instr);
+    else if (instr->body)
+      write_callees(e, instr->body);
+    if (instr->otherwise) write_callees(e, instr->otherwise);
+  }
+}
+
+/* `owner` is NULL for the entry. */
+static void write_function(emitter *e, const swi_block *block, const swi_instr *owner) {
+  write_callees(e, block);
+  bool hosted = !e->unit->standalone;
+  e->function = block;
+  e->declarations = (swi_listing){0};
+  e->body = (swi_listing){.depth = 1};
+  swi_listing *head = &e->declarations;
+  if (!owner)
+    swi_line(head, "%sint " SWI_ENTRY_NAME "(swi_frame *f) {", hosted ? "" : "static ");
+  else if (owner->parallel)
+    swi_line(head, "static int swi_part%d(swi_frame *f, int64_t %V) {", owner->id, owner->axes[0]);
+  else
+    swi_line(head, "SWI_FUNCTION int swi_part%d(swi_frame *f) {", owner->id);
+  swi_line(head, hosted ? "int64_t fuel = f->fuel;" : "(void)f;");
+
+  write_block(e, block);
+  if (hosted) swi_line(&e->body, "f->fuel = fuel;");
+  swi_line(&e->body, "return 0;");
+  swi_line(&e->body, "}\n");
+  append_text(&e->code, &head->text);
+  append_text(&e->code, &e->body.text);
+  swi_text_free(&head->text);
+  swi_text_free(&e->body.text);
+}
+
+static void count_nest(swi_instr *instr, void *count) {
+  *(int *)count += instr->kind == SWI_INSTR_NEST;
+}
+
+void swi_emit_c(swi_unit *unit, swi_text *source, swi_calls *calls) {
+  int n_nests = 0;
+  SWI_EACH(instr, &unit->top) swi_visit(instr, count_nest, &n_nests);
+  emitter e = {
+      .unit = unit, .calls = calls, .nest_functions = SWI_UNIT_NEW(unit, nest_function, n_nests)};
+  swi_survey(unit);
+  write_function(&e, &unit->top, NULL);
+  if (!e.code.failed) swi_write_prelude(source, e.code.data, unit->standalone);
+  append_text(source, &e.code);
+  swi_text_free(&e.code);
+  swi_map_free(&e.nests);
+}

@@ -1,0 +1,182 @@
+/* Lines of C, and the scalar instructions. */
+#include "backend/native/emit/listing.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "backend/native/native.h"
+
+static void put_float(swi_text *text, sw_dtype dtype, swi_scalar value) {
+  double number = swi_scalar_to_double(value, dtype);
+  if (isinf(number)) {
+    swi_printf(text, "(%s__builtin_inf%s())", number < 0 ? "-" : "", dtype == SW_F32 ? "f" : "");
+  } else if (isnan(number)) { /* keeps its sign and payload */
+    bool narrow = dtype == SW_F32;
+    uint64_t payload = narrow ? value.u32 & 0x3FFFFF : value.u64 & 0x7FFFFFFFFFFFF;
+    bool quiet = narrow ? value.u32 >> 22 & 1 : value.u64 >> 51 & 1;
+    swi_printf(text, "(%s__builtin_nan%s%s(\"0x%" PRIx64 "\"))", signbit(number) ? "-" : "",
+               quiet ? "" : "s", narrow ? "f" : "", payload);
+  } else {
+    swi_name digits = swi_scalar_name(value, dtype);
+    swi_printf(text, signbit(number) ? "(-%s%s%s)" : "%s%s%s", digits.text + (*digits.text == '-'),
+               strpbrk(digits.text, ".e") ? "" : ".0", dtype == SW_F32 ? "f" : "");
+  }
+}
+
+void swi_put_c_constant(swi_text *text, sw_dtype dtype, swi_scalar value) {
+  if (swi_is_float(dtype)) {
+    put_float(text, dtype, value);
+  } else if (swi_dtype_in(dtype, SWI_SIGNED_INTS)) {
+    int64_t number = swi_scalar_convert(value, dtype, SW_I64).i64;
+    if (number == INT64_MIN)
+      swi_puts(text, "INT64_MIN");
+    else
+      swi_printf(text, "%" PRId64, number);
+  } else {
+    swi_printf(text, "%" PRIu64 "u", swi_scalar_convert(value, dtype, SW_U64).u64);
+  }
+}
+
+static void put_value(swi_listing *w, const swi_instr *value) {
+  if (value->kind == SWI_INSTR_CONSTANT)
+    swi_put_c_constant(&w->text, value->dtype, value->constant);
+  else
+    swi_printf(&w->text, "%c%d", value->kind == SWI_INSTR_AXIS ? 'i' : 'v',
+               w->in_nest ? value->mark : value->id);
+}
+
+static void put_affine(swi_listing *w, swi_affine at) {
+  for (int i = 0; i < at.n_terms; i++) {
+    int64_t factor = at.terms[i].factor;
+    swi_puts(&w->text, factor < 0 ? (i > 0 ? " - " : "-") : i > 0 ? " + " : "");
+    if (factor != 1 && factor != -1) swi_printf(&w->text, "%" PRId64 " * ", imaxabs(factor));
+    put_value(w, at.terms[i].value);
+  }
+  if (at.n_terms == 0)
+    swi_printf(&w->text, "%" PRId64, at.constant);
+  else if (at.constant != 0)
+    swi_printf(&w->text, " %c %" PRId64, at.constant < 0 ? '-' : '+', imaxabs(at.constant));
+}
+
+static void put_slab(swi_listing *w, const swi_slab *slab) {
+  swi_printf(&w->text, "%c%d", slab->home == SWI_SLAB_VARIABLE ? 'c' : 'p',
+             w->in_nest ? slab->mark : slab->id);
+}
+
+static void put_element(swi_listing *w, const swi_slab *slab, swi_affine at) {
+  put_slab(w, slab);
+  if (slab->home == SWI_SLAB_VARIABLE) return;
+  swi_puts(&w->text, "[");
+  put_affine(w, at);
+  swi_puts(&w->text, "]");
+}
+
+static void put_formatted(swi_listing *w, const char *format, va_list args) {
+  for (const char *field; (field = strchr(format, '%')); format = field + 2) {
+    swi_write(&w->text, format, (size_t)(field - format));
+    switch (field[1]) {
+    case 'd': swi_printf(&w->text, "%d", va_arg(args, int)); break;
+    case 'L': swi_printf(&w->text, "%" PRId64, va_arg(args, int64_t)); break;
+    case 's': swi_puts(&w->text, va_arg(args, const char *)); break;
+    case 'T': swi_puts(&w->text, swi_math_type((sw_dtype)va_arg(args, int))); break;
+    case 'V': put_value(w, va_arg(args, const swi_instr *)); break;
+    case 'A': put_affine(w, va_arg(args, swi_affine)); break;
+    case 'P': put_slab(w, va_arg(args, const swi_slab *)); break;
+    default: {
+      const swi_slab *slab = va_arg(args, const swi_slab *);
+      put_element(w, slab, va_arg(args, swi_affine));
+    }
+    }
+  }
+  swi_puts(&w->text, format);
+}
+
+void swi_line(swi_listing *w, const char *format, ...) {
+  w->depth -= *format == '}';
+  swi_printf(&w->text, "%*s", 2 * w->depth, "");
+  va_list args;
+  va_start(args, format);
+  put_formatted(w, format, args);
+  va_end(args);
+  swi_puts(&w->text, "\n");
+  w->depth += format[strlen(format) - 1] == '{';
+}
+
+void swi_line_start(swi_listing *w, const char *format, ...) {
+  swi_printf(&w->text, "%*s", 2 * w->depth, "");
+  va_list args;
+  va_start(args, format);
+  put_formatted(w, format, args);
+  va_end(args);
+}
+
+void swi_line_more(swi_listing *w, const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  put_formatted(w, format, args);
+  va_end(args);
+}
+
+/* C's own operator where it is the primitive, which spares the compiler a call to inline. */
+static const char *operator_for(const swi_instr *op) {
+  if (op->prim == SWI_STOP_GRADIENT) return "%V";
+  if (!swi_is_float(op->dtype)) return NULL;
+  switch (op->prim) {
+  case SWI_ADD: return "%V + %V";
+  case SWI_SUB: return "%V - %V";
+  case SWI_MUL: return "%V * %V";
+  case SWI_DIV: return "%V / %V";
+  case SWI_NEGATE: return "-%V";
+  default: return NULL;
+  }
+}
+
+static void put_op(swi_listing *w, const swi_instr *op) {
+  const char *format = operator_for(op);
+  if (format) {
+    swi_line_more(w, format, op->arg[0], op->arg[1]);
+    return;
+  }
+  int last = op->arg[2] ? 2 : op->arg[1] ? 1 : 0;
+  swi_line_more(w, "%s%s(", swi_math_function(op->prim, op->arg[last]->dtype, op->dtype).text,
+                swi_is_costly(op) ? SWI_WRAPPER_SUFFIX : "");
+  for (int k = 0; k <= last; k++) swi_line_more(w, k < last ? "%V, " : "%V)", op->arg[k]);
+}
+
+void swi_write_scalar(swi_listing *w, const swi_instr *instr) {
+  swi_instr *const *arg = instr->arg;
+  if (instr->kind == SWI_INSTR_STORE) {
+    if (arg[1])
+      swi_line(w, "if (%V) %E = %V;", arg[1], instr->slab, instr->at, arg[0]);
+    else
+      swi_line(w, "%E = %V;", instr->slab, instr->at, arg[0]);
+    return;
+  }
+  swi_line_start(w, "%T %V = ", instr->dtype, instr);
+  switch (instr->kind) {
+  case SWI_INSTR_AFFINE: swi_line_more(w, "%A", instr->at); break;
+  case SWI_INSTR_LOAD: swi_line_more(w, "%E", instr->slab, instr->at); break;
+  case SWI_INSTR_FMA:
+    swi_line_more(w, "SWI_FMA_%s(%V, %V, %V)", sw_dtype_name(instr->dtype), arg[0], arg[1], arg[2]);
+    break;
+  default: put_op(w, instr);
+  }
+  swi_line_more(w, ";\n");
+}
+
+swi_affine swi_axis_end(const swi_instr *owner, const swi_instr *axis, swi_term *room) {
+  if (axis != owner->limited) return swi_affine_constant(axis->extent);
+  *room = (swi_term){owner->arg[0], 1};
+  return (swi_affine){0, 1, room};
+}
+
+void swi_open_axis(swi_listing *w, const swi_instr *owner, const swi_instr *axis) {
+  swi_term room;
+  swi_line(w, "for (int64_t %V = 0; %V < %A; %V++) {", axis, axis, swi_axis_end(owner, axis, &room),
+           axis);
+}
+
+void swi_close_blocks(swi_listing *w, int count) {
+  while (count-- > 0) swi_line(w, "}");
+}

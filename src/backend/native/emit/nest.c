@@ -1,0 +1,97 @@
+/* Writes nests as plain loops that a compiler vectorises. */
+#include "backend/native/emit/listing.h"
+
+/* All of the body but a reduction's store. */
+static void write_points(swi_listing *w, const swi_instr *nest) {
+  SWI_EACH(instr, nest->body) {
+    if (instr->next || !swi_is_reduction(nest)) swi_write_scalar(w, instr);
+  }
+}
+
+/* A compiler may not reorder a sum of floats, so a long one is split over lanes here. */
+static int lanes_for(const swi_instr *store, const swi_instr *axis) {
+  if (!swi_is_float(store->slab->dtype) || axis->extent < 16) return 1;
+  return axis->extent < 64 ? 8 : 16;
+}
+
+/* Leaves in `total` the reduction over the axes from `first` on. */
+static void write_total(swi_listing *w, const swi_instr *nest, int first, const char *combine,
+                        const swi_instr *identity) {
+  const swi_instr *store = nest->body->last, *inner = nest->axes[nest->n_axes - 1];
+  int lanes = lanes_for(store, inner), n_outer = nest->n_axes - 1 - first;
+  swi_term room;
+  swi_affine end = swi_axis_end(nest, inner, &room);
+
+  swi_line(w, "%T total = %V;", identity->dtype, identity);
+  if (lanes > 1) {
+    swi_line(w, "%T lanes[%d];", identity->dtype, lanes);
+    swi_line(w, "for (int l = 0; l < %d; l++) lanes[l] = total;", lanes);
+  }
+  for (int i = 0; i < n_outer; i++) swi_open_axis(w, nest, nest->axes[first + i]);
+  swi_line(w, "int64_t done = 0;");
+  if (lanes > 1) {
+    swi_line(w, "for (; done + %d <= %A; done += %d) {", lanes, end, lanes);
+    swi_line(w, "for (int l = 0; l < %d; l++) {", lanes);
+    swi_line(w, "int64_t %V = done + l;", inner);
+    swi_line(w, "(void)%V;", inner);
+    write_points(w, nest);
+    swi_line(w, "lanes[l] = %s(lanes[l], %V);", combine, store->arg[0]);
+    swi_close_blocks(w, 2);
+  }
+  if (lanes == 1 || end.n_terms > 0 || end.constant % lanes != 0) {
+    swi_line(w, "for (int64_t %V = done; %V < %A; %V++) {", inner, inner, end, inner);
+    write_points(w, nest);
+    swi_line(w, "total = %s(total, %V);", combine, store->arg[0]);
+    swi_line(w, "}");
+  }
+  swi_close_blocks(w, n_outer);
+  if (lanes == 1) return;
+  for (int half = lanes / 2; half > 0; half /= 2)
+    swi_line(w, "for (int l = 0; l < %d; l++) lanes[l] = %s(lanes[l], lanes[l + %d]);", half,
+             combine, half);
+  swi_line(w, "total = %s(total, lanes[0]);", combine);
+}
+
+static void write_reduction(swi_listing *w, const swi_instr *nest) {
+  const swi_instr *store = nest->body->last;
+  const swi_slab *slab = store->slab;
+  swi_name combine = swi_math_function(nest->prim, slab->dtype, slab->dtype);
+  swi_instr identity = {.kind = SWI_INSTR_CONSTANT,
+                        .dtype = slab->dtype,
+                        .constant = swi_identity(nest->prim, slab->dtype)};
+
+  /* The reduced axes that come last have their total in a register. */
+  int n_outer = nest->n_axes, n_kept = 0;
+  while (n_outer > 0 && swi_stride(store->at, nest->axes[n_outer - 1]) == 0) n_outer--;
+  for (int i = 0; i < n_outer; i++) n_kept += swi_stride(store->at, nest->axes[i]) != 0;
+  bool stored_once = n_kept == n_outer && !nest->resumes;
+
+  if (!stored_once && !nest->resumes) {
+    for (int i = 0; i < n_outer; i++)
+      if (swi_stride(store->at, nest->axes[i]) != 0) swi_open_axis(w, nest, nest->axes[i]);
+    swi_line(w, "%E = %V;", slab, store->at, &identity);
+    swi_close_blocks(w, n_kept);
+  }
+  for (int i = 0; i < n_outer; i++) swi_open_axis(w, nest, nest->axes[i]);
+  if (n_outer < nest->n_axes) {
+    write_total(w, nest, n_outer, combine.text, &identity);
+  } else {
+    write_points(w, nest);
+    swi_line(w, "%T total = %V;", slab->dtype, store->arg[0]);
+  }
+  if (stored_once)
+    swi_line(w, "%E = total;", slab, store->at);
+  else
+    swi_line(w, "%E = %s(%E, total);", slab, store->at, combine.text, slab, store->at);
+  swi_close_blocks(w, n_outer);
+}
+
+void swi_write_nest(swi_listing *w, const swi_instr *nest) {
+  if (swi_is_reduction(nest)) {
+    write_reduction(w, nest);
+    return;
+  }
+  for (int i = 0; i < nest->n_axes; i++) swi_open_axis(w, nest, nest->axes[i]);
+  write_points(w, nest);
+  swi_close_blocks(w, nest->n_axes);
+}

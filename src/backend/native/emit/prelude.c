@@ -1,0 +1,96 @@
+/* The text that generated functions rely on. Each piece is written only if they use it. */
+#include <stdio.h>
+#include <string.h>
+
+#include "backend/native/emit/listing.h"
+#include "backend/native/frame.h"
+
+#define QUOTE(...) #__VA_ARGS__
+#define TEXT_OF(...) QUOTE(__VA_ARGS__)
+
+static const char hosted_frame[] = "typedef struct swi_frame swi_frame;\n"
+                                   "struct swi_frame { " TEXT_OF(SWI_FRAME_MEMBERS) " };\n\n";
+
+static const char standalone_frame[] = "typedef struct {\n"
+                                       "  void *const *arrays;\n"
+                                       "  char *shared;\n"
+                                       "} swi_frame;\n\n";
+
+static const struct {
+  const char *use, *definition;
+} pieces[] = {
+    {"SWI_FUNCTION", "#define SWI_FUNCTION static __attribute__((noinline))\n\n"},
+    {"SWI_FMA_", "#if SWI_FAST_FMA\n"
+                 "#define SWI_FMA_f32 __builtin_fmaf\n"
+                 "#define SWI_FMA_f64 __builtin_fma\n"
+                 "#else\n"
+                 "#define SWI_FMA_f32(a, b, c) (a * b + c)\n"
+                 "#define SWI_FMA_f64(a, b, c) (a * b + c)\n"
+                 "#endif\n\n"},
+    /* No builtin fuses a multiply and an add on vectors, so products alone allow contraction. */
+    {"SWI_CONTRACT", "#ifdef __clang__\n"
+                     "#define SWI_PRODUCT SWI_FUNCTION\n"
+                     "#define SWI_CONTRACT _Pragma(\"STDC FP_CONTRACT ON\")\n"
+                     "#else\n"
+                     "#define SWI_PRODUCT SWI_FUNCTION \\\n"
+                     "  __attribute__((optimize(\"fp-contract=fast\", \"no-tree-vectorize\")))\n"
+                     "#define SWI_CONTRACT\n"
+                     "#endif\n"
+                     "#define SWI_VECTOR(T, n) __attribute__((vector_size(n * sizeof(T)), "
+                     "aligned(sizeof(T))))\n"
+                     "typedef float swi_f32x1, swi_f32x2 SWI_VECTOR(float, 2),\n"
+                     "    swi_f32x4 SWI_VECTOR(float, 4), swi_f32x8 SWI_VECTOR(float, 8);\n"
+                     "typedef double swi_f64x1, swi_f64x2 SWI_VECTOR(double, 2),\n"
+                     "    swi_f64x4 SWI_VECTOR(double, 4);\n\n"},
+    /* Stores for each row the positions that put its keys in order, stably. */
+    {"swi_sort_rows",
+     "static void swi_sort_rows(int64_t rows, int64_t n, const uint64_t *keys, int64_t *order,\n"
+     "                          int64_t *spare) {\n"
+     "  for (; rows > 0; rows--, keys += n, order += n) {\n"
+     "    int64_t *from = order, *to = spare;\n"
+     "    for (int64_t i = 0; i < n; i++) order[i] = i;\n"
+     "    for (int64_t run = 1; run < n; run *= 2) {\n"
+     "      for (int64_t k = 0; k < n;) {\n"
+     "        int64_t i = k, middle = k + run < n ? k + run : n;\n"
+     "        int64_t j = middle, end = middle + run < n ? middle + run : n;\n"
+     "        while (i < middle && j < end) {\n"
+     "          int64_t right = keys[from[j]] < keys[from[i]];\n"
+     "          to[k++] = from[right ? j : i];\n"
+     "          i += 1 - right, j += right;\n"
+     "        }\n"
+     "        while (k < end) to[k++] = from[i < middle ? i++ : j++];\n"
+     "      }\n"
+     "      int64_t *merged = to;\n"
+     "      to = from, from = merged;\n"
+     "    }\n"
+     "    for (int64_t i = 0; from != order && i < n; i++) order[i] = from[i];\n"
+     "  }\n"
+     "}\n\n"},
+};
+
+/* The scalar source is always inlined. These wrappers leave the choice to the compiler. */
+static void write_wrappers(swi_text *source, const char *code) {
+  if (!strstr(code, SWI_WRAPPER_SUFFIX)) return;
+  for (swi_prim prim = 0; swi_is_elementwise(prim); prim++)
+    for (sw_dtype dtype = SW_U64; dtype <= SW_F64; dtype++) {
+      swi_name function = swi_math_function(prim, dtype, dtype);
+      char use[sizeof function.text + 8];
+      snprintf(use, sizeof use, "%s" SWI_WRAPPER_SUFFIX "(", function.text);
+      if (!strstr(code, use)) continue;
+      const char *type = swi_math_type(dtype);
+      if (swi_prims[prim].n_operands == 1)
+        swi_printf(source, "static %s %s%s a) { return %s(a); }\n\n", type, use, type,
+                   function.text);
+      else
+        swi_printf(source, "static %s %s%s a, %s b) { return %s(a, b); }\n\n", type, use, type,
+                   type, function.text);
+    }
+}
+
+void swi_write_prelude(swi_text *source, const char *code, bool standalone) {
+  swi_math_define(source, code);
+  swi_puts(source, standalone ? standalone_frame : hosted_frame);
+  for (int i = 0; i < SWI_COUNT_OF(pieces); i++)
+    if (i == 0 || strstr(code, pieces[i].use)) swi_puts(source, pieces[i].definition);
+  write_wrappers(source, code);
+}

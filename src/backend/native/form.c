@@ -1,0 +1,169 @@
+/* Units, blocks and affine forms, and the ways to walk and measure instructions. */
+#include "backend/native/form.h"
+
+#include "base/error.h"
+
+sw_status swi_unit_try(swi_unit *unit, void (*work)(swi_unit *, void *), void *context) {
+  if (setjmp(unit->escape)) return swi_failure();
+  unit->here = &unit->top;
+  work(unit, context);
+  return SW_OK;
+}
+
+void swi_unit_free(swi_unit *unit) {
+  swi_map_free(&unit->made);
+  swi_arena_free(&unit->arena);
+}
+
+_Noreturn void swi_unit_abandon(swi_unit *unit) { longjmp(unit->escape, 1); }
+
+void *swi_unit_alloc(swi_unit *unit, size_t count, size_t size) {
+  void *memory = swi_arena_alloc(&unit->arena, count, size);
+  if (!memory) swi_unit_abandon(unit);
+  return memory;
+}
+
+swi_slab *swi_slab_new(swi_unit *unit, sw_dtype dtype, int64_t count) {
+  swi_slab *slab = SWI_UNIT_NEW(unit, swi_slab, 1);
+  *slab = (swi_slab){.next = unit->slabs, .id = unit->n_slabs++, .dtype = dtype, .count = count};
+  unit->slabs = slab;
+  return slab;
+}
+
+swi_affine swi_affine_of(swi_unit *unit, swi_instr *value) {
+  if (value->kind == SWI_INSTR_CONSTANT) return swi_affine_constant(value->constant.i64);
+  if (value->kind == SWI_INSTR_AFFINE) return value->at;
+  swi_term *term = SWI_UNIT_NEW(unit, swi_term, 1);
+  *term = (swi_term){value, 1};
+  return (swi_affine){.n_terms = 1, .terms = term};
+}
+
+swi_affine swi_affine_add(swi_unit *unit, swi_affine a, int64_t factor, swi_affine b) {
+  a.constant += factor * b.constant;
+  if (factor == 0 || b.n_terms == 0) return a;
+  swi_affine sum = {a.constant, 0, SWI_UNIT_NEW(unit, swi_term, a.n_terms + b.n_terms)};
+  for (int i = 0; i < a.n_terms; i++) {
+    swi_term term = a.terms[i];
+    term.factor += factor * swi_stride(b, term.value);
+    if (term.factor != 0) sum.terms[sum.n_terms++] = term;
+  }
+  for (int i = 0; i < b.n_terms; i++)
+    if (swi_stride(a, b.terms[i].value) == 0)
+      sum.terms[sum.n_terms++] = (swi_term){b.terms[i].value, factor * b.terms[i].factor};
+  return sum;
+}
+
+swi_affine swi_affine_step(swi_unit *unit, swi_affine a, int64_t factor, swi_instr *value) {
+  return swi_affine_add(unit, a, factor, swi_affine_of(unit, value));
+}
+
+int64_t swi_stride(swi_affine at, const swi_instr *value) {
+  for (int i = 0; i < at.n_terms; i++)
+    if (at.terms[i].value == value) return at.terms[i].factor;
+  return 0;
+}
+
+bool swi_affine_equal(swi_affine a, swi_affine b) {
+  if (a.constant != b.constant || a.n_terms != b.n_terms) return false;
+  for (int i = 0; i < a.n_terms; i++)
+    if (swi_stride(b, a.terms[i].value) != a.terms[i].factor) return false;
+  return true;
+}
+
+void swi_block_append(swi_block *block, swi_instr *instr) {
+  instr->block = block;
+  instr->next = NULL;
+  *(block->last ? &block->last->next : &block->first) = instr;
+  block->last = instr;
+}
+
+swi_instr *swi_block_take(swi_block *block) {
+  swi_instr *first = block->first;
+  *block = (swi_block){0};
+  return first;
+}
+
+bool swi_is_costly(const swi_instr *instr) {
+  if (instr->kind != SWI_INSTR_OP) return false;
+  if (instr->prim == SWI_POW) return swi_is_float(instr->dtype);
+  return (instr->prim >= SWI_CBRT && instr->prim <= SWI_PSIGAMMA) || instr->prim == SWI_THREEFRY;
+}
+
+double swi_domain(const swi_instr *instr) {
+  double points = 1;
+  for (int i = 0; i < instr->n_axes; i++) points *= (double)instr->axes[i]->extent;
+  return points;
+}
+
+double swi_cost(const swi_instr *instr) {
+  if (!instr->body) return swi_is_costly(instr) ? 20 : 1;
+  double cost = 0;
+  SWI_EACH(inner, instr->body) {
+    bool whole_array = instr->kind == SWI_INSTR_CALL;
+    cost += whole_array ? 1000 + 100 * (double)inner->slab->count : swi_cost(inner);
+  }
+  if (instr->otherwise)
+    SWI_EACH(inner, instr->otherwise) cost += swi_cost(inner);
+  if (instr->kind == SWI_INSTR_SORT) return 100 * swi_domain(instr);
+  if (instr->kind != SWI_INSTR_NEST) return cost + 1;
+  /* A product keeps most operands in registers. */
+  bool product = instr->form == SWI_NEST_PRODUCT || instr->form == SWI_NEST_GEMM;
+  return (product ? 1 : cost) * swi_domain(instr);
+}
+
+void swi_visit(swi_instr *instr, void (*visit)(swi_instr *, void *), void *context) {
+  visit(instr, context);
+  if (instr->body)
+    SWI_EACH(inner, instr->body) swi_visit(inner, visit, context);
+  if (instr->otherwise)
+    SWI_EACH(inner, instr->otherwise) swi_visit(inner, visit, context);
+}
+
+static void each_block(swi_unit *unit, swi_block *block, swi_instr *owner,
+                       void (*rewrite)(swi_unit *, swi_block *, swi_instr *)) {
+  SWI_EACH(instr, block) {
+    if (!instr->body || swi_is_atomic(instr)) continue;
+    each_block(unit, instr->body, instr, rewrite);
+    if (instr->otherwise) each_block(unit, instr->otherwise, instr, rewrite);
+  }
+  unit->here = block;
+  rewrite(unit, block, owner);
+}
+
+void swi_each_block(swi_unit *unit, void (*rewrite)(swi_unit *, swi_block *, swi_instr *)) {
+  each_block(unit, &unit->top, NULL, rewrite);
+}
+
+/* Returns the last position used. Positions start at 1, so that 0 means "never". */
+static int survey(swi_block *block, int position, int step) {
+  SWI_EACH(instr, block) {
+    instr->position = position += step;
+    instr->mark = 0;
+    instr->image = NULL;
+    for (int i = 0; i < instr->n_axes; i++) {
+      swi_instr *axis = instr->axes[i];
+      axis->position = position;
+      axis->mark = 0;
+      axis->image = NULL;
+    }
+    swi_slab *slab = instr->slab;
+    if (slab) {
+      if (!slab->first) slab->first = position;
+      slab->last = position;
+      if (instr->kind == SWI_INSTR_STORE) slab->last_store = position;
+      ++*(instr->kind == SWI_INSTR_STORE ? &slab->n_stores : &slab->n_loads);
+    }
+    if (instr->body) position = survey(instr->body, position, !swi_is_atomic(instr));
+    if (instr->otherwise) position = survey(instr->otherwise, position, 1);
+    instr->end = position;
+  }
+  return position;
+}
+
+int swi_survey(swi_unit *unit) {
+  for (swi_slab *slab = unit->slabs; slab; slab = slab->next) {
+    slab->first = slab->last = slab->last_store = slab->n_loads = slab->n_stores = slab->mark = 0;
+    slab->note = NULL;
+  }
+  return survey(&unit->top, 0, 1) + 1;
+}

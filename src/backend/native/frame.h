@@ -1,0 +1,38 @@
+/* What generated code receives from the library: its memory, and the services of its host. */
+#ifndef SWI_NATIVE_FRAME_H
+#define SWI_NATIVE_FRAME_H
+
+#include <stdint.h>
+
+typedef struct swi_frame swi_frame;
+
+/* A macro, so that the library and the generated text share one declaration. Each function gives 0,
+ * or else the generated code returns at once.
+ *
+ *   arrays    the inputs, then the outputs
+ *   shared    the work memory, and `own` this thread's part of it
+ *   fuel      the work left until the next poll, which refills it
+ *   loops     the kernels' elementwise loops, by primitive and dtype
+ *   call      runs the kernel of the program's call number `index`
+ *   gemm      takes m, n and k, then the row and column strides of a, then those of b
+ *   parallel  runs task(frame, chunk) for each chunk, with a frame per thread */
+#define SWI_FRAME_MEMBERS                                                                          \
+  void *const *arrays;                                                                             \
+  char *shared, *own;                                                                              \
+  int64_t fuel;                                                                                    \
+  void (*const *loops)(int64_t count, void *out, const void *a, const void *b, const void *c);     \
+  int (*poll)(swi_frame *);                                                                        \
+  int (*call)(swi_frame *, int index, void *const *arrays);                                        \
+  int (*gemm)(swi_frame *, int dtype, const int64_t *sizes, const void *a, const void *b,          \
+              void *c);                                                                            \
+  int (*parallel)(swi_frame *, int64_t chunks, int (*task)(swi_frame *, int64_t chunk));
+
+struct swi_frame {
+  SWI_FRAME_MEMBERS
+};
+
+/* The one symbol of generated code. */
+#define SWI_ENTRY_NAME "swi_run"
+typedef int swi_entry(swi_frame *frame);
+
+#endif

@@ -1,0 +1,137 @@
+/* The services that generated code calls: threads, kernels, products and the cancel hook. */
+#include "backend/native/host.h"
+
+#include <stdalign.h>
+
+#include <swage/settings.h>
+
+#include "backend/dense/dense.h"
+#include "backend/kernels/kernels.h"
+#include "backend/kernels/loops.h"
+#include "backend/strided.h"
+#include "base/context.h"
+#include "base/error.h"
+#include "base/parallel.h"
+
+enum {
+  FUEL = 1 << 20,    /* about a millisecond of work, against some 30 ns for a poll */
+  STACK_BYTES = 4096 /* work memory up to this size is not allocated */
+};
+
+typedef struct {
+  const swi_compiled *compiled;
+  char *own; /* of worker 0; the others' follow */
+  int workers;
+  atomic_bool stopped; /* why is the calling thread's last error */
+} run;
+
+typedef struct {
+  swi_frame frame;
+  run *run;
+  int worker; /* 0 on the calling thread */
+} context;
+
+static int stop_unless_ok(const context *c, sw_status status) {
+  if (status != SW_OK) atomic_store(&c->run->stopped, true);
+  return atomic_load_explicit(&c->run->stopped, memory_order_relaxed);
+}
+
+static int poll_cancel(swi_frame *frame) {
+  const context *c = (context *)frame;
+  frame->fuel = FUEL;
+  bool asks = c->worker == 0 && !atomic_load_explicit(&c->run->stopped, memory_order_relaxed);
+  return stop_unless_ok(c, asks ? swi_poll_cancel() : SW_OK);
+}
+
+static sw_status run_kernel(const swi_stmt *stmt, void *const *arrays, const swi_type **types,
+                            swi_buffer **buffers) {
+  int n_in = stmt->n_in;
+  for (int i = 0; i < n_in; i++) {
+    types[i] = stmt->in[i]->type;
+    buffers[i] = swi_buffer_view(NULL, arrays[i], 0, NULL);
+    if (buffers[i]) continue;
+    while (i-- > 0) swi_buffer_release(buffers[i]);
+    return swi_failure();
+  }
+  for (int i = 0; i < stmt->n_out; i++) types[n_in + i] = stmt->out[i].type;
+  SWI_TRY(swi_kernel_run(&(swi_call){stmt->prim, stmt->params, n_in, stmt->n_out, types,
+                                     types + n_in, buffers, buffers + n_in}));
+  for (int i = n_in; i < n_in + stmt->n_out; i++) {
+    swi_buffer_copy_out(buffers[i], types[i], arrays[i]);
+    swi_buffer_release(buffers[i]);
+  }
+  return SW_OK;
+}
+
+static int call_kernel(swi_frame *frame, int index, void *const *arrays) {
+  const context *c = (context *)frame;
+  const swi_stmt *stmt = c->run->compiled->calls[index];
+  size_t count = (size_t)stmt->n_in + (size_t)stmt->n_out;
+  const swi_type **types = swi_calloc(count, sizeof(const swi_type *));
+  swi_buffer **buffers = swi_calloc(count, sizeof(swi_buffer *));
+  sw_status status = types && buffers ? run_kernel(stmt, arrays, types, buffers) : swi_failure();
+  swi_free(types);
+  swi_free(buffers);
+  return stop_unless_ok(c, status) || poll_cancel(frame);
+}
+
+static int multiply(swi_frame *frame, int dtype, const int64_t *sizes, const void *a, const void *b,
+                    void *c) {
+  swi_product product = {.dtype = (sw_dtype)dtype,
+                         .m = sizes[0],
+                         .n = sizes[1],
+                         .k = sizes[2],
+                         .alpha = 1,
+                         .a = {a, sizes[3], sizes[4]},
+                         .b = {b, sizes[5], sizes[6]},
+                         .c = c,
+                         .c_stride = sizes[1]};
+  return stop_unless_ok((context *)frame, swi_gemm(&product)) || poll_cancel(frame);
+}
+
+typedef struct {
+  const context *caller;
+  int (*task)(swi_frame *, int64_t chunk);
+} job;
+
+static void run_chunk(void *data, int64_t chunk, int worker) {
+  const job *j = data;
+  context c = *j->caller;
+  c.worker = worker;
+  c.frame.own = c.run->own + (size_t)worker * c.run->compiled->private_bytes;
+  if (!poll_cancel(&c.frame)) j->task(&c.frame, chunk);
+}
+
+static int run_parallel(swi_frame *frame, int64_t chunks, int (*task)(swi_frame *, int64_t)) {
+  const context *c = (context *)frame;
+  swi_parallel_for(chunks, c->run->workers, run_chunk, &(job){c, task});
+  return stop_unless_ok(c, SW_OK);
+}
+
+sw_status swi_run_compiled(const swi_compiled *compiled, void *const *arrays) {
+  int workers = (int)swi_smaller(compiled->most_chunks, sw_threads());
+  size_t bytes = 0;
+  if (__builtin_mul_overflow(compiled->private_bytes, (size_t)workers, &bytes) ||
+      __builtin_add_overflow(bytes, compiled->shared_bytes, &bytes)) {
+    swi_out_of_memory(SIZE_MAX);
+    return swi_failure();
+  }
+  alignas(SWI_ALIGNMENT) char on_stack[STACK_BYTES];
+  swi_buffer *memory = bytes > STACK_BYTES ? swi_buffer_new(bytes) : NULL;
+  if (bytes > STACK_BYTES && !memory) return swi_failure();
+  char *work = memory ? memory->data : on_stack;
+
+  run r = {.compiled = compiled, .own = work + compiled->shared_bytes, .workers = workers};
+  context c = {.frame = {.arrays = arrays,
+                         .shared = work,
+                         .fuel = FUEL,
+                         .loops = swi_loops()->of[0],
+                         .poll = poll_cancel,
+                         .call = call_kernel,
+                         .gemm = multiply,
+                         .parallel = run_parallel},
+               .run = &r};
+  bool stopped = compiled->entry(&c.frame) != 0;
+  swi_buffer_release(memory);
+  return stopped ? swi_failure() : SW_OK;
+}

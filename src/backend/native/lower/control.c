@@ -1,0 +1,154 @@
+/* Lowers branches and loops.
+ *
+ * Arrays cross their borders by plain copies, most of which coalesce.c removes. */
+#include "backend/native/lower/rules.h"
+
+/* A scan over small arrays is unrolled if that takes at most so many statements. */
+enum { UNROLLED_STATEMENTS = 256 };
+
+/* Where a carry, or the result of a branch, is kept: a cell per element if it is small. */
+typedef struct {
+  const swi_type *type;
+  swi_slab **cells;
+  swi_lazy *array;
+} variable;
+
+static variable *new_variables(swi_lowering *l, const swi_stmt *stmt, int count) {
+  variable *variables = SWI_UNIT_NEW(l->unit, variable, count);
+  for (int i = 0; i < count; i++) {
+    variable *v = &variables[i];
+    v->type = stmt->out[i].type;
+    int64_t elements = swi_element_count(v->type);
+    if (elements > l->small) {
+      v->array = swi_lazy_new(l, v->type->dtype, swi_shape_of(v->type), false);
+      continue;
+    }
+    v->cells = SWI_UNIT_NEW(l->unit, swi_slab *, elements);
+    for (int64_t k = 0; k < elements; k++) v->cells[k] = swi_slab_new(l->unit, v->type->dtype, 1);
+  }
+  return variables;
+}
+
+static void read_variables(swi_lowering *l, const variable *variables, int count, swi_lazy **out) {
+  for (int i = 0; i < count; i++) {
+    const variable *v = &variables[i];
+    out[i] = v->array;
+    if (v->array) continue;
+    out[i] = swi_lazy_new(l, v->type->dtype, swi_shape_of(v->type), true);
+    for (int64_t k = 0; k < out[i]->source->count; k++)
+      out[i]->source->scalars[k] = swi_make_load(l->unit, v->cells[k], swi_affine_constant(0));
+  }
+}
+
+static void write_variables(swi_lowering *l, const variable *variables, int count,
+                            swi_lazy *const *values) {
+  for (int i = 0; i < count; i++) {
+    const variable *v = &variables[i];
+    if (v->array) {
+      if (values[i] != v->array) swi_lazy_assign(l, v->array, values[i]);
+      continue;
+    }
+    const swi_lazy_source *source = swi_lazy_copy(l, values[i])->source;
+    for (int64_t k = 0; k < source->count; k++)
+      swi_make_store(l->unit, v->cells[k], swi_affine_constant(0), source->scalars[k]);
+  }
+}
+
+/* Each next value may read any of the old ones, so all are computed before one is written. */
+static void advance_variables(swi_lowering *l, const variable *variables, int count,
+                              swi_lazy **next) {
+  for (int i = 0; i < count; i++)
+    if (next[i] != variables[i].array) next[i] = swi_lazy_copy(l, next[i]);
+  write_variables(l, variables, count, next);
+}
+
+static swi_lazy **copy_operands(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in) {
+  swi_lazy **copy = SWI_UNIT_NEW(l->unit, swi_lazy *, stmt->n_in);
+  for (int i = 0; i < stmt->n_in; i++) copy[i] = in[i];
+  return copy;
+}
+
+void swi_loops_if(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in, swi_lazy **out) {
+  const swi_graph *on_true = stmt->params->branch.on_true,
+                  *on_false = stmt->params->branch.on_false;
+  swi_instr *test = swi_lazy_item(l, in[0]);
+  const variable *results = new_variables(l, stmt, stmt->n_out);
+  swi_instr *branch = swi_begin_instr(l->unit, SWI_INSTR_IF, 0, NULL);
+  branch->arg[0] = test;
+  write_variables(l, results, stmt->n_out, swi_loops_graph(l, on_true, in + 1, 0));
+  l->unit->here = branch->otherwise;
+  write_variables(l, results, stmt->n_out, swi_loops_graph(l, on_false, in + 1, 0));
+  swi_end_instr(l->unit, branch);
+  read_variables(l, results, stmt->n_out, out);
+}
+
+void swi_loops_while(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in, swi_lazy **out) {
+  int n_carry = stmt->n_out;
+  const variable *carry = new_variables(l, stmt, n_carry);
+  write_variables(l, carry, n_carry, in);
+
+  swi_instr *loop = swi_begin_instr(l->unit, SWI_INSTR_LOOP, 1, (int64_t[]){SWI_UNBOUNDED});
+  swi_lazy **operands = copy_operands(l, stmt, in);
+  read_variables(l, carry, n_carry, operands);
+  const swi_lazy *go_on = *swi_loops_graph(l, stmt->params->loop.cond, operands, n_carry);
+  swi_make_exit(l->unit, swi_lazy_item(l, go_on));
+  advance_variables(l, carry, n_carry,
+                    swi_loops_graph(l, stmt->params->loop.body, operands, n_carry));
+  swi_end_instr(l->unit, loop);
+  read_variables(l, carry, n_carry, out);
+}
+
+static bool is_large_or_nested(const swi_stmt *stmt, const void *lowering) {
+  swi_graph *inner[2];
+  bool found = swi_subgraphs(stmt, inner) > 0;
+  for (int i = 0; i < stmt->n_out; i++)
+    found |= swi_element_count(stmt->out[i].type) > ((const swi_lowering *)lowering)->small;
+  return found;
+}
+
+/* Lowers one step on the carry in `operands`, writes its row of each of `ys`, and gives the next
+ * carry. */
+static swi_lazy **scan_step(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in,
+                            swi_lazy **operands, swi_lazy *const *ys, swi_affine step) {
+  const swi_params *p = stmt->params;
+  int n_carry = p->scan.n_carry, n_varying = stmt->n_in - p->scan.n_captures;
+  if (p->scan.reverse)
+    step = swi_affine_add(l->unit, swi_affine_constant(p->scan.steps - 1), -1, step);
+  for (int i = n_carry; i < n_varying; i++) operands[i] = swi_lazy_row(l, in[i], step);
+  swi_lazy **results = swi_loops_graph(l, p->scan.body, operands, n_varying);
+  for (int i = n_carry; i < stmt->n_out; i++)
+    swi_lazy_assign(l, swi_lazy_row(l, ys[i], step), results[i]);
+  return results;
+}
+
+void swi_loops_scan(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in, swi_lazy **out) {
+  const swi_graph *body = stmt->params->scan.body;
+  int64_t steps = stmt->params->scan.steps;
+  int n_carry = stmt->params->scan.n_carry;
+  bool unrolled =
+      steps == 0 || (steps <= l->small && steps * body->stmts.count <= UNROLLED_STATEMENTS &&
+                     !swi_graph_any(body, is_large_or_nested, l));
+  for (int i = n_carry; i < stmt->n_out; i++) {
+    const swi_type *type = stmt->out[i].type;
+    out[i] = swi_lazy_new(l, type->dtype, swi_shape_of(type),
+                          unrolled && swi_element_count(type) <= l->small);
+  }
+  swi_lazy **operands = copy_operands(l, stmt, in);
+
+  if (unrolled) {
+    for (int64_t step = 0; step < steps; step++) {
+      swi_lazy **next = scan_step(l, stmt, in, operands, out, swi_affine_constant(step));
+      for (int i = 0; i < n_carry; i++) operands[i] = next[i];
+    }
+    for (int i = 0; i < n_carry; i++) out[i] = operands[i];
+    return;
+  }
+  const variable *carry = new_variables(l, stmt, n_carry);
+  write_variables(l, carry, n_carry, in);
+  swi_instr *loop = swi_begin_instr(l->unit, SWI_INSTR_LOOP, 1, &steps);
+  read_variables(l, carry, n_carry, operands);
+  advance_variables(l, carry, n_carry,
+                    scan_step(l, stmt, in, operands, out, swi_affine_of(l->unit, loop->axes[0])));
+  swi_end_instr(l->unit, loop);
+  read_variables(l, carry, n_carry, out);
+}

@@ -1,0 +1,142 @@
+/* Plans the fusion of producers into consumers.
+ *
+ * A result is computed inside its consumer if each of its elements is then computed once: all its
+ * uses lead, through elementwise operations, to one statement. The rest is stored, and tile.c later
+ * shrinks most of what is stored to a few rows. */
+#include "backend/native/lower/fusion.h"
+
+enum { NO_READER = 0, MANY_READERS = -1 };
+
+bool swi_is_view(const swi_stmt *stmt) {
+  swi_prim prim = stmt->prim;
+  return (prim >= SWI_BROADCAST && prim <= SWI_REV) || prim == SWI_SLICE ||
+         prim == SWI_DYNAMIC_SLICE || prim == SWI_STOP_GRADIENT;
+}
+
+static bool is_update(const swi_stmt *stmt, const void *context) {
+  (void)context;
+  return stmt->prim == SWI_DYNAMIC_UPDATE_SLICE || stmt->prim == SWI_SCATTER;
+}
+
+int swi_updated_operands(const swi_stmt *stmt) {
+  if (is_update(stmt, NULL)) return 1;
+  swi_graph *inner[2];
+  for (int i = swi_subgraphs(stmt, inner); i-- > 0;)
+    if (swi_graph_any(inner[i], is_update, NULL))
+      return stmt->prim == SWI_IF     ? stmt->n_in
+             : stmt->prim == SWI_SCAN ? stmt->params->scan.n_carry
+                                      : stmt->n_out;
+  return 0;
+}
+
+/* Whether an array is read after a statement that would like to overwrite it. */
+static bool reads_after_update(swi_unit *unit, const swi_graph *graph) {
+  bool *overwritten = SWI_UNIT_NEW(unit, bool, graph->n_nodes);
+  for (int s = 0; s < graph->stmts.count; s++) {
+    const swi_stmt *stmt = graph->stmts.items[s];
+    for (int i = 0; i < stmt->n_in; i++)
+      if (overwritten[stmt->in[i]->id]) return true;
+    for (int i = swi_updated_operands(stmt); i-- > 0;)
+      for (const swi_node *node = stmt->in[i];; node = node->stmt->in[0]) {
+        overwritten[node->id] = node->type->rank > 0;
+        if (!swi_made_by(node, SWI_RESHAPE)) break;
+      }
+  }
+  return false;
+}
+
+/* Sorts statements stably by the number of updates on the way to them. A read of the old array then
+ * comes before the update, which need not copy. */
+static const swi_stmt **updates_last(swi_unit *unit, const swi_graph *graph) {
+  int n = graph->stmts.count, effect_phase = 0;
+  int *node_phase = SWI_UNIT_NEW(unit, int, graph->n_nodes);
+  int *phase = SWI_UNIT_NEW(unit, int, n), *start = SWI_UNIT_NEW(unit, int, n + 2);
+  for (int s = 0; s < n; s++) {
+    const swi_stmt *stmt = graph->stmts.items[s];
+    phase[s] = stmt->effects ? effect_phase : 0;
+    for (int i = 0; i < stmt->n_in; i++)
+      if (node_phase[stmt->in[i]->id] > phase[s]) phase[s] = node_phase[stmt->in[i]->id];
+    phase[s] += swi_updated_operands(stmt) > 0;
+    if (stmt->effects) effect_phase = phase[s];
+    for (int i = 0; i < stmt->n_out; i++) node_phase[stmt->out[i].id] = phase[s];
+    start[phase[s] + 1]++;
+  }
+  for (int p = 0; p < n; p++) start[p + 1] += start[p];
+  const swi_stmt **order = SWI_UNIT_NEW(unit, const swi_stmt *, n);
+  for (int s = 0; s < n; s++) order[start[phase[s]]++] = graph->stmts.items[s];
+  return order;
+}
+
+static bool *find_varying(swi_unit *unit, const swi_graph *graph, int n_varying) {
+  bool *varies = SWI_UNIT_NEW(unit, bool, graph->n_nodes);
+  for (int i = 0; i < n_varying; i++) varies[graph->inputs.items[i]->id] = true;
+  for (int s = 0; s < graph->stmts.count; s++) {
+    const swi_stmt *stmt = graph->stmts.items[s];
+    bool any = false;
+    for (int i = 0; i < stmt->n_in; i++) any |= varies[stmt->in[i]->id];
+    for (int i = 0; i < stmt->n_out; i++) varies[stmt->out[i].id] = any;
+  }
+  return varies;
+}
+
+/* Whether a statement reads each element of its operand at most once. */
+static bool reads_once(const swi_stmt *stmt, int operand) {
+  int64_t count = swi_element_count(stmt->in[operand]->type);
+  switch (stmt->prim) {
+  case SWI_BROADCAST: return count == swi_element_count(stmt->out->type);
+  case SWI_GATHER: return operand == 1 && stmt->out->type->rank == 1;
+  case SWI_SCATTER: return operand != 1 || stmt->out->type->rank == 1;
+  case SWI_DOT_GENERAL: /* only in inner products */
+    return stmt->out->type->rank == stmt->params->dot.lhs_batch.count;
+  case SWI_SORT:
+  case SWI_CONVOLUTION:
+  case SWI_IF: return false;
+  case SWI_WHILE: return operand < stmt->n_out;
+  case SWI_SCAN: return operand < stmt->params->scan.n_carry;
+  default: return true;
+  }
+}
+
+static void add_reader(int *reader, int by) {
+  *reader = *reader == NO_READER || *reader == by ? by : MANY_READERS;
+}
+
+swi_fusion swi_plan_fusion(swi_unit *unit, const swi_graph *graph, int n_varying) {
+  int n = graph->stmts.count, n_readers = 0;
+  swi_fusion plan = {.order = reads_after_update(unit, graph) ? updates_last(unit, graph)
+                                                              : graph->stmts.items,
+                     .nodes = SWI_UNIT_NEW(unit, swi_node_plan, graph->n_nodes)};
+  const bool *varies = find_varying(unit, graph, n_varying);
+  /* Per node, a number for the one loop that would compute its elements. */
+  int *reader = SWI_UNIT_NEW(unit, int, graph->n_nodes);
+
+  for (int i = 0; i < graph->outputs.count; i++) {
+    int id = graph->outputs.items[i]->id;
+    add_reader(&reader[id], ++n_readers);
+    plan.nodes[id].last_read = n;
+  }
+  for (int s = n - 1; s >= 0; s--) {
+    const swi_stmt *stmt = plan.order[s];
+    int result = stmt->n_out > 0 ? stmt->out->id : -1, by = ++n_readers;
+    bool shared = result >= 0 && reader[result] == MANY_READERS;
+    if (swi_is_view(stmt)) {
+      if (shared) by = MANY_READERS;
+    } else if (shared) {
+      plan.nodes[result].stored = true;
+    } else if (swi_is_elementwise(stmt->prim) && reader[result] != NO_READER) {
+      by = reader[result];
+    }
+
+    int n_updated = swi_updated_operands(stmt);
+    if (stmt->prim == SWI_RESHAPE && plan.nodes[result].updated) n_updated = 1;
+    for (int i = 0; i < stmt->n_in; i++) {
+      int id = stmt->in[i]->id;
+      /* What is the same at every step stays apart, so that it can leave the loop. */
+      bool invariant = result >= 0 && varies[result] && !varies[id];
+      add_reader(&reader[id], reads_once(stmt, i) && !invariant ? by : MANY_READERS);
+      plan.nodes[id].updated |= i < n_updated;
+      if (plan.nodes[id].last_read < s) plan.nodes[id].last_read = s;
+    }
+  }
+  return plan;
+}

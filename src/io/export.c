@@ -1,0 +1,171 @@
+/* Writes a graph as a C header and source that stand alone. */
+#include <swage/export.h>
+
+#include <string.h>
+
+#include "backend/math/source.h"
+#include "backend/native/native.h"
+#include "io/elements.h"
+#include "transform/decompose.h"
+
+enum { LONGEST_NAME = 63, ELEMENTS_PER_LINE = 4 };
+
+/* Keywords of C and C++, and the functions that generated code may call. */
+static const char reserved_words[] =
+    " alignas alignof and asm auto bool break case catch char class const constexpr continue "
+    "default delete do double else enum explicit export extern false float for friend goto if "
+    "inline int long main mutable namespace new not nullptr operator or private protected public "
+    "register restrict return short signed sizeof static static_assert struct switch template this "
+    "thread_local throw true try typedef typename typeof union unsigned using virtual void "
+    "volatile "
+    "while xor memcpy memmove memset memcmp ";
+/* Those of libm, which are reserved with a final f or l too. */
+static const char maths_words[] =
+    " abs acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 "
+    "expm1 "
+    "fabs floor fma fmax fmin fmod hypot lgamma log log10 log1p log2 nearbyint pow remainder rint "
+    "round sin sinh sqrt tan tanh tgamma trunc ";
+
+static bool is_listed(const char *words, const char *name, size_t length) {
+  for (const char *word = words + 1; *word; word = strchr(word, ' ') + 1)
+    if (strncmp(word, name, length) == 0 && word[length] == ' ') return true;
+  return false;
+}
+
+static sw_status check_name(const char *name) {
+  static const char letters[] = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+  size_t length = strlen(name);
+  if (length == 0 || length > LONGEST_NAME || strspn(name, letters) < length || *name <= '9')
+    return swi_refuse("`name` must be a C identifier of at most %d characters, not \"%.80s\"",
+                      LONGEST_NAME, name);
+  if (*name == '_' || strncmp(name, "swi_", 4) == 0 || strncmp(name, "SWI_", 4) == 0 ||
+      (length > 2 && strcmp(name + length - 2, "_t") == 0) ||
+      is_listed(reserved_words, name, length) || is_listed(maths_words, name, length) ||
+      (strchr("fl", name[length - 1]) && is_listed(maths_words, name, length - 1)))
+    return swi_refuse("the name \"%s\" is reserved in C", name);
+  return SW_OK;
+}
+
+/* Calls put(text, type, role, number) for each parameter of the exported function. */
+static void each_array(swi_text *text, const swi_graph *graph,
+                       void (*put)(swi_text *, const swi_type *, const char *role, int number)) {
+  for (int i = 0; i < swi_own_inputs(graph); i++) put(text, graph->inputs.items[i]->type, "in", i);
+  for (int i = 0; i < graph->outputs.count; i++) put(text, graph->outputs.items[i]->type, "out", i);
+}
+
+static void put_parameter(swi_text *text, const swi_type *type, const char *role, int number) {
+  swi_printf(text, "%s%s *%s%d, ", *role == 'i' ? "const " : "", swi_math_type(type->dtype), role,
+             number);
+}
+
+static void put_shape(swi_text *text, const swi_type *type, const char *role, int number) {
+  swi_printf(text, " *   %s%d: %s[", role, number, sw_dtype_name(type->dtype));
+  for (int axis = 0; axis < type->rank; axis++)
+    swi_printf(text, "%s%lld", axis > 0 ? "," : "", (long long)type->shape[axis]);
+  swi_puts(text, "]\n");
+}
+
+static void put_signature(swi_text *text, const swi_graph *graph, const char *name) {
+  swi_printf(text, "int %s(", name);
+  each_array(text, graph, put_parameter);
+  swi_puts(text, "void *work)");
+}
+
+static void put_header(swi_text *text, const swi_graph *graph, const char *name,
+                       size_t work_bytes) {
+  char capitals[LONGEST_NAME + 1] = "";
+  for (int i = 0; name[i]; i++)
+    capitals[i] = (char)(name[i] >= 'a' ? name[i] - 'a' + 'A' : name[i]);
+  swi_printf(
+      text,
+      "/* Written by swage " SW_VERSION ". */\n"
+      "#ifndef SWAGE_EXPORTED_%s_H\n#define SWAGE_EXPORTED_%s_H\n\n"
+      "#include <stdint.h>\n\n"
+      "#define %s_WORK_BYTES %zu\n\n"
+      "/* Arrays are row-major and must not overlap. A bool is a byte that holds 0 or 1.\n *\n",
+      capitals, capitals, capitals, work_bytes);
+  each_array(text, graph, put_shape);
+  swi_printf(text,
+             " *\n * `work` is %s_WORK_BYTES of scratch memory, aligned for a double.\n"
+             " * Returns 0 on success. */\n"
+             "#ifdef __cplusplus\nextern \"C\"\n#endif\n",
+             capitals);
+  put_signature(text, graph, name);
+  swi_puts(text, ";\n\n#endif\n");
+}
+
+static sw_status put_constant(swi_text *text, int number, sw_value array) {
+  const swi_type *type = swi_array_type(array);
+  swi_buffer *elements = type ? swi_host_elements(array) : NULL;
+  if (!elements) return swi_add_context("a value that the function closes over");
+  int64_t count = swi_element_count(type);
+  swi_printf(text, "static const %s swi_constant%d[] = {%s", swi_math_type(type->dtype), number,
+             count == 0 ? "0" : "");
+  const char *element = elements->data;
+  for (int64_t i = 0; i < count; i++, element += sw_dtype_size(type->dtype)) {
+    swi_puts(text, i % ELEMENTS_PER_LINE == 0 ? "\n  " : " ");
+    swi_put_c_constant(text, type->dtype, swi_scalar_load(type->dtype, element));
+    swi_puts(text, ",");
+  }
+  swi_puts(text, "\n};\n\n");
+  swi_buffer_release(elements);
+  return SW_OK;
+}
+
+static sw_status put_source(swi_text *text, const swi_closed *closed, const char *name,
+                            size_t *work_bytes) {
+  const swi_graph *graph = closed->graph;
+  swi_printf(text,
+             "/* Written by swage " SW_VERSION ". Link with -lm. */\n"
+             "#include \"%s.h\"\n\n"
+             "/* A product is rounded before it is added, unless the code says otherwise. */\n"
+             "#if defined(__clang__)\n#pragma STDC FP_CONTRACT OFF\n"
+             "#elif defined(__GNUC__)\n#pragma GCC optimize(\"fp-contract=off\")\n#endif\n\n",
+             name);
+  SWI_TRY(swi_native_standalone(graph, text, work_bytes));
+  for (int i = 0; i < graph->n_captures; i++) SWI_TRY(put_constant(text, i, closed->captures[i]));
+
+  put_signature(text, graph, name);
+  swi_puts(text, " {\n  void *const arrays[] = {");
+  for (int i = 0; i < swi_own_inputs(graph); i++) swi_printf(text, "(void *)in%d, ", i);
+  for (int i = 0; i < graph->n_captures; i++) swi_printf(text, "(void *)swi_constant%d, ", i);
+  for (int i = 0; i < graph->outputs.count; i++) swi_printf(text, "out%d, ", i);
+  swi_puts(text, "0};\n  return swi_run(&(swi_frame){arrays, work});\n}\n");
+  return SW_OK;
+}
+
+static sw_status write_text(swi_sink *sink, const void *text) {
+  return swi_sink_write(sink, ((const swi_text *)text)->data, ((const swi_text *)text)->length);
+}
+
+static sw_status save(const swi_text *text, const char *dir, const char *name, char extension) {
+  swi_text path = {0};
+  swi_printf(&path, "%s/%s.%c", dir, name, extension);
+  sw_status status = path.failed ? swi_failure() : swi_write_file(path.data, write_text, text);
+  swi_text_free(&path);
+  return status;
+}
+
+static sw_status export_c(sw_graph graph, const char *name, const char *dir) {
+  if (!name || !dir || !*dir) return swi_refuse("needs a name and a folder");
+  SWI_TRY(check_name(name));
+  sw_value plain = swi_decompose(sw_graph_value(graph), SWI_KEEP_NO_FACTORISATIONS);
+  const swi_closed *closed =
+      swi_closed_of(sw_graph_value(sw_graph_simplify(sw_as_graph(plain), SW_PASS_ALL)));
+  if (!closed) return swi_failure();
+
+  swi_text source = {0}, header = {0};
+  size_t work_bytes = 0;
+  sw_status status = put_source(&source, closed, name, &work_bytes);
+  put_header(&header, closed->graph, name, work_bytes);
+  if (status == SW_OK && (source.failed || header.failed)) status = swi_failure();
+  if (status == SW_OK) status = save(&source, dir, name, 'c');
+  if (status == SW_OK) status = save(&header, dir, name, 'h');
+  swi_text_free(&source);
+  swi_text_free(&header);
+  return status;
+}
+
+sw_status sw_export_c(sw_graph graph, const char *name, const char *dir) {
+  return SWI_ACT("export_c", export_c(graph, name, dir));
+}
