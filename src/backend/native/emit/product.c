@@ -148,8 +148,7 @@ static void write_columns(const product *p) {
   int64_t vectors = rows < 4 ? SUMS / rows : 2, width = vectors * p->lanes;
   /* A narrow strip has too few sums to hide their latency, so the edge joins the one before. */
   int64_t edge = columns % width;
-  if (edge > 0 && columns > width && strip_of(width + edge, p->lanes).count <= vectors + 1)
-    edge += width;
+  if (columns > width && strip_of(edge, p->lanes).count == 1) edge += width;
   write_strips(p, 0, columns - edge, width);
   write_strips(p, columns - edge, columns, edge);
 }
