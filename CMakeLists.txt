@@ -72,6 +72,7 @@ include(cmake/install.cmake)
 
 if(SWAGE_EXAMPLES OR SWAGE_TESTS)
   add_subdirectory(examples)
+  add_subdirectory(bench)
 endif()
 if(SWAGE_TESTS)
   enable_testing()

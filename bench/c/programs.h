@@ -1,0 +1,29 @@
+/* The programs that the benchmark times, in swage's C API. Each has a twin in ../jax_programs.py,
+ * and takes the named list of arrays that ../inputs.py makes for it. */
+#ifndef BENCH_PROGRAMS_H
+#define BENCH_PROGRAMS_H
+
+#include <swage/swage.h>
+
+/* clang-format off */
+#define PROGRAMS(X)                                                                                \
+  X(metropolis) X(hmc) X(particle_filter)                               /* samplers.c */           \
+  X(kalman) X(kalman_value) X(logreg) X(logreg_value)                   /* likelihoods.c */        \
+  X(gp) X(gp_gradient) X(mixed_logit)                                                              \
+  X(mlp_small) X(mlp_large) X(convnet)                                  /* networks.c */           \
+  X(ode) X(stencil)                                                     /* equations.c */          \
+  X(elementwise) X(sort) X(cumsum) X(affine) X(standardise)             /* arrays.c */
+/* clang-format on */
+
+#define DECLARE(name) sw_value name(sw_value inputs, void *unused);
+PROGRAMS(DECLARE)
+#undef DECLARE
+
+/* The log likelihood of a logistic regression. `inputs` points to a list with "X" and "y". */
+sw_value logistic(sw_value coefficients, void *inputs);
+
+static inline sw_value total(sw_value x) { return sw_sum(x, SW_ALL, 0); }
+static inline sw_value square(sw_value x) { return sw_mul(x, x); }
+static inline sw_value element(sw_value x, int i) { return sw_select(x, 0, i); }
+
+#endif
