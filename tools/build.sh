@@ -3,7 +3,7 @@
 source "$(dirname "$0")/env.sh"
 
 flavour=${1:-}
-checked=(-DSWAGE_TESTS=ON -DSWAGE_WERROR=ON -DCMAKE_BUILD_TYPE=Debug)
+checked=(-DSWAGE_TESTS=ON -DSWAGE_WERROR=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-DSWI_VERIFY_GRAPHS)
 bare=(-DSWAGE_BLAS=OFF -DSWAGE_CMOCKA=OFF)
 case $flavour in
 release) options=(-DSWAGE_EXAMPLES=ON "-DSWAGE_WERROR=${SWAGE_WERROR:-OFF}") ;;

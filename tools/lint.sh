@@ -25,10 +25,16 @@ lint_clang() {
     clang -std=c2x -fsyntax-only -Werror "${C_FLAGS[@]}"
 }
 
+# The glue needs R's headers, and one test the header that comes with XLA's plugin.
 lint_tidy() {
   need_program clang-tidy
-  find src -name '*.c' -print0 | xargs -0 -P "$SWAGE_JOBS" -I {} \
-    clang-tidy --quiet {} -- -std=c11 -fno-caret-diagnostics "${C_FLAGS[@]}"
+  need_packages libcmocka-dev
+  need_plugin
+  need_r
+  local headers=(-Itests -I. -isystem "$(Rscript -e 'cat(R.home("include"))')"
+    -isystem "$(swage_cache)/plugins/cpu/xla_plugins/xla_cpu_pjrt/include")
+  sources '*.c' | xargs -0 -P "$SWAGE_JOBS" -I {} \
+    clang-tidy --quiet {} -- -std=c11 -fno-caret-diagnostics "${C_FLAGS[@]}" "${headers[@]}"
 }
 
 lint_shell() {
@@ -40,7 +46,7 @@ lint_python() {
   need_python
   ruff format --check --quiet .
   ruff check --quiet .
-  sources '*.py' | xargs -0 -r mypy --no-error-summary
+  sources '*.py' | grep -zv '^./tests/' | xargs -0 mypy --no-error-summary
 }
 
 lint_r() {

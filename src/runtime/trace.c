@@ -231,7 +231,8 @@ static sw_dtype hinted_dtype(const swi_operand *output, sw_value hint) {
  */
 static sw_value hint_for(const swi_list *list, int position, const swi_list *hint) {
   if (!hint || hint->count != list->count) return SWI_NOTHING;
-  bool renamed = list->names && hint->names && strcmp(list->names[position], hint->names[position]);
+  bool renamed =
+      list->names && hint->names && strcmp(list->names[position], hint->names[position]) != 0;
   int found = renamed ? swi_list_find(hint, list->names[position]) : position;
   return hint->items[found < 0 ? position : found];
 }

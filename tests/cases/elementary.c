@@ -21,10 +21,11 @@ static number erf_inv(number y) {
 static number psigamma(number x, int order) {
   if (isnan(x) || (x <= 0 && x == floorl(x))) return NAN;
   number sum = 0, s = order + 1;
-  for (; x < 2000; x++) {
+  while (x < 2000) {
     number power = x;
     for (int k = 0; k < order; k++) power *= x;
     sum += 1 / power;
+    x++;
   }
   sum += order ? powl(x, -order) / order : -logl(x);
   sum += powl(x, -s) / 2 + s * powl(x, -s - 1) / 12 - s * (s + 1) * (s + 2) * powl(x, -s - 3) / 720;

@@ -27,9 +27,9 @@ static char *serialized(sw_value arrays, size_t *size) {
 /* Reads `header` followed by `size` bytes of data, from memory of just that size. */
 static sw_value parse(const char *header, const void *data, size_t size) {
   uint64_t length = strlen(header);
-  char *bytes = malloc(sizeof length + length + size);
+  unsigned char *bytes = malloc(sizeof length + length + size);
   memcpy(bytes, &length, sizeof length);
-  memcpy(bytes + sizeof length, header, length);
+  for (size_t i = 0; i < length; i++) bytes[sizeof length + i] = header[i];
   memcpy(bytes + sizeof length + length, data, size);
   sw_value arrays = sw_unserialize(bytes, sizeof length + length + size);
   free(bytes);

@@ -17,7 +17,7 @@ static bool raise_flag(bool *flag, bool value) {
   return rose;
 }
 
-static bool follow_control(reach **state, const swi_stmt *stmt, const bool *operands,
+static bool follow_control(reach **place, const swi_stmt *stmt, const bool *operands,
                            const bool *by_node);
 
 static bool walk(reach *r, const swi_graph *graph) {
