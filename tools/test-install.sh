@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
 # Installs the library into an empty folder and uses it from there: through pkg-config and
-# find_package(), shared and static, from C and from C++.
+# find_package(), shared and static, from C and from C++. Then runs the manual's C code.
 source "$(dirname "$0")/env.sh"
 
 need_program pkg-config
 need_program c++ g++
+need_python
 say "The installed library"
 SWAGE_WERROR=ON tools/build.sh release
 
@@ -48,3 +49,5 @@ for program in bin/{pkgconfig,cmake}_{shared,static}_{c,cpp}; do
   [[ $program == *_${linkage}_* ]] || die "$program is linked as $linkage"
   echo "passed ${program#bin/}"
 done
+
+LD_LIBRARY_PATH=$libdir python3 "$SWAGE_ROOT/tests/docs/run_pages.py" c
