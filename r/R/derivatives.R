@@ -135,3 +135,12 @@ call_linear <- function(state, frame) {
   argument <- if (point$kind == "pullback") args$cotangent else if (length(args)) args
   call_function(point$kind, point$handle, argument)
 }
+
+#' Treat a value as a constant in derivatives
+#'
+#' @param x An array, or a [tree][trees] of them.
+#' @return `x`, with derivative zero.
+#' @examples
+#' gradient(function(x) x * nv_stop_gradient(x))(3)
+#' @name nv_stop_gradient
+NULL

@@ -1,13 +1,15 @@
 #' Arithmetic
 #'
-#' Element by element, at the operands' [common type][promotion]. The operators `+`, `-`, `*`, `/`
-#' and `^` call these functions. Integer overflow wraps. `nv_div()` is true division, which takes
-#' integers to the default float; `nv_remainder()` has the sign of `x`.
+#' Element by element, at the operands' [common type][promotion]. The operators `+`, `-`, `*`, `/`,
+#' `^`, `%%` and `%/%` call these functions. Integer overflow wraps. `nv_div()` is true division,
+#' which takes integers to the default float. `nv_remainder()` has the sign of `x`, and `nv_mod()`
+#' that of `rhs`. `nv_clamp()` raises `x` to `min`, then lowers it to `max`.
 #'
 #' Operands of different shapes line up from the first axis, and the result must have the shape of
 #' one of them: `(n)` and `(1, p)` each go with `(n, p)`.
 #'
 #' @param lhs,rhs,x,y Arrays or R numbers.
+#' @param min,max Bounds, which are brought to the type of `x`.
 #' @return An array.
 #' @examples
 #' x <- nv_array(c(1, 2, 3))
@@ -17,12 +19,30 @@
 #' @name arithmetic
 NULL
 
+#' Signs and rounding
+#'
+#' Element by element; the type is kept. Base R's functions of the same name call these, and
+#' `round()` also takes `digits`. `nv_abs()` refuses an unsigned type.
+#'
+#' @param x An array or R numbers.
+#' @param method Where a tie goes: `"nearest_even"`, or `"afz"` for away from zero.
+#' @return An array of the same shape.
+#' @examples
+#' x <- nv_array(c(-2.5, 0.5, 1.26))
+#' floor(x)
+#' nv_round(x, "afz")
+#' round(x, 1)
+#' @name rounding
+NULL
+
 #' Comparisons
 #'
 #' Element by element, with promotion and broadcasting as for [arithmetic]. The operators `==`,
 #' `!=`, `>`, `>=`, `<` and `<=` call these functions. With `NaN` all are false but `nv_ne()`.
+#' `is.finite()`, `is.infinite()`, `is.nan()` and `is.na()`, which is the same as `is.nan()`, call
+#' the tests.
 #'
-#' @param lhs,rhs Arrays or R numbers.
+#' @param lhs,rhs,x Arrays or R numbers.
 #' @return An array of `bool`.
 #' @examples
 #' nv_array(c(1, 2, NaN)) > 1
@@ -46,13 +66,31 @@ NULL
 #' @name logic
 NULL
 
+#' Bits
+#'
+#' Shifts and the number of bits set, for integers. To the right, a logical shift fills with zeros
+#' and an arithmetic one with the top bit. `nv_bitcast_convert()` reads the same bits as another
+#' type. A narrower type adds a first axis of pieces, low bytes first, and a wider one consumes it.
+#'
+#' @param x An array or R numbers.
+#' @param shift The number of places, which is brought to the type of `x`.
+#' @param dtype A [data type][as_dtype] other than `bool`.
+#' @return An array.
+#' @examples
+#' nv_shift_left(nv_array(1:3), 4L)
+#' nv_popcnt(255L)
+#' nv_bitcast_convert(nv_scalar(1, "f32"), "ui8")
+#' @name bits
+NULL
+
 #' Elementary and special functions
 #'
 #' Element by element. Floats keep their type, integers go to the default float, and `bool` is an
 #' error. Outside a function's domain the result is `NaN`. Base R's functions of the same name call
 #' these.
 #'
-#' @param x An array or R numbers.
+#' @param x,y Arrays or R numbers.
+#' @param deriv The order of the derivative of digamma, which may be an array.
 #' @return An array of the same shape.
 #' @examples
 #' exp(nv_array(c(0, 1)))
@@ -102,13 +140,39 @@ Math.AnvlArray <- function(x, ...) {
     trigamma = \(x) nv_psigamma(x, 1L),
     refuse(.Generic, "not available for arrays")
   )
-  if (...length()) refuse(.Generic, "takes no further arguments for an array")
+  check_no_dots(.Generic, ...)
   f(x)
 }
 
 #' @export
 log.AnvlArray <- function(x, base = exp(1)) {
   if (missing(base)) nv_log(x) else log_base(x, base)
+}
+
+#' @export
+round.AnvlArray <- function(x, digits = 0, ...) {
+  check_no_dots("round", ...)
+  round_digits("round", x, digits)
+}
+
+#' @export
+is.finite.AnvlArray <- function(x) {
+  nv_is_finite(x)
+}
+
+#' @export
+is.infinite.AnvlArray <- function(x) {
+  nv_is_infinite(x)
+}
+
+#' @export
+is.nan.AnvlArray <- function(x) {
+  nv_is_nan(x)
+}
+
+#' @export
+is.na.AnvlArray <- function(x) {
+  nv_is_nan(x)
 }
 
 utils::globalVariables(".Generic")

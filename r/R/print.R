@@ -1,8 +1,9 @@
 #' Print an array
 #'
 #' `print()` shows an array now. `nv_print()` also works on a traced value, which it shows each time
-#' that the program gets there. The options `pjrt.print_max_rows` (30), `pjrt.print_max_rows_slice`
-#' (the same) and `pjrt.print_max_width` (85) limit the output; -1 lifts a limit.
+#' that the program gets there; `prim_print()` is the same. The options `pjrt.print_max_rows` (30),
+#' `pjrt.print_max_rows_slice` (the same) and `pjrt.print_max_width` (85) limit the output; -1 lifts
+#' a limit.
 #'
 #' @param x An array; for `nv_print()` also an R value.
 #' @param header Whether the first line names the class.
@@ -15,6 +16,13 @@
 #' @export
 nv_print <- function(x) {
   print_value("nv_print", x)
+  x
+}
+
+#' @rdname nv_print
+#' @export
+prim_print <- function(x) {
+  print_value("prim_print", x)
   x
 }
 

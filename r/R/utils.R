@@ -48,6 +48,15 @@ check_flag <- function(caller, x, name = deparse(substitute(x))) {
   if (!isTRUE(x) && !isFALSE(x)) refuse(caller, "`", name, "` must be TRUE or FALSE")
 }
 
+# For a method whose generic has `...`. An argument that was ignored would change what a call means.
+check_no_dots <- function(.caller, ...) {
+  if (...length()) {
+    named <- setdiff(...names(), "")
+    extra <- if (length(named)) ticks(named) else "further arguments"
+    refuse(.caller, "takes no ", extra, " for an array")
+  }
+}
+
 # As do.call(), but the call holds no values: messages and tracebacks stay short.
 invoke <- function(f, args) {
   items <- lapply(seq_along(args), \(i) call("[[", quote(args), i))

@@ -9,8 +9,11 @@
 \alias{nv_negate}
 \alias{nv_pow}
 \alias{nv_remainder}
+\alias{nv_mod}
+\alias{nv_floor_div}
 \alias{nv_pmax}
 \alias{nv_pmin}
+\alias{nv_clamp}
 \title{Arithmetic}
 \usage{
 nv_add(lhs, rhs)
@@ -27,20 +30,29 @@ nv_pow(x, y)
 
 nv_remainder(x, y)
 
+nv_mod(lhs, rhs)
+
+nv_floor_div(lhs, rhs)
+
 nv_pmax(lhs, rhs)
 
 nv_pmin(lhs, rhs)
+
+nv_clamp(x, min, max)
 }
 \arguments{
 \item{lhs, rhs, x, y}{Arrays or R numbers.}
+
+\item{min, max}{Bounds, which are brought to the type of \code{x}.}
 }
 \value{
 An array.
 }
 \description{
-Element by element, at the operands' \link[=promotion]{common type}. The operators \code{+}, \code{-}, \code{*}, \code{/}
-and \code{^} call these functions. Integer overflow wraps. \code{nv_div()} is true division, which takes
-integers to the default float; \code{nv_remainder()} has the sign of \code{x}.
+Element by element, at the operands' \link[=promotion]{common type}. The operators \code{+}, \code{-}, \code{*}, \code{/},
+\code{^}, \code{\%\%} and \code{\%/\%} call these functions. Integer overflow wraps. \code{nv_div()} is true division,
+which takes integers to the default float. \code{nv_remainder()} has the sign of \code{x}, and \code{nv_mod()}
+that of \code{rhs}. \code{nv_clamp()} raises \code{x} to \code{min}, then lowers it to \code{max}.
 }
 \details{
 Operands of different shapes line up from the first axis, and the result must have the shape of

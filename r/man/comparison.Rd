@@ -8,6 +8,9 @@
 \alias{nv_ge}
 \alias{nv_lt}
 \alias{nv_le}
+\alias{nv_is_finite}
+\alias{nv_is_nan}
+\alias{nv_is_infinite}
 \title{Comparisons}
 \usage{
 nv_eq(lhs, rhs)
@@ -21,9 +24,15 @@ nv_ge(lhs, rhs)
 nv_lt(lhs, rhs)
 
 nv_le(lhs, rhs)
+
+nv_is_finite(x)
+
+nv_is_nan(x)
+
+nv_is_infinite(x)
 }
 \arguments{
-\item{lhs, rhs}{Arrays or R numbers.}
+\item{lhs, rhs, x}{Arrays or R numbers.}
 }
 \value{
 An array of \code{bool}.
@@ -31,6 +40,8 @@ An array of \code{bool}.
 \description{
 Element by element, with promotion and broadcasting as for \link{arithmetic}. The operators \code{==},
 \code{!=}, \code{>}, \code{>=}, \code{<} and \code{<=} call these functions. With \code{NaN} all are false but \code{nv_ne()}.
+\code{is.finite()}, \code{is.infinite()}, \code{is.nan()} and \code{is.na()}, which is the same as \code{is.nan()}, call
+the tests.
 }
 \examples{
 nv_array(c(1, 2, NaN)) > 1

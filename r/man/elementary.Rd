@@ -27,6 +27,14 @@
 \alias{nv_erf}
 \alias{nv_erfc}
 \alias{nv_erf_inv}
+\alias{nv_log2}
+\alias{nv_log10}
+\alias{nv_sinpi}
+\alias{nv_cospi}
+\alias{nv_tanpi}
+\alias{nv_gamma}
+\alias{nv_psigamma}
+\alias{nv_atan2}
 \title{Elementary and special functions}
 \usage{
 nv_sqrt(x)
@@ -78,9 +86,27 @@ nv_erf(x)
 nv_erfc(x)
 
 nv_erf_inv(x)
+
+nv_log2(x)
+
+nv_log10(x)
+
+nv_sinpi(x)
+
+nv_cospi(x)
+
+nv_tanpi(x)
+
+nv_gamma(x)
+
+nv_psigamma(x, deriv = 0L)
+
+nv_atan2(y, x)
 }
 \arguments{
-\item{x}{An array or R numbers.}
+\item{x, y}{Arrays or R numbers.}
+
+\item{deriv}{The order of the derivative of digamma, which may be an array.}
 }
 \value{
 An array of the same shape.

@@ -2,10 +2,13 @@
 % Please edit documentation in R/print.R
 \name{nv_print}
 \alias{nv_print}
+\alias{prim_print}
 \alias{print.AnvlArray}
 \title{Print an array}
 \usage{
 nv_print(x)
+
+prim_print(x)
 
 \method{print}{AnvlArray}(x, header = TRUE, ...)
 }
@@ -21,8 +24,9 @@ nv_print(x)
 }
 \description{
 \code{print()} shows an array now. \code{nv_print()} also works on a traced value, which it shows each time
-that the program gets there. The options \code{pjrt.print_max_rows} (30), \code{pjrt.print_max_rows_slice}
-(the same) and \code{pjrt.print_max_width} (85) limit the output; -1 lifts a limit.
+that the program gets there; \code{prim_print()} is the same. The options \code{pjrt.print_max_rows} (30),
+\code{pjrt.print_max_rows_slice} (the same) and \code{pjrt.print_max_width} (85) limit the output; -1 lifts
+a limit.
 }
 \examples{
 print(nv_matrix(c(0.25, -3, 12, NaN), nrow = 2))

@@ -177,6 +177,20 @@ sw_value swr_arg_axis_tree(SEXP x, const char *name) {
   return swr_list_like(x, items);
 }
 
+swr_pair swr_arg_axes_pair(SEXP x, const char *name) {
+  if (Rf_length(x) == 0) return (swr_pair){SW_NONE, SW_NONE};
+  if (TYPEOF(x) != VECSXP || XLENGTH(x) != 2)
+    swr_fail("`%s` must be a list of two vectors, one for each operand", name);
+  return (swr_pair){swr_arg_axes(VECTOR_ELT(x, 0), name), swr_arg_axes(VECTOR_ELT(x, 1), name)};
+}
+
+swr_pair swr_arg_two_columns(SEXP x, const char *name) {
+  if (!Rf_isMatrix(x) || Rf_ncols(x) != 2) swr_fail("`%s` must be a matrix of two columns", name);
+  const int64_t *items = swr_arg_ints(x, name).items;
+  int rows = Rf_nrows(x);
+  return (swr_pair){{rows, items}, {rows, items + rows}};
+}
+
 /* Flags and names */
 
 bool swr_arg_flag(SEXP x, const char *name) {
@@ -186,10 +200,28 @@ bool swr_arg_flag(SEXP x, const char *name) {
   return LOGICAL_ELT(x, 0);
 }
 
+unsigned swr_arg_drop(SEXP x, const char *name) { return swr_arg_flag(x, name) ? 0 : SW_KEEP_AXES; }
+
+unsigned swr_arg_nan_rm(SEXP x, const char *name) {
+  return swr_arg_flag(x, name) ? SW_SKIP_NAN : 0;
+}
+
+unsigned swr_arg_indices(SEXP x, const char *name) {
+  return swr_arg_flag(x, name) ? SW_WITH_INDICES : 0;
+}
+
 const char *swr_arg_string(SEXP x, const char *name) {
   if (!Rf_isString(x)) swr_fail("`%s` must be a string, not %s", name, swr_describe(x));
   if (XLENGTH(x) != 1 || STRING_ELT(x, 0) == NA_STRING) swr_fail("`%s` must be one string", name);
   return Rf_translateCharUTF8(STRING_ELT(x, 0));
+}
+
+const char *swr_arg_path(SEXP x, const char *name) {
+  swr_arg_string(x, name);
+  /* R reuses the buffer that it expands into. */
+  const char *expanded = R_ExpandFileName(Rf_translateChar(STRING_ELT(x, 0)));
+  size_t length = strlen(expanded);
+  return memcpy(SWR_SCRATCH(char, length), expanded, length + 1);
 }
 
 int swr_arg_choice(SEXP x, const char *name, const char *const *choices) {
@@ -204,6 +236,32 @@ int swr_arg_choice(SEXP x, const char *name, const char *const *choices) {
     snprintf(known + used, sizeof known - used, "%s\"%s\"", separator, choices[i]);
   }
   swr_fail("`%s` must be %s, not \"%s\"", name, known, given);
+}
+
+sw_rounding swr_arg_rounding(SEXP x, const char *name) {
+  static const char *const methods[] = {"nearest_even", "afz", NULL};
+  return (sw_rounding)swr_arg_choice(x, name, methods);
+}
+
+sw_precision swr_arg_precision(SEXP x, const char *name) {
+  static const char *const precisions[] = {"highest", "high", "default", NULL};
+  return (sw_precision)swr_arg_choice(x, name, precisions);
+}
+
+sw_quantile_method swr_arg_quantile_method(SEXP x, const char *name) {
+  static const char *const methods[] = {"linear", "lower", "higher", "midpoint", "nearest", NULL};
+  return (sw_quantile_method)swr_arg_choice(x, name, methods);
+}
+
+const char *swr_arg_direction(SEXP x, const char *name) {
+  static const char *const directions[] = {"EQ", "NE", "GT", "GE", "LT", "LE", NULL};
+  static const char *const primitives[] = {"eq", "ne", "gt", "ge", "lt", "le"};
+  return primitives[swr_arg_choice(x, name, directions)];
+}
+
+void swr_arg_compare_type(SEXP x, const char *name) {
+  static const char *const types[] = {"FLOAT", "SIGNED", "UNSIGNED", NULL};
+  if (!Rf_isNull(x)) swr_arg_choice(x, name, types);
 }
 
 sw_dtype swr_arg_dtype(SEXP x, const char *name) {

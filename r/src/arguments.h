@@ -36,6 +36,9 @@ sw_value swr_arg_handle(SEXP x, const char *name);
 /* An R function of one tree, which the library may call at any time. NULL gives a zeroed handle. */
 sw_fn swr_arg_callback(SEXP x, const char *name);
 
+/* What swr_subscripts() gives. */
+sw_value swr_arg_subscripts(SEXP x, const char *name);
+
 /* Axes count from 1 in R and from 0 in C; negative ones stay. */
 int swr_arg_axis(SEXP x, const char *name);
 /* NULL gives SW_FLAT. */
@@ -45,6 +48,15 @@ sw_ints swr_arg_axes(SEXP x, const char *name);
 sw_ints swr_arg_axes_or_all(SEXP x, const char *name);
 /* Nested lists of single axes. NULL gives sw_null(). */
 sw_value swr_arg_axis_tree(SEXP x, const char *name);
+
+typedef struct {
+  sw_ints first, second;
+} swr_pair;
+
+/* A list of two vectors of axes. NULL and list() give none. */
+swr_pair swr_arg_axes_pair(SEXP x, const char *name);
+/* A matrix of whole numbers. */
+swr_pair swr_arg_two_columns(SEXP x, const char *name);
 
 /* Whole numbers as they are, such as a shape. NULL gives none, or SW_ALL. */
 sw_ints swr_arg_ints(SEXP x, const char *name);
@@ -57,10 +69,23 @@ int64_t swr_arg_count_or_none(SEXP x, const char *name);
 int swr_arg_small_count(SEXP x, const char *name);
 double swr_arg_number(SEXP x, const char *name);
 bool swr_arg_flag(SEXP x, const char *name);
+/* TRUE or FALSE, as the flag of swage/reduction.h that says the same. */
+unsigned swr_arg_drop(SEXP x, const char *name);
+unsigned swr_arg_nan_rm(SEXP x, const char *name);
+unsigned swr_arg_indices(SEXP x, const char *name);
 /* In UTF-8. */
 const char *swr_arg_string(SEXP x, const char *name);
+/* In the system's encoding, with a leading ~ expanded. */
+const char *swr_arg_path(SEXP x, const char *name);
 /* The position of a string among `choices`, which end with NULL. */
 int swr_arg_choice(SEXP x, const char *name, const char *const *choices);
+sw_rounding swr_arg_rounding(SEXP x, const char *name);
+sw_precision swr_arg_precision(SEXP x, const char *name);
+sw_quantile_method swr_arg_quantile_method(SEXP x, const char *name);
+/* The primitive for one of StableHLO's directions of comparison. */
+const char *swr_arg_direction(SEXP x, const char *name);
+/* Only checks it: the operands' dtype decides how they compare. */
+void swr_arg_compare_type(SEXP x, const char *name);
 
 sw_dtype swr_arg_dtype(SEXP x, const char *name);
 /* NULL gives SW_NO_DTYPE. */
@@ -83,5 +108,8 @@ static inline sw_ints swr_shape_or(sw_ints shape, sw_value like) {
 static inline sw_dtype swr_dtype_or(sw_dtype dtype, sw_value like) {
   return dtype ? dtype : sw_dtype_of(like);
 }
+
+/* Evaluates `call` with StableHLO's conventions, which are C's, once R's data has been read. */
+#define SWR_AS_IN_C(call) (swr_need(sw_use_convention(SW_C_CONVENTION)), (call))
 
 #endif

@@ -184,6 +184,15 @@ SEXP swr_read_raw(sw_value x, bool row_major) {
   return bytes;
 }
 
+SEXP swr_serialize(sw_value arrays) {
+  size_t size;
+  swr_need(sw_serialize(arrays, NULL, 0, &size));
+  SEXP bytes = PROTECT(Rf_allocVector(RAWSXP, (R_xlen_t)size));
+  swr_need(sw_serialize(arrays, RAW(bytes), size, &size));
+  UNPROTECT(1);
+  return bytes;
+}
+
 sw_device swr_device_of(sw_value x) {
   sw_device device;
   swr_need(sw_device_of(x, &device));

@@ -158,10 +158,18 @@ sw_value swr_make_array(SEXP data, sw_ints shape, sw_dtype dtype, bool byrow);
 /* The elements of an array or a bare value. `check` is "warn", "err" or FALSE. */
 SEXP swr_read_array(sw_value x, SEXP check, bool keep_dim);
 SEXP swr_read_raw(sw_value x, bool row_major);
+/* A named list of arrays as the bytes of a safetensors file. */
+SEXP swr_serialize(sw_value arrays);
 sw_device swr_device_of(sw_value x);
 /* These two follow R's options for printing. */
 sw_value swr_format(sw_value x, bool omit_header);
 SEXP swr_print(sw_value x);
+
+/* subscripts.c */
+
+/* Evaluates the `...` of `frame`, whose expressions are the arguments of the call `written`. This
+ * is no entry, since they may be any R code. */
+SEXP swr_subscripts(SEXP written, SEXP frame);
 
 /* tasks.c: the tasks under way form a stack, which run_task() in R drives. */
 

@@ -34,10 +34,13 @@ parse_row <- function(row, page, kinds) {
   specs <- signature[-1]
   arguments <- lapply(names(specs), \(name) parse_argument(specs[[name]], name, kinds))
   passed <- Filter(\(argument) !argument$kind %in% c("caller", "device", "like"), arguments)
-  code <- if (has_code) {
+  variables <- toString(field(passed, "variable"))
+  code <- if (!has_code) {
+    sprintf("sw_%s(%s)", sub("^nv_", "", name), variables)
+  } else if (is.character(row[[3]])) {
     gsub("\\s+", " ", row[[3]])
   } else {
-    sprintf("sw_%s(%s)", sub("^nv_", "", name), toString(field(passed, "variable")))
+    sprintf('sw_prim("%s", SW_LIST(%s))', as.character(row[[3]][[2]]), variables)
   }
   list(name = name, page = page, arguments = arguments, code = code)
 }

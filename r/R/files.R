@@ -1,0 +1,56 @@
+#' Arrays in safetensors files
+#'
+#' Other languages read and write this format too. `nv_save()` writes under another name and then
+#' renames, so the file appears whole or not at all. `F16` and `BF16` tensors are read as `f32`. A
+#' file that is cut short or inconsistent is an error. To store a nested list, or a jitted function,
+#' use [saveRDS()].
+#'
+#' @param arrays A list of arrays with distinct names.
+#' @param path A file name.
+#' @param con A binary connection, which `nv_unserialize()` reads to its end. For that function also
+#'   a raw vector.
+#' @param device The [device][nv_device] for the arrays; by default [default_device()].
+#' @return `nv_read()` and `nv_unserialize()` give a named list of arrays. `nv_serialize()` without
+#'   `con` gives a raw vector. Otherwise `NULL`, invisibly.
+#' @examples
+#' weights <- list(w = nv_matrix(c(1, 2, 3, 4), nrow = 2), step = nv_scalar(7L))
+#' path <- tempfile(fileext = ".safetensors")
+#' nv_save(weights, path)
+#' nv_read(path)$w
+#' nv_unserialize(nv_serialize(weights))$step
+#' unlink(path)
+#' @export
+nv_save <- function(arrays, path) {
+  invisible(save_arrays("nv_save", arrays, path))
+}
+
+#' @rdname nv_save
+#' @export
+nv_serialize <- function(arrays, con = NULL) {
+  if (!is.null(con) && !inherits(con, "connection")) {
+    refuse("nv_serialize", "`con` must be a connection or NULL; to write a file, see nv_save()")
+  }
+  bytes <- serialize_arrays("nv_serialize", arrays)
+  if (is.null(con)) bytes else invisible(writeBin(bytes, con))
+}
+
+#' @rdname nv_save
+#' @export
+nv_unserialize <- function(con, device = NULL) {
+  if (inherits(con, "connection")) {
+    con <- read_to_end(con)
+  } else if (!is.raw(con) || is_array(con)) {
+    refuse("nv_unserialize", "`con` must be a connection or a raw vector")
+  }
+  unserialize_arrays("nv_unserialize", con, device)
+}
+
+read_to_end <- function(con) {
+  if (!isOpen(con)) {
+    open(con, "rb")
+    on.exit(close(con))
+  }
+  chunks <- list(raw())
+  while (length(chunk <- readBin(con, "raw", 2^22))) chunks[[length(chunks) + 1L]] <- chunk
+  unlist(chunks)
+}
