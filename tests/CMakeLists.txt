@@ -35,6 +35,7 @@ foreach(program ${programs})
   endif()
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+target_link_libraries(faults_fuzz fuzz_targets)
 
 # So is each test_*.sh. It starts in the root of the checkout, and is given the build folder.
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.sh)

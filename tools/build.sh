@@ -10,8 +10,12 @@ release) options=(-DSWAGE_EXAMPLES=ON "-DSWAGE_WERROR=${SWAGE_WERROR:-OFF}") ;;
 address) options=("${checked[@]}" "-DSWAGE_SANITIZE=address,undefined" "-DCMAKE_C_FLAGS_DEBUG=-O1 -g1") ;;
 # ThreadSanitizer cannot see how BLAS synchronises, so this one tests the build without it too.
 thread) options=("${checked[@]}" "${bare[@]}" -DSWAGE_SANITIZE=thread -DCMAKE_C_FLAGS_DEBUG=-g1) ;;
+fuzz)
+  options=(-DSWAGE_FUZZ=ON -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug
+    "-DSWAGE_SANITIZE=address,undefined" "-DCMAKE_C_FLAGS_DEBUG=-O1 -g1 -fsanitize=fuzzer-no-link")
+  ;;
 device) options=(-DSWAGE_TESTS=ON "${bare[@]}") ;;
-*) die "usage: $0 release|address|thread|device [TARGET...]" ;;
+*) die "usage: $0 release|address|thread|fuzz|device [TARGET...]" ;;
 esac
 shift
 

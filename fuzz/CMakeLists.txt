@@ -1,0 +1,11 @@
+file(GLOB targets CONFIGURE_DEPENDS *.c)
+list(FILTER targets EXCLUDE REGEX "/main\\.c$")
+add_library(fuzz_targets STATIC ${targets})
+target_include_directories(fuzz_targets PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(fuzz_targets PUBLIC swage_static)
+
+if(SWAGE_FUZZ)
+  add_executable(fuzzer main.c)
+  target_link_libraries(fuzzer fuzz_targets)
+  target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+endif()

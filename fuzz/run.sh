@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# run.sh [TARGET...]: runs libFuzzer on each target, or on those named, for SWAGE_FUZZ_SECONDS each.
+#
+# The corpus grows in build/fuzz/corpus. A find is saved in build/fuzz/finds, and this repeats it:
+#   build/fuzz/fuzz/fuzzer --target=TARGET FILE
+source "$(dirname "$0")/../tools/env.sh"
+
+need_program clang
+need_packages libclang-rt-dev
+need_plugin
+tools/build.sh fuzz fuzzer
+
+# Thousands of programs are compiled, which would push the user's own out of the cache.
+export PJRT_PLUGIN_PATH_CPU=${PJRT_PLUGIN_PATH_CPU:-$(swage_cache)/plugins/cpu/xla_plugins/xla_cpu_pjrt/xla_cpu_pjrt.so}
+export SWAGE_CACHE_DIR=$SWAGE_ROOT/build/fuzz/cache
+export ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1
+
+(($#)) || set -- safetensors unpack calls
+for target; do
+  say "Fuzzing $target"
+  corpus=build/fuzz/corpus/$target
+  mkdir -p "$corpus" build/fuzz/finds
+  build/fuzz/fuzz/fuzzer --target="$target" --seeds="$corpus" "$corpus" \
+    -max_total_time="${SWAGE_FUZZ_SECONDS:-600}" -max_len=1024 -timeout=60 -rss_limit_mb=4096 \
+    -artifact_prefix="build/fuzz/finds/$target-" -verbosity=0 -print_final_stats=1
+done
