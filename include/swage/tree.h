@@ -52,7 +52,8 @@ SW_API sw_value sw_text(const char *text);
 SW_API const char *sw_text_of(sw_value text);
 
 /* How static leaves of one sort are compared and freed. Any member may be NULL: payloads are then
- * compared as pointers, and not freed. Equal payloads must hash alike. */
+ * compared as pointers, and not freed. Equal payloads must hash alike. `equal` runs under a lock,
+ * and must not call a jitted function or fork. */
 typedef struct sw_static_class {
   size_t struct_size;
   uint64_t (*hash)(const void *payload);

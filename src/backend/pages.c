@@ -1,11 +1,11 @@
 /* Large blocks of host memory, and the cache of freed ones. */
 #include "backend/pages.h"
 
-#include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
 
 #include "base/alloc.h"
+#include "base/locks.h"
 
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
@@ -32,15 +32,10 @@ typedef struct {
 } block;
 
 static struct {
-  pthread_mutex_t lock;
   block blocks[CACHE_BLOCKS]; /* oldest first */
   int count;
   size_t bytes;
-} cache = {.lock = PTHREAD_MUTEX_INITIALIZER};
-
-static void lock_cache(void) { pthread_mutex_lock(&cache.lock); }
-static void unlock_cache(void) { pthread_mutex_unlock(&cache.lock); }
-static void guard_forks(void) { pthread_atfork(lock_cache, unlock_cache, unlock_cache); }
+} cache;
 
 /* Rounds up by at most an eighth or a grain, so that arrays of nearly one size can use each other's
  * blocks. */
@@ -85,11 +80,8 @@ static void *map(size_t capacity) {
 }
 
 static void *find_or_map(size_t capacity) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, guard_forks);
-
   void *memory = NULL;
-  lock_cache();
+  swi_lock(SWI_LOCK_PAGES);
   for (int i = cache.count - 1; i >= 0 && !memory; i--)
     if (cache.blocks[i].capacity == capacity) memory = take_block(i).memory;
   if (!memory) memory = map(capacity);
@@ -97,7 +89,7 @@ static void *find_or_map(size_t capacity) {
     trim_cache(0, 0);
     memory = map(capacity);
   }
-  unlock_cache();
+  swi_unlock(SWI_LOCK_PAGES);
   return memory;
 }
 
@@ -120,9 +112,9 @@ void swi_pages_free(void *memory, size_t size) {
     return;
   }
   ASAN_POISON_MEMORY_REGION(memory, freed.capacity);
-  lock_cache();
+  swi_lock(SWI_LOCK_PAGES);
   trim_cache(CACHE_BLOCKS - 1, CACHE_BYTES - freed.capacity);
   cache.blocks[cache.count++] = freed;
   cache.bytes += freed.capacity;
-  unlock_cache();
+  swi_unlock(SWI_LOCK_PAGES);
 }

@@ -2,10 +2,10 @@
  * slot's next tenant. Slots never move, so looking one up takes no lock. */
 #include "runtime/table.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "base/alloc.h"
+#include "base/locks.h"
 
 typedef struct {
   _Atomic uint64_t state; /* the generation, then the number of references */
@@ -18,16 +18,12 @@ enum { CHUNK_BITS = 14, CHUNK_SIZE = 1 << CHUNK_BITS, MAX_CHUNKS = 1 << 16 };
 #define GENERATION ((uint64_t)1 << 32)
 
 static _Atomic(slot *) chunks[MAX_CHUNKS];
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static uint32_t first_free, first_unused = SWI_FIRST_ID; /* under `lock`, like `live` */
+static uint32_t first_free, first_unused = SWI_FIRST_ID; /* under the lock, like `live` */
 static int64_t live;
 
 static swi_object permanent[SWI_FIRST_ID] = {[SWI_ID_NO_MEMORY] = {.kind = SW_KIND_POISON},
                                              [SWI_ID_NULL] = {.kind = SW_KIND_NULL},
                                              [SWI_ID_PLACEHOLDER] = {.kind = SW_KIND_STATIC}};
-
-static void lock_table(void) { pthread_mutex_lock(&lock); }
-static void unlock_table(void) { pthread_mutex_unlock(&lock); }
 
 static slot *slot_at(uint32_t index) {
   if (index >> CHUNK_BITS >= MAX_CHUNKS) return NULL;
@@ -39,7 +35,7 @@ static bool is_current(uint64_t state, uint64_t id) {
   return state / GENERATION == id / GENERATION && state % GENERATION != 0;
 }
 
-/* Under `lock`. 0 on failure. */
+/* Under the lock. 0 on failure. */
 static uint32_t take_index(void) {
   uint32_t index = first_free;
   if (index) {
@@ -53,17 +49,16 @@ static uint32_t take_index(void) {
   if (!slot_at(first_unused)) {
     slot *chunk = swi_calloc(CHUNK_SIZE, sizeof *chunk);
     if (!chunk) return 0;
-    if (first_unused == SWI_FIRST_ID) pthread_atfork(lock_table, unlock_table, unlock_table);
     atomic_store_explicit(&chunks[first_unused >> CHUNK_BITS], chunk, memory_order_release);
   }
   return first_unused++;
 }
 
 sw_value swi_table_add(swi_object *object) {
-  lock_table();
+  swi_lock(SWI_LOCK_HANDLES);
   uint32_t index = take_index();
   live += index != 0;
-  unlock_table();
+  swi_unlock(SWI_LOCK_HANDLES);
   if (!index) return SWI_NOTHING;
 
   slot *entry = slot_at(index);
@@ -103,14 +98,14 @@ void swi_release(sw_value value) {
   slot *entry = slot_at(index);
   swi_object *object = entry->object;
 
-  lock_table();
+  swi_lock(SWI_LOCK_HANDLES);
   /* A slot whose generations are used up is retired. */
   if (value.id / GENERATION != UINT32_MAX) {
     entry->next_free = first_free;
     first_free = index;
   }
   live--;
-  unlock_table();
+  swi_unlock(SWI_LOCK_HANDLES);
 
   if (object->finalize) object->finalize(object);
   swi_free(object);
@@ -140,8 +135,8 @@ sw_status sw_release_id(uint64_t id) {
 }
 
 int64_t sw_live_handles(void) {
-  lock_table();
+  swi_lock(SWI_LOCK_HANDLES);
   int64_t count = live;
-  unlock_table();
+  swi_unlock(SWI_LOCK_HANDLES);
   return count;
 }

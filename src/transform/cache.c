@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/locks.h"
 #include "runtime/tree.h"
 #include "transform/compile.h"
 
@@ -63,14 +64,8 @@ static void free_entries(entry *e) {
   }
 }
 
-void swi_cache_init(swi_cache *cache, int capacity) {
-  *cache = (swi_cache){.capacity = capacity};
-  pthread_mutex_init(&cache->lock, NULL);
-}
-
 void swi_cache_free(swi_cache *cache) {
   for (int i = 0; i < SWI_COUNT_OF(cache->recent); i++) free_entries(cache->recent[i]);
-  pthread_mutex_destroy(&cache->lock);
 }
 
 /* Takes the entry for `key` out of its list. */
@@ -90,12 +85,12 @@ static void push_front(entry **list, entry *e) {
 
 sw_value swi_cache_find(swi_cache *cache, const swi_key *key) {
   sw_value executable = SWI_NOTHING;
-  pthread_mutex_lock(&cache->lock);
+  swi_lock(SWI_LOCK_JIT_CACHES);
   entry *found = unlink_entry(&cache->recent[key->backend], key);
   if (found) push_front(&cache->recent[key->backend], found);
   if (found && (!found->process || found->process == getpid()))
     executable = swi_share(found->executable);
-  pthread_mutex_unlock(&cache->lock);
+  swi_unlock(SWI_LOCK_JIT_CACHES);
   return executable;
 }
 
@@ -110,14 +105,14 @@ sw_status swi_cache_add(swi_cache *cache, const swi_key *key, sw_value executabl
   added->executable = swi_retain(executable);
   added->process = compiled->backend == SW_PJRT ? getpid() : 0;
 
-  pthread_mutex_lock(&cache->lock);
+  swi_lock(SWI_LOCK_JIT_CACHES);
   entry **link = &cache->recent[key->backend];
   entry *replaced = unlink_entry(link, key);
   push_front(link, added);
   for (int kept = 0; *link && kept < cache->capacity; kept++) link = &(*link)->next;
   entry *evicted = *link;
   *link = NULL;
-  pthread_mutex_unlock(&cache->lock);
+  swi_unlock(SWI_LOCK_JIT_CACHES);
 
   free_entries(replaced);
   free_entries(evicted);
@@ -131,19 +126,19 @@ static int length(const entry *e) {
 }
 
 int swi_cache_size(swi_cache *cache, sw_backend backend) {
-  pthread_mutex_lock(&cache->lock);
+  swi_lock(SWI_LOCK_JIT_CACHES);
   int count = length(cache->recent[backend]);
-  pthread_mutex_unlock(&cache->lock);
+  swi_unlock(SWI_LOCK_JIT_CACHES);
   return count;
 }
 
 sw_value swi_cache_arguments(swi_cache *cache) {
-  pthread_mutex_lock(&cache->lock);
+  swi_lock(SWI_LOCK_JIT_CACHES);
   int count = 0;
   for (int i = 0; i < SWI_COUNT_OF(cache->recent); i++) count += length(cache->recent[i]);
   sw_value *arguments = swi_new_values(count), *next = arguments;
   for (int i = 0; arguments && i < SWI_COUNT_OF(cache->recent); i++)
     for (const entry *e = cache->recent[i]; e; e = e->next) *next++ = swi_share(e->key.argument);
-  pthread_mutex_unlock(&cache->lock);
+  swi_unlock(SWI_LOCK_JIT_CACHES);
   return arguments ? sw_list(count, arguments, NULL) : swi_poison();
 }

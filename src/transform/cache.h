@@ -2,8 +2,6 @@
 #ifndef SWI_TRANSFORM_CACHE_H
 #define SWI_TRANSFORM_CACHE_H
 
-#include <pthread.h>
-
 #include "runtime/array.h"
 
 typedef struct {
@@ -17,12 +15,10 @@ typedef struct {
 } swi_key;
 
 typedef struct {
-  pthread_mutex_t lock;
   int capacity; /* per back end */
   struct swi_cache_entry *recent[SW_NATIVE + 1];
 } swi_cache;
 
-void swi_cache_init(swi_cache *cache, int capacity);
 void swi_cache_free(swi_cache *cache);
 
 uint64_t swi_argument_hash(uint64_t hash, sw_value argument);

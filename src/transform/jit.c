@@ -185,7 +185,7 @@ static sw_value jit(sw_fn f, const sw_jit_options *given) {
   j->device = options.device;
   j->donate = (sw_ints){options.donate.count, j->donated};
   if (donated) memcpy(j->donated, options.donate.items, donated);
-  swi_cache_init(&j->cache, options.cache_size ? options.cache_size : DEFAULT_CACHE_SIZE);
+  j->cache.capacity = options.cache_size ? options.cache_size : DEFAULT_CACHE_SIZE;
   sw_fn self = sw_closure_owning(callback, j, destroy);
   if (swi_closure_data(self, callback)) j->self = self;
   return SWI_VALUE_OF(self);

@@ -1,7 +1,5 @@
 /* Each allocation of tracing, transforming, compiling and running fails in turn. */
 #include <pthread.h>
-#include <stdio.h>
-#include <time.h>
 
 #include "base/alloc.h"
 #include "faults/programs.h"
@@ -28,13 +26,11 @@ static bool attempt(work w, const void *context, sw_value expected, int64_t coun
   return failed;
 }
 
-/* Where one failure is survived, the next may not be, so every other one lasts. */
+/* Where one failure is survived, the next may not be, so some failures last. */
 static void fail_each(work w, const void *context, sw_value expected) {
-  clock_t t0 = clock(); // T
   int64_t countdown = 0;
   while (attempt(w, context, expected, countdown, false))
     if (countdown++ % 8 == 0) attempt(w, context, expected, countdown, true);
-  fprintf(stderr, "%lld %.2f\n", (long long)countdown, (clock() - t0) / 1e6); // T
   assert_true(countdown > 0);
 }
 

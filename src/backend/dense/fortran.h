@@ -8,6 +8,7 @@
 #include <limits.h>
 
 #include "backend/dense/dense.h"
+#include "base/locks.h"
 
 #ifdef SWI_BLAS
 
@@ -44,12 +45,14 @@ SWI_DECLARE_ROUTINES(d, double) /* NOLINT(bugprone-macro-parentheses) */
 
 #ifdef SWI_BLAS_F32
 SWI_DECLARE_ROUTINES(s, float) /* NOLINT(bugprone-macro-parentheses) */
-/* Calls the routine for a dtype. Arguments that point to elements must be `void *`. */
-#define SWI_FORTRAN(dtype, routine, ...)                                                           \
+#define SWI_ROUTINE(dtype, routine, ...)                                                           \
   ((dtype) == SW_F32 ? s##routine##_(__VA_ARGS__) : d##routine##_(__VA_ARGS__))
 #else
-#define SWI_FORTRAN(dtype, routine, ...) ((void)(dtype), d##routine##_(__VA_ARGS__))
+#define SWI_ROUTINE(dtype, routine, ...) ((void)(dtype), d##routine##_(__VA_ARGS__))
 #endif
+
+/* Calls the routine for a dtype. Arguments that point to elements must be `void *`. */
+#define SWI_FORTRAN(...) (swi_hold_forks(), SWI_ROUTINE(__VA_ARGS__), swi_allow_forks())
 
 /* A scalar argument or result of either dtype. */
 typedef union {

@@ -23,6 +23,7 @@
 #include "backend/native/compiler.h"
 #include "base/alloc.h"
 #include "base/error.h"
+#include "base/locks.h"
 #include "base/paths.h"
 #include "base/sha256.h"
 #include "base/text.h"
@@ -134,6 +135,19 @@ static void remove_build(const char *build) {
   (void)rmdir(build);
 }
 
+static void *load(const char *object) {
+  swi_hold_forks();
+  void *library = dlopen(object, RTLD_NOW | RTLD_LOCAL);
+  swi_allow_forks();
+  return library;
+}
+
+void swi_unload_compiled(void *library) {
+  swi_hold_forks();
+  (void)dlclose(library);
+  swi_allow_forks();
+}
+
 /* Builds in a new folder below `parent`, and keeps the result as `entry` unless that is NULL. A
  * fault of the folder is SW_ERR_IO. */
 static void *build_and_load(const swi_compiler *compiler, const char *source, const char *parent,
@@ -151,7 +165,7 @@ static void *build_and_load(const swi_compiler *compiler, const char *source, co
   } else if (swi_compiler_run(compiler, input.text, object.text,
                               join(build.text, "log", "").text) == SW_OK) {
     bool sealed = entry && seal(object.text);
-    library = dlopen(object.text, RTLD_NOW | RTLD_LOCAL);
+    library = load(object.text);
     if (!library) swi_record(SW_ERR_IO, "cannot load the compiled code: %s", dlerror());
     if (library && sealed) (void)rename(object.text, entry);
   }
@@ -206,7 +220,7 @@ static void *load_through(char *folder, const swi_compiler *compiler, const char
     return NULL;
   }
   path entry = join(folder, key->hex, ENTRY_SUFFIX);
-  void *library = is_sealed(entry.text) ? dlopen(entry.text, RTLD_NOW | RTLD_LOCAL) : NULL;
+  void *library = is_sealed(entry.text) ? load(entry.text) : NULL;
   if (library) {
     (void)utimensat(AT_FDCWD, entry.text, NULL, 0);
     return library;

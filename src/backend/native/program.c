@@ -96,7 +96,7 @@ static sw_status run_program(const swi_program *base, swi_buffer **in, swi_buffe
 
 static void destroy_program(swi_program *base) {
   program *p = (program *)base;
-  if (p->library) (void)dlclose(p->library);
+  if (p->library) swi_unload_compiled(p->library);
   swi_free(p->translated.aliases);
   swi_free(p->translated.calls.items);
   swi_text_free(&p->source);

@@ -9,6 +9,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "base/locks.h"
 #include "base/paths.h"
 
 enum { DEFAULT_CPU_DEVICES = 2, MAX_CPU_DEVICES = 256 };
@@ -141,7 +142,9 @@ static sw_status open_library(platform_entry *entry, const char *path) {
   if (access(path, R_OK) != 0) return refuse_missing(entry, path);
   /* The plugin reads this as it loads, and has no other way to keep it from logging. */
   setenv("TF_CPP_MIN_LOG_LEVEL", "3", 0);
+  swi_hold_forks();
   void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  swi_allow_forks();
   if (!library)
     return swi_fail(SW_ERR_UNAVAILABLE, "XLA's %s plugin does not load (%s); run %s", entry->name,
                     dlerror(), entry->remedy);
