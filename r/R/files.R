@@ -7,8 +7,8 @@
 #'
 #' @param arrays A list of arrays with distinct names.
 #' @param path A file name.
-#' @param con A binary connection, which `nv_unserialize()` reads to its end. For that function also
-#'   a raw vector.
+#' @param con A binary connection; one that is not open yet is opened, and closed afterwards.
+#'   `nv_unserialize()` reads it to its end, and also takes a raw vector.
 #' @param device The [device][nv_device] for the arrays; by default [default_device()].
 #' @return `nv_read()` and `nv_unserialize()` give a named list of arrays. `nv_serialize()` without
 #'   `con` gives a raw vector. Otherwise `NULL`, invisibly.
@@ -31,7 +31,12 @@ nv_serialize <- function(arrays, con = NULL) {
     refuse("nv_serialize", "`con` must be a connection or NULL; to write a file, see nv_save()")
   }
   bytes <- serialize_arrays("nv_serialize", arrays)
-  if (is.null(con)) bytes else invisible(writeBin(bytes, con))
+  if (is.null(con)) {
+    return(bytes)
+  }
+  local_open(con, "wb")
+  writeBin(bytes, con)
+  invisible()
 }
 
 #' @rdname nv_save
@@ -45,11 +50,16 @@ nv_unserialize <- function(con, device = NULL) {
   unserialize_arrays("nv_unserialize", con, device)
 }
 
-read_to_end <- function(con) {
+# Opens a connection that is not open yet, until the frame `envir` exits.
+local_open <- function(con, mode, envir = parent.frame()) {
   if (!isOpen(con)) {
-    open(con, "rb")
-    on.exit(close(con))
+    open(con, mode)
+    defer(as.call(list(close, con)), envir)
   }
+}
+
+read_to_end <- function(con) {
+  local_open(con, "rb")
   chunks <- list(raw())
   while (length(chunk <- readBin(con, "raw", 2^22))) chunks[[length(chunks) + 1L]] <- chunk
   unlist(chunks)

@@ -146,7 +146,12 @@ Math.AnvlArray <- function(x, ...) {
 
 #' @export
 log.AnvlArray <- function(x, base = exp(1)) {
-  if (missing(base)) nv_log(x) else log_base(x, base)
+  if (missing(base)) {
+    return(nv_log(x))
+  }
+  # Given in the other order, R would hand each to a method under the other's name.
+  if (identical(names(sys.call())[2L], "base")) refuse("log", "`base` must come after the array")
+  log_base(x, base)
 }
 
 #' @export

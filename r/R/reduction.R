@@ -27,12 +27,8 @@ Summary.AnvlArray <- function(..., na.rm = FALSE) {
     sum = nv_sum, prod = nv_prod, max = nv_max, min = nv_min, range = nv_range,
     any = \(..., nan_rm) nv_any(...), all = \(..., nan_rm) nv_all(...)
   )
-  is_option <- ...names() %in% c("axes", "drop")
-  if (...length() - sum(is_option) == 1L && sum(is_option) == sum(nzchar(...names()))) {
+  if (...length() == 1L || is_one_array_with_options(.Generic, ...names())) {
     return(reduce(..., nan_rm = na.rm))
-  }
-  if (any(nzchar(...names()))) {
-    refuse(.Generic, "only `axes`, `drop` and `na.rm` may be named, the first two for one array")
   }
   if (.Generic == "range") {
     return(c(min(..., na.rm = na.rm), max(..., na.rm = na.rm)))
@@ -40,8 +36,16 @@ Summary.AnvlArray <- function(..., na.rm = FALSE) {
   # Reduced by itself, an R value would be rounded to its default type.
   operands <- without_nulls(...)
   bare <- vapply(operands, \(x) !is_array(x) || is_bare(x), NA)
-  if (any(bare)) operands[bare] <- invoke(nv_promote_to_common, operands)[bare]
-  reduce(invoke(nv_concatenate, lapply(operands, reduce, nan_rm = na.rm)))
+  if (any(bare)) operands[bare] <- promote_all(.Generic, operands)[bare]
+  reduce(join_vectors(.Generic, lapply(operands, reduce, nan_rm = na.rm)))
+}
+
+# Whether any argument has a name. If so, all but the first must be options.
+is_one_array_with_options <- function(caller, names) {
+  if (!is.null(names) && !all(names[-1L] %in% c("axes", "drop"))) {
+    refuse(caller, "only `axes`, `drop` and `na.rm` may be named, the first two for a single array")
+  }
+  !is.null(names)
 }
 
 #' Sum rows by group

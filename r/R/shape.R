@@ -1,6 +1,6 @@
 #' Rearrange axes and elements
 #'
-#' `nv_reshape()` and `nv_flatten()` keep the column-major order of the elements, as `dim<-` does.
+#' `nv_reshape()`, which `dim<-` calls, and `nv_flatten()` keep the elements in column-major order.
 #' `nv_aperm()` or `nv_transpose()` permutes the axes, as do `aperm()` and, for a matrix, `t()`.
 #' `nv_squeeze()` or `nv_drop()` removes axes of size 1, and `nv_unsqueeze()` adds them. `nv_rev()`
 #' and `rev()` reverse the elements along axes, and keep the shape.
@@ -20,8 +20,14 @@
 NULL
 
 #' @export
+`dim<-.AnvlArray` <- function(x, value) {
+  if (is.null(value)) nv_flatten(x) else nv_reshape(x, value)
+}
+
+#' @export
 aperm.AnvlArray <- function(a, perm = NULL, ...) {
-  nv_aperm(a, perm, ...)
+  check_no_dots("aperm", ...)
+  nv_aperm(a, perm)
 }
 
 #' @export
@@ -73,20 +79,21 @@ NULL
 NULL
 
 without_nulls <- function(...) {
-  Filter(Negate(is.null), list(...))
+  operands <- list(...)
+  operands[!vapply(operands, is.null, NA)]
 }
 
 #' @export
 c.AnvlArray <- function(..., recursive = FALSE, use.names = TRUE) {
-  invoke(nv_concatenate, unname(without_nulls(...)))
+  join_vectors("c", without_nulls(...))
 }
 
 #' @export
 rbind.AnvlArray <- function(..., deparse.level = 1L) {
-  invoke(nv_rbind, without_nulls(...))
+  join_rows("rbind", without_nulls(...))
 }
 
 #' @export
 cbind.AnvlArray <- function(..., deparse.level = 1L) {
-  invoke(nv_cbind, without_nulls(...))
+  join_columns("cbind", without_nulls(...))
 }

@@ -2029,6 +2029,22 @@ transpose_matrix <- function(caller, x) {
   .Call(C_call, "transpose_matrix", list(caller, x))
 }
 
+join_vectors <- function(caller, operands) {
+  .Call(C_call, "join_vectors", list(caller, operands))
+}
+
+join_rows <- function(caller, operands) {
+  .Call(C_call, "join_rows", list(caller, operands))
+}
+
+join_columns <- function(caller, operands) {
+  .Call(C_call, "join_columns", list(caller, operands))
+}
+
+promote_all <- function(caller, operands) {
+  .Call(C_call, "promote_all", list(caller, operands))
+}
+
 read_part <- function(caller, x, subscripts) {
   .Call(C_call, "read_part", list(caller, x, subscripts))
 }

@@ -64,3 +64,13 @@ nv_subset_assign <- function(x, ..., value, inplace = FALSE) {
   subscripts <- .Call(C_subscripts, substitute(list(...)), environment())
   replace_part("[<-", x, subscripts, value, inplace)
 }
+
+# `:` has no methods. Given an array, R complains of the raw byte that the object seems to hold.
+explain_range_error <- function(error) {
+  if (grepl("raw.*asReal", conditionMessage(error))) {
+    refuse(
+      "[", "the ends of a range must be R numbers, not arrays or traced values. Make them ",
+      "`static`, or add to a range of fixed length, as in `x[i + 0:2]`"
+    )
+  }
+}

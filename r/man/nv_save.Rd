@@ -20,8 +20,8 @@ nv_read(path, device = NULL)
 
 \item{path}{A file name.}
 
-\item{con}{A binary connection, which \code{nv_unserialize()} reads to its end. For that function also
-a raw vector.}
+\item{con}{A binary connection; one that is not open yet is opened, and closed afterwards.
+\code{nv_unserialize()} reads it to its end, and also takes a raw vector.}
 
 \item{device}{The \link[=nv_device]{device} for the arrays; by default \code{\link[=default_device]{default_device()}}.}
 }

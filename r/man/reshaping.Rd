@@ -42,7 +42,7 @@ positions in the result.}
 An array of the type of \code{x}.
 }
 \description{
-\code{nv_reshape()} and \code{nv_flatten()} keep the column-major order of the elements, as \verb{dim<-} does.
+\code{nv_reshape()}, which \verb{dim<-} calls, and \code{nv_flatten()} keep the elements in column-major order.
 \code{nv_aperm()} or \code{nv_transpose()} permutes the axes, as do \code{aperm()} and, for a matrix, \code{t()}.
 \code{nv_squeeze()} or \code{nv_drop()} removes axes of size 1, and \code{nv_unsqueeze()} adds them. \code{nv_rev()}
 and \code{rev()} reverse the elements along axes, and keep the shape.

@@ -2088,6 +2088,30 @@ static SEXP run_transpose_matrix(SEXP arguments) {
   return SWR_RESULT(sw_t(x));
 }
 
+static SEXP run_join_vectors(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value operands = swr_arg_dots(VECTOR_ELT(arguments, 1), "operands");
+  return SWR_RESULT(sw_concatenate(operands, SW_FLAT));
+}
+
+static SEXP run_join_rows(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value operands = swr_arg_dots(VECTOR_ELT(arguments, 1), "operands");
+  return SWR_RESULT(sw_rbind(operands));
+}
+
+static SEXP run_join_columns(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value operands = swr_arg_dots(VECTOR_ELT(arguments, 1), "operands");
+  return SWR_RESULT(sw_cbind(operands));
+}
+
+static SEXP run_promote_all(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value operands = swr_arg_dots(VECTOR_ELT(arguments, 1), "operands");
+  return SWR_RESULT(sw_promote_to_common(operands));
+}
+
 static SEXP run_read_part(SEXP arguments) {
   swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
   sw_value x = swr_arg_array(VECTOR_ELT(arguments, 1), "x");
@@ -2963,6 +2987,10 @@ const swr_row swr_rows[] = {
     {"log_base", true, 2, run_log_base},
     {"round_digits", false, 3, run_round_digits},
     {"transpose_matrix", false, 2, run_transpose_matrix},
+    {"join_vectors", false, 2, run_join_vectors},
+    {"join_rows", false, 2, run_join_rows},
+    {"join_columns", false, 2, run_join_columns},
+    {"promote_all", false, 2, run_promote_all},
     {"read_part", false, 3, run_read_part},
     {"replace_part", false, 5, run_replace_part},
     {"save_arrays", false, 3, run_save_arrays},

@@ -12,15 +12,30 @@ static bool is_empty(SEXP written, SEXP dot, SEXP frame) {
   return missing;
 }
 
-static bool is_range(SEXP written, SEXP value) {
-  return TYPEOF(written) == LANGSXP && CAR(written) == Rf_install(":") && TYPEOF(value) == INTSXP &&
-         !Rf_isObject(value) && XLENGTH(value) > 0;
+static bool is_range(SEXP x) { return TYPEOF(x) == LANGSXP && CAR(x) == Rf_install(":"); }
+
+typedef struct {
+  SEXP dot, frame;
+} argument;
+
+static SEXP evaluate(void *data) {
+  const argument *self = data;
+  return Rf_eval(self->dot, self->frame);
+}
+
+static SEXP explain_range_error(SEXP error, void *data) {
+  (void)data;
+  return swr_call_r("explain_range_error", Rf_list1(error));
+}
+
+static SEXP element(SEXP x, R_xlen_t i) {
+  return Rf_isReal(x) ? Rf_ScalarReal(REAL_ELT(x, i)) : Rf_ScalarInteger(INTEGER_ELT(x, i));
 }
 
 /* R keeps a range as its two ends, and asking for those does not expand it. */
 static SEXP range_call(SEXP range) {
-  SEXP from = PROTECT(Rf_ScalarInteger(INTEGER_ELT(range, 0)));
-  SEXP to = PROTECT(Rf_ScalarInteger(INTEGER_ELT(range, XLENGTH(range) - 1)));
+  SEXP from = PROTECT(element(range, 0));
+  SEXP to = PROTECT(element(range, XLENGTH(range) - 1));
   SEXP call = Rf_lang3(Rf_install(":"), from, to);
   UNPROTECT(2);
   return call;
@@ -32,8 +47,12 @@ static SEXP subscript(SEXP written, int position, SEXP frame) {
   snprintf(name, sizeof name, "..%d", position);
   SEXP dot = Rf_install(name);
   if (is_empty(written, dot, frame)) return R_MissingArg;
-  SEXP value = Rf_eval(dot, frame); /* protected by its promise */
-  return is_range(written, value) ? range_call(value) : value;
+  if (!is_range(written)) return Rf_eval(dot, frame);
+  /* The argument's promise protects this. */
+  SEXP value =
+      R_withCallingErrorHandler(evaluate, &(argument){dot, frame}, explain_range_error, NULL);
+  bool has_ends = (Rf_isInteger(value) || Rf_isReal(value)) && XLENGTH(value) > 0;
+  return has_ends ? range_call(value) : value;
 }
 
 SEXP swr_subscripts(SEXP written, SEXP frame) {
@@ -54,7 +73,7 @@ static sw_value convert_subscript(SEXP x, int position) {
     swr_fail("there is no `drop`: a single index drops its axis, and i:i or arr(i) keeps it");
   char name[32];
   snprintf(name, sizeof name, "subscript %d", position);
-  if (TYPEOF(x) != LANGSXP || CAR(x) != Rf_install(":")) return swr_arg_array(x, name);
+  if (!is_range(x)) return swr_arg_array(x, name);
   int64_t from = swr_arg_whole(CADR(x), name), to = swr_arg_whole(CADDR(x), name);
   return sw_span(from, to, from <= to ? 1 : -1);
 }

@@ -32,6 +32,7 @@ test_that("Math generics agree with base R", {
   for (name in names) expect_equal(as.vector(get(name)(f64(x))), get(name)(x), tolerance = 1e-13)
   expect_equal(as.vector(log(f64(x), 3)), log(x, 3), tolerance = 1e-14)
   expect_equal(as.vector(log(f64(x), base = f64(3))), log(x, 3), tolerance = 1e-14)
+  expect_refused(log(base = 3, f64(x)), "log: `base` must come after")
   expect_refused(signif(f64(x)), "signif: not available")
 })
 
