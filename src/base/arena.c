@@ -28,8 +28,10 @@ static bool add_block(swi_arena *arena, size_t needed) {
 
 void *swi_arena_alloc(swi_arena *arena, size_t count, size_t size) {
   size_t bytes = 0;
-  if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX) {
-    swi_out_of_memory(SIZE_MAX);
+  if (__builtin_mul_overflow(count, size, &bytes)) bytes = SIZE_MAX;
+  /* In a larger program any one of these could be the one that needs a block. */
+  if (bytes > PTRDIFF_MAX || swi_allocation_denied()) {
+    swi_out_of_memory(bytes);
     return NULL;
   }
   bytes = (bytes + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
