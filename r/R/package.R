@@ -35,6 +35,6 @@ share_array_methods <- function(namespace) {
   methods <- getNamespaceInfo(namespace, "S3methods")
   generics_of <- function(class) unlist(methods[methods[, 2] == class & is.na(methods[, 4]), 1])
   for (generic in setdiff(generics_of("AnvlArray"), generics_of("GraphBox"))) {
-    registerS3method(generic, "GraphBox", namespace[[paste0(generic, ".AnvlArray")]], namespace)
+    registerS3method(generic, "GraphBox", paste0(generic, ".AnvlArray"), namespace)
   }
 }
