@@ -15,6 +15,7 @@ typedef struct {
 } slot;
 
 enum { CHUNK_BITS = 14, CHUNK_SIZE = 1 << CHUNK_BITS, MAX_CHUNKS = 1 << 16 };
+enum { MAX_FINALIZER_DEPTH = 32 };
 #define GENERATION ((uint64_t)1 << 32)
 
 static _Atomic(slot *) chunks[MAX_CHUNKS];
@@ -92,15 +93,13 @@ sw_value swi_retain(sw_value value) {
   return value;
 }
 
-void swi_release(sw_value value) {
-  if (count_reference(value.id, -1) != 1) return;
-  uint32_t index = (uint32_t)value.id;
+static void destroy(uint32_t index) {
   slot *entry = slot_at(index);
   swi_object *object = entry->object;
 
   swi_lock(SWI_LOCK_HANDLES);
   /* A slot whose generations are used up is retired. */
-  if (value.id / GENERATION != UINT32_MAX) {
+  if (atomic_load_explicit(&entry->state, memory_order_relaxed) / GENERATION != UINT32_MAX) {
     entry->next_free = first_free;
     first_free = index;
   }
@@ -109,6 +108,31 @@ void swi_release(sw_value value) {
 
   if (object->finalize) object->finalize(object);
   swi_free(object);
+}
+
+/* Finalizers release what their objects hold, and a chain of those may be longer than the stack is
+ * deep. Past some depth, objects wait in a list for the outermost release. */
+static void destroy_holder(uint32_t index) {
+  static _Thread_local uint32_t depth, first_waiting;
+  if (depth == MAX_FINALIZER_DEPTH) {
+    slot_at(index)->next_free = first_waiting;
+    first_waiting = index;
+    return;
+  }
+  depth++;
+  destroy(index);
+  while (depth == 1 && (index = first_waiting)) {
+    first_waiting = slot_at(index)->next_free;
+    destroy(index);
+  }
+  depth--;
+}
+
+void swi_release(sw_value value) {
+  if (count_reference(value.id, -1) != 1) return;
+  uint32_t index = (uint32_t)value.id;
+  bool holds_handles = slot_at(index)->object->kind > SW_KIND_ABSTRACT;
+  (holds_handles ? destroy_holder : destroy)(index);
 }
 
 void swi_assign(sw_value *place, sw_value value) {

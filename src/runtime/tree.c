@@ -2,13 +2,24 @@
 #include "runtime/tree.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <string.h>
 
+#include "base/alloc.h"
 #include "base/context.h"
 #include "runtime/table.h"
 
+/* Up to so many are searched one by one. */
+enum { FEW_NAMES = 32 };
+
+static void free_index(swi_map *index) {
+  if (index) swi_map_free(index);
+  swi_free(index);
+}
+
 static void finalize(swi_object *object) {
   swi_list *list = (swi_list *)object;
+  free_index(list->index);
   for (int i = 0; i < list->count; i++) swi_release(list->items[i]);
 }
 
@@ -76,8 +87,34 @@ static sw_value item_at(sw_value value, int position) {
 
 sw_value sw_at(sw_value list, int position) { return SWI_OP("at", item_at(list, position)); }
 
+static uint64_t hash_name(const char *name) { return swi_mix_bytes(0, name, strlen(name)); }
+
+static bool holds_name(const void *place, const void *name) {
+  return strcmp(*(const char *const *)place, name) == 0;
+}
+
+/* From each name to its first place in the list's names. NULL if there is no memory for it. */
+static const swi_map *index_of(swi_list *list) {
+  swi_map *known = list->index;
+  if (known) return known;
+  swi_map *index = swi_calloc(1, sizeof *index);
+  bool whole = index != NULL;
+  for (const char **place = list->names; whole && place < list->names + list->count; place++)
+    whole = swi_map_find(index, hash_name(*place), holds_name, *place) ||
+            swi_map_add(index, hash_name(*place), (void *)place);
+  if (whole && atomic_compare_exchange_strong(&list->index, &known, index)) return index;
+  free_index(index);
+  return known;
+}
+
 int swi_list_find(const swi_list *list, const char *name) {
-  for (int i = 0; list->names && name && *name && i < list->count; i++)
+  if (!list->names || !name || !*name) return -1;
+  const swi_map *index = list->count > FEW_NAMES ? index_of((swi_list *)list) : NULL;
+  if (index) {
+    const char **place = swi_map_find(index, hash_name(name), holds_name, name);
+    return place ? (int)(place - list->names) : -1;
+  }
+  for (int i = 0; i < list->count; i++)
     if (strcmp(list->names[i], name) == 0) return i;
   return -1;
 }

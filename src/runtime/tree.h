@@ -4,6 +4,7 @@
 
 #include <swage/tree.h>
 
+#include "base/map.h"
 #include "ir/type.h"
 #include "runtime/handle.h"
 
@@ -13,7 +14,8 @@ enum { SWI_MAX_TREE_DEPTH = 500, SWI_MAX_TREE_NODES = 1 << 24 };
 typedef struct {
   swi_object object;
   int count, n_leaves, n_nodes, depth;
-  const char **names; /* NULL if it has none */
+  const char **names;       /* NULL if it has none */
+  _Atomic(swi_map *) index; /* of many names, from the first search on */
   sw_value items[];
 } swi_list;
 

@@ -27,8 +27,9 @@ static swi_liveness *enter(analysis *a, swi_liveness *outer, const swi_stmt *stm
 static void begin_graph(analysis *a, swi_liveness *where) {
   const swi_graph *graph = where->graph;
   where->live = swi_arena_alloc(a->arena, (size_t)graph->n_nodes, sizeof(bool));
+  where->followed = swi_arena_alloc(a->arena, (size_t)graph->n_nodes, sizeof(bool));
   where->positions = swi_arena_alloc(a->arena, (size_t)graph->n_nodes, sizeof(int));
-  a->failed |= !where->live || !where->positions;
+  a->failed |= !where->live || !where->followed || !where->positions;
   for (int i = 0; !a->failed && i < graph->inputs.count; i++)
     where->positions[graph->inputs.items[i]->id] = i;
   for (int i = 0; !a->failed && graph->effects && i < graph->stmts.count; i++) {
@@ -71,8 +72,13 @@ static void follow_result(analysis *a, swi_liveness *where, const swi_node *node
   }
   swi_graph *graphs[2];
   int count = swi_subgraphs(stmt, graphs);
-  for (int i = 0; !count && i < stmt->n_in; i++) mark(a, where, stmt->in[i]);
-  swi_liveness *inner = count ? enter(a, where, stmt) : NULL;
+  if (count == 0) {
+    bool *followed = &where->followed[stmt->out[0].id];
+    for (int i = 0; !*followed && i < stmt->n_in; i++) mark(a, where, stmt->in[i]);
+    *followed = true;
+    return;
+  }
+  swi_liveness *inner = enter(a, where, stmt);
   for (int i = stmt->prim == SWI_WHILE; inner && i < count; i++)
     mark(a, &inner[i], graphs[i]->outputs.items[position]);
   if (position < swi_carry_count(stmt)) mark(a, where, stmt->in[position]);

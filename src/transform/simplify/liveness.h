@@ -8,9 +8,10 @@
 /* One for each place where a graph is used. */
 typedef struct swi_liveness {
   const swi_graph *graph;
-  bool *live;                 /* by node id */
-  int *positions;             /* by node id: of an input among the inputs */
-  swi_map inner;              /* by live statement: an array, in the order of swi_subgraphs() */
+  bool *live;     /* by node id */
+  bool *followed; /* by the id of a statement's first result: whether its operands are marked */
+  int *positions; /* by node id: of an input among the inputs */
+  swi_map inner;  /* by live statement: an array, in the order of swi_subgraphs() */
   struct swi_liveness *outer; /* and the statement there whose sub-graph this is */
   const swi_stmt *stmt;
   struct swi_liveness *next; /* of all that one analysis made */
