@@ -63,6 +63,13 @@ int64_t swi_stride(swi_affine at, const swi_instr *value) {
   return 0;
 }
 
+swi_affine swi_affine_image(swi_unit *unit, swi_affine at) {
+  swi_affine image = swi_affine_constant(at.constant);
+  for (int i = 0; i < at.n_terms; i++)
+    image = swi_affine_step(unit, image, at.terms[i].factor, swi_image_of(at.terms[i].value));
+  return image;
+}
+
 bool swi_affine_equal(swi_affine a, swi_affine b) {
   if (a.constant != b.constant || a.n_terms != b.n_terms) return false;
   for (int i = 0; i < a.n_terms; i++)
@@ -83,10 +90,13 @@ swi_instr *swi_block_take(swi_block *block) {
   return first;
 }
 
-bool swi_is_costly(const swi_instr *instr) {
-  if (instr->kind != SWI_INSTR_OP) return false;
-  if (instr->prim == SWI_POW) return swi_is_float(instr->dtype);
-  return (instr->prim >= SWI_CBRT && instr->prim <= SWI_PSIGAMMA) || instr->prim == SWI_THREEFRY;
+void swi_block_move(swi_block *to, swi_block *from) {
+  SWI_TAKE_EACH(instr, from) swi_block_append(to, instr);
+}
+
+bool swi_is_costly_primitive(swi_prim prim, sw_dtype dtype) {
+  if (prim == SWI_POW) return swi_is_float(dtype);
+  return (prim >= SWI_CBRT && prim <= SWI_PSIGAMMA) || prim == SWI_THREEFRY;
 }
 
 double swi_domain(const swi_instr *instr) {
@@ -96,7 +106,9 @@ double swi_domain(const swi_instr *instr) {
 }
 
 double swi_cost(const swi_instr *instr) {
-  if (!instr->body) return swi_is_costly(instr) ? 20 : 1;
+  bool divides = instr->kind == SWI_INSTR_OP && (instr->prim == SWI_DIV || instr->prim == SWI_SQRT ||
+                                                 instr->prim == SWI_RSQRT);
+  if (!instr->body) return swi_is_costly(instr) ? 20 : divides ? 4 : 1;
   double cost = 0;
   SWI_EACH(inner, instr->body) {
     bool whole_array = instr->kind == SWI_INSTR_CALL;
@@ -140,6 +152,7 @@ static int survey(swi_block *block, int position, int step) {
     instr->position = position += step;
     instr->mark = 0;
     instr->image = NULL;
+    for (int k = 0; k < 3 && instr->arg[k]; k++) instr->arg[k]->mark = 0; /* for the constants */
     for (int i = 0; i < instr->n_axes; i++) {
       swi_instr *axis = instr->axes[i];
       axis->position = position;

@@ -128,6 +128,7 @@ typedef struct {
   int n_slabs, n_instrs;
   int n_inputs, n_arguments;
   swi_slab **arguments; /* the inputs, then the outputs */
+  int *aliases; /* per input, the output whose memory it may become, or -1; NULL for none */
   bool standalone;      /* the code has no host: no kernels, threads or cancelling */
   size_t shared_bytes, private_bytes;
 
@@ -166,6 +167,8 @@ swi_affine swi_affine_add(swi_unit *unit, swi_affine a, int64_t factor, swi_affi
 swi_affine swi_affine_step(swi_unit *unit, swi_affine a, int64_t factor, swi_instr *value);
 /* The factor of `value`, or 0. */
 int64_t swi_stride(swi_affine at, const swi_instr *value);
+/* With each value that has an image replaced by it. */
+swi_affine swi_affine_image(swi_unit *unit, swi_affine at);
 bool swi_affine_equal(swi_affine a, swi_affine b);
 
 /* Making instructions. Those with a value are folded where that changes no result. */
@@ -198,18 +201,28 @@ swi_scalar swi_identity(swi_prim prim, sw_dtype dtype);
 /* Reading and rearranging */
 
 void swi_block_append(swi_block *block, swi_instr *instr);
-/* Empties a block and returns what it held. Read each `next` before appending that instruction. */
+/* Empties a block and returns the list that it held. */
 swi_instr *swi_block_take(swi_block *block);
+/* Appends all of `from`, which is then empty. */
+void swi_block_move(swi_block *to, swi_block *from);
 /* Turns an instruction, for all its users, into a load or into another value. */
 void swi_become_load(swi_unit *unit, swi_instr *instr, swi_slab *slab, swi_affine at);
 void swi_become(swi_instr *instr, swi_instr *value);
 
 #define SWI_EACH(instr, block) for (swi_instr *instr = (block)->first; instr; instr = instr->next)
+/* Empties the block first, so that each instruction can be appended anywhere, or dropped. */
+#define SWI_TAKE_EACH(instr, block)                                                                \
+  for (swi_instr *instr = swi_block_take(block), *following;                                       \
+       instr && (following = instr->next, true); instr = following)
 
 /* The places that hold an instruction's operands: `arg`, then the terms of `at`. Some hold NULL. */
 static inline int swi_operand_count(const swi_instr *instr) { return 3 + instr->at.n_terms; }
 static inline swi_instr **swi_operand_at(swi_instr *instr, int k) {
   return k < 3 ? &instr->arg[k] : &instr->at.terms[k - 3].value;
+}
+/* The value itself if it has no image. Takes NULL too. */
+static inline swi_instr *swi_image_of(swi_instr *value) {
+  return value && value->image ? value->image : value;
 }
 static inline bool swi_gives_value(const swi_instr *instr) { return instr->kind <= SWI_INSTR_LOAD; }
 /* Whether its body belongs to it, as the parts of one operation. */
@@ -225,7 +238,10 @@ static inline bool swi_is_reduction(const swi_instr *nest) {
   return nest->form >= SWI_NEST_REDUCE && nest->form <= SWI_NEST_GEMM;
 }
 /* Whether it is worth a pass of its own over many elements: exp, log and their kin, Threefry. */
-bool swi_is_costly(const swi_instr *instr);
+bool swi_is_costly_primitive(swi_prim prim, sw_dtype dtype);
+static inline bool swi_is_costly(const swi_instr *instr) {
+  return instr->kind == SWI_INSTR_OP && swi_is_costly_primitive(instr->prim, instr->dtype);
+}
 /* The points of a nest, or the steps of a loop, at most. */
 double swi_domain(const swi_instr *instr);
 /* A rough count of the machine instructions that it runs. A loop counts one step. */

@@ -101,7 +101,9 @@ static swi_instr *simplify(swi_unit *unit, const swi_instr *op) {
   case SWI_IFELSE: return b == c ? b : !is_constant(a) ? NULL : a->constant.b ? b : c;
   case SWI_MUL: return is_number(a, 1) ? b : is_number(b, 1) ? a : NULL;
   case SWI_DIV: return is_number(b, 1) ? a : NULL;
-  case SWI_SUB: return is_number(b, 0) ? a : NULL;
+  case SWI_SUB:
+    if (swi_is_float(op->dtype) || !is_constant(b)) return is_number(b, 0) ? a : NULL;
+    return swi_make_binary(unit, SWI_ADD, a, swi_make_op(unit, SWI_NEGATE, b->dtype, b, NULL, NULL));
   case SWI_POW:
     return is_number(b, 1) ? a : is_number(b, 2) ? swi_make_binary(unit, SWI_MUL, a, a) : NULL;
   case SWI_PMAX:
@@ -170,21 +172,13 @@ void swi_make_exit(swi_unit *unit, swi_instr *go_on) {
   append(unit, &(swi_instr){.kind = SWI_INSTR_EXIT, .arg = {go_on}});
 }
 
-static swi_instr *image_of(swi_instr *value) {
-  return value && value->image ? value->image : value;
-}
-
 swi_instr *swi_make_copy(swi_unit *unit, const swi_instr *instr) {
   swi_instr copy = {.kind = instr->kind,
                     .dtype = instr->dtype,
                     .prim = instr->prim,
                     .slab = instr->slab,
-                    .at = swi_affine_constant(instr->at.constant)};
-  for (int i = 0; i < 3; i++) copy.arg[i] = image_of(instr->arg[i]);
-  for (int i = 0; i < instr->at.n_terms; i++) {
-    swi_term term = instr->at.terms[i];
-    copy.at = swi_affine_step(unit, copy.at, term.factor, image_of(term.value));
-  }
+                    .at = swi_affine_image(unit, instr->at)};
+  for (int i = 0; i < 3; i++) copy.arg[i] = swi_image_of(instr->arg[i]);
   return append(unit, &copy);
 }
 

@@ -17,9 +17,15 @@ void swi_hoist(swi_unit *unit);
 void swi_find_induction(swi_unit *unit);
 /* Merges the two slabs of a copy where one can serve for both, so that updates are in place. */
 void swi_coalesce(swi_unit *unit);
-/* Lets each input that has an output in `aliases` share its slab with it, where that is safe, and
- * sets the other entries to -1. The output must then start as that input. */
-void swi_share_donated(swi_unit *unit, int *aliases);
+/* Lets each input that has an output in unit->aliases share its slab with it, where that is safe,
+ * and sets the other entries to -1. The output must then start as that input. */
+void swi_share_donated(swi_unit *unit);
+/* Stores arrays with short rows column by column. */
+void swi_choose_layouts(swi_unit *unit);
+/* Writes out the short axes of nests that have a long one too. */
+void swi_unroll_short_axes(swi_unit *unit);
+/* Fuses neighbouring nests over the same points. */
+void swi_fuse_nests(swi_unit *unit);
 /* Runs the costly work that is not part of a loop's recurrence on many steps at a time. */
 void swi_split_loops(swi_unit *unit);
 /* Runs neighbouring nests tile by tile in one loop, on threads if they are large. */
@@ -30,12 +36,23 @@ void swi_order_axes(swi_unit *unit);
 void swi_merge_nest_axes(swi_unit *unit, swi_instr *nest);
 /* Takes costly primitives out of nests into maps, which run the kernels' vectorised loops. */
 void swi_extract_maps(swi_unit *unit);
+/* Gathers scalar uses of one costly primitive into a map. */
+void swi_bundle_scalars(swi_unit *unit);
 /* Cuts long blocks into functions, and passes values between functions in cells. */
 void swi_outline(swi_unit *unit);
 /* Gives each slab a home, reusing memory between those that are not alive together. */
 void swi_plan_memory(swi_unit *unit);
 
-/* All of the above. `aliases` may be NULL. */
-void swi_compile_to_loops(swi_unit *unit, const swi_graph *graph, int *aliases);
+typedef struct {
+  const char *name;
+  void (*run)(swi_unit *);
+  bool needs_host;
+} swi_pass;
+
+/* The passes in their order, ended by one without a name. */
+extern const swi_pass swi_passes[];
+
+/* Lowers a graph, and runs all the passes. */
+void swi_compile_to_loops(swi_unit *unit, const swi_graph *graph);
 
 #endif

@@ -24,7 +24,7 @@ static void note_chunks(swi_instr *instr, void *context) {
 
 static void translate_unit(swi_unit *unit, void *context) {
   translation *t = context;
-  swi_compile_to_loops(unit, t->graph, t->aliases);
+  swi_compile_to_loops(unit, t->graph);
   swi_emit_c(unit, t->source, &t->calls);
   if (t->source->failed) swi_unit_abandon(unit);
   t->compiled = (swi_compiled){.calls = t->calls.items,
@@ -35,7 +35,7 @@ static void translate_unit(swi_unit *unit, void *context) {
 }
 
 static sw_status translate(translation *t, bool standalone) {
-  swi_unit unit = {.standalone = standalone};
+  swi_unit unit = {.aliases = t->aliases, .standalone = standalone};
   sw_status status = swi_unit_try(&unit, translate_unit, t);
   swi_unit_free(&unit);
   return status;

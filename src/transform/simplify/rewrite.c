@@ -86,75 +86,6 @@ static const swi_node *spread(swi_rewriter *r, const swi_node *scalar, const swi
              &scalar);
 }
 
-/* Elementwise primitives */
-
-static const swi_node *fold(swi_rewriter *r, const swi_stmt *stmt,
-                            const swi_node *const *literals) {
-  const swi_type *types[3], *result_type = swi_scalar_type(stmt->out->type->dtype);
-  swi_buffer *in[3], *out = NULL;
-  for (int i = 0; i < stmt->n_in; i++) {
-    types[i] = literals[i]->type;
-    in[i] = swi_buffer_view(NULL, (void *)&literals[i]->literal, 0, NULL);
-    if (in[i]) continue;
-    while (i--) swi_buffer_release(in[i]);
-    return NULL;
-  }
-  swi_call call = {stmt->prim, stmt->params, stmt->n_in, 1, types, &result_type, in, &out};
-  if (swi_kernel_run(&call) != SW_OK) return NULL;
-  swi_scalar value = swi_scalar_load(result_type->dtype, out->data);
-  swi_buffer_release(out);
-  return swi_rewrite_literal(r, result_type->dtype, value);
-}
-
-/* Works on the scalars, once, and spreads the result. */
-static const swi_node *rewrite_uniform(swi_rewriter *r, const swi_stmt *stmt,
-                                       const swi_node *const *in) {
-  const swi_node *scalars[3];
-  bool literal = true;
-  for (int i = 0; i < stmt->n_in; i++) {
-    scalars[i] = uniform_scalar(r, in[i]);
-    if (!scalars[i]) return NULL;
-    literal &= scalars[i]->kind == SWI_NODE_LITERAL;
-  }
-  const swi_node *scalar =
-      literal ? fold(r, stmt, scalars) : add(r, stmt->prim, stmt->params, stmt->n_in, scalars);
-  return spread(r, scalar, stmt->out->type);
-}
-
-/* The operand that is the result, or -1. */
-static int identity_operand(const swi_stmt *stmt, const swi_node *const *in) {
-  switch (stmt->prim) {
-  case SWI_CONVERT:
-  case SWI_BITCAST: return in[0]->type->dtype == stmt->out->type->dtype ? 0 : -1;
-  case SWI_IFELSE:
-    return known_value(in[0]) == 1 || in[1] == in[2] ? 1 : known_value(in[0]) == 0 ? 2 : -1;
-  case SWI_MUL:
-  case SWI_SCALE: return known_value(in[1]) == 1 ? 0 : known_value(in[0]) == 1 ? 1 : -1;
-  case SWI_DIV:
-  case SWI_POW: return known_value(in[1]) == 1 ? 0 : -1;
-  default: return -1;
-  }
-}
-
-static const swi_node *rewrite_elementwise(swi_rewriter *r, const swi_stmt *stmt,
-                                           const swi_node *const *in) {
-  int same = identity_operand(stmt, in);
-  r->bypassed |= same >= 0;
-  if (same >= 0) return in[same];
-  if (stmt->prim == SWI_POW && known_value(in[1]) == 2) {
-    r->bypassed = true;
-    return add(r, SWI_MUL, NULL, 2, (const swi_node *[]){in[0], in[0]});
-  }
-  if (stmt->prim == SWI_NEGATE && swi_made_by(in[0], SWI_NEGATE)) return bypass(r, in[0]->stmt);
-  /* A factor that is neither 0 nor infinite needs no guard. */
-  if (stmt->prim == SWI_SCALE && (isnormal(known_value(in[0])) || isnormal(known_value(in[1]))))
-    return add(r, SWI_MUL, NULL, 2, in);
-
-  bool uniform = true;
-  for (int i = 0; i < stmt->n_in; i++) uniform &= is_uniform(in[i]);
-  return uniform ? rewrite_uniform(r, stmt, in) : add(r, stmt->prim, stmt->params, stmt->n_in, in);
-}
-
 /* Rearrangements */
 
 static const swi_node *rewrite_reshape(swi_rewriter *r, const swi_node *x, const swi_type *type) {
@@ -191,16 +122,135 @@ static const swi_node *rewrite_transpose(swi_rewriter *r, const swi_stmt *stmt, 
   return add(r, SWI_TRANSPOSE, &(swi_params){.transpose = {perm}}, 1, &x);
 }
 
-static const swi_node *rewrite_broadcast(swi_rewriter *r, const swi_stmt *stmt, const swi_node *x) {
-  const swi_type *type = stmt->out->type;
+static const swi_node *rewrite_broadcast(swi_rewriter *r, const swi_node *x, const swi_type *type,
+                                         sw_ints axes) {
+  if (!x) return NULL;
   if (is_uniform(x)) return spread(r, uniform_scalar(r, x), type);
   if (swi_element_count(type) && swi_element_count(type) == swi_element_count(x->type))
     return rewrite_reshape(r, x, type);
-  if (!swi_made_by(x, SWI_BROADCAST)) return add(r, SWI_BROADCAST, stmt->params, 1, &x);
-  swi_axes axes = compose(stmt->params->broadcast.axes, x->stmt->params->broadcast.axes);
-  x = bypass(r, x->stmt);
-  return add(r, SWI_BROADCAST, &(swi_params){.broadcast = {swi_shape_of(type), swi_ints(&axes)}}, 1,
-             &x);
+  swi_axes composed;
+  if (swi_made_by(x, SWI_BROADCAST)) {
+    composed = compose(axes, x->stmt->params->broadcast.axes);
+    axes = swi_ints(&composed);
+    x = bypass(r, x->stmt);
+  }
+  return add(r, SWI_BROADCAST, &(swi_params){.broadcast = {swi_shape_of(type), axes}}, 1, &x);
+}
+
+/* Elementwise primitives */
+
+static const swi_node *fold(swi_rewriter *r, const swi_stmt *stmt,
+                            const swi_node *const *literals) {
+  const swi_type *types[3], *result_type = swi_scalar_type(stmt->out->type->dtype);
+  swi_buffer *in[3], *out = NULL;
+  for (int i = 0; i < stmt->n_in; i++) {
+    types[i] = literals[i]->type;
+    in[i] = swi_buffer_view(NULL, (void *)&literals[i]->literal, 0, NULL);
+    if (in[i]) continue;
+    while (i--) swi_buffer_release(in[i]);
+    return NULL;
+  }
+  swi_call call = {stmt->prim, stmt->params, stmt->n_in, 1, types, &result_type, in, &out};
+  if (swi_kernel_run(&call) != SW_OK) return NULL;
+  swi_scalar value = swi_scalar_load(result_type->dtype, out->data);
+  swi_buffer_release(out);
+  return swi_rewrite_literal(r, result_type->dtype, value);
+}
+
+/* Works on the scalars, once, and spreads the result. */
+static const swi_node *rewrite_uniform(swi_rewriter *r, const swi_stmt *stmt,
+                                       const swi_node *const *in) {
+  const swi_node *scalars[3];
+  bool literal = true;
+  for (int i = 0; i < stmt->n_in; i++) {
+    scalars[i] = uniform_scalar(r, in[i]);
+    if (!scalars[i]) return NULL;
+    literal &= scalars[i]->kind == SWI_NODE_LITERAL;
+  }
+  const swi_node *scalar =
+      literal ? fold(r, stmt, scalars) : add(r, stmt->prim, stmt->params, stmt->n_in, scalars);
+  return spread(r, scalar, stmt->out->type);
+}
+
+/* The axes along which the elements of some operand differ. */
+static swi_axes varying_axes(const swi_type *type, int count, const swi_node *const *in) {
+  swi_axes varying = {0};
+  for (int axis = 0; axis < type->rank; axis++) {
+    bool varies = false;
+    for (int i = 0; i < count; i++) {
+      const swi_stmt *broadcast = swi_made_by(in[i], SWI_BROADCAST);
+      int from = broadcast ? swi_ints_find(broadcast->params->broadcast.axes, axis) : axis;
+      const swi_node *source = broadcast ? broadcast->in[0] : in[i];
+      varies |= !is_uniform(in[i]) && from >= 0 && source->type->shape[from] != 1;
+    }
+    if (varies) varying.items[varying.count++] = axis;
+  }
+  return varying;
+}
+
+/* A broadcast without its axes that are not among `kept`, which leaves it the shape of `narrow`. */
+static const swi_node *narrowed(swi_rewriter *r, const swi_node *x, sw_ints kept,
+                                const swi_type *narrow) {
+  if (is_uniform(x)) return spread(r, uniform_scalar(r, x), narrow);
+  const swi_type *source = x->stmt->in[0]->type;
+  swi_type squeezed = {.dtype = source->dtype};
+  swi_axes axes = {0};
+  for (int axis = 0; axis < source->rank; axis++) {
+    if (source->shape[axis] == 1) continue;
+    squeezed.shape[squeezed.rank++] = source->shape[axis];
+    axes.items[axes.count++] = swi_ints_find(kept, x->stmt->params->broadcast.axes.items[axis]);
+  }
+  return rewrite_broadcast(r, rewrite_reshape(r, bypass(r, x->stmt), &squeezed), narrow,
+                        swi_ints(&axes));
+}
+
+/* Where all operands repeat along some axes, works without those, and broadcasts the result. */
+static const swi_node *rewrite_repeated(swi_rewriter *r, const swi_stmt *stmt,
+                                        const swi_node *const *in) {
+  const swi_type *type = stmt->out->type;
+  swi_axes kept = varying_axes(type, stmt->n_in, in);
+  swi_type narrow = {.dtype = type->dtype, .rank = kept.count};
+  for (int i = 0; i < kept.count; i++) narrow.shape[i] = type->shape[kept.items[i]];
+  if (swi_element_count(&narrow) >= swi_element_count(type))
+    return add(r, stmt->prim, stmt->params, stmt->n_in, in);
+  const swi_node *operands[3];
+  for (int i = 0; i < stmt->n_in; i++) operands[i] = narrowed(r, in[i], swi_ints(&kept), &narrow);
+  return rewrite_broadcast(r, add(r, stmt->prim, stmt->params, stmt->n_in, operands), type,
+                        swi_ints(&kept));
+}
+
+/* The operand that is the result, or -1. */
+static int identity_operand(const swi_stmt *stmt, const swi_node *const *in) {
+  switch (stmt->prim) {
+  case SWI_CONVERT:
+  case SWI_BITCAST: return in[0]->type->dtype == stmt->out->type->dtype ? 0 : -1;
+  case SWI_IFELSE:
+    return known_value(in[0]) == 1 || in[1] == in[2] ? 1 : known_value(in[0]) == 0 ? 2 : -1;
+  case SWI_MUL:
+  case SWI_SCALE: return known_value(in[1]) == 1 ? 0 : known_value(in[0]) == 1 ? 1 : -1;
+  case SWI_DIV:
+  case SWI_POW: return known_value(in[1]) == 1 ? 0 : -1;
+  default: return -1;
+  }
+}
+
+static const swi_node *rewrite_elementwise(swi_rewriter *r, const swi_stmt *stmt,
+                                           const swi_node *const *in) {
+  int same = identity_operand(stmt, in);
+  r->bypassed |= same >= 0;
+  if (same >= 0) return in[same];
+  if (stmt->prim == SWI_POW && known_value(in[1]) == 2) {
+    r->bypassed = true;
+    return add(r, SWI_MUL, NULL, 2, (const swi_node *[]){in[0], in[0]});
+  }
+  if (stmt->prim == SWI_NEGATE && swi_made_by(in[0], SWI_NEGATE)) return bypass(r, in[0]->stmt);
+  /* A factor that is neither 0 nor infinite needs no guard. */
+  if (stmt->prim == SWI_SCALE && (isnormal(known_value(in[0])) || isnormal(known_value(in[1]))))
+    return add(r, SWI_MUL, NULL, 2, in);
+
+  bool uniform = true;
+  for (int i = 0; i < stmt->n_in; i++) uniform &= is_uniform(in[i]);
+  return uniform ? rewrite_uniform(r, stmt, in) : rewrite_repeated(r, stmt, in);
 }
 
 const swi_node *swi_rewrite(swi_rewriter *r, const swi_stmt *stmt, const swi_node *const *in) {
@@ -212,7 +262,7 @@ const swi_node *swi_rewrite(swi_rewriter *r, const swi_stmt *stmt, const swi_nod
     break;
   case SWI_RESHAPE: return rewrite_reshape(r, in[0], type);
   case SWI_TRANSPOSE: return rewrite_transpose(r, stmt, in[0]);
-  case SWI_BROADCAST: return rewrite_broadcast(r, stmt, in[0]);
+  case SWI_BROADCAST: return rewrite_broadcast(r, in[0], type, stmt->params->broadcast.axes);
   case SWI_SLICE:
   case SWI_DYNAMIC_SLICE:
     if (!is_uniform(in[0]) && !swi_same_shape(in[0]->type, type)) break;

@@ -121,8 +121,15 @@ void swi_line_more(swi_listing *w, const char *format, ...) {
 /* C's own operator where it is the primitive, which spares the compiler a call to inline. */
 static const char *operator_for(const swi_instr *op) {
   if (op->prim == SWI_STOP_GRADIENT) return "%V";
-  if (!swi_is_float(op->dtype)) return NULL;
+  if (op->prim == SWI_IFELSE) return "%V ? %V : %V";
+  if (!swi_is_float(op->arg[0]->dtype)) return NULL;
   switch (op->prim) {
+  case SWI_EQ: return "%V == %V";
+  case SWI_NE: return "%V != %V";
+  case SWI_GT: return "%V > %V";
+  case SWI_GE: return "%V >= %V";
+  case SWI_LT: return "%V < %V";
+  case SWI_LE: return "%V <= %V";
   case SWI_ADD: return "%V + %V";
   case SWI_SUB: return "%V - %V";
   case SWI_MUL: return "%V * %V";
@@ -135,7 +142,7 @@ static const char *operator_for(const swi_instr *op) {
 static void put_op(swi_listing *w, const swi_instr *op) {
   const char *format = operator_for(op);
   if (format) {
-    swi_line_more(w, format, op->arg[0], op->arg[1]);
+    swi_line_more(w, format, op->arg[0], op->arg[1], op->arg[2]);
     return;
   }
   int last = op->arg[2] ? 2 : op->arg[1] ? 1 : 0;

@@ -1,5 +1,6 @@
 /* Writes nests as plain loops that a compiler vectorises. */
 #include "backend/native/emit/listing.h"
+#include "backend/native/passes/points.h"
 
 /* All of the body but a reduction's store. */
 static void write_points(swi_listing *w, const swi_instr *nest) {
@@ -91,7 +92,11 @@ void swi_write_nest(swi_listing *w, const swi_instr *nest) {
     write_reduction(w, nest);
     return;
   }
-  for (int i = 0; i < nest->n_axes; i++) swi_open_axis(w, nest, nest->axes[i]);
+  for (int i = 0; i < nest->n_axes; i++) {
+    /* `restrict` says nothing about two columns of one array. */
+    if (i == nest->n_axes - 1 && swi_points_stay_apart(nest, nest)) swi_line(w, "SWI_INDEPENDENT");
+    swi_open_axis(w, nest, nest->axes[i]);
+  }
   write_points(w, nest);
   swi_close_blocks(w, nest->n_axes);
 }

@@ -20,6 +20,11 @@ static const struct {
   const char *use, *definition;
 } pieces[] = {
     {"SWI_FUNCTION", "#define SWI_FUNCTION static __attribute__((noinline))\n\n"},
+    {"SWI_INDEPENDENT", "#ifdef __clang__\n"
+                        "#define SWI_INDEPENDENT\n"
+                        "#else\n"
+                        "#define SWI_INDEPENDENT _Pragma(\"GCC ivdep\")\n"
+                        "#endif\n\n"},
     {"SWI_FMA_", "#if SWI_FAST_FMA\n"
                  "#define SWI_FMA_f32 __builtin_fmaf\n"
                  "#define SWI_FMA_f64 __builtin_fma\n"

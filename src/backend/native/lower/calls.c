@@ -67,11 +67,12 @@ void swi_loops_sort(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in, 
   perm.items[perm.count++] = axis;
   for (int i = 0; i < rank; i++) moved.items[i] = in[0]->shape[perm.items[i]];
   sw_ints shape = swi_lazy_shape(in[0]);
+  bool small = swi_is_small(l, shape);
   swi_lazy *keys = swi_lazy_broadcast(l, swi_lazy_new(l, SW_U64, swi_ints(&moved), false), shape,
                                       swi_ints(&perm));
   swi_lazy *order = swi_lazy_broadcast(l, swi_lazy_new(l, SW_I64, swi_ints(&moved), false), shape,
                                        swi_ints(&perm));
-  for (swi_tour tour = swi_tour_over(l, shape, count <= l->small); swi_tour_next(&tour);) {
+  for (swi_tour tour = swi_tour_over(l, shape, small); swi_tour_next(&tour);) {
     swi_instr *key = sort_key(unit, swi_lazy_get(l, in[0], tour.index));
     if (stmt->params->sort.decreasing) key = swi_make_op(unit, SWI_NOT, SW_U64, key, NULL, NULL);
     swi_lazy_put(l, keys, tour.index, key, NULL);
@@ -80,8 +81,8 @@ void swi_loops_sort(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in, 
   make_routine(l, SWI_INSTR_SORT, SW_INTS(count / length, length), 1, &keys, 2, written);
 
   for (int i = 0; i < stmt->n_in; i++) {
-    out[i] = swi_lazy_new(l, in[i]->dtype, shape, count <= l->small);
-    for (swi_tour tour = swi_tour_over(l, shape, count <= l->small); swi_tour_next(&tour);) {
+    out[i] = swi_lazy_new(l, in[i]->dtype, shape, small);
+    for (swi_tour tour = swi_tour_over(l, shape, small); swi_tour_next(&tour);) {
       swi_affine from[SWI_MAX_RANK];
       for (int k = 0; k < rank; k++) from[k] = tour.index[k];
       from[axis] = swi_affine_of(unit, swi_lazy_get(l, order, tour.index));

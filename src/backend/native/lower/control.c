@@ -1,10 +1,13 @@
 /* Lowers branches and loops.
  *
  * Arrays cross their borders by plain copies, most of which coalesce.c removes. */
+#include "backend/native/lower/fusion.h"
 #include "backend/native/lower/rules.h"
 
-/* A scan over small arrays is unrolled if that takes at most so many statements. */
-enum { UNROLLED_STATEMENTS = 256 };
+enum {
+  UNROLLED_STATEMENTS = 256, /* a scan over small arrays is unrolled if that takes no more */
+  CHEAP_BRANCH = 16          /* operations on scalars, which cost what a misprediction does */
+};
 
 /* Where a carry, or the result of a branch, is kept: a cell per element if it is small. */
 typedef struct {
@@ -19,7 +22,7 @@ static variable *new_variables(swi_lowering *l, const swi_stmt *stmt, int count)
     variable *v = &variables[i];
     v->type = stmt->out[i].type;
     int64_t elements = swi_element_count(v->type);
-    if (elements > l->small) {
+    if (!swi_is_small(l, swi_shape_of(v->type))) {
       v->array = swi_lazy_new(l, v->type->dtype, swi_shape_of(v->type), false);
       continue;
     }
@@ -68,9 +71,50 @@ static swi_lazy **copy_operands(swi_lowering *l, const swi_stmt *stmt, swi_lazy 
   return copy;
 }
 
+static bool is_large_or_nested(const swi_stmt *stmt, const void *lowering) {
+  swi_graph *inner[2];
+  bool found = swi_subgraphs(stmt, inner) > 0;
+  for (int i = 0; i < stmt->n_out; i++)
+    found |= !swi_is_small(lowering, swi_shape_of(stmt->out[i].type));
+  return found;
+}
+
+static bool is_cheap_branch(const swi_lowering *l, const swi_graph *graph) {
+  double work = 0;
+  for (int i = 0; i < graph->stmts.count; i++) {
+    const swi_stmt *stmt = graph->stmts.items[i];
+    if (stmt->effects || is_large_or_nested(stmt, l) ||
+        swi_is_costly_primitive(stmt->prim, stmt->out->type->dtype))
+      return false;
+    if (!swi_is_view(stmt)) work += (double)swi_element_count((stmt->n_in > 0 ? stmt->in[0] : stmt->out)->type);
+  }
+  return work <= CHEAP_BRANCH;
+}
+
+/* Runs both branches and selects. A sampler's test is hard to predict, and a loop without branches
+ * can be split. */
+static void select_results(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in,
+                           swi_lazy **out) {
+  swi_instr *test = swi_lazy_item(l, in[0]);
+  swi_lazy **yes = swi_loops_graph(l, stmt->params->branch.on_true, in + 1, 0);
+  swi_lazy **no = swi_loops_graph(l, stmt->params->branch.on_false, in + 1, 0);
+  for (int i = 0; i < stmt->n_out; i++) {
+    out[i] = swi_lazy_copy(l, yes[i]);
+    swi_instr **chosen = out[i]->source->scalars, **other = swi_lazy_copy(l, no[i])->source->scalars;
+    for (int64_t k = 0; k < out[i]->source->count; k++)
+      chosen[k] = swi_make_select(l->unit, test, chosen[k], other[k]);
+  }
+}
+
 void swi_loops_if(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in, swi_lazy **out) {
   const swi_graph *on_true = stmt->params->branch.on_true,
                   *on_false = stmt->params->branch.on_false;
+  bool selects = is_cheap_branch(l, on_true) && is_cheap_branch(l, on_false);
+  for (int i = 0; i < stmt->n_out; i++) selects &= swi_is_small(l, swi_shape_of(stmt->out[i].type));
+  if (selects) {
+    select_results(l, stmt, in, out);
+    return;
+  }
   swi_instr *test = swi_lazy_item(l, in[0]);
   const variable *results = new_variables(l, stmt, stmt->n_out);
   swi_instr *branch = swi_begin_instr(l->unit, SWI_INSTR_IF, 0, NULL);
@@ -98,14 +142,6 @@ void swi_loops_while(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in,
   read_variables(l, carry, n_carry, out);
 }
 
-static bool is_large_or_nested(const swi_stmt *stmt, const void *lowering) {
-  swi_graph *inner[2];
-  bool found = swi_subgraphs(stmt, inner) > 0;
-  for (int i = 0; i < stmt->n_out; i++)
-    found |= swi_element_count(stmt->out[i].type) > ((const swi_lowering *)lowering)->small;
-  return found;
-}
-
 /* Lowers one step on the carry in `operands`, writes its row of each of `ys`, and gives the next
  * carry. */
 static swi_lazy **scan_step(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in,
@@ -131,7 +167,7 @@ void swi_loops_scan(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in, 
   for (int i = n_carry; i < stmt->n_out; i++) {
     const swi_type *type = stmt->out[i].type;
     out[i] = swi_lazy_new(l, type->dtype, swi_shape_of(type),
-                          unrolled && swi_element_count(type) <= l->small);
+                          unrolled && swi_is_small(l, swi_shape_of(type)));
   }
   swi_lazy **operands = copy_operands(l, stmt, in);
 

@@ -119,7 +119,8 @@ swi_fusion swi_plan_fusion(swi_unit *unit, const swi_graph *graph, int n_varying
     const swi_stmt *stmt = plan.order[s];
     int result = stmt->n_out > 0 ? stmt->out->id : -1, by = ++n_readers;
     bool shared = result >= 0 && reader[result] == MANY_READERS;
-    if (swi_is_view(stmt)) {
+    /* A mask in memory would cost more than comparing again. */
+    if (swi_is_view(stmt) || (shared && swi_prims[stmt->prim].cls == SWI_CLASS_PREDICATE)) {
       if (shared) by = MANY_READERS;
     } else if (shared) {
       plan.nodes[result].stored = true;

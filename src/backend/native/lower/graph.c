@@ -39,7 +39,7 @@ static void loops_computed(swi_lowering *l, const swi_stmt *stmt, swi_lazy *cons
   if (uniform && stmt->prim != SWI_GATHER)
     *out = swi_lazy_fill(l, swi_lazy_item(l, x), swi_lazy_shape(x));
   else
-    *out = swi_lazy_count(x) <= l->small ? swi_lazy_copy(l, x) : x;
+    *out = swi_lazy_is_small(l, x) ? swi_lazy_copy(l, x) : x;
 }
 
 static swi_loop_rule *rule_for(const swi_stmt *stmt) {
@@ -101,11 +101,13 @@ static swi_lazy *value_of(graph_state *g, const swi_node *node) {
  * array is cheaper. */
 static void settle_readers(graph_state *g, const swi_stmt *update, int place) {
   int64_t largest = 0;
+  bool all_small = true;
   for (int i = swi_updated_operands(update); i-- > 0;) {
+    all_small &= swi_is_small(g->l, swi_shape_of(update->in[i]->type));
     int64_t count = swi_element_count(update->in[i]->type);
     if (count > largest) largest = count;
   }
-  if (largest <= g->l->small) return;
+  if (all_small) return;
   while (g->n_pending > 0) {
     int id = g->pending[--g->n_pending];
     if (g->plan.nodes[id].last_read < place || swi_lazy_count(g->values[id]) > largest) continue;

@@ -46,7 +46,7 @@ void swi_loops_concatenate(swi_lowering *l, const swi_stmt *stmt, swi_lazy *cons
                            swi_lazy **out) {
   const swi_type *type = stmt->out->type;
   int axis = stmt->params->axis.axis;
-  *out = swi_lazy_new(l, type->dtype, swi_shape_of(type), swi_element_count(type) <= l->small);
+  *out = swi_lazy_new(l, type->dtype, swi_shape_of(type), swi_is_small(l, swi_shape_of(type)));
   int64_t start = 0;
   for (int i = 0; i < stmt->n_in; start += in[i++]->shape[axis])
     swi_lazy_assign(l, span(l, *out, axis, start, in[i]->shape[axis]), in[i]);
@@ -58,7 +58,7 @@ static void fill(swi_lowering *l, const swi_lazy *x, swi_instr *value) {
 
 swi_lazy *swi_lazy_pad(swi_lowering *l, const swi_lazy *x, swi_instr *value, sw_ints shape,
                        sw_ints low, sw_ints interior) {
-  swi_lazy *result = swi_lazy_new(l, x->dtype, shape, swi_shape_count(shape) <= l->small);
+  swi_lazy *result = swi_lazy_new(l, x->dtype, shape, swi_is_small(l, shape));
   const swi_lazy *target = result;
   /* Axis by axis, fills the margins and narrows both arrays to the elements that are kept. */
   bool filled = false;
@@ -99,11 +99,11 @@ void swi_loops_dynamic_update_slice(swi_lowering *l, const swi_stmt *stmt, swi_l
 
 void swi_loops_scatter(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in, swi_lazy **out) {
   swi_unit *unit = l->unit;
-  const swi_lazy *indices = in[1], *update = in[2];
+  const swi_lazy *indices = swi_lazy_ready(l, in[1]), *update = swi_lazy_ready(l, in[2]);
   int axis = stmt->params->scatter.axis;
-  bool unrolled = swi_lazy_count(update) <= l->small;
+  bool unrolled = swi_lazy_is_small(l, update);
   swi_lazy *x = swi_lazy_new(l, in[0]->dtype, swi_lazy_shape(in[0]),
-                             unrolled && swi_lazy_count(in[0]) <= l->small);
+                             unrolled && swi_lazy_is_small(l, in[0]));
   swi_lazy_assign(l, x, in[0]);
 
   for (swi_tour tour = swi_tour_over(l, swi_lazy_shape(update), unrolled); swi_tour_next(&tour);) {

@@ -9,6 +9,14 @@ int64_t swi_shape_count(sw_ints shape) {
   return count;
 }
 
+bool swi_is_small(const swi_lowering *l, sw_ints shape) {
+  enum { VECTOR = 8 }; /* along an axis this long, a nest has fewer instructions to run */
+  int64_t count = swi_shape_count(shape);
+  for (int axis = 0; axis < shape.count && count > 0; axis++)
+    if (shape.items[axis] >= VECTOR) return false;
+  return count <= l->small;
+}
+
 /* A view whose axes all stand still, at the source's first element. */
 static swi_lazy *new_view(swi_lowering *l, swi_lazy_source *source, sw_dtype dtype, sw_ints shape) {
   swi_lazy *x = SWI_UNIT_NEW(l->unit, swi_lazy, 1);
@@ -75,7 +83,9 @@ swi_lazy *swi_lazy_computed(swi_lowering *l, const swi_stmt *stmt, swi_lazy *con
   const swi_type *type = stmt->out->type;
   swi_lazy_source *source = new_source(l, SWI_SOURCE_COMPUTED, type->rank);
   source->stmt = stmt;
+  source->costly = swi_is_costly_primitive(stmt->prim, type->dtype);
   for (int i = 0; i < stmt->n_in; i++) {
+    source->costly |= in[i]->source->costly;
     source->in[i] = in[i];
     if (in[i]->source->depth >= source->depth) source->depth = in[i]->source->depth + 1;
   }
@@ -261,15 +271,19 @@ void swi_lazy_put(swi_lowering *l, const swi_lazy *x, const swi_affine *index, s
 }
 
 void swi_lazy_assign(swi_lowering *l, const swi_lazy *to, const swi_lazy *from) {
-  bool unrolled = swi_lazy_count(to) <= l->small;
+  bool unrolled = to->source->kind == SWI_SOURCE_SCALARS || swi_lazy_is_small(l, to);
   for (swi_tour tour = swi_tour_over(l, swi_lazy_shape(to), unrolled); swi_tour_next(&tour);)
     swi_lazy_put(l, to, tour.index, swi_lazy_get(l, from, tour.index), NULL);
 }
 
 swi_lazy *swi_lazy_copy(swi_lowering *l, const swi_lazy *x) {
-  swi_lazy *copy = swi_lazy_new(l, x->dtype, swi_lazy_shape(x), swi_lazy_count(x) <= l->small);
+  swi_lazy *copy = swi_lazy_new(l, x->dtype, swi_lazy_shape(x), swi_lazy_is_small(l, x));
   swi_lazy_assign(l, copy, x);
   return copy;
+}
+
+swi_lazy *swi_lazy_ready(swi_lowering *l, swi_lazy *x) {
+  return x->source->costly ? swi_lazy_copy(l, x) : x;
 }
 
 swi_lazy *swi_lazy_dense(swi_lowering *l, swi_lazy *x) {

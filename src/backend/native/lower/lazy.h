@@ -22,6 +22,7 @@ typedef struct {
   swi_source_kind kind;
   int rank;
   int depth;      /* of computations on computations */
+  bool costly;    /* one of those is */
   swi_slab *slab; /* scalars get one too, once they are indexed at run time */
   int64_t count;
   swi_instr **scalars;
@@ -58,6 +59,12 @@ static inline sw_ints swi_lazy_shape(const swi_lazy *x) { return (sw_ints){x->ra
 int64_t swi_shape_count(sw_ints shape);
 static inline int64_t swi_lazy_count(const swi_lazy *x) {
   return swi_shape_count(swi_lazy_shape(x));
+}
+
+/* Whether an array of this shape is kept as scalars. */
+bool swi_is_small(const swi_lowering *l, sw_ints shape);
+static inline bool swi_lazy_is_small(const swi_lowering *l, const swi_lazy *x) {
+  return swi_is_small(l, swi_lazy_shape(x));
 }
 
 /* Sources */
@@ -100,6 +107,8 @@ swi_instr *swi_clamp_index(swi_unit *unit, swi_instr *index, int64_t highest);
 void swi_lazy_assign(swi_lowering *l, const swi_lazy *to, const swi_lazy *from);
 /* A new row-major copy: scalars if it is small, else in a slab. */
 swi_lazy *swi_lazy_copy(swi_lowering *l, const swi_lazy *x);
+/* `x`, or a copy if it is costly to compute: for a nest that cannot be tiled or vectorised. */
+swi_lazy *swi_lazy_ready(swi_lowering *l, swi_lazy *x);
 /* `x` in a slab, row-major: itself if it is. */
 swi_lazy *swi_lazy_dense(swi_lowering *l, swi_lazy *x);
 

@@ -10,6 +10,7 @@ enum {
   /* BLAS takes a product with so many multiplications, unless it is thin or one factor is small. */
   LARGE_PRODUCT = 1 << 20,
   THIN = 8,
+  TINY = 4,
   SMALL_FACTOR = 4096,
   /* The kernel takes a convolution with so many multiplications. */
   LARGE_CONVOLUTION = 1 << 14
@@ -70,7 +71,7 @@ static void accumulate_product(swi_lowering *l, const swi_tour *tour, const swi_
 
 static swi_lazy *rounded(swi_lowering *l, swi_lazy *totals, sw_dtype dtype) {
   if (totals->dtype == dtype) return totals;
-  bool small = swi_lazy_count(totals) <= l->small;
+  bool small = swi_lazy_is_small(l, totals);
   swi_lazy *result = swi_lazy_new(l, dtype, swi_lazy_shape(totals), small);
   for (swi_tour tour = swi_tour_over(l, swi_lazy_shape(totals), small); swi_tour_next(&tour);)
     swi_lazy_put(l, result, tour.index,
@@ -91,7 +92,7 @@ void swi_loops_reduce(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in
     *out = identities(l, prim, x->dtype, shape);
     return;
   }
-  swi_tour tour = swi_tour_over(l, swi_lazy_shape(x), swi_lazy_count(x) <= l->small);
+  swi_tour tour = swi_tour_over(l, swi_lazy_shape(x), swi_lazy_is_small(l, x));
   swi_lazy *totals =
       totals_for(l, &tour, prim, dtype_of_totals(prim, x->dtype, terms > LONG_SUM), shape);
   swi_axes kept = swi_other_axes(x->rank, stmt->params->axes.axes, SW_NONE);
@@ -103,10 +104,10 @@ void swi_loops_reduce(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in
 
 void swi_loops_cumulate(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in,
                         swi_lazy **out) {
-  const swi_lazy *x = in[0];
+  const swi_lazy *x = swi_lazy_ready(l, in[0]);
   swi_prim prim = combiner_of(stmt->prim);
   int axis = stmt->params->axis.axis;
-  bool small = swi_lazy_count(x) <= l->small;
+  bool small = swi_lazy_is_small(l, x);
   swi_axes all = swi_axis_range(x->rank), across = {.count = x->rank};
   for (int i = 0; i < x->rank; i++) across.items[i] = i == axis ? 1 : x->shape[i];
   sw_dtype dtype = dtype_of_totals(prim, x->dtype, x->shape[axis] > LONG_SUM);
@@ -146,6 +147,9 @@ static swi_nest_form choose_form(swi_lowering *l, swi_lazy **a, swi_lazy **b) {
   int64_t m = (*a)->shape[1], k = (*a)->shape[2], n = (*b)->shape[2];
   if (!swi_is_float((*a)->dtype) || l->unit->standalone || k == 1 || m * n == 1)
     return SWI_NEST_REDUCE;
+  /* Many tiny products are better vectorised across one another. */
+  bool tiny = k <= TINY && n <= TINY && (n < TINY || (m <= TINY && (*a)->shape[0] > 1));
+  if (tiny && m * (*a)->shape[0] >= THIN) return SWI_NEST_REDUCE;
   if (!in_slab(*a)) *a = swi_lazy_dense(l, *a);
   if (!in_slab(*b)) *b = swi_lazy_dense(l, *b);
   if (m >= THIN && n >= THIN && (double)m * (double)n * (double)k >= LARGE_PRODUCT &&
@@ -179,8 +183,8 @@ void swi_loops_dot_general(swi_lowering *l, const swi_stmt *stmt, swi_lazy *cons
       l, in[1], (sw_ints[]){p->dot.rhs_batch, p->dot.rhs_contracting, swi_ints(&columns)});
   const int64_t domain[] = {a->shape[0], a->shape[1], b->shape[2], a->shape[2]};
 
-  bool unrolled = swi_lazy_count(a) <= l->small && swi_lazy_count(b) <= l->small &&
-                  swi_shape_count(shape) <= l->small;
+  bool unrolled = swi_lazy_is_small(l, a) && swi_lazy_is_small(l, b) &&
+                  swi_is_small(l, shape);
   swi_nest_form form = unrolled ? SWI_NEST_REDUCE : choose_form(l, &a, &b);
   bool many_terms = form == SWI_NEST_REDUCE && domain[3] > LONG_SUM;
   swi_tour tour = swi_tour_over(l, (sw_ints){4, domain}, unrolled);

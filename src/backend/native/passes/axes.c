@@ -47,7 +47,7 @@ void swi_merge_nest_axes(swi_unit *unit, swi_instr *nest) {
 
 /* What stands in the way of vectors along an axis. */
 static int friction(const swi_instr *nest, const swi_instr *axis) {
-  int total = 0;
+  int total = nest->form == SWI_NEST_PRODUCT || axis->extent >= 8 ? 0 : 2;
   SWI_EACH(access, nest->body) {
     int64_t stride = swi_stride(access->at, axis);
     if (access->kind == SWI_INSTR_LOAD) total += stride != 0 && stride != 1;
@@ -72,8 +72,7 @@ static void choose_innermost(swi_instr *nest) {
 
 static void order_in(swi_unit *unit, swi_block *block, swi_instr *owner) {
   (void)owner;
-  for (swi_instr *nest = swi_block_take(block), *next; nest; nest = next) {
-    next = nest->next;
+  SWI_TAKE_EACH(nest, block) {
     if (nest->kind == SWI_INSTR_NEST && nest->form != SWI_NEST_GEMM) {
       for (int i = nest->n_axes - 1; i >= 0; i--)
         if (nest->axes[i]->extent == 1 && nest->axes[i] != nest->limited)

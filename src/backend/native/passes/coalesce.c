@@ -116,8 +116,7 @@ static void note_writer(swi_instr *instr, void *outermost) {
 
 static void coalesce_block(swi_block *block) {
   int end = block->last ? block->last->end : 0;
-  for (swi_instr *instr = swi_block_take(block), *next; instr; instr = next) {
-    next = instr->next;
+  SWI_TAKE_EACH(instr, block) {
     if (is_whole_copy(instr)) {
       swi_slab *from = resolve(instr->body->first->slab), *to = resolve(instr->body->last->slab);
       if (from == to) continue;
@@ -150,7 +149,9 @@ void swi_coalesce(swi_unit *unit) {
   finish(unit);
 }
 
-void swi_share_donated(swi_unit *unit, int *aliases) {
+void swi_share_donated(swi_unit *unit) {
+  int *aliases = unit->aliases;
+  if (!aliases) return;
   begin(unit);
   SWI_EACH(instr, &unit->top) swi_visit(instr, note_writer, instr);
   for (int i = 0; i < unit->n_inputs; i++) {

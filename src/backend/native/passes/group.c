@@ -6,7 +6,8 @@
 #include "backend/strided.h"
 
 enum {
-  TILE_ELEMENTS = 1024,   /* of each array: a few such tiles fit the first-level cache */
+  TILE_ELEMENTS = 1024,   /* of each array, ... */
+  FEW_ARRAYS = 3,         /* ... so that this many fit the first-level cache */
   LONG_ROW = 1 << 14,     /* a nest with longer rows is better cut along a later axis, ... */
   FEW_ROWS = 64,          /* ... if that leaves at most so many runs in a tile */
   SHORTEST_RUN = 64,      /* the rows of a tile, where rows are neighbours in memory */
@@ -120,9 +121,16 @@ bool swi_reduces_rows(swi_member member) {
   return swi_is_reduction(member.nest) && swi_stride(member.nest->body->last->at, member.axis) == 0;
 }
 
+double swi_arrays_per_point(const swi_instr *nest) {
+  int accesses = 0;
+  SWI_EACH(access, nest->body) accesses += access->slab && access->at.n_terms > 0;
+  return accesses > FEW_ARRAYS ? (double)accesses / FEW_ARRAYS : 1;
+}
+
 static double row_elements(swi_member member) {
   const swi_instr *nest = member.nest;
-  if (nest->form != SWI_NEST_PRODUCT) return swi_domain(nest) / (double)member.axis->extent;
+  if (nest->form != SWI_NEST_PRODUCT)
+    return swi_arrays_per_point(nest) * swi_domain(nest) / (double)member.axis->extent;
   double most = 1;
   SWI_EACH(access, nest->body) {
     double elements = swi_stride(access->at, member.axis) != 0;

@@ -43,6 +43,8 @@ int64_t swi_rows_per_tile(const swi_group *group);
  * touches shrinks to so many. */
 void swi_restrict_rows(swi_group *group, swi_affine first, swi_instr *count, int64_t most);
 
+/* What each point of a nest counts for in the cache: 1, or more if the nest touches many arrays. */
+double swi_arrays_per_point(const swi_instr *nest);
 /* How far a step along `axis` moves in memory, over all of a nest's accesses. */
 int64_t swi_axis_reach(const swi_instr *nest, const swi_instr *axis);
 

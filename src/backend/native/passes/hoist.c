@@ -34,8 +34,7 @@ static bool is_invariant(swi_instr *instr, const swi_instr *loop) {
 
 static void hoist_from(swi_instr *loop, swi_block *outside) {
   swi_visit(loop, note_store, loop);
-  for (swi_instr *instr = swi_block_take(loop->body), *next; instr; instr = next) {
-    next = instr->next;
+  SWI_TAKE_EACH(instr, loop->body) {
     bool invariant = is_invariant(instr, loop);
     if (invariant) swi_visit(instr, note_store, NULL);
     swi_block_append(invariant ? outside : loop->body, instr);
@@ -44,8 +43,7 @@ static void hoist_from(swi_instr *loop, swi_block *outside) {
 
 static void hoist_into(swi_unit *unit, swi_block *block, swi_instr *owner) {
   (void)unit, (void)owner;
-  for (swi_instr *instr = swi_block_take(block), *next; instr; instr = next) {
-    next = instr->next;
+  SWI_TAKE_EACH(instr, block) {
     if (instr->kind == SWI_INSTR_LOOP) hoist_from(instr, block);
     swi_block_append(block, instr);
   }

@@ -2,10 +2,40 @@
  *
  * A loop with one exponential keeps the processor busier than one with a chain of them, and the
  * compiler is spared their code. Tiling has made the nests small, so the arrays between stay in the
- * cache. */
+ * cache.
+ *
+ * An operation's level is the number of costly ones on the way to it. For each level in turn, one
+ * nest stores the operands and a map per operation gives the results. */
 #include "backend/native/passes.h"
 
-enum { FEWEST_POINTS = 4, MOST_POINTS = 1 << 24 };
+enum {
+  FEWEST_POINTS = 4,
+  MOST_POINTS = 1 << 24,
+  WORTH_KEEPING = 4 /* a value that takes so many operations is stored rather than computed twice */
+};
+
+typedef struct {
+  swi_instr *instr;
+  int level;
+  swi_instr *store; /* of its value, which a map may do instead */
+  /* For the level under way */
+  bool early, late; /* the operands need it; something else does */
+  int work;
+} fact;
+
+typedef struct {
+  swi_unit *unit;
+  swi_instr *nest;
+  swi_affine dense;
+  fact *facts; /* in program order, and numbered by the instructions' marks */
+  int count;
+} extraction;
+
+/* NULL for what the body does not compute. */
+static fact *fact_of(const extraction *e, const swi_instr *value) {
+  bool inner = value && value->block == e->nest->body && value->kind != SWI_INSTR_AXIS;
+  return inner ? &e->facts[value->mark] : NULL;
+}
 
 /* Row-major in the order of the nest's axes. */
 static swi_affine dense_address(swi_unit *unit, const swi_instr *nest) {
@@ -16,16 +46,15 @@ static swi_affine dense_address(swi_unit *unit, const swi_instr *nest) {
   return at;
 }
 
-/* Whether a load or store runs along memory in the innermost loop, and is as long as a map likes.
- */
-static bool is_streamed(const swi_instr *nest, const swi_instr *access, swi_affine dense) {
-  if (access->block != nest->body || !access->slab || access->arg[1]) return false;
-  for (int i = 0; i < access->at.n_terms; i++) {
-    const swi_instr *value = access->at.terms[i].value;
-    if (value->block == nest->body && value->kind != SWI_INSTR_AXIS) return false;
+/* Whether a load or store runs along memory in the order of the points. */
+static bool is_streamed(const extraction *e, const swi_instr *access) {
+  if (!fact_of(e, access) || !access->slab || access->arg[1]) return false;
+  for (int i = 0; i < access->at.n_terms; i++)
+    if (fact_of(e, access->at.terms[i].value)) return false;
+  for (int i = 0; i < e->nest->n_axes; i++) {
+    const swi_instr *axis = e->nest->axes[i];
+    if (swi_stride(access->at, axis) != swi_stride(e->dense, axis)) return false;
   }
-  for (int i = 0; i < nest->n_axes; i++)
-    if (swi_stride(access->at, nest->axes[i]) != swi_stride(dense, nest->axes[i])) return false;
   return true;
 }
 
@@ -47,127 +76,124 @@ static void end_like(swi_unit *unit, swi_instr *like) {
   swi_end_instr(unit, like);
 }
 
-typedef struct {
-  swi_unit *unit;
-  swi_instr *nest;
-  swi_affine dense;
-  swi_instr **instrs; /* of the body; each one's mark is the costly operations on the way to it */
-  int count;
-} extraction;
+static bool is_due(const fact *f, int level) { return swi_is_costly(f->instr) && f->level == level; }
 
-static swi_slab *new_temporary(const extraction *e, sw_dtype dtype) {
-  return swi_slab_new(e->unit, dtype, (int64_t)swi_domain(e->nest));
-}
-
-static bool is_due(const swi_instr *instr, int level) {
-  return swi_is_costly(instr) && instr->mark == level;
-}
-
-static bool is_inner(const extraction *e, const swi_instr *value) {
-  return value && value->block == e->nest->body && value->kind != SWI_INSTR_AXIS;
-}
-
-/* Flags what the operands of the operations that are due are computed from, with a placeholder for
- * an image. */
-static void flag_sources(const extraction *e, int level) {
-  for (int i = 0; i < e->count; i++) e->instrs[i]->image = NULL;
-  for (int i = e->count - 1; i >= 0; i--) {
-    swi_instr *instr = e->instrs[i];
-    if (!instr->image && !is_due(instr, level)) continue;
-    for (int k = 0; k < swi_operand_count(instr); k++)
-      if (is_inner(e, *swi_operand_at(instr, k))) (*swi_operand_at(instr, k))->image = instr;
+static void find_uses(const extraction *e, int level) {
+  for (fact *f = e->facts; f < e->facts + e->count; f++) {
+    f->early = f->late = false;
+    f->work = f->instr->kind == SWI_INSTR_OP ? (int)swi_cost(f->instr) : 0;
+    for (int k = 0; k < 3 && f->work < WORTH_KEEPING; k++)
+      if (fact_of(e, f->instr->arg[k])) f->work += fact_of(e, f->instr->arg[k])->work;
   }
-}
-
-/* One nest puts in memory each operand, of the operations that are due, that is not there yet.
- * Those operands become loads. */
-static void store_operands(const extraction *e, int level) {
-  swi_unit *unit = e->unit;
-  flag_sources(e, level);
-  swi_instr *nest = begin_like(unit, e->nest);
-  swi_affine at = dense_address(unit, nest);
-  for (int i = 0; i < e->count; i++) {
-    swi_instr *instr = e->instrs[i];
-    if (instr->image) instr->image = swi_make_copy(unit, instr);
-    for (int k = 0; k < 3 && instr->arg[k] && is_due(instr, level); k++) {
-      swi_instr *operand = instr->arg[k];
-      if (is_streamed(e->nest, operand, e->dense)) continue;
-      swi_slab *slab = new_temporary(e, operand->dtype);
-      swi_make_store(unit, slab, at, is_inner(e, operand) ? operand->image : operand);
-      if (!is_inner(e, operand)) { /* a stand-in, which only make_map() sees */
-        instr->arg[k] = SWI_UNIT_NEW(unit, swi_instr, 1);
-        instr->arg[k]->dtype = operand->dtype;
-      }
-      swi_become_load(unit, instr->arg[k], slab, e->dense);
+  for (int i = e->count - 1; i >= 0; i--) {
+    const fact *f = &e->facts[i];
+    bool early = f->early || is_due(f, level);
+    bool late = early ? f->late && f->work < WORTH_KEEPING
+                      : f->late || f->instr->kind == SWI_INSTR_STORE;
+    for (int k = 0; k < swi_operand_count(f->instr); k++) {
+      fact *operand = fact_of(e, *swi_operand_at(f->instr, k));
+      if (operand) operand->early |= early, operand->late |= late;
     }
   }
-  end_like(unit, nest); /* if it stores nothing, pruning removes it */
 }
 
-/* Stores the result as `store` does. */
-static void make_map(const extraction *e, swi_instr *op, const swi_instr *store) {
-  swi_instr *map = begin_like(e->unit, e->nest);
+/* Stores `value`, in the nest under way, and turns `instr` into a load of it. */
+static void pass_on(const extraction *e, swi_instr *instr, swi_instr *value) {
+  swi_slab *slab = swi_slab_new(e->unit, value->dtype, (int64_t)swi_domain(e->nest));
+  swi_make_store(e->unit, slab, swi_affine_image(e->unit, e->dense), value);
+  swi_become_load(e->unit, instr, slab, e->dense);
+}
+
+static void store_operand(const extraction *e, swi_instr **place) {
+  swi_instr *operand = *place;
+  if (is_streamed(e, operand)) return;
+  if (fact_of(e, operand)) {
+    pass_on(e, operand, operand->image);
+    return;
+  }
+  *place = SWI_UNIT_NEW(e->unit, swi_instr, 1); /* a stand-in, which only make_map() sees */
+  (*place)->dtype = operand->dtype;
+  pass_on(e, *place, operand);
+}
+
+static void store_operands(const extraction *e, int level) {
+  find_uses(e, level);
+  swi_instr *nest = begin_like(e->unit, e->nest);
+  for (const fact *f = e->facts; f < e->facts + e->count; f++) {
+    swi_instr *instr = f->instr;
+    if (f->early) instr->image = swi_make_copy(e->unit, instr);
+    if (f->early && f->late && f->work >= WORTH_KEEPING) pass_on(e, instr, instr->image);
+    for (int k = 0; k < 3 && instr->arg[k] && is_due(f, level); k++)
+      store_operand(e, &instr->arg[k]);
+  }
+  end_like(e->unit, nest); /* if it stores nothing, pruning removes it */
+}
+
+static void make_map(const extraction *e, const fact *f) {
+  swi_unit *unit = e->unit;
+  swi_instr *op = f->instr, *map = begin_like(unit, e->nest);
   map->form = SWI_NEST_MAP;
-  for (int k = 0; k < 3 && op->arg[k]; k++) op->arg[k]->image = swi_make_copy(e->unit, op->arg[k]);
-  op->image = swi_make_copy(e->unit, op);
-  swi_make_copy(e->unit, store);
-  end_like(e->unit, map);
+  for (int k = 0; k < 3 && op->arg[k]; k++) op->arg[k]->image = swi_make_copy(unit, op->arg[k]);
+  op->image = swi_make_copy(unit, op);
+  if (f->store) {
+    swi_make_copy(unit, f->store);
+    swi_become_load(unit, op, f->store->slab, f->store->at);
+    swi_become(f->store, op); /* which nothing uses */
+  } else {
+    pass_on(e, op, op->image);
+  }
+  end_like(unit, map);
+}
+
+/* Whether a store may come before the rest of its nest: it has nothing to overtake. */
+static bool may_come_first(const extraction *e, const swi_instr *store) {
+  if (e->nest->form != SWI_NEST_PLAIN || !is_streamed(e, store)) return false;
+  bool only_store = true, only_access = true;
+  SWI_EACH(other, e->nest->body) {
+    if (other == store) continue;
+    only_store &= other->kind != SWI_INSTR_STORE;
+    only_access &= other->slab != store->slab || (other->kind == SWI_INSTR_STORE &&
+                                                  !swi_affine_equal(other->at, store->at));
+  }
+  return only_store || only_access;
 }
 
 /* Returns the highest level. */
-static int find_levels(extraction *e) {
+static int find_facts(extraction *e) {
   int highest = 0;
+  SWI_EACH(instr, e->nest->body) instr->mark = e->count++;
+  e->facts = SWI_UNIT_NEW(e->unit, fact, e->count);
   SWI_EACH(instr, e->nest->body) {
+    fact *f = fact_of(e, instr);
+    f->instr = instr;
     for (int k = 0; k < swi_operand_count(instr); k++) {
-      const swi_instr *operand = *swi_operand_at(instr, k);
-      if (is_inner(e, operand) && operand->mark > instr->mark) instr->mark = operand->mark;
+      const fact *operand = fact_of(e, *swi_operand_at(instr, k));
+      if (operand && operand->level > f->level) f->level = operand->level;
     }
-    instr->mark += swi_is_costly(instr);
-    if (instr->mark > highest) highest = instr->mark;
-    e->count++;
+    f->level += swi_is_costly(instr);
+    if (f->level > highest) highest = f->level;
+    fact *stored = instr->kind == SWI_INSTR_STORE ? fact_of(e, instr->arg[0]) : NULL;
+    if (stored && swi_is_costly(stored->instr) && may_come_first(e, instr)) stored->store = instr;
   }
   return highest;
 }
 
-/* Appends the maps, and returns whether the nest still has something to do. */
-static bool extract_from(swi_unit *unit, swi_instr *nest) {
-  extraction e = {.unit = unit, .nest = nest};
-  int levels = find_levels(&e), n_stores = 0;
-  if (levels == 0) return true;
-  e.dense = dense_address(unit, nest);
-  e.instrs = SWI_UNIT_NEW(unit, swi_instr *, e.count);
-  e.count = 0;
-  SWI_EACH(instr, nest->body) {
-    e.instrs[e.count++] = instr;
-    n_stores += instr->kind == SWI_INSTR_STORE;
-  }
-  const swi_instr *last = nest->body->last;
-  bool direct = nest->form == SWI_NEST_PLAIN && n_stores == 1 && is_streamed(nest, last, e.dense);
-
-  for (int level = 1; level <= levels; level++) {
+static void extract_from(swi_unit *unit, swi_instr *nest) {
+  extraction e = {.unit = unit, .nest = nest, .dense = dense_address(unit, nest)};
+  for (int level = 1, levels = find_facts(&e); level <= levels; level++) {
     store_operands(&e, level);
-    SWI_EACH(op, nest->body) {
-      if (!is_due(op, level)) continue;
-      if (direct && op == last->arg[0]) {
-        make_map(&e, op, last);
-        return false;
-      }
-      swi_slab *slab = new_temporary(&e, op->dtype);
-      make_map(&e, op,
-               &(swi_instr){.kind = SWI_INSTR_STORE, .arg = {op}, .slab = slab, .at = e.dense});
-      swi_become_load(unit, op, slab, e.dense);
-    }
+    for (const fact *f = e.facts; f < e.facts + e.count; f++)
+      if (is_due(f, level)) make_map(&e, f);
   }
-  return true;
 }
 
 static void extract_in(swi_unit *unit, swi_block *block, swi_instr *owner) {
   (void)owner;
-  for (swi_instr *instr = swi_block_take(block), *next; instr; instr = next) {
-    next = instr->next;
-    bool suits = instr->kind == SWI_INSTR_NEST && swi_domain(instr) >= FEWEST_POINTS &&
-                 swi_domain(instr) <= MOST_POINTS;
-    if (!suits || extract_from(unit, instr)) swi_block_append(block, instr);
+  SWI_TAKE_EACH(instr, block) {
+    if (instr->kind == SWI_INSTR_NEST && swi_domain(instr) >= FEWEST_POINTS &&
+        swi_domain(instr) <= MOST_POINTS)
+      extract_from(unit, instr);
+    swi_block_append(block, instr);
   }
 }
 

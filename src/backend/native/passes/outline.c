@@ -24,8 +24,7 @@ static void cut(swi_unit *unit, swi_block *block, swi_instr *owner) {
   if (length <= LONGEST_FUNCTION) return;
 
   swi_instr *part = NULL;
-  for (swi_instr *instr = swi_block_take(block), *next; instr; instr = next) {
-    next = instr->next;
+  SWI_TAKE_EACH(instr, block) {
     length += weight(instr);
     if (instr->kind == SWI_INSTR_EXIT) {
       part = NULL;
@@ -83,15 +82,12 @@ static void claim(swi_instr *instr, void *context) {
 }
 
 static void prepend(swi_block *block, swi_block *front) {
-  swi_instr *rest = swi_block_take(block), *next;
-  swi_instr *instr = swi_block_take(front);
-  for (; instr; instr = next) next = instr->next, swi_block_append(block, instr);
-  for (instr = rest; instr; instr = next) next = instr->next, swi_block_append(block, instr);
+  swi_block_move(front, block);
+  swi_block_move(block, front);
 }
 
 static void import_in(importer *m, swi_block *block) {
-  for (swi_instr *instr = swi_block_take(block), *next; instr; instr = next) {
-    next = instr->next;
+  SWI_TAKE_EACH(instr, block) {
     m->unit->here = block;
     if (swi_is_atomic(instr)) {
       swi_visit(instr, claim, m);

@@ -9,8 +9,7 @@ static bool is_read(const swi_slab *slab) {
 /* Removes each store of a value that the same block loaded from the same place, with no store to
  * that slab since. The slab's mark holds the order of its latest store, and a load's its own. */
 static void drop_idle_stores(swi_block *block, int *clock, bool in_reduction) {
-  for (swi_instr *instr = swi_block_take(block), *next; instr; instr = next) {
-    next = instr->next;
+  SWI_TAKE_EACH(instr, block) {
     const swi_instr *value = instr->arg[0];
     if (instr->kind == SWI_INSTR_STORE) {
       if (value && !in_reduction && value->kind == SWI_INSTR_LOAD && value->slab == instr->slab &&
@@ -47,13 +46,12 @@ static bool is_live(swi_instr *instr) {
 }
 
 static void sweep(swi_block *block) {
-  swi_instr *reversed = NULL, *next;
-  for (swi_instr *instr = swi_block_take(block); instr; instr = next) {
-    next = instr->next;
+  swi_instr *reversed = NULL;
+  SWI_TAKE_EACH(instr, block) {
     instr->next = reversed;
     reversed = instr;
   }
-  for (swi_instr *instr = reversed; instr; instr = next) {
+  for (swi_instr *instr = reversed, *next; instr; instr = next) {
     next = instr->next;
     if (!is_live(instr)) {
       if (instr->kind == SWI_INSTR_LOAD) instr->slab->n_loads--;

@@ -200,8 +200,7 @@ static void split(splitter *s) {
 
 static void split_in(swi_unit *unit, swi_block *block, swi_instr *owner) {
   (void)owner;
-  for (swi_instr *instr = swi_block_take(block), *next; instr; instr = next) {
-    next = instr->next;
+  SWI_TAKE_EACH(instr, block) {
     splitter s = {.unit = unit, .loop = instr};
     if (instr->kind == SWI_INSTR_LOOP && instr->axes[0]->extent >= FEWEST_STEPS && analyse(&s))
       split(&s);

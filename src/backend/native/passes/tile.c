@@ -150,7 +150,8 @@ static void mark_waiting(swi_instr *instr, void *context) {
 }
 
 static bool is_large_nest(const swi_instr *instr) {
-  return instr->kind == SWI_INSTR_NEST && swi_domain(instr) >= LARGE_NEST;
+  return instr->kind == SWI_INSTR_NEST &&
+         swi_domain(instr) * swi_arrays_per_point(instr) >= LARGE_NEST;
 }
 
 /* Takes more members from the list `rest`, and returns what is left of it. What the group does not

@@ -1,0 +1,102 @@
+/* Fuses neighbouring nests over the same points.
+ *
+ * Lowering has stored each result with several uses. Here those uses join the nest that computes
+ * it and take it from a register; pruning then removes the store, if nothing else reads it. */
+#include "backend/native/passes.h"
+#include "backend/native/passes/points.h"
+
+enum {
+  LONGEST_NEST = 200, /* in instructions: a longer one spills registers, and is slow to compile */
+  LOOKBACK = 48
+};
+
+static int length_of(const swi_instr *nest) {
+  int length = 0;
+  SWI_EACH(instr, nest->body) length++;
+  return length;
+}
+
+/* A recurrence or a scatter would keep the other's work from running in vectors. */
+static bool is_fusable(const swi_instr *instr) {
+  return instr->kind == SWI_INSTR_NEST && instr->form == SWI_NEST_PLAIN && !instr->limited &&
+         swi_points_stay_apart(instr, instr);
+}
+
+static bool share_memory(const swi_instr *first, const swi_instr *second) {
+  SWI_EACH(a, first->body) SWI_EACH(b, second->body) {
+    if (a->slab && a->slab == b->slab) return true;
+  }
+  return false;
+}
+
+static bool may_fuse(const swi_instr *first, const swi_instr *second) {
+  if (first->kind != SWI_INSTR_NEST || first->n_axes != second->n_axes) return false;
+  for (int i = 0; i < first->n_axes; i++)
+    if (first->axes[i]->extent != second->axes[i]->extent) return false;
+  return length_of(first) + length_of(second) <= LONGEST_NEST && share_memory(first, second) &&
+         is_fusable(first) && swi_points_stay_apart(first, second);
+}
+
+typedef struct {
+  swi_instr *nest;
+  bool found;
+} conflict;
+
+static void find_conflict(swi_instr *other, void *context) {
+  conflict *c = context;
+  c->found |= other->kind == SWI_INSTR_EXIT;
+  SWI_EACH(instr, c->nest->body) {
+    for (int k = 0; k < swi_operand_count(instr); k++)
+      c->found |= *swi_operand_at(instr, k) == other;
+    c->found |= other->slab && other->slab == instr->slab &&
+                (other->kind == SWI_INSTR_STORE || instr->kind == SWI_INSTR_STORE);
+  }
+}
+
+/* Whether the nest may change places with all of `others`. */
+static bool may_pass(swi_instr *nest, swi_instr *const *others, int count) {
+  conflict c = {nest, false};
+  for (int i = 0; i < count && !c.found; i++) swi_visit(others[i], find_conflict, &c);
+  return !c.found;
+}
+
+static void absorb(swi_unit *unit, swi_instr *first, const swi_instr *second) {
+  unit->here = first->body;
+  for (int i = 0; i < first->n_axes; i++) second->axes[i]->image = first->axes[i];
+  SWI_EACH(instr, second->body) instr->image = swi_copy_or_reuse(unit, instr);
+}
+
+/* Fuses a nest with one of the `count` instructions before it. Either it moves up, or that one
+ * moves down. */
+static bool join_earlier(swi_unit *unit, swi_instr **earlier, int count, swi_instr *nest) {
+  for (int i = count - 1; i >= 0 && i >= count - LOOKBACK; i--) {
+    swi_instr *first = earlier[i];
+    if (first->body && !swi_is_atomic(first)) break;
+    if (!may_fuse(first, nest)) continue;
+    if (!may_pass(nest, earlier + i + 1, count - i - 1)) {
+      if (!may_pass(first, earlier + i + 1, count - i - 1)) continue;
+      for (; i < count - 1; i++) earlier[i] = earlier[i + 1];
+      earlier[i] = first;
+    }
+    absorb(unit, first, nest);
+    return true;
+  }
+  return false;
+}
+
+static void fuse_in(swi_unit *unit, swi_block *block, swi_instr *owner) {
+  (void)owner;
+  int count = 0;
+  SWI_EACH(instr, block) count++;
+  swi_instr **kept = SWI_UNIT_NEW(unit, swi_instr *, count);
+  count = 0;
+  SWI_TAKE_EACH(instr, block) {
+    if (!is_fusable(instr) || !join_earlier(unit, kept, count, instr)) kept[count++] = instr;
+  }
+  for (int i = 0; i < count; i++) swi_block_append(block, kept[i]);
+}
+
+void swi_fuse_nests(swi_unit *unit) {
+  swi_survey(unit);
+  swi_each_block(unit, fuse_in);
+}

@@ -1,0 +1,22 @@
+/* Running the native back end's loop form without a compiler, to test its passes one by one. */
+#ifndef TESTS_SUPPORT_LOOPS_H
+#define TESTS_SUPPORT_LOOPS_H
+
+#include "backend/native/passes.h"
+#include "support/check.h"
+
+/* A traced function on its way through the passes. */
+typedef struct {
+  swi_unit unit;
+  sw_value graph, inputs;
+  bool planned; /* its slabs have their places in the work memory */
+} lowered;
+
+/* Traces `f` as sw_jit() would, and lowers it. The argument is a tree of arrays. */
+void lower(lowered *program, sw_fn f, sw_value argument, bool standalone);
+void apply_pass(lowered *program, void (*pass)(swi_unit *));
+/* The function's result, as the program now computes it. An access out of bounds fails the test.
+ * Memory starts as NaN, and the steps of a parallel loop run backwards. */
+sw_value interpret(lowered *program);
+
+#endif
