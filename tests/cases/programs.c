@@ -4,7 +4,9 @@
 #include "cases/programs.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
+#include "base/paths.h"
 #include "runtime/control.h"
 
 /* The types of a program's values: floats with some of two axes, and an i32 scalar. */
@@ -269,40 +271,114 @@ static scope outermost(uint64_t seed) {
   return s;
 }
 
+enum { RESULTS = 3 };
+
 /* There is an operand of each kind. */
-static void apply_program(const test_case *c, const sw_value *in, sw_value *out) {
-  scope s = outermost(c->seed);
+static void run_program(scope s, uint64_t seed, const sw_value *in, sw_value *out) {
   for (kind k = 0; k < KIND_COUNT; k++)
     for (int i = 0; i < REMEMBERED; i++) remember(&s, k, in[k]);
   kind first = float_kind(&s), second = float_kind(&s);
   (void)expression(&s, first, 1);
-  out[0] = remember(&s, first, constructs[c->seed % SWI_COUNT_OF(constructs)].make(&s, first));
+  out[0] = remember(&s, first, constructs[seed % SWI_COUNT_OF(constructs)].make(&s, first));
   out[1] = s.recent[A_MATRIX][0];
   out[2] = expression(&s, second, EXPRESSION_DEPTH);
 }
 
-test_case *random_program(uint64_t seed) {
-  enum { LABEL_SIZE = 32, RESULTS = 3 };
+static void apply_program(const test_case *c, const sw_value *in, sw_value *out) {
+  run_program(outermost(c->seed), c->seed, in, out);
+}
+
+/* `slices` is the size of a first axis for the floats, or 0. */
+static test_case *program_case(uint64_t seed, scope s, int64_t slices) {
+  enum { LABEL_SIZE = 32 };
   char *label = lasting(LABEL_SIZE, 1);
   (void)snprintf(label, LABEL_SIZE, "seed %llu", (unsigned long long)seed);
   test_case *c = new_case(constructs[seed % SWI_COUNT_OF(constructs)].prim, SW_F64, NULL, label);
   c->seed = seed;
-  c->apply = apply_program;
-  c->ulps = 1e5;
   c->floor = 1;
-  c->lawful = true;
-
-  scope s = outermost(seed);
   for (kind k = 0; k < AN_INDEX; k++) {
-    swi_axes shape = shape_of(&s, k);
-    tensor x = given(c, zeros(SW_F64, swi_ints(&shape)));
+    swi_axes own = shape_of(&s, k), stacked = {own.count + 1, {slices, own.items[0], own.items[1]}};
+    tensor x = given(c, zeros(SW_F64, swi_ints(slices ? &stacked : &own)));
     for (int64_t i = 0; i < x.count; i++) x.items[i] = choose(&s, 1 << 30) * 0x1p-28 - 2;
   }
   given(c, TENSOR(SW_I32, SW_NONE, choose(&s, 4)));
-
-  c->n_out = RESULTS;
-  sw_value results = case_apply(c, case_operands(c));
-  if (swi_failed(results)) fail_msg("%s: %s", label, sw_last_error());
-  for (int i = 0; i < RESULTS; i++) c->expected[i] = to_tensor(sw_at(results, i));
   return c;
+}
+
+static test_case *expecting_eager_results(test_case *c, int count) {
+  c->n_out = count;
+  sw_value results = case_apply(c, case_operands(c));
+  if (swi_failed(results)) fail_msg("%s: %s", c->label, sw_last_error());
+  for (int i = 0; i < count; i++) c->expected[i] = to_tensor(sw_at(results, i));
+  return c;
+}
+
+test_case *random_program(uint64_t seed) {
+  test_case *c = program_case(seed, outermost(seed), 0);
+  c->apply = apply_program;
+  c->ulps = 1e5;
+  c->lawful = true;
+  return expecting_eager_results(c, RESULTS);
+}
+
+/* Large programs */
+
+static const struct {
+  int64_t slices, rows, columns;
+} large_sizes[] = {{0, 3, 1500}, {1100, 2, 2}, {0, 2, 4099}, {300, 3, 5}, {13, 2, 3}, {40, 4, 33}, {0, 17, 12}};
+
+static scope large_outermost(uint64_t seed) {
+  return (scope){.random = seed,
+                 .rows = large_sizes[seed % SWI_COUNT_OF(large_sizes)].rows,
+                 .columns = large_sizes[seed % SWI_COUNT_OF(large_sizes)].columns};
+}
+
+typedef struct {
+  uint64_t seed;
+  sw_value index;
+} large_call;
+
+static sw_value call_on_floats(sw_value floats, void *data) {
+  const large_call *call = data;
+  sw_value in[KIND_COUNT] = {[AN_INDEX] = call->index}, out[RESULTS];
+  for (kind k = 0; k < AN_INDEX; k++) in[k] = sw_at(floats, (int)k);
+  run_program(large_outermost(call->seed), call->seed, in, out);
+  return sw_list(RESULTS, out, NULL);
+}
+
+static void apply_large_program(const test_case *c, const sw_value *in, sw_value *out) {
+  sw_fn f = sw_closure(call_on_floats, &(large_call){c->seed, in[AN_INDEX]});
+  if (sw_rank(in[A_SCALAR]) > 0) f = sw_vectorize(f, sw_int(0), sw_int(0));
+  sw_value both = sw_value_and_pullback(f, sw_list(AN_INDEX, in, NULL)), weights[RESULTS];
+  for (int i = 0; i < RESULTS; i++) {
+    out[i] = sw_at(sw_get(both, "value"), i);
+    weights[i] = sw_ones_like(out[i]);
+  }
+  sw_value gradient = sw_call(sw_as_fn(sw_get(both, "pullback")), sw_list(RESULTS, weights, NULL));
+  out[RESULTS] = sw_at(gradient, A_MATRIX);
+}
+
+test_case *large_random_program(uint64_t seed) {
+  int64_t slices = large_sizes[seed % SWI_COUNT_OF(large_sizes)].slices;
+  test_case *c = program_case(seed, large_outermost(seed), slices);
+  c->apply = apply_large_program;
+  c->ulps = 1e10; /* sums of thousands of terms, in another order, go through sines */
+  return expecting_eager_results(c, RESULTS + 1);
+}
+
+static uint64_t setting(const char *name, uint64_t fallback) {
+  const char *text = swi_getenv(name);
+  return text ? strtoull(text, NULL, 10) : fallback;
+}
+
+case_list random_programs(test_case *(*make)(uint64_t seed), uint64_t count) {
+  uint64_t first = setting("SWAGE_TEST_SEED", 0);
+  count = setting("SWAGE_TEST_PROGRAMS", count);
+  case_list programs = {.items = lasting(count, sizeof(test_case *))};
+  for (uint64_t seed = first; seed < first + count; seed++) {
+    sw_scope each = sw_open();
+    programs.items[programs.count++] = make(seed);
+    (void)sw_close(each);
+  }
+  return programs;
 }

@@ -8,5 +8,10 @@
 /* The program and operands that `seed` stands for, on any machine, as a lawful case that expects
  * what the program gives eagerly. Needs a scope. */
 test_case *random_program(uint64_t seed);
+/* The same with long rows, or else mapped over many slices, and with its gradient as a last result:
+ * large enough to be cut into tiles and shared among threads. The laws are not tried on it. */
+test_case *large_random_program(uint64_t seed);
+/* Those that `make` gives for `count` seeds from 0, or for the seeds that the environment names. */
+case_list random_programs(test_case *(*make)(uint64_t seed), uint64_t count);
 
 #endif

@@ -5,13 +5,21 @@
 #include <stdlib.h>
 
 #include "base/paths.h"
+#include "support/loops.h"
 
 /* Compilers take a fixed time per program, and more than linear time on a very long one. */
 enum { CASES_PER_PROGRAM = 64 };
 
-static const target targets[] = {{"eager", SW_AUTO, false}, {"kernels", SW_KERNELS, false},
-                                 {"pjrt", SW_PJRT, false},  {"native", SW_NATIVE, false},
-                                 {"device", SW_PJRT, true}, {"device-eager", SW_AUTO, true}};
+static const target targets[] = {
+    {.name = "eager", .backend = SW_AUTO},
+    {.name = "kernels", .backend = SW_KERNELS},
+    {.name = "pjrt", .backend = SW_PJRT},
+    {.name = "native", .backend = SW_NATIVE},
+    {.name = "loops", .backend = SW_NATIVE, .form = INTERPRETED},
+    {.name = "exported", .backend = SW_NATIVE, .form = INTERPRETED_STANDALONE},
+    {.name = "device", .backend = SW_PJRT, .on_device = true},
+    {.name = "device-eager", .backend = SW_AUTO, .on_device = true},
+};
 enum { TARGET_COUNT = SWI_COUNT_OF(targets) };
 
 /* One test. */
@@ -65,10 +73,14 @@ bool agrees(const trial *t, const char *what, sw_value got, tensor expected, tol
   return true;
 }
 
-/* Rules are the same at both float dtypes, so compilers get one. A device differs from pjrt in how
- * it factorises; run eagerly, it would compile every statement by itself. */
+/* Rules are the same at both float dtypes, so compilers get one. Native's loops are all
+ * interpreted, so the C compiler gets a sample of them. A device differs from pjrt in how it
+ * factorises; run eagerly, it would compile every statement by itself. */
 bool obeys_laws(const trial *t) {
+  enum { NATIVE_SHARE = 8 };
   if (!t->c->lawful || (needs_compiler(t->target) && t->c->dtype == SW_F32)) return false;
+  if (t->target->backend == SW_NATIVE && needs_compiler(t->target))
+    return (t->c->prim + t->c->seed) % NATIVE_SHARE == 0;
   if (!t->target->on_device) return true;
   return !is_eager(t->target) &&
          (swi_is_factorisation(t->c->prim) || swi_getenv("SWAGE_TEST_DEVICE"));
@@ -91,15 +103,24 @@ static sw_value run_each(sw_value arguments, void *data) {
   return sw_list(b->count, results, NULL);
 }
 
+static sw_value call_on(const target *t, sw_fn f, sw_value argument) {
+  if (t->form == COMPILED) return sw_call(is_eager(t) ? f : sw_jit(f), argument);
+  lowered program;
+  lower(&program, f, argument, t->form == INTERPRETED_STANDALONE);
+  apply_passes(&program);
+  sw_value result = interpret(&program);
+  release_lowered(&program);
+  return result;
+}
+
 static sw_value results_of(batch b) {
   const target *t = b.trials[0].target;
   sw_scope scope = sw_open();
   use_target(t);
   sw_value arguments[CASES_PER_PROGRAM];
   for (int i = 0; i < b.count; i++) arguments[i] = b.property->argument(&b.trials[i]);
-  sw_fn f = sw_closure(run_each, &b);
   return sw_close_with(scope,
-                       sw_call(is_eager(t) ? f : sw_jit(f), sw_list(b.count, arguments, NULL)));
+                       call_on(t, sw_closure(run_each, &b), sw_list(b.count, arguments, NULL)));
 }
 
 /* A program that fails as a whole is halved, until the error has a case's name. */

@@ -1,8 +1,9 @@
 /* Running cases on each target, many to a compiled program.
  *
  * A test program's arguments narrow the run: `cases_values native pad sort` runs the cases of two
- * primitives on one target. The targets are eager, kernels, pjrt, native, device and device-eager.
- * The device is SWAGE_TEST_DEVICE, else cpu:1. */
+ * primitives on one target. The targets are eager, kernels, pjrt, native, loops, exported, device
+ * and device-eager. `loops` interprets what native would compile, and `exported` what export to C
+ * would write. The device is SWAGE_TEST_DEVICE, else cpu:1. */
 #ifndef TESTS_CASES_RUNNER_H
 #define TESTS_CASES_RUNNER_H
 
@@ -12,12 +13,13 @@ typedef struct {
   const char *name;
   sw_backend backend; /* SW_AUTO runs eagerly */
   bool on_device;
+  enum { COMPILED, INTERPRETED, INTERPRETED_STANDALONE } form; /* of the native back end's loops */
 } target;
 
 static inline bool is_eager(const target *t) { return t->backend == SW_AUTO; }
 static inline bool uses_xla(const target *t) { return t->on_device || t->backend == SW_PJRT; }
 static inline bool needs_compiler(const target *t) {
-  return uses_xla(t) || t->backend == SW_NATIVE;
+  return uses_xla(t) || (t->backend == SW_NATIVE && t->form == COMPILED);
 }
 
 /* A case on a target. */

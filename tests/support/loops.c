@@ -1,12 +1,11 @@
 /* An interpreter of the loop form, which follows the comments in form.h to the letter. */
 #include "support/loops.h"
 
-#include <stdlib.h>
-
 #include "backend/kernels/kernels.h"
 #include "backend/kernels/loops.h"
 #include "runtime/array.h"
 #include "runtime/trace.h"
+#include "runtime/tree.h"
 #include "transform/decompose.h"
 
 typedef struct {
@@ -228,3 +227,10 @@ void apply_pass(lowered *program, void (*pass)(swi_unit *)) {
   assert_ok(swi_unit_try(&program->unit, run_pass, (void *)&pass));
   program->planned |= pass == swi_plan_memory;
 }
+
+void apply_passes(lowered *program) {
+  for (const swi_pass *pass = swi_passes; pass->name; pass++)
+    if (!pass->needs_host || !program->unit.standalone) apply_pass(program, pass->run);
+}
+
+void release_lowered(lowered *program) { swi_unit_free(&program->unit); }

@@ -15,8 +15,11 @@ typedef struct {
 /* Traces `f` as sw_jit() would, and lowers it. The argument is a tree of arrays. */
 void lower(lowered *program, sw_fn f, sw_value argument, bool standalone);
 void apply_pass(lowered *program, void (*pass)(swi_unit *));
+/* All that the back end runs, in their order. */
+void apply_passes(lowered *program);
 /* The function's result, as the program now computes it. An access out of bounds fails the test.
  * Memory starts as NaN, and the steps of a parallel loop run backwards. */
 sw_value interpret(lowered *program);
+void release_lowered(lowered *program);
 
 #endif
