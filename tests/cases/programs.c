@@ -325,7 +325,8 @@ test_case *random_program(uint64_t seed) {
 
 static const struct {
   int64_t slices, rows, columns;
-} large_sizes[] = {{0, 3, 1500}, {1100, 2, 2}, {0, 2, 4099}, {300, 3, 5}, {13, 2, 3}, {40, 4, 33}, {0, 17, 12}};
+} large_sizes[] = {{0, 3, 1500}, {1100, 2, 2}, {0, 2, 4099}, {300, 3, 5},
+                   {13, 2, 3},   {40, 4, 33},  {0, 17, 12}};
 
 static scope large_outermost(uint64_t seed) {
   return (scope){.random = seed,

@@ -19,7 +19,8 @@ static swi_scalar value_of(const machine *m, const swi_instr *value) {
 
 static int64_t affine_value(const machine *m, swi_affine at) {
   int64_t sum = at.constant;
-  for (int i = 0; i < at.n_terms; i++) sum += at.terms[i].factor * value_of(m, at.terms[i].value).i64;
+  for (int i = 0; i < at.n_terms; i++)
+    sum += at.terms[i].factor * value_of(m, at.terms[i].value).i64;
   return sum;
 }
 
@@ -134,7 +135,8 @@ static void run_sort(const machine *m, const swi_instr *sort) {
   for (int64_t row = 0; row < sort->axes[0]->extent; row++, keys += n, order += n)
     for (int64_t i = 0; i < n; i++) {
       int64_t place = i;
-      for (; place > 0 && keys[order[place - 1]] > keys[i]; place--) order[place] = order[place - 1];
+      for (; place > 0 && keys[order[place - 1]] > keys[i]; place--)
+        order[place] = order[place - 1];
       order[place] = i;
     }
 }
@@ -212,8 +214,9 @@ sw_value interpret(lowered *program) {
 static void lower_graph(swi_unit *unit, void *graph) { swi_lower_to_loops(unit, graph); }
 
 void lower(lowered *program, sw_fn f, sw_value argument, bool standalone) {
-  sw_value plain = swi_decompose(sw_graph_value(sw_trace(f, argument)),
-                                 standalone ? SWI_KEEP_NO_FACTORISATIONS : SWI_KEEP_LARGE_FACTORISATIONS);
+  sw_value plain =
+      swi_decompose(sw_graph_value(sw_trace(f, argument)),
+                    standalone ? SWI_KEEP_NO_FACTORISATIONS : SWI_KEEP_LARGE_FACTORISATIONS);
   *program = (lowered){.unit = {.standalone = standalone},
                        .graph = sw_graph_value(sw_graph_simplify(sw_as_graph(plain), SW_PASS_ALL)),
                        .inputs = sw_tree_leaves(argument)};

@@ -26,7 +26,7 @@ const char *const swi_compiler_flags[] = {"-std=gnu11",
                                           "-ftree-vectorize",
 #if defined(__x86_64__)
                                           "-march=native",
-"-mprefer-vector-width=256",
+                                          "-mprefer-vector-width=256",
 #endif
                                           "-ffp-contract=off",
                                           "-fno-math-errno",

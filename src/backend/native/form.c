@@ -106,8 +106,8 @@ double swi_domain(const swi_instr *instr) {
 }
 
 double swi_cost(const swi_instr *instr) {
-  bool divides = instr->kind == SWI_INSTR_OP && (instr->prim == SWI_DIV || instr->prim == SWI_SQRT ||
-                                                 instr->prim == SWI_RSQRT);
+  bool divides = instr->kind == SWI_INSTR_OP &&
+                 (instr->prim == SWI_DIV || instr->prim == SWI_SQRT || instr->prim == SWI_RSQRT);
   if (!instr->body) return swi_is_costly(instr) ? 20 : divides ? 4 : 1;
   double cost = 0;
   SWI_EACH(inner, instr->body) {

@@ -128,7 +128,7 @@ typedef struct {
   int n_slabs, n_instrs;
   int n_inputs, n_arguments;
   swi_slab **arguments; /* the inputs, then the outputs */
-  int *aliases; /* per input, the output whose memory it may become, or -1; NULL for none */
+  int *aliases;         /* per input, the output whose memory it may become, or -1; NULL for none */
   bool standalone;      /* the code has no host: no kernels, threads or cancelling */
   size_t shared_bytes, private_bytes;
 

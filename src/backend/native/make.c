@@ -103,7 +103,8 @@ static swi_instr *simplify(swi_unit *unit, const swi_instr *op) {
   case SWI_DIV: return is_number(b, 1) ? a : NULL;
   case SWI_SUB:
     if (swi_is_float(op->dtype) || !is_constant(b)) return is_number(b, 0) ? a : NULL;
-    return swi_make_binary(unit, SWI_ADD, a, swi_make_op(unit, SWI_NEGATE, b->dtype, b, NULL, NULL));
+    return swi_make_binary(unit, SWI_ADD, a,
+                           swi_make_op(unit, SWI_NEGATE, b->dtype, b, NULL, NULL));
   case SWI_POW:
     return is_number(b, 1) ? a : is_number(b, 2) ? swi_make_binary(unit, SWI_MUL, a, a) : NULL;
   case SWI_PMAX:

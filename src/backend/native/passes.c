@@ -3,7 +3,8 @@
 
 const swi_pass swi_passes[] = {
     {"prune", swi_prune, false},
-    {"hoist", swi_hoist, false}, /* first, so that a stride computed in the loop is seen to be fixed */
+    {"hoist", swi_hoist,
+     false}, /* first, so that a stride computed in the loop is seen to be fixed */
     {"induction", swi_find_induction, false},
     {"coalesce", swi_coalesce, false},
     {"donate", swi_share_donated, true},

@@ -201,7 +201,7 @@ static const swi_node *narrowed(swi_rewriter *r, const swi_node *x, sw_ints kept
     axes.items[axes.count++] = swi_ints_find(kept, x->stmt->params->broadcast.axes.items[axis]);
   }
   return rewrite_broadcast(r, rewrite_reshape(r, bypass(r, x->stmt), &squeezed), narrow,
-                        swi_ints(&axes));
+                           swi_ints(&axes));
 }
 
 /* Where all operands repeat along some axes, works without those, and broadcasts the result. */
@@ -216,7 +216,7 @@ static const swi_node *rewrite_repeated(swi_rewriter *r, const swi_stmt *stmt,
   const swi_node *operands[3];
   for (int i = 0; i < stmt->n_in; i++) operands[i] = narrowed(r, in[i], swi_ints(&kept), &narrow);
   return rewrite_broadcast(r, add(r, stmt->prim, stmt->params, stmt->n_in, operands), type,
-                        swi_ints(&kept));
+                           swi_ints(&kept));
 }
 
 /* The operand that is the result, or -1. */

@@ -86,7 +86,8 @@ static bool is_cheap_branch(const swi_lowering *l, const swi_graph *graph) {
     if (stmt->effects || is_large_or_nested(stmt, l) ||
         swi_is_costly_primitive(stmt->prim, stmt->out->type->dtype))
       return false;
-    if (!swi_is_view(stmt)) work += (double)swi_element_count((stmt->n_in > 0 ? stmt->in[0] : stmt->out)->type);
+    if (!swi_is_view(stmt))
+      work += (double)swi_element_count((stmt->n_in > 0 ? stmt->in[0] : stmt->out)->type);
   }
   return work <= CHEAP_BRANCH;
 }
@@ -100,7 +101,8 @@ static void select_results(swi_lowering *l, const swi_stmt *stmt, swi_lazy *cons
   swi_lazy **no = swi_loops_graph(l, stmt->params->branch.on_false, in + 1, 0);
   for (int i = 0; i < stmt->n_out; i++) {
     out[i] = swi_lazy_copy(l, yes[i]);
-    swi_instr **chosen = out[i]->source->scalars, **other = swi_lazy_copy(l, no[i])->source->scalars;
+    swi_instr **chosen = out[i]->source->scalars,
+              **other = swi_lazy_copy(l, no[i])->source->scalars;
     for (int64_t k = 0; k < out[i]->source->count; k++)
       chosen[k] = swi_make_select(l->unit, test, chosen[k], other[k]);
   }

@@ -102,8 +102,8 @@ void swi_loops_scatter(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *i
   const swi_lazy *indices = swi_lazy_ready(l, in[1]), *update = swi_lazy_ready(l, in[2]);
   int axis = stmt->params->scatter.axis;
   bool unrolled = swi_lazy_is_small(l, update);
-  swi_lazy *x = swi_lazy_new(l, in[0]->dtype, swi_lazy_shape(in[0]),
-                             unrolled && swi_lazy_is_small(l, in[0]));
+  swi_lazy *x =
+      swi_lazy_new(l, in[0]->dtype, swi_lazy_shape(in[0]), unrolled && swi_lazy_is_small(l, in[0]));
   swi_lazy_assign(l, x, in[0]);
 
   for (swi_tour tour = swi_tour_over(l, swi_lazy_shape(update), unrolled); swi_tour_next(&tour);) {

@@ -183,8 +183,7 @@ void swi_loops_dot_general(swi_lowering *l, const swi_stmt *stmt, swi_lazy *cons
       l, in[1], (sw_ints[]){p->dot.rhs_batch, p->dot.rhs_contracting, swi_ints(&columns)});
   const int64_t domain[] = {a->shape[0], a->shape[1], b->shape[2], a->shape[2]};
 
-  bool unrolled = swi_lazy_is_small(l, a) && swi_lazy_is_small(l, b) &&
-                  swi_is_small(l, shape);
+  bool unrolled = swi_lazy_is_small(l, a) && swi_lazy_is_small(l, b) && swi_is_small(l, shape);
   swi_nest_form form = unrolled ? SWI_NEST_REDUCE : choose_form(l, &a, &b);
   bool many_terms = form == SWI_NEST_REDUCE && domain[3] > LONG_SUM;
   swi_tour tour = swi_tour_over(l, (sw_ints){4, domain}, unrolled);

@@ -5,8 +5,8 @@
 #include "backend/native/passes.h"
 
 enum {
-  LANES = 8,       /* the kernels' loops take so many elements at a time, and the rest singly */
-  FEWEST_HOT = 4,  /* are faster as a vector, padding included */
+  LANES = 8,      /* the kernels' loops take so many elements at a time, and the rest singly */
+  FEWEST_HOT = 4, /* are faster as a vector, padding included */
   LARGEST = 64,
   LOOKAHEAD = 128
 };
@@ -31,7 +31,8 @@ static void collect(bundle *b, swi_instr *first) {
     for (int k = 0; k < swi_operand_count(instr); k++)
       waits |= *swi_operand_at(instr, k) && (*swi_operand_at(instr, k))->mark == first->position;
     if (waits || swi_is_costly(instr)) instr->mark = first->position;
-    if (!waits && swi_is_costly(instr) && instr->prim == first->prim && instr->dtype == first->dtype)
+    if (!waits && swi_is_costly(instr) && instr->prim == first->prim &&
+        instr->dtype == first->dtype)
       b->ops[b->count++] = instr;
   }
 }
@@ -65,7 +66,8 @@ static void make_map(swi_unit *unit, const bundle *b, int64_t lanes) {
   map->form = SWI_NEST_MAP;
   swi_affine at = swi_affine_of(unit, map->axes[0]);
   for (int k = 0; k < 3 && in[k]; k++) arg[k] = swi_make_load(unit, in[k], at);
-  swi_make_store(unit, out, at, swi_make_op(unit, model->prim, model->dtype, arg[0], arg[1], arg[2]));
+  swi_make_store(unit, out, at,
+                 swi_make_op(unit, model->prim, model->dtype, arg[0], arg[1], arg[2]));
   swi_end_instr(unit, map);
   for (int i = 0; i < b->count; i++) swi_become_load(unit, b->ops[i], out, swi_affine_constant(i));
 }

@@ -23,9 +23,10 @@ static bool is_fusable(const swi_instr *instr) {
 }
 
 static bool share_memory(const swi_instr *first, const swi_instr *second) {
-  SWI_EACH(a, first->body) SWI_EACH(b, second->body) {
-    if (a->slab && a->slab == b->slab) return true;
-  }
+  SWI_EACH(a, first->body)
+    SWI_EACH(b, second->body) {
+      if (a->slab && a->slab == b->slab) return true;
+    }
   return false;
 }
 

@@ -76,7 +76,9 @@ static void end_like(swi_unit *unit, swi_instr *like) {
   swi_end_instr(unit, like);
 }
 
-static bool is_due(const fact *f, int level) { return swi_is_costly(f->instr) && f->level == level; }
+static bool is_due(const fact *f, int level) {
+  return swi_is_costly(f->instr) && f->level == level;
+}
 
 static void find_uses(const extraction *e, int level) {
   for (fact *f = e->facts; f < e->facts + e->count; f++) {
@@ -88,8 +90,8 @@ static void find_uses(const extraction *e, int level) {
   for (int i = e->count - 1; i >= 0; i--) {
     const fact *f = &e->facts[i];
     bool early = f->early || is_due(f, level);
-    bool late = early ? f->late && f->work < WORTH_KEEPING
-                      : f->late || f->instr->kind == SWI_INSTR_STORE;
+    bool late =
+        early ? f->late && f->work < WORTH_KEEPING : f->late || f->instr->kind == SWI_INSTR_STORE;
     for (int k = 0; k < swi_operand_count(f->instr); k++) {
       fact *operand = fact_of(e, *swi_operand_at(f->instr, k));
       if (operand) operand->early |= early, operand->late |= late;
@@ -152,8 +154,8 @@ static bool may_come_first(const extraction *e, const swi_instr *store) {
   SWI_EACH(other, e->nest->body) {
     if (other == store) continue;
     only_store &= other->kind != SWI_INSTR_STORE;
-    only_access &= other->slab != store->slab || (other->kind == SWI_INSTR_STORE &&
-                                                  !swi_affine_equal(other->at, store->at));
+    only_access &= other->slab != store->slab ||
+                   (other->kind == SWI_INSTR_STORE && !swi_affine_equal(other->at, store->at));
   }
   return only_store || only_access;
 }

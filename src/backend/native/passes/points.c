@@ -54,7 +54,8 @@ static swi_instr *known_element(const swi_block *block, const swi_slab *slab, sw
   SWI_EACH(access, block) {
     if (access->slab != slab) continue;
     bool same = swi_affine_equal(access->at, at);
-    bool beside = swi_affine_equal(access->at, (swi_affine){access->at.constant, at.n_terms, at.terms});
+    bool beside =
+        swi_affine_equal(access->at, (swi_affine){access->at.constant, at.n_terms, at.terms});
     if (access->kind == SWI_INSTR_LOAD)
       known = same ? access : known;
     else if (same || !beside)

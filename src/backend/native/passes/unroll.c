@@ -48,7 +48,8 @@ static void choose_point(swi_unit *unit, const swi_instr *nest, int64_t number) 
   }
 }
 
-/* Combines the term of a reduction with the store of its total, which is made if it is the first. */
+/* Combines the term of a reduction with the store of its total, which is made if it is the first.
+ */
 static void add_term(swi_unit *unit, const swi_instr *nest, swi_block *totals) {
   const swi_instr *store = nest->body->last;
   swi_affine at = swi_affine_image(unit, store->at);
