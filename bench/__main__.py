@@ -1,45 +1,69 @@
-"""Times swage beside JAX, and prints each figure beside its mark."""
+"""Times swage beside JAX and base R, and prints each figure beside its mark."""
 
 import argparse
 import sys
-import tempfile
 from pathlib import Path
 
-from bench import workers
+from bench import chart, report, workers
 from bench.cases import WORKLOADS
+from bench.measures import MEASURES, Session, Tables
 
 BACKENDS = ["auto", "native", "kernels", "pjrt"]
+PAGE, CHART = Path("docs/performance.md"), Path("docs/performance.svg")
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="bench/run.sh",
+        description=__doc__,
+        epilog=f"Measures: {', '.join(MEASURES)}. Workloads: {', '.join(WORKLOADS)}.",
+    )
+    parser.add_argument(
+        "names",
+        nargs="*",
+        choices=[*MEASURES, *WORKLOADS],
+        metavar="NAME",
+        help="measures or single workloads (default: every measure)",
+    )
+    parser.add_argument(
+        "--backends", nargs="+", choices=BACKENDS, default=BACKENDS, help="for the workloads"
+    )
+    parser.add_argument("--rounds", type=int, default=workers.ROUNDS, help="default: %(default)s")
+    parser.add_argument("--write", action="store_true", help=f"put the figures into {PAGE}")
+    options = parser.parse_args()
+    options.names = options.names or list(MEASURES)
+    if options.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    if "auto" not in options.backends and MEASURES.keys() & options.names:
+        parser.error("measures need auto among --backends; single workloads do not")
+    return options
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="bench/run.sh", description=__doc__)
-    parser.add_argument("names", nargs="*", choices=WORKLOADS, metavar="WORKLOAD")
-    parser.add_argument("--backends", nargs="+", choices=BACKENDS, default=BACKENDS)
-    parser.add_argument("--rounds", type=int, default=workers.ROUNDS)
-    options = parser.parse_args()
+    options = parse_options()
+    session = Session(options.backends, options.rounds)
+    tables: Tables = {}
+    failures = []
+    for name in options.names:
+        try:
+            if name in MEASURES:
+                tables |= MEASURES[name](session)
+            else:
+                session.workload(name)
+        except workers.Failure as failure:
+            failures.append(f"error in {name}: {failure}")
 
-    status = 0
-    for name in options.names or WORKLOADS:
-        with tempfile.TemporaryDirectory() as cache:
-            ours = {b: workers.from_c(b, Path(cache, b)) for b in options.backends}
-            try:
-                results = workers.race(
-                    WORKLOADS[name].case, {"jax": workers.jax()} | ours, options.rounds
-                )
-            except workers.Failure as failure:
-                print(f"error: {failure}", file=sys.stderr)
-                status = 1
-                continue
-        print(f"{name} (mark {WORKLOADS[name].mark})")
-        for label, result in results.items():
-            print(
-                f"  {label:8}{1e3 * result.warm:10.3f} ms (best {1e3 * min(result.turns):.3f})"
-                f"  x{results['jax'].warm / result.warm:.2f}"
-                f"  compile {1e3 * result.compile:.0f} ms"
-                f"  memory +{(result.peak - result.idle) / 1e6:.0f} MB  {result.backend}",
-                flush=True,
-            )
-    return status
+    parts = {name: report.markdown(table) for name, table in tables.items()}
+    for name, text in parts.items():
+        print(f"\n{name.capitalize()}\n\n{text}", end="")
+    if "speed" in tables:
+        ratios = {name: session.speedup(name, "auto") for name in WORKLOADS}
+        chart.draw(ratios, CHART if options.write else Path("build/bench", CHART.name))
+    if options.write:
+        report.rewrite(PAGE, parts | {"machine": report.machine()})
+    for message in failures:
+        print(message, file=sys.stderr)
+    return 1 if failures else 0
 
 
 if __name__ == "__main__":

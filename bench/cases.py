@@ -43,10 +43,13 @@ def same_estimates(got: Output, wanted: Output) -> bool:
 
 @dataclass(frozen=True)
 class Case:
-    name: str
-    program: str
+    name: str  # that of the program, with perhaps a hyphen and a word for its inputs
     make_inputs: inputs.Maker
-    agree: Callable[[Output, Output], bool] = same_values
+    agree: Callable[[Output, Output], bool] | None = same_values  # None if there is no output
+
+    @property
+    def program(self) -> str:
+        return self.name.partition("-")[0]
 
     def write_inputs(self) -> Path:
         path = INPUTS / f"{self.name}.safetensors"
@@ -59,56 +62,31 @@ class Case:
 class Workload:
     case: Case
     mark: float  # the least that JAX's time over that of `auto` should be
-    description: str
 
 
-def _workload(
-    name: str,
-    mark: float,
-    make_inputs: inputs.Maker,
-    description: str,
-    agree: Callable[[Output, Output], bool] = same_values,
-) -> Workload:
-    return Workload(Case(name, name.removesuffix("_f32"), make_inputs, agree), mark, description)
+def _by_name(*workloads: Workload) -> dict[str, Workload]:
+    return {workload.case.name: workload for workload in workloads}
 
 
-# fmt: off
-CORE = [
-    _workload("metropolis", 4, inputs.metropolis,
-              "200,000 random-walk steps on a banana in two dimensions", same_moments),
-    _workload("kalman", 25, inputs.kalman(5000),
-              "Likelihood and gradient of a filter with 4 states, over 5,000 steps"),
-    _workload("ode", 1.0, inputs.ode,
-              "100,000 Runge-Kutta steps of the Lorenz system"),
-    _workload("hmc", 0.7, inputs.hmc,
-              "1,000 leapfrog steps for a logistic regression on 1,000 by 25"),
-    _workload("logreg", 2, inputs.logreg,
-              "Likelihood and gradient of a logistic regression on 200,000 by 50"),
-    _workload("elementwise", 0.95, normals(x=4_000_000),
-              "`sum(x * tanh(log1p(exp(x))))` on 4e6 doubles"),
-    _workload("elementwise_f32", 0.95, normals(np.float32, x=4_000_000),
-              "The same in f32"),
-    _workload("mlp_small", 1.1, inputs.mlp_small,
-              "1,000 training steps of a 10-64-64-1 network on batches of 32, in f32"),
-    _workload("mlp_large", 0.95, inputs.mlp_large,
-              "One training step of a 784-512-512-10 network on a batch of 256, in f32"),
-    _workload("gp", 1.2, inputs.gp,
-              "Likelihood of a Gaussian process on 1,000 points"),
-    _workload("sort", 8, normals(x=1_000_000),
-              "Sorting 1e6 doubles"),
-    _workload("cumsum", 8, normals(x=4_000_000),
-              "The running sum of 4e6 doubles"),
-]
-OTHERS = [
-    _workload("particle_filter", 1, inputs.particle_filter,
-              "10,000 particles over 200 steps of a volatility model", same_estimates),
-    _workload("mixed_logit", 1, inputs.mixed_logit,
-              "Simulated likelihood and gradient: 500 people, 10 choices among 4, 100 draws"),
-    _workload("convnet", 1, inputs.convnet,
-              "One training step of two convolutions and a dense layer on 64 images, in f32"),
-    _workload("stencil", 1, normals(start=(512, 512)),
-              "100 steps of the heat equation on a grid of 512 by 512"),
-]
-# fmt: on
-WORKLOADS = {workload.case.name: workload for workload in CORE + OTHERS}
+CORE = _by_name(
+    Workload(Case("metropolis", inputs.metropolis, same_moments), 4),
+    Workload(Case("kalman", inputs.kalman(5000)), 25),
+    Workload(Case("ode", inputs.ode), 1),
+    Workload(Case("hmc", inputs.hmc), 0.7),
+    Workload(Case("logreg", inputs.logreg), 2),
+    Workload(Case("elementwise", normals(x=4_000_000)), 0.95),
+    Workload(Case("elementwise-f32", normals(np.float32, x=4_000_000)), 0.95),
+    Workload(Case("mlp_small", inputs.mlp_small), 1.1),
+    Workload(Case("mlp_large", inputs.mlp_large), 0.95),
+    Workload(Case("gp", inputs.gp), 1.2),
+    Workload(Case("sort", normals(x=1_000_000)), 8),
+    Workload(Case("cumsum", normals(x=4_000_000)), 8),
+)
 CORE_MARK = 2.3  # for the geometric mean
+OTHERS = _by_name(
+    Workload(Case("particle_filter", inputs.particle_filter, same_estimates), 1),
+    Workload(Case("mixed_logit", inputs.mixed_logit), 1),
+    Workload(Case("convnet", inputs.convnet), 1),
+    Workload(Case("stencil", normals(start=(512, 512))), 1),
+)
+WORKLOADS = CORE | OTHERS

@@ -96,3 +96,23 @@ def convnet(rng: Generator) -> Inputs:
 
 def ode(_: Generator) -> Inputs:
     return {"start": np.ones(3), "theta": np.array([10, 28, 8 / 3])}
+
+
+def _example_data(name: str) -> NDArray[np.float64]:
+    return np.loadtxt(f"examples/data/{name}.csv", delimiter=",", skiprows=1)
+
+
+def nile(_: Generator) -> Inputs:
+    return {"log_variances": np.log([1e3, 1e4]), "flow": _example_data("nile")}
+
+
+def infert(rng: Generator) -> Inputs:
+    X = _example_data("infert")
+    y = X[:, 0].copy()
+    X[:, 0] = 1
+    return {"coefficients": rng.normal(0, 0.02, X.shape[1]), "x": X, "y": y}
+
+
+def covariance(rng: Generator) -> Inputs:
+    root = rng.normal(size=(1000, 2000))
+    return {"x": root @ root.T}

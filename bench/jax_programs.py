@@ -86,6 +86,23 @@ def kalman(A: Array, Q: Array, h: Array, r: Array, ys: Array) -> Any:
     return jax.value_and_grad(kalman_value, argnums=range(4))(A, Q, h, r, ys)
 
 
+def nile(log_variances: Array, flow: Array) -> Array:
+    def loss(log_variances: Array) -> Array:
+        drift, noise = jnp.exp(log_variances)
+
+        def step(carry: Pair, y: Array) -> tuple[Pair, Array]:
+            level, spread = carry[0], carry[1] + drift
+            error, variance = y - level, spread + noise
+            gain = spread / variance
+            term = jnp.log(variance) + error**2 / variance
+            return (level + gain * error, spread * (1 - gain)), term
+
+        _, terms = lax.scan(step, (flow[0], noise), flow[1:])
+        return 0.5 * jnp.sum(terms)
+
+    return jax.grad(loss)(log_variances)
+
+
 def logreg_value(coefficients: Array, X: Array, y: Array) -> Array:
     z = X @ coefficients
     return jnp.sum(y * z - jax.nn.softplus(z))
@@ -223,3 +240,21 @@ def affine(a: Array, x: Array, b: Array) -> Array:
 
 def standardise(x: Array) -> Array:
     return (x - jnp.mean(x, 0)) / jnp.std(x, 0, ddof=1)
+
+
+def add(x: Array, y: Array) -> Array:
+    return x + y
+
+
+def exp(x: Array) -> Array:
+    return jnp.exp(x)
+
+
+def total(x: Array) -> Array:
+    return jnp.sum(x)
+
+
+def chain(x: Array, y: Array) -> Array:
+    for _ in range(250):
+        x = jnp.sin(x) * y + x - y
+    return x

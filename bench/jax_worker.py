@@ -17,9 +17,9 @@ from safetensors.numpy import load_file, save_file
 from bench import jax_programs
 
 
-def lower(program: Callable[..., Any], *inputs: jax.Array) -> str:
+def lower(program: Callable[..., Any], *inputs: jax.Array) -> None:
     # A new function object each time, since JAX remembers those that it has traced.
-    return jax.jit(lambda *args: program(*args)).lower(*inputs).as_text()
+    jax.jit(lambda *args: program(*args)).lower(*inputs)
 
 
 def prepare(name: str, mode: str, path: str) -> Callable[[], Any]:

@@ -24,10 +24,10 @@ from safetensors.numpy import load_file
 from bench.cases import Case, Output
 
 ROUNDS = 7
-LEAST_ROUNDS = 2  # for a contestant that uses up its patience
-PATIENCE = 1.0  # seconds of calls for each contestant
+PATIENCE = 1.5  # seconds: a contestant whose turns add up to this sits out the later rounds
 TURN = 0.04  # seconds of calls for each contestant in a round
-SAMPLE = 0.002  # calls that take less are timed in batches this long
+LEAST_CALLS = 3  # in a turn
+SLOW_CALL = 0.2  # seconds from which one call is a turn
 PAUSE = 0.12  # for the threads of the contestant before, which BLAS keeps spinning for a while
 
 
@@ -50,6 +50,10 @@ def from_c(backend: str, cache: Path) -> Contestant:
     """Compiled code goes to `cache`. pjrt keeps none, and finds its plugin in the usual folder."""
     environment = {} if backend == "pjrt" else {"SWAGE_CACHE_DIR": str(cache)}
     return Contestant((os.environ["BENCH_WORKER"],), backend, environment)
+
+
+def from_r(mode: str) -> Contestant:
+    return Contestant(("Rscript", "--vanilla", "bench/worker.R"), mode)
 
 
 class Worker:
@@ -108,7 +112,7 @@ class Result:
     first: float  # the time of the first call
     idle: int  # resident memory before it, with the inputs loaded
     peak: int = 0
-    turns: list[float] = field(default_factory=list)  # the median time of a call in each round
+    turns: list[float] = field(default_factory=list)  # the time of a call in each round
     backend: str = ""  # the one that `auto` chose
 
     @property
@@ -119,6 +123,10 @@ class Result:
     def compile(self) -> float:
         return self.first - self.warm
 
+    @property
+    def growth(self) -> int:
+        return max(0, self.peak - self.idle)
+
 
 def _first_call(worker: Worker) -> Result:
     time.sleep(PAUSE)
@@ -127,21 +135,20 @@ def _first_call(worker: Worker) -> Result:
     return Result(worker.time(), idle)
 
 
-def _take_turn(worker: Worker) -> float:
+def _take_turn(worker: Worker, result: Result) -> None:
+    """A mean of calls, so that what happens now and then, such as a garbage collection, counts."""
     time.sleep(PAUSE)
-    waking = worker.time()
-    if waking > 2 * TURN:
-        return waking
-    batch = max(1, int(SAMPLE / worker.time(1 + int(SAMPLE / (waking + 1e-6)))))
-    end = time.perf_counter() + TURN
-    samples = [worker.time(batch)]
-    while time.perf_counter() < end:
-        samples.append(worker.time(batch))
-    return median(samples)
+    seconds = worker.time()  # wakes the threads and refills the caches
+    if seconds < SLOW_CALL:
+        estimate = result.turns[-1] if result.turns else worker.time(LEAST_CALLS)
+        seconds = worker.time(max(LEAST_CALLS, round(TURN / estimate)))
+    result.turns.append(seconds)
 
 
 def _check(case: Case, workers: dict[str, Worker]) -> None:
     reference, *others = workers
+    if not others or not case.agree:
+        return
     wanted = workers[reference].outputs()
     for name in others:
         got = workers[name].outputs()
@@ -161,14 +168,13 @@ def race(case: Case, contestants: dict[str, Contestant], rounds: int) -> dict[st
         for worker in workers.values():
             worker.read()
         results = {name: _first_call(worker) for name, worker in workers.items()}
-        for done in range(rounds):
+        for _ in range(rounds):
             for name, result in results.items():
-                if done < LEAST_ROUNDS or sum(result.turns) < PATIENCE:
-                    result.turns.append(_take_turn(workers[name]))
+                if sum(result.turns) < PATIENCE:
+                    _take_turn(workers[name], result)
         for name, result in results.items():
             result.peak = workers[name].memory("HWM")
             if contestants[name].mode == "auto":
                 result.backend = workers[name].ask("backend")
-        if len(workers) > 1:
-            _check(case, workers)
+        _check(case, workers)
         return results

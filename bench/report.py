@@ -1,0 +1,68 @@
+"""Figures and their marks, as Markdown tables for the terminal and the manual."""
+
+import math
+import os
+import platform
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+Table = list[Sequence[str]]  # the first row is the header
+
+
+def number(x: float) -> str:
+    """Three significant digits, or all of those before the point."""
+    decimals = 2 - math.floor(math.log10(abs(x))) if x else 0
+    return f"{x:,.{max(0, decimals)}f}"
+
+
+def duration(seconds: float) -> str:
+    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
+    return f"{number(scale * seconds)} {unit}"
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:,.0f} MB"
+
+
+@dataclass(frozen=True)
+class Mark:
+    low: float = -math.inf
+    high: float = math.inf
+
+    def judge(self, ratio: float) -> tuple[str, str]:
+        """Two cells: the ratio, and the mark."""
+        mark = f"≥ {self.low:.3g}" if math.isfinite(self.low) else f"≤ {self.high:.3g}"
+        return number(ratio), mark if self.low <= ratio <= self.high else f"{mark} **missed**"
+
+
+def markdown(table: Table) -> str:
+    widths = [max(3, *map(len, column)) for column in zip(*table, strict=True)]
+
+    def line(row: Iterable[str]) -> str:
+        first, *rest = zip(row, widths, strict=True)
+        cells = [first[0].ljust(first[1]), *(cell.rjust(width) for cell, width in rest)]
+        return f"| {' | '.join(cells)} |\n"
+
+    rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
+    return "".join(map(line, [table[0], rule, *table[1:]]))
+
+
+def machine() -> str:
+    models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    processor = models[0] if models else platform.machine()
+    return f"Measured on {len(os.sched_getaffinity(0))} cores of an {processor}, " + (
+        f"beside JAX {version('jax')}.\n"
+    )
+
+
+def rewrite(page: Path, parts: Mapping[str, str]) -> None:
+    """Replaces what lies between the lines <!-- NAME --> and <!-- end -->."""
+    text = page.read_text()
+    for name, content in parts.items():
+        opening, closing = f"<!-- {name} -->\n", "<!-- end -->"
+        start = text.index(opening) + len(opening)
+        text = f"{text[:start]}\n{content}\n{text[text.index(closing, start) :]}"
+    page.write_text(text)

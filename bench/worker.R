@@ -1,0 +1,56 @@
+# Runs one program in R, and answers the commands that workers.py describes.
+#
+# Usage: Rscript bench/worker.R PROGRAM MODE INPUTS, where MODE is base, eager, jit or lower.
+library(swage, warn.conflicts = FALSE)
+source("bench/programs.R")
+
+as_plain <- function(x) if (length(shape(x)) > 1) as_array(x) else as.vector(as_array(x))
+
+prepare <- function(name, mode, path) {
+  inputs <- nv_read(path)
+  if (name %in% names(versions)) {
+    return(do.call(versions[[name]][[mode]], lapply(inputs, as_plain)))
+  }
+  program <- programs[[name]]
+  call_on <- \(f, arguments) as.function(list(as.call(c(f, arguments))))
+  switch(mode,
+    base = call_on(program, lapply(inputs, as_plain)),
+    eager = call_on(program, inputs),
+    jit = call_on(jit(program), inputs),
+    lower = \() repr(stablehlo(trace_fn(program, inputs))[[1]])
+  )
+}
+
+time_calls <- function(run, calls) {
+  start <- Sys.time()
+  for (i in seq_len(calls)) run()
+  end <- Sys.time()
+  as.numeric(end) - as.numeric(start)
+}
+
+as_output <- function(x) {
+  if (inherits(x, "AnvlArray")) x else if (length(x) == 1) nv_scalar(x, "f64") else nv_array(x, "f64")
+}
+
+save_result <- function(run, path) {
+  leaves <- lapply(flatten(run()), as_output)
+  nv_save(setNames(leaves, seq_along(leaves) - 1), path)
+  "saved"
+}
+
+run <- do.call(prepare, as.list(commandArgs(trailingOnly = TRUE)))
+time_calls <- compiler::cmpfun(time_calls)
+commands <- file("stdin", "r")
+answer <- "ready"
+repeat {
+  cat(answer, "\n")
+  flush(stdout())
+  line <- readLines(commands, 1)
+  if (!length(line)) break
+  argument <- sub("^[a-z]+ ", "", line)
+  answer <- if (startsWith(line, "time")) {
+    time_calls(run, as.integer(argument))
+  } else {
+    save_result(run, argument)
+  }
+}
