@@ -160,7 +160,7 @@ static void check_selections(array x, const double *elements) {
   int axis = (int)draw(x.type.rank);
   int64_t size = x.type.shape[axis], inner = inner_size(&x.type, axis),
           picks = draw(2) ? size + 5 : 3;
-  array indices = random_array(SW_I32, SW_INTS(picks), STRIDED, -2, size + 1);
+  array indices = random_array(SW_I32, SW_INTS(picks), (layout)draw(LAYOUT_COUNT), -2, size + 1);
   array picked = run_kernel(SWI_GATHER, (swi_params){.axis = {axis}}, 2, (array[]){x, indices});
   double *at = elements_of(&indices), *expected = new_elements(count_of(&picked)),
          *sums = elements_of(&x);

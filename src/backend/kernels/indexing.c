@@ -131,6 +131,7 @@ static void gather_from_view(const swi_call *call, char *out) {
 }
 
 sw_status swi_kernel_gather(const swi_call *call) {
+  SWI_TRY(swi_make_row_major(call, 1));
   char *out = swi_new_result(call, 0);
   if (!out) return swi_failure();
   selection job = plan_job(call, call->params->axis.axis, out);
@@ -138,14 +139,11 @@ sw_status swi_kernel_gather(const swi_call *call) {
     gather_from_view(call, out);
     return SW_OK;
   }
-  swi_buffer *x = call->in[0]->strides ? swi_buffer_compact(call->in[0], call->in_types[0])
-                                       : swi_buffer_retain(call->in[0]);
-  if (!x) return swi_failure();
-  job.x = x->data;
+  SWI_TRY(swi_make_row_major(call, 0));
+  job.x = call->in[0]->data;
   int64_t chunks =
       swi_divide_up(job.planes, job.planes_per_chunk) * swi_divide_up(job.count, job.per_chunk);
   swi_parallel_for(chunks, INT_MAX, gather_chunk, &job);
-  swi_buffer_release(x);
   return SW_OK;
 }
 

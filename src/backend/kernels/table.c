@@ -55,6 +55,15 @@ static bool gives_only_empty(const swi_call *call) {
   return call->n_out > 0;
 }
 
+sw_status swi_make_row_major(const swi_call *call, int index) {
+  if (!call->in[index]->strides) return SW_OK;
+  swi_buffer *compact = swi_buffer_compact(call->in[index], call->in_types[index]);
+  if (!compact) return swi_failure();
+  swi_buffer_release(call->in[index]);
+  call->in[index] = compact;
+  return SW_OK;
+}
+
 static sw_status prepare_and_run(swi_kernel_info kernel, const swi_call *call) {
   if (!kernel.run) return swi_refuse("%s has no kernel", swi_prims[call->prim].name);
   if (gives_only_empty(call)) {
@@ -62,13 +71,7 @@ static sw_status prepare_and_run(swi_kernel_info kernel, const swi_call *call) {
       if (!swi_new_result(call, i)) return swi_failure();
     return SW_OK;
   }
-  for (int i = 0; i < call->n_in && !kernel.takes_views; i++) {
-    if (!call->in[i]->strides) continue;
-    swi_buffer *compact = swi_buffer_compact(call->in[i], call->in_types[i]);
-    if (!compact) return swi_failure();
-    swi_buffer_release(call->in[i]);
-    call->in[i] = compact;
-  }
+  for (int i = 0; i < call->n_in && !kernel.takes_views; i++) SWI_TRY(swi_make_row_major(call, i));
   return kernel.run(call);
 }
 

@@ -28,6 +28,8 @@ static inline void *swi_new_result(const swi_call *call, int index) {
   return call->out[index] ? call->out[index]->data : NULL;
 }
 
+/* Replaces an input that is a view with a row-major copy. */
+sw_status swi_make_row_major(const swi_call *call, int index);
 /* Makes result 0 a row-major copy of input 0 that may be written: the input itself if it is unique.
  * Returns its memory; NULL on failure. */
 void *swi_reuse_input(const swi_call *call);
