@@ -92,6 +92,8 @@ static void cholesky_reproduces_its_operand(void **state) {
     sw_value factor = swi_unary(SWI_CHOLESKY, lower_only);
     assert_same(swi_tcrossprod(factor, factor), swi_mirror_lower(x), tolerance_of(x));
     assert_agree(SWI_CHOLESKY, NULL, &lower_only);
+    sw_value upper_only = swi_where_diagonal(swi_flip(x), SWI_GE, 0, swi_full_like(x, NAN));
+    assert_same(swi_unary(SWI_CHOLESKY, swi_flip(upper_only)), factor, tolerance_of(x));
     assert_agree(SWI_CHOLESKY, NULL,
                  (sw_value[]){sw_mul(x, ARRAY(SW_I32, SW_INTS(2, 1, 1), -1, 1))});
     assert_agree(SWI_CHOLESKY, NULL, (sw_value[]){swi_full_like(x, 4)});

@@ -31,24 +31,42 @@ static bool has_positive_diagonal(sw_dtype dtype, int64_t n, const void *factor)
   return true;
 }
 
-static bool factorise(sw_dtype dtype, int64_t n, void *factor) {
+static bool suits_lapack(int64_t n) {
 #ifdef SWI_BLAS
-  if (n > DIRECT_ORDER) {
+  return n > DIRECT_ORDER;
+#else
+  (void)n;
+  return false;
+#endif
+}
+
+bool swi_cholesky_by_columns(int64_t n, swi_matrix x) {
+  return suits_lapack(n) && x.row_stride == 1;
+}
+
+static bool factorise(sw_dtype dtype, int64_t n, bool by_columns, void *factor) {
+#ifdef SWI_BLAS
+  if (suits_lapack(n)) {
     int order = (int)n, info; /* a square's order is below 2^24 */
-    SWI_FORTRAN(dtype, potrf, "U", &order, factor, &order, &info, 1);
+    SWI_FORTRAN(dtype, potrf, by_columns ? "L" : "U", &order, factor, &order, &info, 1);
     return info == 0 && has_positive_diagonal(dtype, n, factor);
   }
 #endif
+  (void)by_columns;
   factorise_directly(n, factor);
   return has_positive_diagonal(dtype, n, factor);
 }
 
 sw_status swi_dense_cholesky(sw_dtype dtype, int64_t n, swi_matrix x, void *factor) {
-  sw_dtype working = n > DIRECT_ORDER ? swi_fortran_dtype(dtype) : SW_F64;
+  sw_dtype working = suits_lapack(n) ? swi_fortran_dtype(dtype) : SW_F64;
   void *work = working == dtype ? factor : swi_matrix_new(working, n, n);
   if (!work) return swi_failure();
-  swi_matrix_copy(n, n, SWI_LOWER, dtype, x, working, work);
-  if (!factorise(working, n, work))
+  bool by_columns = swi_cholesky_by_columns(n, x);
+  if (by_columns)
+    swi_matrix_copy(n, n, SWI_UPPER, dtype, swi_matrix_transposed(x), working, work);
+  else
+    swi_matrix_copy(n, n, SWI_LOWER, dtype, x, working, work);
+  if (!factorise(working, n, by_columns, work))
     swi_fill_nan(dtype, n * n, factor);
   else if (work != factor)
     swi_matrix_copy(n, n, SWI_WHOLE, working, swi_row_major(work, n), dtype, factor);

@@ -44,6 +44,9 @@ void swi_gemm_serial(const swi_product *product, void *scratch);
 sw_status swi_dense_cholesky(sw_dtype dtype, int64_t n, swi_matrix x, void *factor);
 sw_status swi_dense_lu(sw_dtype dtype, int64_t m, int64_t n, swi_matrix x, void *factors,
                        int32_t *swaps, int32_t *permutation);
+/* The one exception to row-major results: the factor of a large column-major `x` is column-major,
+ * which spares an upper factor two transposing copies. */
+bool swi_cholesky_by_columns(int64_t n, swi_matrix x);
 
 /* a X = b, or X a = b if not `left`, where X and b are (m, n). */
 typedef struct {

@@ -73,7 +73,24 @@ static sw_status lu(const item *x) {
   return swi_dense_lu(x->dtype, x->m, x->n, x->in[0], x->out[0], x->out[1], x->out[2]);
 }
 
-sw_status swi_kernel_cholesky(const swi_call *call) { return for_each_matrix(call, cholesky); }
+sw_status swi_kernel_cholesky(const swi_call *call) {
+  SWI_TRY(for_each_matrix(call, cholesky));
+  const swi_type *type = call->in_types[0];
+  int rows = type->rank - 2, columns = type->rank - 1;
+  int64_t strides[SWI_MAX_RANK], n = type->shape[rows];
+  swi_buffer_strides(call->in[0], type, strides);
+  if (!swi_cholesky_by_columns(n, (swi_matrix){NULL, strides[rows], strides[columns]}))
+    return SW_OK;
+
+  swi_row_major_strides(swi_shape_of(type), strides);
+  strides[rows] = 1;
+  strides[columns] = n;
+  swi_buffer *factors = call->out[0];
+  call->out[0] = swi_buffer_view(factors, factors->data, type->rank, strides);
+  swi_buffer_release(factors);
+  return call->out[0] ? SW_OK : swi_failure();
+}
+
 sw_status swi_kernel_triangular_solve(const swi_call *call) {
   return for_each_matrix(call, triangular_solve);
 }
