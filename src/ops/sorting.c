@@ -2,6 +2,7 @@
 #include <swage/sorting.h>
 
 #include <inttypes.h>
+#include <math.h>
 
 #include <swage/prim.h>
 
@@ -86,6 +87,45 @@ static sw_value leading(sw_value sorted, int64_t k, const swi_reduction *over) {
   return swi_move_axis(swi_slice_axis(sorted, last, 0, k), last, (int)over->axes.items[0]);
 }
 
+/* Some positions in each row of the matrix `keys`, ascending, which include those of its `k`
+ * largest. These lie in the k groups of neighbours with the greatest maxima, or after the last
+ * whole group. */
+static sw_value candidates(sw_value keys, int64_t k, int64_t group) {
+  int64_t rows = sw_size(keys, 0), n = sw_size(keys, 1), groups = n / group, whole = groups * group;
+  sw_dtype dtype = swi_index_dtype(n);
+  sw_value grouped = swi_reshape(swi_slice_axis(keys, 1, 0, whole), SW_INTS(rows, groups, group));
+  sw_value maxima = swi_over_axes(SWI_MAX, grouped, SW_INTS(2)), ranked[2], starts;
+  sw_value all_starts = sw_mul(swi_iota(dtype, SW_INTS(rows, groups), 1), group);
+  sort_together(2, (sw_value[]){maxima, all_starts}, 1, true, ranked);
+  sort_together(1, (sw_value[]){swi_slice_axis(ranked[1], 1, 0, k)}, 1, false, &starts);
+
+  sw_value members =
+      sw_add(swi_insert_axis(starts, 2, group), swi_iota(dtype, SW_INTS(rows, k, group), 2));
+  sw_value rest = sw_add(swi_iota(dtype, SW_INTS(rows, n - whole), 1), whole);
+  return swi_concatenate(2, (sw_value[]){swi_reshape(members, SW_INTS(rows, k * group)), rest}, 1);
+}
+
+/* Where `k` is a small part of the last axis, keeps only candidates along it, so that the sort is
+ * short. Gives the positions that the elements kept had there. */
+static sw_value narrow_pool(sw_value *pool, int64_t k, const swi_reduction *over) {
+  enum { LEAST_GROUP = 8 };
+  int64_t n = over->count, total = swi_element_count(over->type), rows = total / n;
+  int64_t group = (int64_t)sqrt((double)n / (double)k); /* makes both sorts equally long */
+  if (group < LEAST_GROUP || rows == 0) return positions_along(*pool, over->others.count);
+
+  sw_value keys = swi_reshape(*pool, SW_INTS(rows, n));
+  if (swi_is_float(over->type->dtype)) keys = total_order_key(keys, over->type->dtype);
+  sw_value positions = candidates(keys, k, group);
+  int64_t kept = k * group + n % group;
+  sw_value row_starts = sw_mul(swi_iota(swi_index_dtype(total), SW_INTS(rows, kept), 0), n);
+  sw_value flat = swi_reshape(sw_add(row_starts, positions), SW_INTS(rows * kept));
+
+  swi_axes shape = swi_sizes_at(over->type, swi_ints(&over->others));
+  shape.items[shape.count++] = kept;
+  *pool = swi_reshape(swi_gather(swi_reshape(*pool, SW_INTS(total)), flat, 0), swi_ints(&shape));
+  return swi_reshape(positions, swi_ints(&shape));
+}
+
 static sw_value top_k(sw_value x, int64_t k, sw_ints axes, unsigned flags) {
   swi_reduction over;
   SWI_NEED(swi_reduction_init(&over, swi_take(&x, SWI_NUMERIC), axes));
@@ -96,10 +136,11 @@ static sw_value top_k(sw_value x, int64_t k, sw_ints axes, unsigned flags) {
     return swi_invalid("`k` must be from 1 to %" PRId64 ", not %" PRId64, over.count, k);
   int last = over.others.count, count = 0;
   sw_value pool = swi_pool(x, &over, swi_current.convention), operands[3], sorted[3];
+  sw_value positions = narrow_pool(&pool, k, &over);
   if (swi_is_float(over.type->dtype)) operands[count++] = total_order_key(pool, over.type->dtype);
   int values_at = count;
   operands[count++] = pool;
-  if (flags & SW_WITH_INDICES) operands[count++] = positions_along(pool, last);
+  if (flags & SW_WITH_INDICES) operands[count++] = positions;
   sort_together(count, operands, last, true, sorted);
   sw_value values = leading(sorted[values_at], k, &over);
   if (!(flags & SW_WITH_INDICES)) return values;

@@ -155,6 +155,25 @@ static void top_k_pools_axes(void **state) {
   assert_error(sw_top_k(sw_real(1), 1, SW_ALL, 0), "no axis");
 }
 
+/* With as many as there are, top_k is one sort. Few values make many ties. */
+static void a_few_of_many_are_the_first_of_all(void **state) {
+  (void)state;
+  const int64_t sizes[] = {192, 200, 1001};
+  for (int i = 0; i < 6; i++) {
+    int64_t n = sizes[i % 3];
+    sw_value draws = sw_sample_int(SW_INTS(2, n, 3), sw_rng_state(i), 20 * (i + 1), SW_I32);
+    sw_value x = sw_convert(sw_get(draws, "values"), i < 3 ? SW_I16 : SW_F32);
+    if (i >= 3) x = sw_ifelse(sw_eq(x, 0), -NAN, x);
+    sw_value few = sw_top_k(x, 3, SW_INTS(1), SW_WITH_INDICES);
+    sw_value all = sw_top_k(x, n, SW_INTS(1), SW_WITH_INDICES);
+    for (int part = 0; part < 2; part++)
+      assert_same(sw_at(few, part), sw_select(sw_at(all, part), 1, sw_span(0, 3, 1)), 0);
+  }
+  sw_value ramp = counting(SW_F64, SW_INTS(203));
+  sw_value slopes = GRADIENT(ramp, total(sw_top_k(in, 2, SW_ALL, 0)));
+  assert_same(slopes, sw_convert(sw_ge(ramp, sw_select(ramp, 0, 201)), SW_F64), 0);
+}
+
 static void which_finds_the_first(void **state) {
   (void)state;
   sw_value m = ARRAY(SW_I32, SW_INTS(2, 3), 1, 9, 0, 9, 2, 0);
@@ -183,6 +202,7 @@ int main(void) {
       TEST(cumulative_functions),
       TEST(sorting_is_stable_with_nan_last),
       TEST(top_k_pools_axes),
+      TEST(a_few_of_many_are_the_first_of_all),
       TEST(which_finds_the_first),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
