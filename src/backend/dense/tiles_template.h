@@ -143,7 +143,15 @@ TARGET static void NAME(direct)(const swi_product *product) {
   for (int64_t i = 0; i < m; i++) {
     const T *row = (const T *)a.data + i * a.row_stride;
     T *to = (T *)product->c + i * product->c_stride;
-    for (int64_t j = 0; j < n; j++) {
+    int64_t j = 0;
+    for (; b.column_stride == 1 && j + LANES <= n; j += LANES) {
+      const T *columns = (const T *)b.data + j;
+      VECTOR sum = {0};
+      for (int64_t p = 0; p < k; p++)
+        sum = VECTOR_MULADD(SPLAT(row[p * a.column_stride]), LOAD(columns + p * b.row_stride), sum);
+      STORE(to + j, fresh ? alpha * sum : alpha * sum + beta * LOAD(to + j));
+    }
+    for (; j < n; j++) {
       const T *column = (const T *)b.data + j * b.column_stride;
       T sum = 0;
       for (int64_t p = 0; p < k; p++)

@@ -15,11 +15,9 @@ typedef struct {
   swi_buffer *copy;
 } operand;
 
-static void append_axes(operand *x, sw_ints axes, const int64_t *shape, const int64_t *strides) {
-  for (int i = 0; i < axes.count; i++, x->rank++) {
-    x->shape[x->rank] = shape[axes.items[i]];
-    x->strides[x->rank] = strides[axes.items[i]];
-  }
+static void append_axis(operand *x, int64_t axis, const swi_type *type, const int64_t *strides) {
+  x->shape[x->rank] = type->shape[axis];
+  x->strides[x->rank++] = strides[axis];
 }
 
 static void read_operand(const swi_call *call, int index, sw_ints batch, sw_ints contracting,
@@ -27,15 +25,16 @@ static void read_operand(const swi_call *call, int index, sw_ints batch, sw_ints
   const swi_type *type = call->in_types[index];
   int64_t strides[SWI_MAX_RANK];
   swi_buffer_strides(call->in[index], type, strides);
-  swi_axes free_axes = swi_other_axes(type->rank, batch, contracting);
   x->data = call->in[index]->data;
   x->copy = NULL;
   x->rank = 0;
   x->n_batch = batch.count;
-  x->n_free = free_axes.count;
-  append_axes(x, batch, type->shape, strides);
-  append_axes(x, swi_ints(&free_axes), type->shape, strides);
-  append_axes(x, contracting, type->shape, strides);
+  x->n_free = type->rank - batch.count - contracting.count;
+  for (int i = 0; i < batch.count; i++) append_axis(x, batch.items[i], type, strides);
+  for (int axis = 0; axis < type->rank; axis++)
+    if (swi_ints_find(batch, axis) < 0 && swi_ints_find(contracting, axis) < 0)
+      append_axis(x, axis, type, strides);
+  for (int i = 0; i < contracting.count; i++) append_axis(x, contracting.items[i], type, strides);
 }
 
 static void swap_with_previous(operand *x, int contracting_axis) {
