@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "backend/kernels/isa.h"
 #include "base/parallel.h"
 
 enum {
@@ -43,8 +44,7 @@ typedef struct {
   int64_t to[2], from[2];
 } rectangle;
 
-static inline __attribute__((always_inline)) void fill_row(int64_t count, size_t width, char *to,
-                                                           const char *from) {
+SWI_ALWAYS_INLINE void fill_row(int64_t count, size_t width, char *to, const char *from) {
   char pattern[32];
   for (size_t at = 0; at < sizeof pattern; at += width) memcpy(pattern + at, from, width);
   size_t size = (size_t)count * width, at = 0;
@@ -53,8 +53,7 @@ static inline __attribute__((always_inline)) void fill_row(int64_t count, size_t
   for (; at < size; at += width) memcpy(to + at, pattern, width);
 }
 
-static inline __attribute__((always_inline)) void copy_at_width(rectangle r, size_t width, char *to,
-                                                                const char *from) {
+SWI_ALWAYS_INLINE void copy_at_width(rectangle r, size_t width, char *to, const char *from) {
   bool whole_rows = r.to[1] == (int64_t)width && r.columns >= SHORT_ROW;
   for (int64_t i = 0; i < r.rows; i++) {
     char *row = to + i * r.to[0];
@@ -84,6 +83,22 @@ void swi_copy_row(int64_t count, size_t width, void *to, int64_t to_stride, cons
   int64_t bytes = (int64_t)width;
   rectangle row = {1, count, {0, to_stride * bytes}, {0, from_stride * bytes}};
   copy_rectangle(&row, width, to, from);
+}
+
+SWI_ALWAYS_INLINE void copy_from_at_width(int64_t count, size_t width, char *to, const char *from,
+                                          const int64_t *offsets) {
+  for (int64_t i = 0; i < count; i++)
+    memcpy(to + (size_t)i * width, from + offsets[i] * (int64_t)width, width);
+}
+
+void swi_copy_from(int64_t count, size_t width, void *to, const void *from,
+                   const int64_t *offsets) {
+  switch (width) {
+  case 1: copy_from_at_width(count, 1, to, from, offsets); break;
+  case 2: copy_from_at_width(count, 2, to, from, offsets); break;
+  case 4: copy_from_at_width(count, 4, to, from, offsets); break;
+  default: copy_from_at_width(count, 8, to, from, offsets); break;
+  }
 }
 
 void swi_walk_init(swi_walk *walk, sw_ints shape, int n_arrays, const int64_t *const *strides) {
@@ -118,22 +133,23 @@ int64_t swi_walk_offset(const swi_walk *walk, int array, int64_t position) {
   return offset + position * walk->strides[array][0];
 }
 
-void swi_walk_read(const swi_walk *walk, int array, size_t width, const void *data,
-                   int64_t position, int64_t count, void *to) {
+void swi_walk_offsets(const swi_walk *walk, int array, int64_t position, int64_t count,
+                      int64_t *offsets) {
+  const int64_t *shape = walk->shape, *strides = walk->strides[array];
   int last = walk->rank - 1;
-  int64_t bytes = (int64_t)width, length = walk->shape[last];
-  int64_t height = last > 0 ? walk->shape[last - 1] : 1;
-  const int64_t *strides = walk->strides[array];
-  rectangle r = {.to = {length * bytes, bytes},
-                 .from = {last > 0 ? strides[last - 1] * bytes : 0, strides[last] * bytes}};
-  for (int64_t done = 0; done < count; done += r.rows * r.columns) {
-    int64_t at = position + done, column = at % length;
-    r.columns = swi_smaller(length - column, count - done);
-    r.rows = r.columns < length
-                 ? 1
-                 : swi_smaller((count - done) / length, height - at / length % height);
-    copy_rectangle(&r, width, (char *)to + done * bytes,
-                   (const char *)data + swi_walk_offset(walk, array, at) * bytes);
+  int64_t index[SWI_MAX_RANK], offset = swi_walk_offset(walk, array, position);
+  for (int axis = last; axis >= 0; position /= shape[axis--]) index[axis] = position % shape[axis];
+
+  for (int64_t stride = strides[last]; count > 0;) {
+    int64_t run = swi_smaller(shape[last] - index[last], count);
+    count -= run;
+    index[last] += run;
+    for (; run > 0; run--, offset += stride) *offsets++ = offset;
+    for (int axis = last; axis > 0 && index[axis] == shape[axis]; axis--) {
+      index[axis] = 0;
+      index[axis - 1]++;
+      offset += strides[axis - 1] - shape[axis] * strides[axis];
+    }
   }
 }
 

@@ -27,6 +27,8 @@ void swi_fill_elements(void *to, const void *element, int64_t count, size_t widt
 /* Copies along one axis, on the calling thread. */
 void swi_copy_row(int64_t count, size_t width, void *to, int64_t to_stride, const void *from,
                   int64_t from_stride);
+/* Copies the elements at `offsets` to consecutive places, on the calling thread. */
+void swi_copy_from(int64_t count, size_t width, void *to, const void *from, const int64_t *offsets);
 
 enum { SWI_WALK_ARRAYS = 3 };
 
@@ -41,8 +43,8 @@ typedef struct {
 void swi_walk_init(swi_walk *walk, sw_ints shape, int n_arrays, const int64_t *const *strides);
 /* The offset in one array of the element at a row-major position. */
 int64_t swi_walk_offset(const swi_walk *walk, int array, int64_t position);
-/* Copies `count` elements of one array, from a row-major position on, to consecutive places. */
-void swi_walk_read(const swi_walk *walk, int array, size_t width, const void *data,
-                   int64_t position, int64_t count, void *to);
+/* The same for `count` positions in a row. */
+void swi_walk_offsets(const swi_walk *walk, int array, int64_t position, int64_t count,
+                      int64_t *offsets);
 
 #endif

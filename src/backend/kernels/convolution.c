@@ -46,23 +46,12 @@ static int64_t run_length(const swi_walk *walk, int64_t position, int64_t count)
   return swi_smaller(size - position % size, count);
 }
 
-static void list_offsets(const swi_walk *walk, int array, int64_t first, int64_t count,
-                         int64_t *offsets) {
-  int64_t stride = walk->strides[array][walk->rank - 1];
-  for (int64_t done = 0; done < count;) {
-    int64_t offset = swi_walk_offset(walk, array, first + done);
-    for (int64_t run = run_length(walk, first + done, count - done); run > 0;
-         run--, offset += stride)
-      offsets[done++] = offset;
-  }
-}
-
 static void load_terms(const plan *all, block *part, int64_t first) {
   part->n_terms = swi_smaller(all->n_terms - first, SWI_BLOCK_DEPTH);
-  list_offsets(&all->terms, IN_KERNEL, first, part->n_terms, part->depth);
+  swi_walk_offsets(&all->terms, IN_KERNEL, first, part->n_terms, part->depth);
   all->tiles->pack(part->n_terms, part->n_features, part->kernel, part->depth, all->kernel_stride,
                    part->panel);
-  list_offsets(&all->terms, IN_X, first, part->n_terms, part->depth);
+  swi_walk_offsets(&all->terms, IN_X, first, part->n_terms, part->depth);
 }
 
 /* Vectors run across features. */
@@ -72,7 +61,7 @@ static void convolve_by_tiles(const plan *all, block *part) {
   int64_t rows[BLOCK_ROWS];
   _Alignas(SWI_PANEL_BYTES) char totals[BLOCK_ROWS * SWI_PANEL_BYTES];
   _Alignas(SWI_PANEL_BYTES) char sums[SWI_TILE_ROWS * SWI_PANEL_BYTES];
-  list_offsets(&all->rows, IN_X, part->first_row, part->n_rows, rows);
+  swi_walk_offsets(&all->rows, IN_X, part->first_row, part->n_rows, rows);
   for (int64_t i = part->n_rows; i % SWI_TILE_ROWS != 0; i++) rows[i] = rows[0];
 
   for (int64_t term = 0; term < all->n_terms; term += SWI_BLOCK_DEPTH) {
@@ -85,7 +74,7 @@ static void convolve_by_tiles(const plan *all, block *part) {
         tiles->blend(SWI_TILE_ROWS, width, sums, width, (swi_blend){1, 1}, total, width);
     }
   }
-  list_offsets(&all->rows, IN_RESULT, part->first_row, part->n_rows, rows);
+  swi_walk_offsets(&all->rows, IN_RESULT, part->first_row, part->n_rows, rows);
   tiles->scatter(part->n_rows, part->n_features, totals, part->result, rows, all->result_stride);
 }
 

@@ -9,7 +9,7 @@
 
 enum {
   BLOCK = 512,        /* elements: the blocks of all operands fit in the first cache */
-  LONG_ROW = 64,      /* from this length on, rows are read where they lie */
+  LEAST_RUN = 64,     /* elements that are worth finding a block's start for */
   CHEAP_CHUNK = 32768 /* elements per thread's turn, for a primitive that only streams memory */
 };
 
@@ -20,37 +20,52 @@ typedef struct {
   const char *in[SWI_WALK_ARRAYS];
   size_t widths[SWI_WALK_ARRAYS], out_width;
   char *out;
+
+  /* Where an operand is a view. A run spans the last axes of the walk, and a block is whole slices
+   * of one run, so that the elements of every block lie in the same pattern from its start. */
   swi_walk walk;
+  int64_t run, slice, block;
+  bool consecutive[SWI_WALK_ARRAYS];
+  int64_t patterns[SWI_WALK_ARRAYS][BLOCK]; /* needed only if a slice has several elements */
 } mapping;
 
-/* An operand's current block, and the element that it repeats, if it does. */
+static void plan_blocks(mapping *job) {
+  const swi_walk *walk = &job->walk;
+  int axis = walk->rank - 1;
+  for (job->slice = 1; axis > 0 && job->slice * walk->shape[axis] < LEAST_RUN; axis--)
+    job->slice *= walk->shape[axis];
+  job->run = job->slice * walk->shape[axis];
+  job->block = swi_smaller(BLOCK - BLOCK % job->slice, job->run);
+  job->chunk -= job->chunk % job->slice;
+  sw_ints shape = {walk->rank - axis, walk->shape + axis};
+  for (int k = 0; k < job->n_in; k++) {
+    job->consecutive[k] = swi_is_row_major(shape, walk->strides[k] + axis);
+    if (!job->consecutive[k] && job->slice > 1)
+      swi_walk_offsets(walk, k, 0, job->block, job->patterns[k]);
+  }
+}
+
+/* A copy of an operand's latest block, which a broadcast may well need again. */
 typedef struct {
   _Alignas(SWI_ALIGNMENT) uint64_t elements[BLOCK];
-  const char *repeated;
+  const char *start;
+  int64_t count;
 } staging;
 
-/* `count` consecutive elements of operand k, from a position at which no long row ends early. */
+/* A block of operand k as consecutive elements. */
 static const void *fetch(const mapping *job, int k, int64_t position, int64_t count,
                          staging *stage) {
   const swi_walk *walk = &job->walk;
-  int64_t stride = walk->strides[k][walk->rank - 1], length = walk->shape[walk->rank - 1];
   size_t width = job->widths[k];
-  bool consecutive = true, constant = true;
-  for (int64_t axis = walk->rank - 1, expected = 1; axis >= 0; expected *= walk->shape[axis--]) {
-    consecutive &= walk->strides[k][axis] == expected;
-    constant &= walk->strides[k][axis] == 0;
-  }
-  if (consecutive) return job->in[k] + (size_t)position * width;
-  if (!constant && (length < LONG_ROW || (stride != 0 && stride != 1))) {
-    swi_walk_read(walk, k, width, job->in[k], position, count, stage->elements);
-    return stage->elements;
-  }
-  const char *first = job->in[k] + swi_walk_offset(walk, k, position) * (int64_t)width;
-  if (stride == 1) return first;
-  if (stage->repeated != first)
-    swi_copy_row(swi_smaller(BLOCK, length < LONG_ROW ? job->count : length), width,
-                 stage->elements, 1, first, 0);
-  stage->repeated = first;
+  const char *start = job->in[k] + swi_walk_offset(walk, k, position) * (int64_t)width;
+  if (job->consecutive[k]) return start;
+  if (start == stage->start && count <= stage->count) return stage->elements;
+  if (job->slice > 1)
+    swi_copy_from(count, width, stage->elements, start, job->patterns[k]);
+  else
+    swi_copy_row(count, width, stage->elements, 1, start, walk->strides[k][walk->rank - 1]);
+  stage->start = start;
+  stage->count = count;
   return stage->elements;
 }
 
@@ -58,12 +73,11 @@ static void run_views(void *context, int64_t chunk, int worker) {
   (void)worker;
   const mapping *job = context;
   staging stages[SWI_WALK_ARRAYS];
-  for (int k = 0; k < job->n_in; k++) stages[k].repeated = NULL;
-  int64_t length = job->walk.shape[job->walk.rank - 1];
+  for (int k = 0; k < job->n_in; k++) stages[k].start = NULL;
   int64_t position = chunk * job->chunk, end = swi_smaller(position + job->chunk, job->count);
   while (position < end) {
-    int64_t count = swi_smaller(BLOCK, end - position);
-    if (length >= LONG_ROW) count = swi_smaller(count, length - position % length);
+    int64_t left = swi_smaller(end - position, job->run - position % job->run);
+    int64_t count = swi_smaller(job->block, left);
     const void *in[SWI_WALK_ARRAYS] = {0};
     for (int k = 0; k < job->n_in; k++) in[k] = fetch(job, k, position, count, &stages[k]);
     job->loop(count, job->out + (size_t)position * job->out_width, in[0], in[1], in[2]);
@@ -145,6 +159,7 @@ static sw_status map_elements(const swi_call *call) {
     swi_walk_init(&job.walk, swi_shape_of(type), job.n_in, strides);
     fresh = false;
   }
+  if (views) plan_blocks(&job);
   swi_parallel_for(swi_divide_up(job.count, job.chunk), INT_MAX, views ? run_views : run_dense,
                    &job);
   return SW_OK;

@@ -2,7 +2,8 @@
 #include "backend/kernels/plan.h"
 
 enum {
-  LARGE_FILL = 1024 /* elements, from which a fill is cheaper as a view */
+  LARGE_FILL = 1024, /* elements, from which a fill is cheaper as a view */
+  FEW_ELEMENTS = 64  /* up to which they are rearranged one by one */
 };
 
 typedef struct {
@@ -55,6 +56,34 @@ sw_status swi_plan_subgraphs(swi_plans *plans, swi_step *step, swi_needs *needs)
   return SW_OK;
 }
 
+static bool rearranges_few(const swi_step *step) {
+  swi_prim prim = step->call.prim;
+  return ((prim >= SWI_BROADCAST && prim <= SWI_REV) || prim == SWI_SLICE) && step->count > 0 &&
+         step->count <= FEW_ELEMENTS && swi_element_count(step->call.in_types[0]) <= FEW_ELEMENTS;
+}
+
+/* The kernel itself tells where each element comes from, when it is run on the positions. */
+static bool plan_offsets(planner *p, swi_step *step) {
+  swi_type from = *step->call.in_types[0], to = *step->call.out_types[0];
+  from.dtype = to.dtype = SW_I64;
+  int64_t available = swi_element_count(&from);
+  int64_t *offsets = allocate(p, (int)step->count, sizeof *offsets);
+  swi_buffer *positions = offsets ? swi_buffer_new(swi_byte_size(&from)) : NULL, *moved = NULL;
+  if (!positions) return false;
+  for (int64_t i = 0; i < available; i++) ((int64_t *)positions->data)[i] = i;
+  swi_call call = {
+      step->call.prim,          step->call.params, 1,     1, &(const swi_type *){&from},
+      &(const swi_type *){&to}, &positions,        &moved};
+  if (swi_kernel_apply(step->kernel, &call) != SW_OK) return false;
+  swi_buffer_copy_out(moved, &to, offsets);
+  swi_buffer_release(moved);
+
+  step->offsets = offsets;
+  step->keeps_order = step->count == available;
+  for (int64_t i = 0; i < step->count; i++) step->keeps_order &= offsets[i] == i;
+  return true;
+}
+
 static void choose_kernel(swi_step *step) {
   const swi_call *call = &step->call;
   step->kernel = swi_kernel_for(call->prim);
@@ -62,6 +91,7 @@ static void choose_kernel(swi_step *step) {
   const swi_type *type = call->out_types[0];
   step->count = swi_element_count(type);
   step->size = swi_byte_size(type);
+  step->width = sw_dtype_size(type->dtype);
   if (call->prim == SWI_FILL && step->count >= LARGE_FILL) step->kernel.run = swi_kernel_lazy_fill;
   if (step->kernel.run != swi_kernel_elementwise || step->count > SWI_LOOP_SERIAL) return;
   step->loop = swi_loop_for(call->prim, call->in_types[call->n_in - 1]->dtype, type->dtype);
@@ -88,6 +118,7 @@ static bool plan_step(planner *p, const swi_stmt *stmt, swi_step *step, swi_need
   for (int i = 0; i < stmt->n_in + stmt->n_out; i++)
     step->cost = swi_larger(step->cost, swi_element_count(types[i]));
   choose_kernel(step);
+  if (rearranges_few(step) && !plan_offsets(p, step)) return false;
   return swi_plan_subgraphs(p->plans, step, needs) == SW_OK;
 }
 

@@ -26,10 +26,13 @@ enum {
 typedef struct {
   swi_call call; /* without `in` and `out` */
   swi_kernel_info kernel;
-  swi_loop *loop; /* of a small elementwise step, to call directly if no operand is a view */
-  int64_t count;  /* of its elements, */
-  size_t size;    /* and bytes of its result */
-  int64_t cost;   /* roughly, in elements touched */
+  /* Two short ways through a small step, for when no operand is a view. */
+  swi_loop *loop;         /* of an elementwise one */
+  const int64_t *offsets; /* of one that rearranges: where each element is in the operand */
+  bool keeps_order;       /* the offsets are those of all elements in turn */
+  int64_t count;          /* of the result's elements */
+  size_t size, width;     /* in bytes: of the result, and of an element */
+  int64_t cost;           /* roughly, in elements touched */
   swi_use *uses;
   int *results;            /* slots */
   const swi_plan *subs[2]; /* of its sub-graphs, in the order of swi_subgraphs() */

@@ -45,7 +45,6 @@ static sw_status spend(frame f, int64_t cost) {
 }
 
 static bool take_truth(swi_buffer *test) {
-
   bool truth = *(const bool *)test->data;
   swi_buffer_release(test);
   return truth;
@@ -148,8 +147,12 @@ static sw_status run_step(const swi_step *step, frame f, swi_buffer **in, swi_bu
   }
 }
 
+static swi_buffer *peek(swi_buffer **slots, const swi_use *use) {
+  return use->literal ? use->literal : slots[use->slot];
+}
+
 static swi_buffer *take(swi_buffer **slots, const swi_use *use) {
-  if (!use->last) return swi_buffer_retain(use->literal ? use->literal : slots[use->slot]);
+  if (!use->last) return swi_buffer_retain(peek(slots, use));
   swi_buffer *buffer = slots[use->slot];
   slots[use->slot] = NULL;
   return buffer;
@@ -169,7 +172,7 @@ static bool run_loop(const swi_step *step, swi_buffer **slots, sw_status *status
   const swi_use *uses = step->uses, *reused = NULL;
   int n_in = step->call.n_in;
   for (int i = 0; i < n_in; i++) {
-    swi_buffer *operand = uses[i].literal ? uses[i].literal : slots[uses[i].slot];
+    swi_buffer *operand = peek(slots, &uses[i]);
     if (operand->strides) return false;
     data[i] = operand->data;
     if (uses[i].reusable && swi_buffer_is_unique(operand)) reused = &uses[i];
@@ -186,6 +189,24 @@ static bool run_loop(const swi_step *step, swi_buffer **slots, sw_status *status
   return true;
 }
 
+/* The same for a small step that rearranges its operand. */
+static bool run_copy(const swi_step *step, swi_buffer **slots, sw_status *status) {
+  const swi_use *use = step->uses;
+  const swi_buffer *operand = peek(slots, use);
+  if (operand->strides) return false;
+  swi_buffer *result = step->keeps_order ? take(slots, use) : swi_buffer_new(step->size);
+  if (!result) {
+    *status = swi_failure();
+    return true;
+  }
+  if (!step->keeps_order) {
+    swi_copy_from(step->count, step->width, result->data, operand->data, step->offsets);
+    if (use->last) swi_buffer_release(take(slots, use));
+  }
+  put(slots, step->results[0], result);
+  return true;
+}
+
 /* Writes to `out` only on success, and only after it has read `in`. */
 static sw_status run_plan(const swi_plan *plan, frame f, swi_buffer **in, swi_buffer **out) {
   const swi_graph *graph = plan->graph;
@@ -198,6 +219,7 @@ static sw_status run_plan(const swi_plan *plan, frame f, swi_buffer **in, swi_bu
     const swi_step *step = &plan->steps[at];
     if ((status = spend(f, step->cost)) != SW_OK) break;
     if (step->loop && run_loop(step, slots, &status)) continue;
+    if (step->offsets && run_copy(step, slots, &status)) continue;
     swi_buffer **results = operands + step->call.n_in;
     f.operands = results + step->call.n_out;
     for (int i = 0; i < step->call.n_in; i++) operands[i] = take(slots, &step->uses[i]);
