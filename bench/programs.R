@@ -52,12 +52,12 @@ two_evaluations <- function(objective, par) {
 versions <- list(
   to_array = list(
     base = one_copy,
-    eager = function(x) \() nv_array(x, "f64")
+    eager = function(x) \() nv_array(x, dtype = "f64")
   ),
   from_array = list(
     base = one_copy,
     eager = function(x) {
-      x <- nv_array(x, "f64")
+      x <- nv_array(x, dtype = "f64")
       \() as_array(x)
     }
   ),
