@@ -60,9 +60,12 @@ void swr_collect_if_due(void) {
   if (sw_live_bytes() <= threshold) return;
   /* Most garbage is young, and a full collection takes ten times as long. */
   collect_young();
-  if (sw_live_bytes() > threshold / 4 * 3) R_gc();
+  bool full = sw_live_bytes() > threshold / 4 * 3;
+  if (full) R_gc();
   int64_t doubled = 2 * sw_live_bytes();
-  threshold = doubled > COLLECTION_FLOOR ? doubled : COLLECTION_FLOOR;
+  /* What outlives a young collection may be old garbage, so only a full one can raise the bar. */
+  if (full || doubled < threshold)
+    threshold = doubled > COLLECTION_FLOOR ? doubled : COLLECTION_FLOOR;
 }
 
 /* Static leaves */
