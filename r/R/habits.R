@@ -1,4 +1,31 @@
-# What base R's habits do with an array: what the user means, or a clear error.
+#' Arrays in base R
+#'
+#' An array is not an R vector. Base R works on it where swage has a method, and elsewhere gives an
+#' error: bring the elements back with [as_array()], or use an `nv_` function.
+#'
+#' * `length()`, `dim()`, `dim<-`, `[`, `[[`, `rep()`, `diff()`, `head()`, `tail()`, operators,
+#'   and mathematical and summary functions work on arrays and on traced values. `[[` gives one
+#'   element: of an array as an R value, and of a traced value as a traced value.
+#' * `sapply()`, `as.data.frame()`, `summary()`, `unique()`, `order()` and `all.equal()` read the
+#'   elements of an array, which a traced value does not have yet.
+#' * `if`, `while`, `for`, `&&` and `identical()` are errors; see [nv_if()]. So is giving names.
+#' * R chooses a method by the first argument of `c()`, `sum()` and `max()`, so that must be an
+#'   array. [nv_concatenate()] and [nv_pmax()] take R numbers anywhere.
+#'
+#' Where R allows no method it sees a vector of type `raw`, and an error that mentions this type
+#' means that an array has reached base R. Two things give no error: tests of type, such as
+#' `is.numeric()`, `is.matrix()` and `isTRUE()`, are false, and `drop()` changes nothing; see
+#' [is_arrayish()] and [nv_drop()].
+#'
+#' @examples
+#' x <- nv_array(c(4, 1, 9))
+#' x[[3]]
+#' diff(x)
+#' summary(x)
+#' try(if (x[1] > 0) "positive")
+#' if (as.logical(x[1] > 0)) "positive"
+#' @name base_r
+NULL
 
 # Called when R reads the byte that an array object seems to hold. To describe a call, or to report
 # an error in one, R may have it.
@@ -11,13 +38,18 @@ refuse_elements <- function(traced) {
   raise_error(paste(
     if (traced) "a traced value has no elements yet," else "R cannot read an array in place,",
     "so `if`, `while`, `for`, identical() and most of base R do not work on it. Branch and loop",
-    "with nv_if(), nv_ifelse(), nv_while() and nv_scan(), or outside a trace call as_array() first."
+    "with nv_if(), nv_ifelse(), nv_while() and nv_scan(), or outside a trace call as_array()",
+    "first. In c(), start with an array. See ?base_r."
   ))
 }
 
 #' @export
 `[[.AnvlArray` <- function(x, ...) {
-  read_array("[[", x, "warn", TRUE)[[...]]
+  subscripts <- list(...)
+  if (length(subscripts) == 1L && naxes(x) > 1L) x <- nv_flatten(x)
+  element <- read_part("[[", x, subscripts)
+  if (naxes(element)) refuse("[[", "must select one element; use `[` for more")
+  if (inherits(element, "GraphBox")) element else read_array("[[", element, "warn", FALSE)
 }
 
 #' @export
@@ -53,4 +85,89 @@ all.equal.AnvlArray <- function(target, current, ...) {
 #' @export
 anyNA.AnvlArray <- function(x, recursive = FALSE) {
   anyNA(read_array("anyNA", x, FALSE, FALSE))
+}
+
+#' @export
+`names<-.AnvlArray` <- function(x, value) {
+  if (!is.null(value)) refuse("names<-", "an array has no names; keep named arrays in a list")
+  x
+}
+
+#' @export
+`dimnames<-.AnvlArray` <- function(x, value) {
+  if (!is.null(value)) refuse("dimnames<-", "an array has no names; call as_array() first")
+  x
+}
+
+#' @export
+rep.AnvlArray <- function(x, ...) {
+  nv_flatten(x)[array(rep(seq_along(x), ...))]
+}
+
+select_rows <- function(x, choose, ...) {
+  if (!naxes(x)) x <- nv_flatten(x)
+  x[array(choose(seq_len(nrow(x)), ...))]
+}
+
+#' @importFrom utils head
+#' @export
+head.AnvlArray <- function(x, ...) {
+  select_rows(x, head, ...)
+}
+
+#' @importFrom utils tail
+#' @export
+tail.AnvlArray <- function(x, ...) {
+  select_rows(x, tail, ...)
+}
+
+#' @export
+diff.AnvlArray <- function(x, lag = 1L, differences = 1L, ...) {
+  if (!is_count(lag) || !is_count(differences) || lag < 1 || differences < 1) {
+    refuse("diff", "`lag` and `differences` must be whole numbers of at least 1")
+  }
+  if (!naxes(x)) x <- nv_flatten(x)
+  for (pass in seq_len(differences)) {
+    kept <- nrow(x) - lag
+    x <- if (kept > 0) x[(lag + 1):nrow(x)] - x[1:kept] else x[integer()]
+  }
+  x
+}
+
+# Generics whose answer is R data.
+
+# A vector, or with more than one axis an R array.
+elements_of <- function(caller, x) {
+  read_array(caller, x, "warn", naxes(x) > 1L)
+}
+
+#' @export
+as.data.frame.AnvlArray <- function(x, ...) {
+  x <- elements_of("as.data.frame", x)
+  as.data.frame(x, ...)
+}
+
+#' @export
+summary.AnvlArray <- function(object, ...) {
+  summary(elements_of("summary", object), ...)
+}
+
+#' @export
+unique.AnvlArray <- function(x, incomparables = FALSE, ...) {
+  unique(elements_of("unique", x), incomparables, ...)
+}
+
+#' @export
+duplicated.AnvlArray <- function(x, incomparables = FALSE, ...) {
+  duplicated(elements_of("duplicated", x), incomparables, ...)
+}
+
+#' @export
+anyDuplicated.AnvlArray <- function(x, incomparables = FALSE, ...) {
+  anyDuplicated(elements_of("anyDuplicated", x), incomparables, ...)
+}
+
+#' @export
+xtfrm.AnvlArray <- function(x) {
+  xtfrm(elements_of("xtfrm", x))
 }

@@ -190,6 +190,8 @@ SEXP swr_supplied_arguments(SEXP formals, SEXP frame);
 /* The result of a call whose program is cached. Otherwise `frame`. */
 SEXP swr_call_cached(SEXP state, SEXP frame);
 sw_task swr_jit_begin(SEXP state, SEXP arguments, bool lookup);
+/* Ends the task of a call. Gives a zeroed handle if its program is not cached. */
+sw_value swr_cached_result(sw_task call);
 sw_fn swr_jitted(SEXP state);
 /* The function protects the static values in its cache's keys. It holds `values` before they can
  * enter the cache, and afterwards lets go of all that are not there. */
@@ -197,6 +199,12 @@ SEXP swr_hold_keys(SEXP state, SEXP values);
 SEXP swr_trim_keys(SEXP state);
 sw_task swr_compile_begin(sw_value argument, sw_ints donate, sw_device device,
                           SEXP argument_devices, sw_device fallback);
+
+/* objective.c */
+
+/* The numbers that a jitted function of the vector `par` gives. R's NULL if `par` is not plain
+ * doubles, or no program for its length is cached. */
+SEXP swr_call_objective(SEXP state, SEXP par);
 
 /* promotion.c */
 

@@ -43,6 +43,7 @@ void R_init_swage(DllInfo *dll) {
   static const R_CallMethodDef routines[] = {
       {"call", (DL_FUNC)(any_function)call_row, 2},
       {"call_cached", (DL_FUNC)(any_function)swr_call_cached, 2},
+      {"call_objective", (DL_FUNC)(any_function)swr_call_objective, 2},
       {"supplied_arguments", (DL_FUNC)(any_function)swr_supplied_arguments, 2},
       {"subscripts", (DL_FUNC)(any_function)swr_subscripts, 2},
       {"abandon_tasks", (DL_FUNC)(any_function)swr_abandon_tasks, 1},

@@ -92,18 +92,22 @@ sw_task swr_jit_begin(SEXP state, SEXP arguments, bool lookup) {
   return (lookup ? sw_jit_lookup_begin : sw_jit_begin)(jitted, argument, &donate);
 }
 
+sw_value swr_cached_result(sw_task call) {
+  swr_need(sw_check(call));
+  sw_request request;
+  bool needs_trace = sw_task_next(call, &request);
+  sw_value result = sw_task_end(call);
+  return needs_trace ? (sw_value){0} : result;
+}
+
 typedef struct {
   SEXP state, frame, arguments;
 } jit_call;
 
 static SEXP run_cached(void *data) {
   const jit_call *call = data;
-  sw_task task = swr_jit_begin(call->state, call->arguments, false);
-  swr_need(sw_check(task));
-  sw_request request;
-  bool needs_trace = sw_task_next(task, &request);
-  sw_value result = sw_task_end(task);
-  return needs_trace ? call->frame : swr_value_result(result);
+  sw_value result = swr_cached_result(swr_jit_begin(call->state, call->arguments, false));
+  return result.id ? swr_value_result(result) : call->frame;
 }
 
 SEXP swr_call_cached(SEXP state, SEXP frame) {

@@ -29,9 +29,10 @@ count_handles <- function() {
   live_handles()
 }
 
-# The output of a fresh R process that runs `code` with swage attached.
-in_new_process <- function(code, env = character()) {
-  script <- withr::local_tempfile(lines = c("library(swage)", deparse(substitute(code))))
+# The output of a fresh R process that runs `code`, by default with swage attached.
+in_new_process <- function(code, env = character(), attach = TRUE) {
+  lines <- c(if (attach) "library(swage)", deparse(substitute(code)))
+  script <- withr::local_tempfile(lines = lines)
   libraries <- paste0("R_LIBS=", shQuote(paste(.libPaths(), collapse = .Platform$path.sep)))
   system2(file.path(R.home("bin"), "Rscript"), shQuote(script), stdout = TRUE, stderr = TRUE,
           env = c(libraries, "R_TESTS=", env), timeout = 120)

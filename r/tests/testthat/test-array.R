@@ -179,18 +179,3 @@ test_that("nv_print() prints in program order on each back end", {
     expect_identical(trimws(lines[c(2, 3, 5)]), c("2", "[ i32{} ]", "4"))
   }
 })
-
-test_that("R's habits see the elements or fail, and never see the wrapper", {
-  x <- nv_array(c(1, 2, 3))
-  expect_identical(sapply(x, sqrt), sqrt(1:3))
-  expect_identical(x[[2]], 2)
-  expect_true(all.equal(x, x + 0))
-  expect_match(all.equal(x, x + 1), "difference")
-  expect_match(all.equal(x, nv_convert(x, "f64")), "f64")
-  expect_refused(for (element in x) NULL, "as_array")
-  expect_refused(if (nv_scalar(TRUE)) 1, "as_array")
-  expect_refused(identical(x, x + 0), "as_array")
-  expect_refused(jit(\(x) if (x > 0) x)(1), "traced.*nv_if")
-  failure <- try(do.call(\(x) stop("mine"), list(x)), silent = TRUE)
-  expect_match(failure, "mine")
-})

@@ -1,0 +1,234 @@
+#' Fit a model with R's optimisers
+#'
+#' `as_objective()` turns a function of parameters and data into the plain R functions that
+#' [optim()] and [nlminb()] take, with exact derivatives. Each is [compiled][jit] at its first call.
+#'
+#' `f` receives the parameters as `f64` traced values with the structure of `par`, and the default
+#' float is `f64` while it runs. The elements of a vector lose their names, so put parameters in a
+#' list to reach them by name.
+#'
+#' The data becomes arrays, once: doubles `f64`, integers and the codes of factors `i32`, and
+#' logicals `bool`. One number has no axes. Lists keep their structure, a data frame becomes the
+#' list of its columns, and arrays stay as they are.
+#'
+#' @param f A function of the parameters, and then the data, that gives one number to minimise. For
+#'   standard errors that must be a negative log-likelihood.
+#' @param par The starting values: a numeric vector, or a [tree][trees] of vectors and matrices.
+#' @param ... Data for `f`.
+#' @param static The names of those in `...` that reach `f` as they are, such as sizes and options.
+#' @return A list, which survives [saveRDS()] and can be sent to workers:
+#'
+#' * `par`: the starting values as one flat vector, named as by [unlist()].
+#' * `fn(par)`, `gr(par)` and `he(par)`: the value, gradient and Hessian at a flat vector, as a
+#'   plain number, vector and matrix.
+#' * `relist(par)`: a flat vector in the structure of the starting values.
+#' * `report(g, par)`: at the minimum `par`, a data frame with the `estimate` and the `std_error` of
+#'   each element of `g(parameters)`, by the delta method. `g` is traced as `f` is, and gives an
+#'   array or a tree of them; if left out, the parameters themselves. Where the Hessian is not
+#'   positive definite the standard errors are `NaN`, with a warning.
+#' @examples
+#' loss <- function(par, y) -sum(nv_dnorm(y, par$mean, exp(par$log_sd), log = TRUE))
+#' objective <- as_objective(loss, list(mean = 30, log_sd = 2), y = precip)
+#' fit <- nlminb(objective$par, objective$fn, objective$gr, objective$he)
+#' objective$relist(fit$par)
+#' objective$report(par = fit$par)
+#' objective$report(function(par) list(sd = exp(par$log_sd)), fit$par)
+#' @export
+as_objective <- function(f, par, ..., static = character()) {
+  check_function("as_objective", f)
+  start <- starting_values(par)
+  data <- objective_data(list(...), static)
+  flat <- flat_values(start)
+  size <- length(flat)
+
+  of_par <- as.function(alist(par = , NULL), baseenv())
+  traced <- function(slope) {
+    new_wrapper(of_par, "trace_objective", objective = f, start = start, data = data, slope = slope)
+  }
+  compiled <- function(name, traced) {
+    program <- wrapper_state(jit(traced))
+    new_wrapper(of_par, "call_objective", program = program, name = name, size = size)
+  }
+  he <- compiled("he", new_wrapper(of_par, "trace_hessian", slope = traced(TRUE)))
+  list(
+    par = flat, fn = compiled("fn", traced(FALSE)), gr = compiled("gr", traced(TRUE)), he = he,
+    relist = new_wrapper(of_par, "call_relist", start = start, size = size),
+    report = new_wrapper(
+      as.function(alist(g = NULL, par = , NULL), baseenv()), "call_report",
+      start = start, size = size, he = he
+    )
+  )
+}
+
+# Parameters
+
+# The tree `par` with plain doubles for leaves.
+starting_values <- function(par) {
+  leaves <- flatten(par)
+  start <- fill_by("as_objective", list(par = par), length(leaves), function(i) {
+    leaf <- if (inherits(leaves[[i]], "AnvlArray")) as_array(leaves[[i]]) else leaves[[i]]
+    if (!is.numeric(leaf)) raise_error(paste("parameters must be numeric, not", class(leaf)[[1L]]))
+    kept <- attributes(leaf)[intersect(names(attributes(leaf)), c("names", "dim", "dimnames"))]
+    `attributes<-`(as.double(leaf), kept)
+  })$par
+  if (!length(unlist(start))) refuse("as_objective", "`par` has no parameters")
+  start
+}
+
+flat_values <- function(tree) {
+  values <- unlist(tree)
+  labels <- names_or_blank(values)
+  labels[!nzchar(labels)] <- paste0("par", which(!nzchar(labels)))
+  stats::setNames(as.vector(values), make.unique(labels))
+}
+
+# The tree `start` with cut(leaf, the number of elements before it) for each leaf.
+cut_like <- function(start, cut) {
+  leaves <- flatten(start)
+  before <- cumsum(lengths(leaves)) - lengths(leaves)
+  tree_fill("as_objective", start, Map(cut, leaves, before))
+}
+
+# The shape that R numbers have as an operand.
+shape_of_numbers <- function(x) {
+  dim(x) %||% if (length(x) == 1L) integer() else length(x)
+}
+
+traced_parameters <- function(start, flat) {
+  flat <- nv_convert(flat, "f64")
+  cut_like(start, function(leaf, before) {
+    nv_reshape(nv_static_slice(flat, before + 1, before + length(leaf), 1), shape_of_numbers(leaf))
+  })
+}
+
+# `par` of a call, as a flat vector of doubles.
+flat_point <- function(caller, par, size) {
+  if (is.numeric(par) && length(par) == size) {
+    return(as.double(par))
+  }
+  refuse(
+    caller, "`par` must be a flat numeric vector of length ", size, ", not ",
+    if (is.numeric(par)) length(par) else paste("a", class(par)[[1L]])
+  )
+}
+
+# Data
+
+objective_data <- function(data, static) {
+  if (!is.null(static) && (!is.character(static) || !all(static %in% setdiff(names(data), "")))) {
+    refuse(
+      "as_objective", "`static` must name data, of which there is ",
+      ticks(setdiff(names(data), "")), "; got ", ticks(setdiff(static, names(data)))
+    )
+  }
+  converted <- !names_or_blank(data) %in% static
+  columns <- map_tree(data[converted], \(x) if (is.data.frame(x)) c(x) else x)
+  leaves <- flatten(columns)
+  data[converted] <- fill_by("as_objective", columns, length(leaves), \(i) data_array(leaves[[i]]))
+  data
+}
+
+data_array <- function(x) {
+  if (is_array(x)) {
+    return(x)
+  }
+  if (is.factor(x)) x <- as.integer(x)
+  if (!is.numeric(x) && !is.logical(x)) {
+    raise_error(paste0(
+      "data must be numeric, logical or a factor, not ", class(x)[[1L]],
+      "; name it in `static` to pass it as it is"
+    ))
+  }
+  if (!is.double(x) && anyNA(x)) {
+    raise_error("only doubles can be NA; convert it with as.double(), and test it with is.na()")
+  }
+  dtype <- if (!inherits(x, "integer64")) {
+    switch(typeof(x), double = "f64", integer = "i32", logical = "bool")
+  }
+  nv_array(x, shape_of_numbers(x), dtype)
+}
+
+# The functions that as_objective() gives
+
+# The gradient is taken for the tree and then joined: through the slices of the flat vector, each
+# leaf would cost a pass over all the parameters.
+trace_objective <- function(state, frame) {
+  local_default_dtypes(c(float = "f64"))
+  value <- function(par) {
+    result <- invoke(state$objective, c(list(par), state$data))
+    if (!is_arrayish(result) || length(result) != 1L) {
+      got <- if (is_arrayish(result)) length(result) else paste("a", class(result)[[1L]])
+      refuse("as_objective", "`f` must give one number, not ", got)
+    }
+    nv_reshape(nv_convert(result, "f64"), integer())
+  }
+  par <- traced_parameters(state$start, frame$par)
+  if (!state$slope) {
+    return(value(par))
+  }
+  invoke(nv_concatenate, lapply(flatten(gradient(value)(par)), nv_flatten))
+}
+
+trace_hessian <- function(state, frame) {
+  hessian <- jacobian(state$slope, mode = "forward")(frame$par)$par
+  # Rounding may differ on the two sides of the diagonal.
+  (hessian + t(hessian)) / 2
+}
+
+call_objective <- function(state, frame) {
+  numbers <- .Call(C_call_objective, state$program, frame$par)
+  if (!is.null(numbers)) {
+    return(numbers)
+  }
+  par <- flat_point(state$name, supplied_arguments(state, frame)$par, state$size)
+  elements_of(state$name, run_jit_task(state$name, state$program, list(par = array(par)), FALSE))
+}
+
+call_relist <- function(state, frame) {
+  flat <- flat_point("relist", supplied_arguments(state, frame)$par, state$size)
+  cut_like(state$start, \(leaf, before) `[<-`(leaf, flat[before + seq_along(leaf)]))
+}
+
+call_report <- function(state, frame) {
+  args <- supplied_arguments(state, frame)
+  if (!is.null(args$g) && !is.function(args$g)) {
+    refuse("report", "`g` must be a function; for the parameters alone, call report(par = )")
+  }
+  flat <- flat_point("report", args$par, state$size)
+  derived <- if (is.null(args$g)) {
+    names(flat) <- names(flat_values(state$start))
+    list(estimate = flat, slope = diag(state$size))
+  } else {
+    linearize_report(args$g, state$start, flat)
+  }
+  data.frame(estimate = derived$estimate, std_error = delta_errors(state$he(flat), derived$slope))
+}
+
+# The elements of `g` at `flat`, and their Jacobian with a row for each.
+linearize_report <- function(g, start, flat) {
+  local_default_dtypes(c(float = "f64"))
+  derived <- function(flat) {
+    result <- g(traced_parameters(start, flat))
+    leaves <- flatten(result)
+    if (!length(leaves) || !all(vapply(leaves, is_arrayish, NA))) {
+      refuse("report", "`g` must give an array or a tree of arrays")
+    }
+    map_tree(result, \(leaf) nv_flatten(nv_convert(leaf, "f64")))
+  }
+  slope <- jacobian(derived, mode = "forward")
+  result <- jit(\(flat) list(value = derived(flat), slope = slope(flat)))(array(flat))
+  estimate <- unlist(map_tree(result$value, as.double))
+  if (!is.null(names(estimate))) names(estimate) <- make.unique(names(estimate))
+  rows <- lapply(flatten(result$slope), \(leaf) matrix(as.double(leaf), ncol = length(flat)))
+  list(estimate = estimate, slope = do.call(rbind, rows))
+}
+
+# The roots of the diagonal of slope %*% solve(hessian) %*% t(slope).
+delta_errors <- function(hessian, slope) {
+  root <- if (all(is.finite(hessian))) tryCatch(chol(hessian), error = \(error) NULL)
+  if (is.null(root)) {
+    warning("report: the Hessian is not positive definite; is `par` a minimum?", call. = FALSE)
+    return(rep(NaN, nrow(slope)))
+  }
+  sqrt(colSums(backsolve(root, t(slope), transpose = TRUE)^2))
+}

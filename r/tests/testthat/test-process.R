@@ -1,0 +1,108 @@
+test_that("forked children compile, run and exit after the parent has used everything", {
+  cache <- withr::local_tempdir()
+  plugin <- library_info("test")$cpu_plugin
+  env <- paste0(c("SWAGE_CACHE_DIR=", "PJRT_PLUGIN_PATH_CPU="), shQuote(c(cache, plugin)))
+  output <- in_new_process(env = c(env, "SWAGE_NUM_THREADS=2", "OPENBLAS_NUM_THREADS=2"), {
+    # Large enough for threads and BLAS.
+    m <- diag(400) + 0.001
+    f <- \(x, k) sum(exp(chol(x %*% x) * k))
+    run <- \(backend, k) with_backend(backend, jit(f, "k")(nv_array(m, dtype = "f64"), k))
+    root <- chol(m %*% m)
+    is_right <- \(result, k) isTRUE(all.equal(as.vector(result), sum(exp(root * k))))
+    made <- lapply(c("kernels", "native", "pjrt"), run, 1)
+    on_device <- nv_array(1:3, device = "cpu:1")
+    in_child <- \(code) {
+      parallel::mclapply(1:2, mc.cores = 2, \(i) tryCatch(code(i), swage_error = conditionMessage))
+    }
+
+    for (backend in c("auto", "kernels", "native")) {
+      cat(mapply(is_right, in_child(\(i) run(backend, 1 + i)), 2:3), fill = TRUE)
+    }
+    cat(sapply(in_child(\(i) made[[3]] + 0), is_right, 1), fill = TRUE)
+    cat(grepl("forked", c(in_child(\(i) run("pjrt", 1)), in_child(\(i) -on_device))), fill = TRUE)
+    # Their finalizers run in the child.
+    collected <- in_child(\(i) {
+      rm(made, on_device, envir = globalenv())
+      is.matrix(gc())
+    })
+    cat(unlist(collected), fill = TRUE)
+    cat(is_right(run("pjrt", 4), 4), as.vector(-on_device), fill = TRUE)
+  })
+  # A child that dies leaves a warning here, and a parent that fails a status.
+  expect_identical(
+    output, c(rep("TRUE TRUE", 4), "TRUE TRUE TRUE TRUE", "TRUE TRUE", "TRUE -1 -2 -3")
+  )
+})
+
+is_interrupted <- function(code) {
+  tryCatch(is.null(list(code)), interrupt = \(condition) TRUE)
+}
+
+test_that("an interrupt stops a loop, and the next call works", {
+  step <- \(x) sin(x) * 0 + x + 1
+  count_to <- jit(\(n) nv_while(list(i = 0), \(i) i < n, \(i) list(i = step(i)))$i)
+  scan_long <- jit(\(x) nv_scan(x, steps = 1e15, body = \(x, no) list(carry = step(x), out = NULL)))
+  interrupt_soon <- \() system(sprintf("(sleep 0.2; kill -INT %d)", Sys.getpid()), wait = FALSE)
+  for (backend in c("kernels", "native")) {
+    local_backend(backend)
+    for (endless in list(count_to, scan_long)) {
+      jit_explain(endless, f64(Inf))
+      expect_true(is_interrupted(c(interrupt_soon(), endless(f64(Inf)))))
+      expect_identical(as.vector(count_to(f64(3))), 3)
+    }
+  }
+})
+
+test_that("an interrupt stops a wait for the C compiler, and that compiler", {
+  folder <- withr::local_tempdir()
+  compiler <- file.path(folder, "cc")
+  writeLines(con = compiler, c("#!/bin/sh", "echo $$ >\"$0.pid\"", "kill -INT $PPID", "sleep 600"))
+  Sys.chmod(compiler, "755")
+  withr::local_envvar(SWAGE_CACHE_DIR = folder)
+  local_backend("native")
+  f <- jit(\(x) x * 1234.5)
+  expect_true(is_interrupted(withr::with_envvar(c(CC = compiler), f(2))))
+  expect_false(tools::pskill(as.integer(readLines(paste0(compiler, ".pid"))), 0L))
+  expect_identical(dir(file.path(folder, "native")), character())
+  expect_identical(as.vector(f(2)), 2469)
+})
+
+test_that("arrays that pile up are collected, however long that goes on", {
+  # A quarter of the 80 MB that must stay under 1 GB.
+  x <- nv_array(double(2.5e6), dtype = "f64")
+  count_handles()
+  before <- live_bytes()
+  peak <- 0
+  for (round in 1:80) {
+    x <- x + 1
+    peak <- max(peak, live_bytes() - before)
+  }
+  expect_lt(peak, 250e6)
+  expect_identical(x[[1]], 80)
+})
+
+test_that("small calls, and a cache that keeps evicting, stay flat", {
+  growth <- in_new_process({
+    resident_kb <- \() {
+      gc()
+      as.numeric(gsub("\\D", "", grep("VmRSS", readLines("/proc/self/status"), value = TRUE)))
+    }
+    growth_over <- function(work) {
+      work()
+      before <- resident_kb()
+      work()
+      resident_kb() - before
+    }
+    x <- nv_array(c(1, 2, 3))
+    scale <- jit(\(a, x) a * x)
+    cat(growth_over(\() for (i in 1:30000) scale(0.5, x + 1)), fill = TRUE)
+    # Each key, and the constant that its program holds, takes 80 kB.
+    evicting <- jit(\(x, key) x * sum(nv_array(key)), "key", cache_size = 2)
+    for (backend in c("kernels", "native", "pjrt")) {
+      options(anvl.backend = backend)
+      cat(growth_over(\() for (i in 1:100) evicting(x, runif(1e4))), fill = TRUE)
+    }
+  })
+  # 70 bytes lost in each small call would be more, and so would one program in three.
+  expect_identical(as.numeric(growth) < 2000, rep(TRUE, 4))
+})

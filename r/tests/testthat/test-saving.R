@@ -1,0 +1,83 @@
+test_that("arrays and functions come back from saveRDS() in another process", {
+  path <- withr::local_tempfile()
+  saved <- local(envir = new.env(parent = globalenv()), {
+    weights <- swage::nv_array(c(1, 2), dtype = "f64", device = "cpu:1")
+    data <- swage::nv_array(c(1, 2), dtype = "f64")
+    loss <- \(x, n) sum(x^n * data)
+    list(
+      weights = weights,
+      jitted = swage::jit(swage::gradient(loss, "x"), "n"),
+      hessian = swage::hessian(loss, "x"),
+      mapped = swage::jit(swage::vectorize(loss, list(x = 1))),
+      pullback = swage::pullback(\(x) x * data, data),
+      objective = swage::as_objective(\(par, y) loss(par - y, 2), c(0, 0), y = c(3, 4)),
+      rule = swage::promotion_like(1)
+    )
+  })
+  saved$jitted(c(1, 1), 2)
+  saved$objective$gr(c(0, 0))
+  saveRDS(saved, path)
+  output <- in_new_process(env = paste0("SAVED=", shQuote(path)), {
+    saved <- readRDS(Sys.getenv("SAVED"))
+    x <- saved$weights
+    show <- \(...) writeLines(toString(unlist(lapply(flatten(list(...)), as.vector))))
+    show(format(device(x)), saved$rule(list(x)))
+    show(jit_cache_size(saved$jitted), saved$jitted(x, 3), jit_cache_size(saved$jitted))
+    show(saved$hessian(x, 3))
+    show(saved$mapped(diag(2), 2))
+    show(saved$pullback(c(5, 5)))
+    show(saved$objective$gr(c(0, 0)), saved$objective$report(par = c(3, 4))$std_error^-2)
+  })
+  expect_identical(output, c(
+    "<CpuDevice(id=0)>, f64", "0, 3, 24, 1", "6, 0, 0, 24", "1, 2", "5, 10", "-6, -16, 2, 4"
+  ))
+})
+
+test_that("reading an array loads the package", {
+  path <- withr::local_tempfile()
+  saveRDS(nv_array(1:3), path)
+  output <- in_new_process(env = paste0("SAVED=", shQuote(path)), attach = FALSE, {
+    cat(as.vector(readRDS(Sys.getenv("SAVED")) * 2L), fill = TRUE)
+  })
+  expect_identical(output, "2 4 6")
+})
+
+test_that("what the first release saved still opens", {
+  saved <- readRDS(test_path("fixtures", "saved-1.rds"))
+  expect_identical(as_array(saved$array), matrix(1:6, 2))
+  expect_identical(as.vector(saved$jitted(f64(c(1, 1)), 2)$x), c(2, 4))
+  # Of \(par, y) sum((par$mean - y)^2) / 2, with y = c(1, 2, 3, 6).
+  objective <- readRDS(test_path("fixtures", "objective-1.rds"))
+  expect_identical(c(objective$fn(3), objective$gr(4), objective$he(0)), c(7, 4, 4))
+  expect_identical(objective$relist(3), list(mean = 3))
+  expect_identical(objective$report(par = 3)$std_error, 0.5)
+})
+
+test_that("an array is stored as the manual says, and a later version is refused", {
+  little <- \(x, size) writeBin(as.integer(x), raw(), size, endian = "little")
+  stored <- c(
+    charToRaw("swage"), raw(1), little(1, 2), charToRaw("i16"), raw(1), little(2, 4),
+    little(c(2, 0, 3, 0), 4), little(c(1, 3, 5, 2, 4, 6), 2)
+  )
+  bytes <- serialize(nv_array(1:6, 2:3, "i16"), NULL)
+  start <- grepRaw(stored, bytes, fixed = TRUE)
+  expect_length(start, 1)
+  bytes[start + 6] <- as.raw(2)
+  expect_refused(unserialize(bytes), "version 2")
+
+  for (f in list(jit(identity), gradient(sum), as_objective(sum, 1)$fn)) {
+    environment(f)$.state$version <- 2L
+    expect_refused(f(1), "later version")
+  }
+})
+
+test_that("every type is serialized, and a spent array does not stop that", {
+  restore <- function(x) unserialize(serialize(x, NULL))
+  for (dtype in all_dtypes) {
+    x <- nv_array(c(1, 0, 1, 1, 0, 0), 2:3, dtype)
+    expect_true(all.equal(restore(x), x))
+  }
+  jit(\(x) x + 1, donate = "x")(x)
+  expect_refused(restore(x) + 1, "donated when it was saved")
+  expect_refused(format(restore(trace_fn(\() 1, list()))), "does not survive")
+})
