@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Builds the R package's tarball and checks it, tests included. An error or a warning fails.
+# Builds the R package's tarball and checks it, tests included; an error or a warning fails. Then
+# runs the examples and the manual's R code on the installation that was checked.
 source "$(dirname "$0")/env.sh"
 
 need_plugin
@@ -30,3 +31,9 @@ grep -h '^\[ FAIL' swage.Rcheck/tests/*.Rout | tail -n 1
 if grep -q '^Status:.*\(WARNING\|ERROR\)' swage.Rcheck/00check.log; then
   die "R CMD check gave a warning"
 fi
+
+export R_LIBS=$work/swage.Rcheck${R_LIBS:+:$R_LIBS}
+say "The R examples"
+Rscript -e 'testthat::test_dir(commandArgs(TRUE), reporter = "check")' "$SWAGE_ROOT/tests/examples"
+say "The R code of the manual"
+python3 "$SWAGE_ROOT/tests/docs/run_pages.py" r
