@@ -18,7 +18,10 @@ static const double root_two = 1.414213562373095049, log_root_two_pi = 0.9189385
 static sw_status prepare(sw_value *x, sw_value *a, sw_value *b) {
   const swi_operand *first = swi_operand_of(*x);
   if (!first) return swi_failure();
-  if (first->bare) *x = swi_to_float(*x);
+  if (first->bare)
+    *x = swi_to_float(*x);
+  else
+    SWI_TRY(swi_require_dtype("the first argument", first->type->dtype, SWI_FLOATS));
   sw_value typed[] = {*x, *a, *b};
   SWI_TRY(swi_apply_promotion(SWI_LIKE_FIRST, SWI_FLOATS, 3, typed));
   sw_value full[] = {typed[0], typed[1], typed[2]};
