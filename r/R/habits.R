@@ -12,10 +12,10 @@
 #' * R chooses a method by the first argument of `c()`, `sum()` and `max()`, so that must be an
 #'   array. [nv_concatenate()] and [nv_pmax()] take R numbers anywhere.
 #'
-#' Where R allows no method it sees a vector of type `raw`, and an error that mentions this type
-#' means that an array has reached base R. Two things give no error: tests of type, such as
-#' `is.numeric()`, `is.matrix()` and `isTRUE()`, are false, and `drop()` changes nothing; see
-#' [is_arrayish()] and [nv_drop()].
+#' Where R allows no method, as in `dnorm()`, it sees a vector of type `raw`. An error about that
+#' type, or about a non-numeric argument, means that an array has reached such a function. Two
+#' things give no error: tests of type, such as `is.numeric()`, `is.matrix()` and `isTRUE()`, are
+#' false, and `drop()` changes nothing; see [is_arrayish()] and [nv_drop()].
 #'
 #' @examples
 #' x <- nv_array(c(4, 1, 9))
@@ -41,6 +41,17 @@ refuse_elements <- function(traced) {
     "with nv_if(), nv_ifelse(), nv_while() and nv_scan(), or outside a trace call as_array()",
     "first. In c(), start with an array. See ?base_r."
   ))
+}
+
+# Handles an error in a trace. Where R allows no method, it complains only of the object's type.
+explain_raw <- function(error) {
+  message <- trimws(conditionMessage(error))
+  if (grepl("'raw'|\\(raw\\)|argument to mathematical function", message)) {
+    raise_error(paste0(
+      message, ": a function of base R seems to have got an array. Use an nv_ function, or if it ",
+      "needs a number, as `1:n` does, make that argument `static`. See ?base_r."
+    ))
+  }
 }
 
 #' @export

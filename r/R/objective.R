@@ -5,7 +5,8 @@
 #'
 #' `f` receives the parameters as `f64` traced values with the structure of `par`, and the default
 #' float is `f64` while it runs. The elements of a vector lose their names, so put parameters in a
-#' list to reach them by name.
+#' list to reach them by name. R's own densities [cannot take traced values][base_r]: use
+#' [nv_dnorm()], or write one out with `log()` and `lgamma()`.
 #'
 #' The data becomes arrays, once: doubles `f64`, integers and the codes of factors `i32`, and
 #' logicals `bool`. One number has no axes. Lists keep their structure, a data frame becomes the
@@ -36,6 +37,8 @@
 #' @export
 as_objective <- function(f, par, ..., static = character()) {
   check_function("as_objective", f)
+  written <- match.call(function(...) NULL, sys.call(), envir = parent.frame())
+  check_not_abbreviated(names_or_blank(written)[-1L])
   start <- starting_values(par)
   data <- objective_data(list(...), static)
   flat <- flat_values(start)
@@ -60,6 +63,14 @@ as_objective <- function(f, par, ..., static = character()) {
   )
 }
 
+# R takes data called `p` for `par`, and then the starting values for data.
+check_not_abbreviated <- function(given) {
+  short <- intersect(given, c("p", "pa"))
+  if (length(short) && !"par" %in% given && sum(given %in% c("", "f")) > 1L) {
+    refuse("as_objective", "with data called ", ticks(short), ", give `par` by its full name")
+  }
+}
+
 # Parameters
 
 # The tree `par` with plain doubles for leaves.
@@ -75,10 +86,11 @@ starting_values <- function(par) {
   start
 }
 
-flat_values <- function(tree) {
+# An element without a name gets `prefix` and its position.
+flat_values <- function(tree, prefix = "par") {
   values <- unlist(tree)
   labels <- names_or_blank(values)
-  labels[!nzchar(labels)] <- paste0("par", which(!nzchar(labels)))
+  labels[!nzchar(labels)] <- paste0(prefix, which(!nzchar(labels)))
   stats::setNames(as.vector(values), make.unique(labels))
 }
 
@@ -108,7 +120,7 @@ flat_point <- function(caller, par, size) {
   }
   refuse(
     caller, "`par` must be a flat numeric vector of length ", size, ", not ",
-    if (is.numeric(par)) length(par) else paste("a", class(par)[[1L]])
+    if (is.numeric(par)) length(par) else class(par)[[1L]]
   )
 }
 
@@ -157,7 +169,7 @@ trace_objective <- function(state, frame) {
   value <- function(par) {
     result <- invoke(state$objective, c(list(par), state$data))
     if (!is_arrayish(result) || length(result) != 1L) {
-      got <- if (is_arrayish(result)) length(result) else paste("a", class(result)[[1L]])
+      got <- if (is_arrayish(result)) length(result) else class(result)[[1L]]
       refuse("as_objective", "`f` must give one number, not ", got)
     }
     nv_reshape(nv_convert(result, "f64"), integer())
@@ -218,7 +230,7 @@ linearize_report <- function(g, start, flat) {
   slope <- jacobian(derived, mode = "forward")
   result <- jit(\(flat) list(value = derived(flat), slope = slope(flat)))(array(flat))
   estimate <- unlist(map_tree(result$value, as.double))
-  if (!is.null(names(estimate))) names(estimate) <- make.unique(names(estimate))
+  if (!is.null(names(estimate))) estimate <- flat_values(estimate, prefix = "")
   rows <- lapply(flatten(result$slope), \(leaf) matrix(as.double(leaf), ncol = length(flat)))
   list(estimate = estimate, slope = do.call(rbind, rows))
 }

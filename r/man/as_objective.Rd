@@ -36,7 +36,8 @@ positive definite the standard errors are \code{NaN}, with a warning.
 \details{
 \code{f} receives the parameters as \code{f64} traced values with the structure of \code{par}, and the default
 float is \code{f64} while it runs. The elements of a vector lose their names, so put parameters in a
-list to reach them by name.
+list to reach them by name. R's own densities \link[=base_r]{cannot take traced values}: use
+\code{\link[=nv_dnorm]{nv_dnorm()}}, or write one out with \code{log()} and \code{lgamma()}.
 
 The data becomes arrays, once: doubles \code{f64}, integers and the codes of factors \code{i32}, and
 logicals \code{bool}. One number has no axes. Lists keep their structure, a data frame becomes the

@@ -19,10 +19,10 @@ elements of an array, which a traced value does not have yet.
 array. \code{\link[=nv_concatenate]{nv_concatenate()}} and \code{\link[=nv_pmax]{nv_pmax()}} take R numbers anywhere.
 }
 
-Where R allows no method it sees a vector of type \code{raw}, and an error that mentions this type
-means that an array has reached base R. Two things give no error: tests of type, such as
-\code{is.numeric()}, \code{is.matrix()} and \code{isTRUE()}, are false, and \code{drop()} changes nothing; see
-\code{\link[=is_arrayish]{is_arrayish()}} and \code{\link[=nv_drop]{nv_drop()}}.
+Where R allows no method, as in \code{dnorm()}, it sees a vector of type \code{raw}. An error about that
+type, or about a non-numeric argument, means that an array has reached such a function. Two
+things give no error: tests of type, such as \code{is.numeric()}, \code{is.matrix()} and \code{isTRUE()}, are
+false, and \code{drop()} changes nothing; see \code{\link[=is_arrayish]{is_arrayish()}} and \code{\link[=nv_drop]{nv_drop()}}.
 }
 \examples{
 x <- nv_array(c(4, 1, 9))

@@ -71,6 +71,7 @@ static sw_value convert_subscript(SEXP x, int position) {
   if (x == R_MissingArg) return sw_null();
   if (x == R_DropSymbol)
     swr_fail("there is no `drop`: a single index drops its axis, and i:i or arr(i) keeps it");
+  if (Rf_isString(x)) swr_fail("an array has no names to select by; keep named parts in a list");
   char name[32];
   snprintf(name, sizeof name, "subscript %d", position);
   if (!is_range(x)) return swr_arg_array(x, name);

@@ -57,6 +57,14 @@ test_that("the rest fail and point the way, also in byte code", {
   expect_refused(diff(x, 0), "`lag`")
 })
 
+test_that("in a trace, R's complaints about the object's type are explained", {
+  withr::local_language("en")
+  for (f in list(\(n) 1:n, \(n) values[n], \(n) max(1, n), \(n) dnorm(n))) {
+    expect_refused(jit(\(n) nv_if(n > 0, \() f(n), \() n))(2), "^[^?]*`static`. See \\?base_r.$")
+  }
+  expect_error(jit(\(n) stop("raw data"))(2), "^raw data$", class = "simpleError")
+})
+
 test_that("arrays can be compared and described", {
   x <- nv_array(values)
   expect_true(all.equal(list(x), list(x + 0)))

@@ -103,8 +103,8 @@ test_that("report() gives the standard errors of a normal sample", {
   )
   expect_equal(objective$report(quantiles, best), expected)
   expect_equal(
-    objective$report(\(par) list(q = quantiles(par), tenth = 0.1), best),
-    `row.names<-`(rbind(expected, c(0.1, 0)), c("q1", "q2", "q3", "tenth")), tolerance = 1e-12
+    objective$report(\(par) list(q = quantiles(par), 0.1), best),
+    `row.names<-`(rbind(expected, c(0.1, 0)), c("q1", "q2", "q3", "4")), tolerance = 1e-12
   )
 })
 
@@ -124,6 +124,8 @@ test_that("a failed factorisation makes an optimiser back off", {
 
 test_that("mistakes are named", {
   expect_refused(as_objective(1, 1), "as_objective: `f` must be a function")
+  expect_refused((\(...) as_objective(...))(sum, 1, p = 2), "`p`, give `par` by its full name")
+  expect_identical(as_objective(\(x, p) x - p, par = 1, p = 2)$fn(5), 3)
   expect_refused(as_objective(sum, list()), "no parameters")
   expect_refused(as_objective(sum, list(a = "1")), "`par\\$a`.*numeric, not character")
   expect_refused(as_objective(sum, factor(1)), "not factor")
@@ -131,12 +133,13 @@ test_that("mistakes are named", {
   expect_refused(as_objective(sum, 1, d = data.frame(id = "a")), "`d\\$id`.*character.*`static`")
   expect_refused(as_objective(sum, 1, day = Sys.Date()), "`day`.*not Date")
   expect_refused(as_objective(sum, 1, y = c(1L, NA)), "`y`.*NA.*as.double")
+  expect_refused(as_objective(\(x) x[["a"]], c(a = 1))$fn(1), "no names.*list")
   expect_refused(as_objective(\(x) x, 1:2)$fn(1:2), "one number, not 2")
-  expect_refused(as_objective(\(x) list(x), 1)$gr(1), "one number, not a list")
+  expect_refused(as_objective(\(x) list(x), 1)$gr(1), "one number, not list")
 
   objective <- as_objective(\(x) sum(x^2), c(1, 1))
   expect_refused(objective$fn(1:3), "fn: `par` must be .* of length 2, not 3")
-  expect_refused(objective$he(list(1, 2)), "he: .*not a list")
+  expect_refused(objective$he(list(1, 2)), "he: .*not list")
   expect_refused(objective$relist(1), "relist: ")
   expect_refused(objective$report(c(0, 0)), "report\\(par = \\)")
   expect_refused(objective$report(exp), "report: `par`")

@@ -68,7 +68,7 @@ test_that("bad subscripts and values are refused", {
   expect_refused(m[c(-1, 2)], "negative")
   expect_refused(m[, c(TRUE, FALSE)], "3 elements")
   expect_refused(m[1, 1, 1], "too many")
-  expect_refused(m[, "a"], "`subscript 2` .* not text")
+  expect_refused(m[, "a"], "no names")
   expect_refused(m[nv_scalar(1)], "f32")
   expect_refused(m[1, , drop = FALSE], "no `drop`")
   expect_refused(jit(\(x) x[x > 0L])(m), "traced mask")
