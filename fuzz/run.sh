@@ -22,5 +22,5 @@ for target; do
   mkdir -p "$corpus" build/fuzz/finds
   build/fuzz/fuzz/fuzzer --target="$target" --seeds="$corpus" "$corpus" \
     -max_total_time="${SWAGE_FUZZ_SECONDS:-600}" -max_len=1024 -timeout=60 -rss_limit_mb=4096 \
-    -artifact_prefix="build/fuzz/finds/$target-" -verbosity=0 -print_final_stats=1
+    -artifact_prefix="build/fuzz/finds/$target-" -verbosity=0 -print_funcs=0 -print_final_stats=1
 done
