@@ -71,14 +71,18 @@ trace_handle <- function(caller, f, args) {
 }
 
 graph_field_names <- c(
-  "inputs", "outputs", "constants", "statements", "in_tree", "out_tree", "is_static_flat",
-  "static_args_flat", "rdata_types"
+  "inputs", "outputs", "constants", "in_tree", "out_tree", "is_static_flat", "static_args_flat",
+  "rdata_types"
 )
 
-# Most graphs are only printed or passed on, so the fields are made when one is first read.
+# Most graphs are only printed or passed on, so the fields are made when one is first read. The
+# statements, which cost the most, wait until they are read themselves.
 new_graph <- function(handle) {
   graph <- structure(list2env(list(.handle = handle), parent = emptyenv()), class = "AnvlGraph")
-  delayedAssign("fields", graph_fields(describe_graph("graph", handle)))
+  delayedAssign("facts", describe_graph("graph", handle))
+  delayedAssign("nodes_at", node_finder(facts$nodes))
+  delayedAssign("fields", graph_fields(facts, nodes_at))
+  delayedAssign("statements", lapply(facts$statements, new_statement, nodes_at), assign.env = graph)
   lapply(graph_field_names, \(name) delayedAssign(name, fields[[name]], assign.env = graph))
   graph
 }
@@ -100,9 +104,14 @@ node_aval <- function(node) {
   LiteralArray(as.vector(node$literal), shape(node$type), dtype(node$type))
 }
 
-graph_fields <- function(facts) {
-  nodes <- lapply(facts$nodes, \(node) new_graph_node(node_aval(node)))
-  nodes_at <- function(positions) nodes[unlist(positions) + 1L]
+# A function from positions to nodes, which makes each node once.
+node_finder <- function(descriptions) {
+  made <- vector("list", length(descriptions))
+  node_at <- function(i) made[[i]] %||% (made[[i]] <<- new_graph_node(node_aval(descriptions[[i]])))
+  function(positions) lapply(unname(unlist(positions)) + 1L, node_at)
+}
+
+graph_fields <- function(facts, nodes_at) {
   constants <- nodes_at(facts$constants)
   for (i in seq_along(constants)) constants[[i]]$aval <- to_abstract(facts$values[[i]])
 
@@ -113,7 +122,6 @@ graph_fields <- function(facts) {
     inputs = nodes_at(facts$inputs),
     outputs = nodes_at(facts$outputs),
     constants = constants,
-    statements = lapply(facts$statements, new_statement, nodes_at),
     in_tree = build_tree(facts$in_tree),
     out_tree = build_tree(facts$out_tree),
     is_static_flat = is_static,
