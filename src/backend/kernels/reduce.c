@@ -5,6 +5,7 @@
  * with the logarithm of the count. The order of the folds depends on the shape alone. */
 #include <limits.h>
 
+#include "backend/kernels/dtypes.h"
 #include "backend/kernels/loops.h"
 #include "backend/kernels/table.h"
 #include "base/parallel.h"
@@ -17,9 +18,28 @@ enum {
   SHORT_PLANE = 64 /* elements: a plane of fewer is reduced together with others */
 };
 
+/* Three folds of a sum in one, for consecutive floats: each 8 neighbouring vectors become one. It
+ * reads memory once and in order, which a sum too long for the caches is bound by. `to` may be
+ * `from`. */
+typedef void condenser(size_t blocks, const void *from, void *to);
+enum { VECTOR_BYTES = 16, BLOCK_BYTES = 8 * VECTOR_BYTES, AHEAD = 48 /* vectors */ };
+
+#define CONDENSER(dtype, S, T, unused)                                                             \
+  static void condense##S(size_t blocks, const void *from, void *to) {                             \
+    typedef T vector __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(T)), may_alias));    \
+    const vector *x = from;                                                                        \
+    for (size_t i = 0; i < blocks; i++, x += 8) {                                                  \
+      __builtin_prefetch(x + AHEAD);                                                               \
+      __builtin_prefetch(x + AHEAD + 4);                                                           \
+      ((vector *)to)[i] = ((x[0] + x[1]) + (x[2] + x[3])) + ((x[4] + x[5]) + (x[6] + x[7]));       \
+    }                                                                                              \
+  }
+SWI_EACH_FLOATS(CONDENSER, )
+
 /* One pass over (outer, size, inner), which turns each `rows` rows into one. */
 typedef struct {
   swi_loop *loop;
+  condenser *condense; /* NULL where it does not apply */
   size_t width;
   swi_split split;
   int64_t planes, rows, columns; /* of a tile */
@@ -34,6 +54,13 @@ static void fold(const reduction_pass *pass, const char *x, size_t stride, int64
   _Alignas(SWI_ALIGNMENT) char folded[TILE_BYTES / 2 + TILE_BYTES / 4];
   size_t row = (size_t)columns * pass->width;
   if (rows == 1) memcpy(out, x, row);
+  while (pass->condense && (size_t)rows * row >= BLOCK_BYTES) {
+    size_t blocks = (size_t)rows * row / BLOCK_BYTES, rest = (size_t)rows * row % BLOCK_BYTES;
+    pass->condense(blocks, x, folded);
+    memmove(folded + blocks * VECTOR_BYTES, x + blocks * BLOCK_BYTES, rest);
+    rows = (int64_t)((blocks * VECTOR_BYTES + rest) / row);
+    x = folded;
+  }
   while (rows > 1) {
     int64_t pairs = rows / 2;
     rows -= pairs;
@@ -110,6 +137,8 @@ static swi_buffer *reduce_axis(swi_prim prim, sw_dtype dtype, swi_split split, s
   reduction_pass pass = {.loop = swi_loops()->of[combiner(prim)][dtype],
                          .width = sw_dtype_size(dtype),
                          .split = split};
+  if (prim == SWI_SUM && swi_is_float(dtype) && split.inner == 1 && split.size >= SHORT_PLANE)
+    pass.condense = dtype == SW_F32 ? condense_f32 : condense_f64;
   while (x && pass.split.size > 1) {
     cut_into_tiles(&pass);
     int64_t left = in_order ? 1 : pass.down;
