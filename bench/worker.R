@@ -29,7 +29,10 @@ time_calls <- function(run, calls) {
 }
 
 as_output <- function(x) {
-  if (inherits(x, "AnvlArray")) x else if (length(x) == 1) nv_scalar(x, dtype = "f64") else nv_array(x, dtype = "f64")
+  if (inherits(x, "AnvlArray")) {
+    return(x)
+  }
+  nv_array(x, shape = if (length(x) == 1) integer(), dtype = "f64")
 }
 
 save_result <- function(run, path) {
