@@ -57,6 +57,43 @@ static void fills_both_triangles_of_a_gram_matrix(void **state) {
   }
 }
 
+/* Integers have no such short cut, and are the reference. */
+static void leaves_out_blocks_of_zeros(void **state) {
+  for (int i = 0; i < 9; i++) {
+    sw_scope scope = sw_open();
+    sw_value a = matrix(SW_I32, 257, 270, PLAIN), b = matrix(SW_I32, 270, 263, PLAIN);
+    a = i / 3 == 0 ? a : i / 3 == 1 ? sw_tril(a, -70) : sw_triu(a, 3);
+    b = i % 3 == 0 ? b : i % 3 == 1 ? sw_tril(b, 0) : sw_triu(b, 140);
+    sw_dtype dtype = i % 2 ? SW_F32 : SW_F64;
+    sw_value by_columns = swi_flip(sw_convert(swi_flip(b), dtype));
+    assert_same(swi_matmul(sw_convert(a, dtype), by_columns), sw_convert(swi_matmul(a, b), dtype),
+                0);
+    assert_ok(sw_close(scope));
+  }
+}
+
+static void a_block_of_zeros_times_infinity_is_nan(void **state) {
+  sw_value ones = sw_ones(SW_INTS(256, 256), SW_F64);
+  sw_value spoilt = sw_subset_assign(ones, SW_LIST(sw_int(255), sw_int(0)), INFINITY, false);
+  sw_value product = swi_matmul(sw_tril(ones, 0), spoilt);
+  assert_values(sw_sum(sw_is_nan(product), SW_ALL, 0), 255);
+}
+
+static void solves_around_zeros_on_every_side(void **state) {
+  for (int i = 0; i < 8; i++) {
+    sw_scope scope = sw_open();
+    bool left = i & 1, lower = i & 2;
+    int64_t n = left ? 258 : 265;
+    sw_value a = sw_add(sw_div(scrambled_floats(SW_F64, SW_INTS(n, n)), n), sw_eye(n, SW_F64));
+    sw_value b = scrambled_floats(SW_F64, SW_INTS(258, 265));
+    a = lower ? sw_tril(a, 0) : sw_triu(a, 0);
+    b = i & 4 ? sw_tril(b, 0) : sw_triu(b, 0);
+    sw_value x = sw_triangular_solve(a, b, left, lower, false, false);
+    assert_same(left ? swi_matmul(a, x) : swi_matmul(x, a), b, 1e-13);
+    assert_ok(sw_close(scope));
+  }
+}
+
 static void narrow_integers_wrap_and_bools_do_not(void **state) {
   sw_value ones = sw_fill(1, SW_INTS(1, 256), SW_I8), all = sw_convert(ones, SW_BOOL);
   assert_values(swi_tcrossprod(ones, ones), 0);
@@ -131,9 +168,15 @@ static void convolves_many_features_and_few(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(multiplies_every_shape_in_every_layout), TEST(shares_large_products_between_threads),
-      TEST(fills_both_triangles_of_a_gram_matrix),  TEST(narrow_integers_wrap_and_bools_do_not),
-      TEST(blends_into_a_strided_result),           TEST(convolves_many_features_and_few),
+      TEST(multiplies_every_shape_in_every_layout),
+      TEST(shares_large_products_between_threads),
+      TEST(fills_both_triangles_of_a_gram_matrix),
+      TEST(narrow_integers_wrap_and_bools_do_not),
+      TEST(blends_into_a_strided_result),
+      TEST(convolves_many_features_and_few),
+      TEST(leaves_out_blocks_of_zeros),
+      TEST(a_block_of_zeros_times_infinity_is_nan),
+      TEST(solves_around_zeros_on_every_side),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,6 +20,11 @@ static inline swi_matrix swi_column_major(const void *data, int64_t rows) {
 static inline swi_matrix swi_matrix_transposed(swi_matrix x) {
   return (swi_matrix){x.data, x.column_stride, x.row_stride};
 }
+/* What lies from element (i, j) on. */
+static inline swi_matrix swi_matrix_from(sw_dtype dtype, swi_matrix x, int64_t i, int64_t j) {
+  int64_t offset = (i * x.row_stride + j * x.column_stride) * (int64_t)sw_dtype_size(dtype);
+  return (swi_matrix){(const char *)x.data + offset, x.row_stride, x.column_stride};
+}
 
 /* c = alpha a b + beta c, for a (m, k) and b (k, n). With beta 0, c is not read. */
 typedef struct {
@@ -33,8 +38,10 @@ typedef struct {
 
 /* Uses threads if the product is large. */
 sw_status swi_gemm(const swi_product *product);
-/* The same on the calling thread alone, in scratch memory whose size depends only on the dtype and
- * sizes, and may be 0. */
+/* The same, which leaves out large blocks of zeros in the operands; see zeros.h. */
+sw_status swi_gemm_around_zeros(const swi_product *product);
+/* swi_gemm() on the calling thread alone, in scratch memory whose size depends only on the dtype
+ * and sizes, and may be 0. */
 size_t swi_gemm_scratch_size(const swi_product *product);
 void swi_gemm_serial(const swi_product *product, void *scratch);
 

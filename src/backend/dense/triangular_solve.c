@@ -3,6 +3,8 @@
 
 #include "backend/dense/copy.h"
 #include "backend/dense/fortran.h"
+#include "backend/dense/zeros.h"
+#include "backend/strided.h"
 #include "base/alloc.h"
 #include "base/error.h"
 
@@ -55,7 +57,7 @@ static bool blas_can_read(const swi_triangular_system *system) {
 }
 
 /* Fortran sees X', so it solves the transposed system, from the other side. */
-static void solve_with_blas(const swi_triangular_system *system, void *x) {
+static void solve_block(const swi_triangular_system *system, void *x, int leading) {
   sw_dtype dtype = system->dtype;
   int m = (int)system->m, n = (int)system->n, order = (int)order_of(system), step = 1;
   swi_fortran_layout layout = swi_layout_of(system->a, order, order);
@@ -68,7 +70,34 @@ static void solve_with_blas(const swi_triangular_system *system, void *x) {
   }
   swi_fortran_real one = swi_to_fortran(1, dtype);
   SWI_FORTRAN(dtype, trsm, system->left ? "R" : "L", triangle, layout.transposed ? "N" : "T",
-              diagonal, &n, &m, (void *)&one, system->a.data, &layout.leading, x, &n, 1, 1, 1, 1);
+              diagonal, &n, &m, (void *)&one, system->a.data, &layout.leading, x, &leading, 1, 1, 1,
+              1);
+}
+
+/* Unknowns are zero for as long as the right sides that substitution has met are. So each band of
+ * sides needs only the system of the unknowns after those. */
+static void solve_with_blas(const swi_triangular_system *system, void *x) {
+  sw_dtype dtype = system->dtype;
+  bool left = system->left, forward = system->lower == left;
+  int64_t order = order_of(system), n_sides = left ? system->n : system->m;
+  swi_matrix sides = left ? swi_column_major(x, system->n) : swi_row_major(x, system->n);
+  swi_extent unknowns[SWI_BANDS];
+  if (swi_smaller(order, n_sides) < SWI_LEAST_BANDED ||
+      !swi_find_zeros(dtype, n_sides, order, sides, unknowns) ||
+      !swi_is_finite_matrix(dtype, order, order, system->a)) {
+    solve_block(system, x, (int)system->n);
+    return;
+  }
+  for (int i = 0; i < SWI_BANDS; i++) {
+    swi_extent band = swi_band(n_sides, i);
+    swi_extent needed = {forward ? unknowns[i].first : 0, forward ? order : unknowns[i].end};
+    swi_triangular_system part = *system;
+    part.m = swi_length(left ? needed : band);
+    part.n = swi_length(left ? band : needed);
+    part.a = swi_matrix_from(dtype, system->a, needed.first, needed.first);
+    solve_block(&part, (void *)swi_matrix_from(dtype, sides, band.first, needed.first).data,
+                (int)system->n);
+  }
 }
 
 #endif

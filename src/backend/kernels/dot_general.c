@@ -121,7 +121,7 @@ static sw_status multiply_batch(batch *all) {
   if (work >= LARGE_WORK) {
     for (int64_t index = 0; index < all->count; index++) {
       swi_product product = product_at(all, index);
-      SWI_TRY(swi_gemm(&product));
+      SWI_TRY(swi_gemm_around_zeros(&product));
     }
     return SW_OK;
   }
@@ -146,7 +146,7 @@ static sw_status multiply(operand *lhs, operand *rhs, const swi_type *type, void
   product.c_stride = product.n;
 
   int64_t count = swi_element_count(type) / (product.m * product.n);
-  if (count == 1) return swi_gemm(&product);
+  if (count == 1) return swi_gemm_around_zeros(&product);
   batch all = {.first = product, .count = count, .size = (int64_t)size};
   swi_walk_init(&all.walk, (sw_ints){lhs->n_batch, lhs->shape}, 2,
                 (const int64_t *const[]){lhs->strides, rhs->strides});

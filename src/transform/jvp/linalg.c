@@ -22,9 +22,11 @@ static sw_value jvp_bilinear(const swi_jvp *d) {
  * so each triangle gets half of the gradient. */
 static sw_value jvp_cholesky(const swi_jvp *d) {
   sw_value twice = sw_add(d->dx, swi_flip(d->dx));
+  /* In this order, the first solve of reverse mode has a triangular result, at a third of the cost.
+   */
+  twice = swi_triangular_solve(d->y, twice, SWI_SOLVE_LOWER);
   twice =
       swi_triangular_solve(d->y, twice, SWI_SOLVE_LOWER | SWI_SOLVE_RIGHT | SWI_SOLVE_TRANSPOSED);
-  twice = swi_triangular_solve(d->y, twice, SWI_SOLVE_LOWER);
   sw_value shares =
       swi_where_diagonal(swi_full_like(d->y, 0.25), SWI_EQ, 0, swi_full_like(d->y, 0.5));
   return swi_matmul(d->y, swi_tril(sw_mul(twice, shares), 0));
