@@ -38,7 +38,8 @@ SEXP swr_supplied_arguments(SEXP formals, SEXP frame) {
 
 static bool is_among(SEXP name, SEXP names) {
   for (int i = 0; i < Rf_length(names); i++)
-    if (Rf_NonNullStringMatch(name, STRING_ELT(names, i))) return true;
+    if (strcmp(Rf_translateCharUTF8(name), Rf_translateCharUTF8(STRING_ELT(names, i))) == 0)
+      return true;
   return false;
 }
 
