@@ -138,6 +138,16 @@ static void reductions_take_any_axes(void **state) {
   for_each_array(check_reductions);
 }
 
+/* Long enough for a second pass, which sets the rows' partial sums side by side. */
+static void a_few_long_rows_are_summed_apart(void **state) {
+  (void)state;
+  array x = random_array(SW_F64, SW_INTS(3, 40001), DENSE, -60, 60);
+  double *elements = elements_of(&x), sums[3] = {0};
+  for (int64_t i = 0; i < count_of(&x); i++) sums[i / 40001] += elements[i];
+  expect_elements(run_kernel(SWI_SUM, (swi_params){.axes = {SW_INTS(1)}}, 1, &x), sums);
+  expect_and_free(x, elements);
+}
+
 static void check_running_totals(array x, const double *elements) {
   int axis = (int)draw(x.type.rank);
   int64_t count = count_of(&x), inner = inner_size(&x.type, axis);
@@ -259,6 +269,7 @@ int main(void) {
       KERNEL_TEST(a_broadcast_exponent_gives_the_same_powers),
       KERNEL_TEST(copies_keep_the_order_of_elements),
       KERNEL_TEST(reductions_take_any_axes),
+      KERNEL_TEST(a_few_long_rows_are_summed_apart),
       KERNEL_TEST(running_totals_take_any_axis),
       KERNEL_TEST(gather_and_scatter_take_any_axis),
       KERNEL_TEST(long_sums_of_f32_are_accurate),

@@ -39,7 +39,7 @@ SWI_EACH_FLOATS(CONDENSER, )
 /* One pass over (outer, size, inner), which turns each `rows` rows into one. */
 typedef struct {
   swi_loop *loop;
-  condenser *condense; /* NULL where it does not apply */
+  condenser *condense; /* for a sum of floats */
   size_t width;
   swi_split split;
   int64_t planes, rows, columns; /* of a tile */
@@ -54,7 +54,7 @@ static void fold(const reduction_pass *pass, const char *x, size_t stride, int64
   _Alignas(SWI_ALIGNMENT) char folded[TILE_BYTES / 2 + TILE_BYTES / 4];
   size_t row = (size_t)columns * pass->width;
   if (rows == 1) memcpy(out, x, row);
-  while (pass->condense && (size_t)rows * row >= BLOCK_BYTES) {
+  while (pass->condense && stride == pass->width && (size_t)rows * row >= BLOCK_BYTES) {
     size_t blocks = (size_t)rows * row / BLOCK_BYTES, rest = (size_t)rows * row % BLOCK_BYTES;
     pass->condense(blocks, x, folded);
     memmove(folded + blocks * VECTOR_BYTES, x + blocks * BLOCK_BYTES, rest);
@@ -137,7 +137,7 @@ static swi_buffer *reduce_axis(swi_prim prim, sw_dtype dtype, swi_split split, s
   reduction_pass pass = {.loop = swi_loops()->of[combiner(prim)][dtype],
                          .width = sw_dtype_size(dtype),
                          .split = split};
-  if (prim == SWI_SUM && swi_is_float(dtype) && split.inner == 1 && split.size >= SHORT_PLANE)
+  if (prim == SWI_SUM && swi_is_float(dtype))
     pass.condense = dtype == SW_F32 ? condense_f32 : condense_f64;
   while (x && pass.split.size > 1) {
     cut_into_tiles(&pass);
