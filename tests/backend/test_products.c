@@ -44,6 +44,9 @@ static void multiplies_every_shape_in_every_layout(void **state) {
 }
 
 static void shares_large_products_between_threads(void **state) {
+  check_product(matrix(SW_F64, 3, 50001, TRANSPOSED), matrix(SW_F64, 50001, 1, PLAIN));
+  check_product(matrix(SW_F32, 1, 140001, PLAIN), matrix(SW_F32, 140001, 1, SLICED));
+  check_product(matrix(SW_I32, 29, 2501, SLICED), matrix(SW_I32, 2501, 30, TRANSPOSED));
   check_product(matrix(SW_I64, 300, 60, PLAIN), matrix(SW_I64, 60, 140, TRANSPOSED));
   check_product(scrambled_integers(SW_F32, SW_INTS(40, 30, 5, 9)),
                 scrambled_integers(SW_F32, SW_INTS(40, 30, 9, 7)));

@@ -1,6 +1,8 @@
 /* The matrix product: picks a method by shape, and cuts the work into blocks that fit the caches.
  *
  * The order of each element's sum depends on the sizes and strides alone, never on the threads. */
+#include <math.h>
+
 #include <swage/settings.h>
 
 #include "backend/dense/fortran.h"
@@ -14,10 +16,16 @@ enum {
   DIRECT_WORK = 100, /* multiplications up to which any preparation costs more than it saves */
   BLOCK_ROWS = 48 * SWI_TILE_ROWS,
   LEAST_BLOCK_ROWS = 8 * SWI_TILE_ROWS, /* that repay the packing of b */
-  BLOCK_BYTES = 1024, /* of a row of a block of b, which at full depth fills half of L2 */
-  VECTOR_BLOCK = 256, /* elements of a vector result that are computed together */
-  COMBINED_ROWS = 32, /* streams of memory that the prefetcher can follow */
-  DOT_DEPTH = 1 << 12 /* terms of an inner product that are summed before blending */
+  BLOCK_BYTES = 1024,  /* of a row of a block of b, which at full depth fills half of L2 */
+  VECTOR_BLOCK = 512,  /* elements of a vector result that are computed together */
+  STREAMS = 8,         /* long rows that the prefetcher can follow at once */
+  SHORT_ROWS = 64,     /* the most that are combined at once, where together they are one stream */
+  DOT_DEPTH = 1 << 12, /* terms of an inner product that are summed before blending */
+  MEMORY_COST = 16,    /* multiplications in the time that it takes to read an element */
+  SLAB_RESULT = 1 << 12, /* the most elements for which slabs are used */
+  SLAB_DEPTH = 1 << 10,  /* the fewest terms of one */
+  MOST_SLABS = 64,
+  THIN = 64 /* rows or columns, up to which BLAS is slower with a vector */
 };
 
 static double work_of(const swi_product *product) {
@@ -82,10 +90,11 @@ static void multiply_by_vector(const job *work, int64_t block) {
   int64_t first = block * VECTOR_BLOCK, count = swi_smaller(form.n - first, VECTOR_BLOCK);
   void *y = (char *)product->c + first * form.y_stride * tiles->size;
   _Alignas(SWI_PANEL_BYTES) char sums[VECTOR_BLOCK * sizeof(double)];
-  int64_t depth[COMBINED_ROWS];
-  fill_offsets(depth, COMBINED_ROWS, form.matrix.row_stride);
+  int64_t depth[SHORT_ROWS];
+  int64_t combined = swi_larger(STREAMS, swi_smaller(VECTOR_BLOCK / count, SHORT_ROWS));
+  fill_offsets(depth, combined, form.matrix.row_stride);
 
-  int64_t step = suits_dots(&form) ? DOT_DEPTH : COMBINED_ROWS;
+  int64_t step = suits_dots(&form) ? DOT_DEPTH : combined;
   for (int64_t p = 0; p < product->k; p += step) {
     int64_t k = swi_smaller(product->k - p, step);
     const void *x = (const char *)form.x + p * form.x_stride * tiles->size;
@@ -180,15 +189,67 @@ void swi_gemm_serial(const swi_product *product, void *scratch) {
 static bool suits_blas(const swi_product *product) {
   /* A BLAS with no f32 is the untuned one that R bundles, which wide vectors beat at any size. */
   if (swi_fortran_dtype(SW_F32) != SW_F32 && swi_wide_isa()) return false;
-  if (product->m == 1 && product->n == 1) return false;
-  return work_of(product) >= (product->m == 1 || product->n == 1 ? 1 << 12 : 1 << 18);
+  if (product->m > 1 && product->n > 1) return work_of(product) >= 1 << 18;
+  /* Its routines for a vector are made for matrices that are long both ways. */
+  return swi_smaller(product->m * product->n, product->k) > THIN;
+}
+
+/* How many threads the product could keep busy. With a vector it waits for memory at each term. */
+static int64_t shares_of(const swi_product *product) {
+  double work = work_of(product) * (method_for(product) == BY_VECTOR ? MEMORY_COST : 1);
+  return (int64_t)fmin(work / SWI_SHARED_WORK, INT_MAX);
+}
+
+/* A small result of many terms is one block. So threads share the terms instead, in slabs that each
+ * have a result of their own. */
+typedef struct {
+  const swi_product *product;
+  int64_t count;
+  char *results, *scratch;
+  size_t result_size, scratch_size;
+} slabs;
+
+static void multiply_slab(void *context, int64_t slab, int worker) {
+  const slabs *all = context;
+  swi_product part = *all->product;
+  int64_t first = part.k * slab / all->count;
+  part.k = part.k * (slab + 1) / all->count - first;
+  part.a = swi_matrix_from(part.dtype, part.a, 0, first);
+  part.b = swi_matrix_from(part.dtype, part.b, first, 0);
+  part.beta = 0;
+  part.c = all->results + (size_t)slab * all->result_size;
+  part.c_stride = part.n;
+  swi_gemm_serial(&part, all->scratch + (size_t)worker * all->scratch_size);
+}
+
+static sw_status multiply_in_slabs(const swi_product *product, int64_t count) {
+  const swi_tiles *tiles = swi_tiles_for(product->dtype);
+  int workers = (int)swi_smaller(count, sw_threads());
+  int64_t lines = swi_divide_up(product->m * product->n * tiles->size, SWI_PANEL_BYTES);
+  slabs all = {.product = product,
+               .count = count,
+               .result_size = (size_t)(lines + 1) * SWI_PANEL_BYTES, /* no two share a cache line */
+               .scratch_size = swi_gemm_scratch_size(product)};
+  all.results = swi_malloc((size_t)count * all.result_size + (size_t)workers * all.scratch_size);
+  if (!all.results) return swi_failure();
+  all.scratch = all.results + (size_t)count * all.result_size;
+  swi_parallel_for(count, workers, multiply_slab, &all);
+  for (int64_t slab = 0; slab < count; slab++)
+    tiles->blend(product->m, product->n, all.results + (size_t)slab * all.result_size, product->n,
+                 (swi_blend){1, slab == 0 ? product->beta : 1}, product->c, product->c_stride);
+  swi_free(all.results);
+  return SW_OK;
 }
 
 sw_status swi_gemm(const swi_product *product) {
   if (suits_blas(product) && swi_blas_product(product)) return SW_OK;
+  int64_t shares = shares_of(product);
+  if (shares > 1 && product->m * product->n <= SLAB_RESULT && product->k >= 2 * SLAB_DEPTH)
+    return multiply_in_slabs(product,
+                             swi_smaller(swi_smaller(shares, product->k / SLAB_DEPTH), MOST_SLABS));
   job work = {product, swi_tiles_for(product->dtype), method_for(product), BLOCK_ROWS,
               NULL,    swi_gemm_scratch_size(product)};
-  int workers = work_of(product) < 2 * SWI_SHARED_WORK ? 1 : sw_threads();
+  int workers = shares > 1 ? sw_threads() : 1;
   /* Blocks of equal height, and as many for each thread. */
   int64_t bands = swi_divide_up(product->m, (int64_t)BLOCK_ROWS * workers) * workers;
   int64_t tiles_per_band = swi_divide_up(product->m, swi_larger(bands, 1) * SWI_TILE_ROWS);
