@@ -37,6 +37,14 @@ foreach(program ${programs})
 endforeach()
 target_link_libraries(faults_fuzz fuzz_targets)
 
+# Sanitizers slow the compiler, so only some tests have generated code built with them.
+if(SWAGE_SANITIZE)
+  set_tests_properties(
+    backend_native_code backend_native_threads cases_large_programs
+    PROPERTIES ENVIRONMENT
+               "CC=${CMAKE_C_COMPILER} -fsanitize=${SWAGE_SANITIZE} -fno-sanitize-recover=all")
+endif()
+
 # So is each test_*.sh. It starts in the root of the checkout, and is given the build folder.
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.sh)
 foreach(script ${scripts})

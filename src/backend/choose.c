@@ -12,7 +12,9 @@ enum {
   MANY_STATEMENTS = 100000,
   /* Without a loop, so many statements repay their compilation only if each is large. */
   LONG_GRAPH = 2000,
-  ELEMENTS_PER_STATEMENT = 1000,
+  ELEMENTS_PER_STATEMENT = 10000,
+  /* With fewer elements, what a statement stores stays in the cache, fused or not. */
+  LARGE_STATEMENT = 1000,
   /* The statements that loops must run, over all their steps, to be worth compiling. */
   LONG_LOOP = 2000,
   /* The steps assumed of a `while`. */
@@ -64,7 +66,7 @@ static void take_census(const swi_graph *graph, double runs, bool in_loop, censu
 
     double elements = largest_array(stmt);
     total->elements += runs * elements;
-    if (elements >= ELEMENTS_PER_STATEMENT) total->fusable += runs;
+    if (elements >= LARGE_STATEMENT) total->fusable += runs;
   }
 }
 

@@ -12,19 +12,19 @@ enum { LONGEST_NAME = 63, ELEMENTS_PER_LINE = 4 };
 
 /* Keywords of C and C++, and the functions that generated code may call. */
 static const char reserved_words[] =
-    " alignas alignof and asm auto bool break case catch char class const constexpr continue "
-    "default delete do double else enum explicit export extern false float for friend goto if "
-    "inline int long main mutable namespace new not nullptr operator or private protected public "
-    "register restrict return short signed sizeof static static_assert struct switch template this "
-    "thread_local throw true try typedef typename typeof union unsigned using virtual void "
-    "volatile "
-    "while xor memcpy memmove memset memcmp ";
+    " alignas alignof and asm auto bool break case catch char class const constexpr continue"
+    " default delete do double else enum explicit export extern false float for friend goto if"
+    " inline int linux long main memcmp memcpy memmove memset mutable namespace new not nullptr"
+    " operator or private protected public register restrict return short signed sizeof static"
+    " static_assert struct switch template this thread_local throw true try typedef typename"
+    " typeof union unix unsigned using virtual void volatile while xor ";
 /* Those of libm, which are reserved with a final f or l too. */
 static const char maths_words[] =
-    " abs acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2 "
-    "expm1 "
-    "fabs floor fma fmax fmin fmod hypot lgamma log log10 log1p log2 nearbyint pow remainder rint "
-    "round sin sinh sqrt tan tanh tgamma trunc ";
+    " abs acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp2"
+    " expm1 fabs floor fma fmax fmin fmod hypot lgamma log log10 log1p log2 nearbyint pow"
+    " remainder rint round sin sinh sqrt tan tanh tgamma trunc ";
+/* Those of the types and macros of <stdint.h>. */
+static const char reserved_endings[] = " _t _C _MAX _MIN _WIDTH ";
 
 static bool is_listed(const char *words, const char *name, size_t length) {
   for (const char *word = words + 1; *word; word = strchr(word, ' ') + 1)
@@ -38,8 +38,9 @@ static sw_status check_name(const char *name) {
   if (length == 0 || length > LONGEST_NAME || strspn(name, letters) < length || *name <= '9')
     return swi_refuse("`name` must be a C identifier of at most %d characters, not \"%.80s\"",
                       LONGEST_NAME, name);
+  const char *ending = strrchr(name, '_') ? strrchr(name, '_') : "";
   if (*name == '_' || strncmp(name, "swi_", 4) == 0 || strncmp(name, "SWI_", 4) == 0 ||
-      (length > 2 && strcmp(name + length - 2, "_t") == 0) ||
+      is_listed(reserved_endings, ending, strlen(ending)) ||
       is_listed(reserved_words, name, length) || is_listed(maths_words, name, length) ||
       (strchr("fl", name[length - 1]) && is_listed(maths_words, name, length - 1)))
     return swi_refuse("the name \"%s\" is reserved in C", name);
@@ -142,6 +143,7 @@ static sw_status save(const swi_text *text, const char *dir, const char *name, c
   swi_text path = {0};
   swi_printf(&path, "%s/%s.%c", dir, name, extension);
   sw_status status = path.failed ? swi_failure() : swi_write_file(path.data, write_text, text);
+  if (status != SW_OK && !path.failed) status = swi_add_context("%s", path.data);
   swi_text_free(&path);
   return status;
 }

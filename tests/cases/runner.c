@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/paths.h"
+#include "support/folders.h"
 #include "support/loops.h"
 
 /* Compilers take a fixed time per program, and more than linear time on a very long one. */
@@ -79,7 +80,7 @@ bool agrees(const trial *t, const char *what, sw_value got, tensor expected, tol
 bool obeys_laws(const trial *t) {
   enum { NATIVE_SHARE = 8 };
   if (!t->c->lawful || (needs_compiler(t->target) && t->c->dtype == SW_F32)) return false;
-  if (t->target->backend == SW_NATIVE && needs_compiler(t->target))
+  if (t->target->backend == SW_NATIVE && t->target->form != INTERPRETED)
     return (t->c->prim + t->c->seed) % NATIVE_SHARE == 0;
   if (!t->target->on_device) return true;
   return !is_eager(t->target) &&
@@ -103,6 +104,13 @@ static sw_value run_each(sw_value arguments, void *data) {
   return sw_list(b->count, results, NULL);
 }
 
+static void expect_no_warnings(sw_value graph) {
+  assert_ok(sw_export_c(sw_as_graph(graph), "cases", in_folder("")));
+  const char *check[] = {
+      "cc", "-std=c11", "-Wall", "-Werror", "-fsyntax-only", in_folder("cases.c"), NULL};
+  assert_int_equal(run_program(check), 0);
+}
+
 static sw_value call_on(const target *t, sw_fn f, sw_value argument) {
   if (t->form == COMPILED) return sw_call(is_eager(t) ? f : sw_jit(f), argument);
   lowered program;
@@ -110,6 +118,7 @@ static sw_value call_on(const target *t, sw_fn f, sw_value argument) {
   apply_passes(&program);
   sw_value result = interpret(&program);
   release_lowered(&program);
+  if (t->form == INTERPRETED_STANDALONE) expect_no_warnings(program.graph);
   return result;
 }
 
@@ -198,7 +207,9 @@ int run_cases(int argc, char **argv, const case_list *cases, int count,
       suite *s = lasting(1, sizeof *s);
       *s = (suite){properties[p], &targets[t], cases, chosen_prims, ""};
       (void)snprintf(s->name, sizeof s->name, "%s on %s", properties[p]->name, targets[t].name);
-      tests[n_tests++] = (struct CMUnitTest){s->name, run_suite, open_test, close_test, s};
+      bool writes = targets[t].form == INTERPRETED_STANDALONE;
+      tests[n_tests++] = (struct CMUnitTest){s->name, run_suite, writes ? open_folder : open_test,
+                                             writes ? close_folder : close_test, s};
     }
   return _cmocka_run_group_tests("cases", tests, n_tests, NULL, NULL);
 }

@@ -3,7 +3,8 @@
  * A test program's arguments narrow the run: `cases_values native pad sort` runs the cases of two
  * primitives on one target. The targets are eager, kernels, pjrt, native, loops, exported, device
  * and device-eager. `loops` interprets what native would compile, and `exported` what export to C
- * would write. The device is SWAGE_TEST_DEVICE, else cpu:1. */
+ * would write, which must also compile without a warning. The device is SWAGE_TEST_DEVICE, else
+ * cpu:1. */
 #ifndef TESTS_CASES_RUNNER_H
 #define TESTS_CASES_RUNNER_H
 

@@ -1,8 +1,8 @@
 /* An interpreter of the loop form, which follows the comments in form.h to the letter. */
 #include "support/loops.h"
 
-#include "backend/kernels/kernels.h"
 #include "backend/kernels/loops.h"
+#include "backend/native/host.h"
 #include "runtime/array.h"
 #include "runtime/trace.h"
 #include "runtime/tree.h"
@@ -109,24 +109,13 @@ static void run_loop(const machine *m, const swi_instr *loop) {
 }
 
 static void run_call(const machine *m, const swi_instr *call) {
-  enum { MOST_ARRAYS = 16 };
-  const swi_stmt *stmt = call->stmt;
-  const swi_type *types[MOST_ARRAYS];
-  swi_buffer *buffers[MOST_ARRAYS];
-  const swi_instr *access = call->body->first;
-  int n_in = stmt->n_in;
-  assert_true(n_in + stmt->n_out <= MOST_ARRAYS);
-  for (int i = 0; i < n_in; i++, access = access->next) {
-    types[i] = stmt->in[i]->type;
-    buffers[i] = swi_buffer_view(NULL, address_of(m, access), 0, NULL);
+  void *arrays[16];
+  int count = 0;
+  SWI_EACH(access, call->body) {
+    assert_true(count < SWI_COUNT_OF(arrays));
+    arrays[count++] = address_of(m, access);
   }
-  for (int i = 0; i < stmt->n_out; i++) types[n_in + i] = stmt->out[i].type;
-  assert_ok(swi_kernel_run(&(swi_call){stmt->prim, stmt->params, n_in, stmt->n_out, types,
-                                       types + n_in, buffers, buffers + n_in}));
-  for (int i = n_in; i < n_in + stmt->n_out; i++, access = access->next) {
-    swi_buffer_copy_out(buffers[i], types[i], address_of(m, access));
-    swi_buffer_release(buffers[i]);
-  }
+  assert_ok(swi_run_kernel_on(call->stmt, arrays));
 }
 
 static void run_sort(const machine *m, const swi_instr *sort) {

@@ -22,9 +22,10 @@ swi_kernel_info swi_kernel_for(swi_prim prim);
 /* swi_kernel_run() with a given kernel. */
 sw_status swi_kernel_apply(swi_kernel_info kernel, const swi_call *call);
 
-/* Allocates result `index`, and returns its memory, which is not initialised; NULL on failure. */
+/* Allocates result `index`, unless generated code has lent a buffer for it. Returns its memory,
+ * which is not initialised; NULL on failure. */
 static inline void *swi_new_result(const swi_call *call, int index) {
-  call->out[index] = swi_buffer_new(swi_byte_size(call->out_types[index]));
+  if (!call->out[index]) call->out[index] = swi_buffer_new(swi_byte_size(call->out_types[index]));
   return call->out[index] ? call->out[index]->data : NULL;
 }
 

@@ -28,6 +28,7 @@ const char *const swi_compiler_flags[] = {"-std=gnu11",
                                           "-march=native",
                                           "-mprefer-vector-width=256",
 #endif
+                                          "--param=vect-epilogues-nomask=0",
                                           "-ffp-contract=off",
                                           "-fno-math-errno",
                                           "-fno-trapping-math",

@@ -58,7 +58,7 @@ typedef struct swi_slab {
 typedef enum {
   /* These give a value. */
   SWI_INSTR_CONSTANT, /* `constant`; in no block */
-  SWI_INSTR_AXIS,     /* the counter of a loop or nest, in [0, extent) */
+  SWI_INSTR_AXIS,     /* of a loop or nest, in [0, extent); used only in affine forms */
   SWI_INSTR_AFFINE,   /* the value of `at` */
   SWI_INSTR_OP,       /* the elementwise primitive `prim` on `arg` */
   SWI_INSTR_FMA,      /* arg[0] * arg[1] + arg[2], rounded once where the CPU can */
@@ -185,6 +185,7 @@ swi_instr *swi_make_convert(swi_unit *unit, swi_instr *value, sw_dtype dtype);
 swi_instr *swi_make_fma(swi_unit *unit, swi_instr *a, swi_instr *b, swi_instr *c);
 swi_instr *swi_make_load(swi_unit *unit, swi_slab *slab, swi_affine at);
 swi_instr *swi_make_store(swi_unit *unit, swi_slab *slab, swi_affine at, swi_instr *value);
+swi_instr *swi_make_axis(swi_unit *unit, swi_block *body, int64_t extent);
 void swi_make_exit(swi_unit *unit, swi_instr *go_on);
 /* A copy of an instruction without a body, in which each operand with an image is that image. */
 swi_instr *swi_make_copy(swi_unit *unit, const swi_instr *instr);

@@ -6,9 +6,8 @@
 #include <swage/settings.h>
 
 #include "backend/dense/dense.h"
-#include "backend/kernels/kernels.h"
 #include "backend/kernels/loops.h"
-#include "backend/strided.h"
+#include "backend/kernels/table.h"
 #include "base/context.h"
 #include "base/error.h"
 #include "base/parallel.h"
@@ -43,36 +42,45 @@ static int poll_cancel(swi_frame *frame) {
   return stop_unless_ok(c, asks ? swi_poll_cancel() : SW_OK);
 }
 
-static sw_status run_kernel(const swi_stmt *stmt, void *const *arrays, const swi_type **types,
-                            swi_buffer **buffers) {
-  int n_in = stmt->n_in;
-  for (int i = 0; i < n_in; i++) {
-    types[i] = stmt->in[i]->type;
-    buffers[i] = swi_buffer_view(NULL, arrays[i], 0, NULL);
-    if (buffers[i]) continue;
-    while (i-- > 0) swi_buffer_release(buffers[i]);
-    return swi_failure();
+/* The buffers own nothing, and their second reference keeps a kernel from reusing or freeing them.
+ */
+static sw_status run_kernel(const swi_stmt *stmt, void *const *arrays, swi_buffer *lent,
+                            swi_buffer **buffers, const swi_type **types) {
+  int n_in = stmt->n_in, count = n_in + stmt->n_out;
+  for (int i = 0; i < count; i++) {
+    types[i] = i < n_in ? stmt->in[i]->type : stmt->out[i - n_in].type;
+    lent[i] =
+        (swi_buffer){.references = 2, .device = SWI_HOST, .data = arrays[i], .writable = true};
+    buffers[i] = &lent[i];
   }
-  for (int i = 0; i < stmt->n_out; i++) types[n_in + i] = stmt->out[i].type;
-  SWI_TRY(swi_kernel_run(&(swi_call){stmt->prim, stmt->params, n_in, stmt->n_out, types,
-                                     types + n_in, buffers, buffers + n_in}));
-  for (int i = n_in; i < n_in + stmt->n_out; i++) {
-    swi_buffer_copy_out(buffers[i], types[i], arrays[i]);
+  sw_status status = swi_kernel_for(stmt->prim)
+                         .run(&(swi_call){stmt->prim, stmt->params, n_in, stmt->n_out, types,
+                                          types + n_in, buffers, buffers + n_in});
+  for (int i = n_in; i < count; i++) {
+    if (buffers[i] == &lent[i]) continue;
+    if (status == SW_OK) swi_buffer_copy_out(buffers[i], types[i], arrays[i]);
     swi_buffer_release(buffers[i]);
   }
-  return SW_OK;
+  return status;
+}
+
+sw_status swi_run_kernel_on(const swi_stmt *stmt, void *const *arrays) {
+  swi_buffer few_lent[4], *few_buffers[4];
+  const swi_type *few_types[4];
+  swi_arena spill = {0};
+  int count = stmt->n_in + stmt->n_out;
+  swi_buffer *lent = SWI_ROOM(few_lent, count, &spill);
+  swi_buffer **buffers = SWI_ROOM(few_buffers, count, &spill);
+  const swi_type **types = SWI_ROOM(few_types, count, &spill);
+  sw_status status =
+      lent && buffers && types ? run_kernel(stmt, arrays, lent, buffers, types) : swi_failure();
+  swi_arena_free(&spill);
+  return status;
 }
 
 static int call_kernel(swi_frame *frame, int index, void *const *arrays) {
   const context *c = (context *)frame;
-  const swi_stmt *stmt = c->run->compiled->calls[index];
-  size_t count = (size_t)stmt->n_in + (size_t)stmt->n_out;
-  const swi_type **types = swi_calloc(count, sizeof(const swi_type *));
-  swi_buffer **buffers = swi_calloc(count, sizeof(swi_buffer *));
-  sw_status status = types && buffers ? run_kernel(stmt, arrays, types, buffers) : swi_failure();
-  swi_free(types);
-  swi_free(buffers);
-  return stop_unless_ok(c, status) || poll_cancel(frame);
+  return stop_unless_ok(c, swi_run_kernel_on(c->run->compiled->calls[index], arrays));
 }
 
 static int multiply(swi_frame *frame, int dtype, const int64_t *sizes, const void *a, const void *b,

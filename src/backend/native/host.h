@@ -14,5 +14,7 @@ typedef struct {
 
 /* Provides the work memory, and runs the code on `arrays`: its inputs, then its outputs. */
 sw_status swi_run_compiled(const swi_compiled *compiled, void *const *arrays);
+/* Runs a statement's kernel on row-major `arrays`: its operands, then room for its results. */
+sw_status swi_run_kernel_on(const swi_stmt *stmt, void *const *arrays);
 
 #endif

@@ -1,4 +1,5 @@
 /* Makes instructions, folding constants and sharing equal ones on the way. */
+#include <math.h>
 #include <string.h>
 
 #include "backend/kernels/loops.h"
@@ -91,6 +92,33 @@ static swi_instr *evaluate(swi_unit *unit, const swi_instr *op) {
   return swi_make_constant(unit, op->dtype, out);
 }
 
+static swi_instr *make_number(swi_unit *unit, double number, sw_dtype dtype) {
+  return swi_make_constant(unit, dtype, swi_scalar_of(number, dtype));
+}
+
+static swi_instr *make_unary(swi_unit *unit, swi_prim prim, swi_instr *a) {
+  return swi_make_op(unit, prim, a->dtype, a, NULL, NULL);
+}
+
+/* A whole or half power, by at most five roundings; NULL for any other. Each partial result lies
+ * between 1 and the whole, so none overflows first. */
+static swi_instr *small_power(swi_unit *unit, swi_instr *x, const swi_instr *power) {
+  double exponent = swi_scalar_to_double(power->constant, power->dtype), size = fabs(exponent);
+  if (!(size <= 4) || 2 * size != floor(2 * size)) return NULL;
+  swi_prim step = exponent < 0 ? SWI_DIV : SWI_MUL;
+  swi_instr *result = make_number(unit, 1, x->dtype);
+  if (size != floor(size)) { /* unlike a root, a power takes -0 and -Inf for their magnitudes */
+    swi_instr *magnitude = make_unary(unit, SWI_ABS, x);
+    swi_instr *infinite =
+        swi_make_binary(unit, SWI_EQ, magnitude, make_number(unit, INFINITY, x->dtype));
+    x = swi_make_select(unit, infinite, magnitude,
+                        swi_make_binary(unit, SWI_ADD, x, make_number(unit, 0, x->dtype)));
+    result = swi_make_binary(unit, step, result, make_unary(unit, SWI_SQRT, x));
+  }
+  for (int i = 0; i < (int)size; i++) result = swi_make_binary(unit, step, result, x);
+  return result;
+}
+
 /* Rewrites that hold for every operand, special values included. NULL if none applies. */
 static swi_instr *simplify(swi_unit *unit, const swi_instr *op) {
   swi_instr *a = op->arg[0], *b = op->arg[1], *c = op->arg[2];
@@ -103,10 +131,8 @@ static swi_instr *simplify(swi_unit *unit, const swi_instr *op) {
   case SWI_DIV: return is_number(b, 1) ? a : NULL;
   case SWI_SUB:
     if (swi_is_float(op->dtype) || !is_constant(b)) return is_number(b, 0) ? a : NULL;
-    return swi_make_binary(unit, SWI_ADD, a,
-                           swi_make_op(unit, SWI_NEGATE, b->dtype, b, NULL, NULL));
-  case SWI_POW:
-    return is_number(b, 1) ? a : is_number(b, 2) ? swi_make_binary(unit, SWI_MUL, a, a) : NULL;
+    return swi_make_binary(unit, SWI_ADD, a, make_unary(unit, SWI_NEGATE, b));
+  case SWI_POW: return is_constant(b) && swi_is_float(op->dtype) ? small_power(unit, a, b) : NULL;
   case SWI_PMAX:
   case SWI_PMIN:
     return is_constant(a) && a->constant.bits == swi_identity(op->prim, op->dtype).bits ? b : NULL;
@@ -199,6 +225,11 @@ void swi_become(swi_instr *instr, swi_instr *value) {
   instr->at = swi_affine_constant(0);
 }
 
+swi_instr *swi_make_axis(swi_unit *unit, swi_block *body, int64_t extent) {
+  return allocate(
+      unit, &(swi_instr){.kind = SWI_INSTR_AXIS, .block = body, .dtype = SW_I64, .extent = extent});
+}
+
 swi_instr *swi_begin_instr(swi_unit *unit, swi_instr_kind kind, int n_axes,
                            const int64_t *extents) {
   swi_instr *instr = allocate(unit, &(swi_instr){.kind = kind, .block = unit->here});
@@ -206,11 +237,7 @@ swi_instr *swi_begin_instr(swi_unit *unit, swi_instr_kind kind, int n_axes,
   if (kind == SWI_INSTR_IF) instr->otherwise = SWI_UNIT_NEW(unit, swi_block, 1);
   instr->n_axes = n_axes;
   instr->axes = SWI_UNIT_NEW(unit, swi_instr *, n_axes);
-  for (int i = 0; i < n_axes; i++) {
-    swi_instr axis = {
-        .kind = SWI_INSTR_AXIS, .block = instr->body, .dtype = SW_I64, .extent = extents[i]};
-    instr->axes[i] = allocate(unit, &axis);
-  }
+  for (int i = 0; i < n_axes; i++) instr->axes[i] = swi_make_axis(unit, instr->body, extents[i]);
   unit->here = instr->body;
   return instr;
 }

@@ -5,10 +5,12 @@
 
 #include "transform/decompose/sweep.h"
 
+/* Beyond the tiniest, the code repays its compilation only if it runs across many matrices. */
 bool swi_factorisation_unrolls(swi_prim prim, const swi_type *matrix) {
-  return prim != SWI_SVD && prim != SWI_EIGH &&
-         matrix->shape[matrix->rank - 2] <= SWI_UNROLLED_STEPS &&
-         matrix->shape[matrix->rank - 1] <= SWI_UNROLLED_STEPS;
+  enum { TINY = 4, MANY = 64 };
+  int64_t m = matrix->shape[matrix->rank - 2], n = matrix->shape[matrix->rank - 1];
+  int64_t largest = swi_element_count(matrix) / MANY >= m * n ? SWI_UNROLLED_STEPS : TINY;
+  return prim != SWI_SVD && prim != SWI_EIGH && m <= largest && n <= largest;
 }
 
 static sw_status decompose(swi_prim prim, const swi_params *params, const sw_value *in,

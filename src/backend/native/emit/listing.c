@@ -122,6 +122,8 @@ void swi_line_more(swi_listing *w, const char *format, ...) {
 static const char *operator_for(const swi_instr *op) {
   if (op->prim == SWI_STOP_GRADIENT) return "%V";
   if (op->prim == SWI_IFELSE) return "%V ? %V : %V";
+  if (op->dtype == SW_BOOL && op->prim >= SWI_AND && op->prim <= SWI_NOT)
+    return (const char *[]){"%V & %V", "%V | %V", "%V ^ %V", "!%V"}[op->prim - SWI_AND];
   if (!swi_is_float(op->arg[0]->dtype)) return NULL;
   switch (op->prim) {
   case SWI_EQ: return "%V == %V";
@@ -160,7 +162,9 @@ void swi_write_scalar(swi_listing *w, const swi_instr *instr) {
       swi_line(w, "%E = %V;", instr->slab, instr->at, arg[0]);
     return;
   }
-  swi_line_start(w, "%T %V = ", instr->dtype, instr);
+  /* A _Bool can be a mask in a vector of any width. A byte would force 32 lanes on its loop. */
+  swi_line_start(w, "%s %V = ", instr->dtype == SW_BOOL ? "_Bool" : swi_math_type(instr->dtype),
+                 instr);
   switch (instr->kind) {
   case SWI_INSTR_AFFINE: swi_line_more(w, "%A", instr->at); break;
   case SWI_INSTR_LOAD: swi_line_more(w, "%E", instr->slab, instr->at); break;

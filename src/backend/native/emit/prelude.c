@@ -8,6 +8,16 @@
 #define QUOTE(...) #__VA_ARGS__
 #define TEXT_OF(...) QUOTE(__VA_ARGS__)
 
+/* The passes have done what gcc's second level would, in a third of its time. Moving work into the
+ * arms of a select would keep a loop from being vectorised. */
+static const char hosted_options[] =
+    "#ifndef __clang__\n"
+    "#pragma GCC optimize(\"O1\", \"tree-vectorize\", \"expensive-optimizations\", "
+    "\"align-loops\")\n"
+    "#pragma GCC optimize(\"schedule-insns2\", \"caller-saves\", \"peephole2\")\n"
+    "#pragma GCC optimize(\"no-tree-sink\", \"no-thread-jumps\", \"fp-contract=off\")\n"
+    "#endif\n";
+
 static const char hosted_frame[] = "typedef struct swi_frame swi_frame;\n"
                                    "struct swi_frame { " TEXT_OF(SWI_FRAME_MEMBERS) " };\n\n";
 
@@ -93,6 +103,7 @@ static void write_wrappers(swi_text *source, const char *code) {
 }
 
 void swi_write_prelude(swi_text *source, const char *code, bool standalone) {
+  if (!standalone) swi_puts(source, hosted_options);
   swi_math_define(source, code);
   swi_puts(source, standalone ? standalone_frame : hosted_frame);
   for (int i = 0; i < SWI_COUNT_OF(pieces); i++)

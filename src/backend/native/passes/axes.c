@@ -70,6 +70,31 @@ static void choose_innermost(swi_instr *nest) {
   }
 }
 
+/* In a transposition, runs a short piece of the innermost axis at every point of the axis that is
+ * contiguous in the source. Both arrays then use each cache line whole while they have it. */
+static void block_transposition(swi_unit *unit, swi_instr *nest) {
+  enum { PIECE = 8, SHORTEST_PIECE = 4 };
+  int last = nest->n_axes - 1;
+  swi_instr *inner = nest->axes[last], *across = nest->axes[last - 1];
+  int64_t piece = PIECE;
+  while (inner->extent % piece != 0) piece--;
+  if (nest->form != SWI_NEST_PLAIN || inner == nest->limited || piece < SHORTEST_PIECE ||
+      !swi_transposes(nest, across, inner))
+    return;
+
+  swi_instr *pieces = swi_make_axis(unit, nest->body, inner->extent / piece);
+  inner->extent = piece;
+  SWI_EACH(instr, nest->body) {
+    instr->at = swi_affine_step(unit, instr->at, piece * swi_stride(instr->at, inner), pieces);
+  }
+  swi_instr **axes = SWI_UNIT_NEW(unit, swi_instr *, ++nest->n_axes);
+  for (int i = 0; i < last - 1; i++) axes[i] = nest->axes[i];
+  axes[last - 1] = pieces;
+  axes[last] = across;
+  axes[last + 1] = inner;
+  nest->axes = axes;
+}
+
 static void order_in(swi_unit *unit, swi_block *block, swi_instr *owner) {
   (void)owner;
   SWI_TAKE_EACH(nest, block) {
@@ -80,6 +105,7 @@ static void order_in(swi_unit *unit, swi_block *block, swi_instr *owner) {
       sort_axes(nest);
       if (nest->form != SWI_NEST_PRODUCT) swi_merge_nest_axes(unit, nest);
       choose_innermost(nest);
+      if (nest->n_axes >= 2) block_transposition(unit, nest);
     }
     swi_block_append(block, nest);
   }

@@ -11,6 +11,7 @@ enum {
   LONG_ROW = 1 << 14,     /* a nest with longer rows is better cut along a later axis, ... */
   FEW_ROWS = 64,          /* ... if that leaves at most so many runs in a tile */
   SHORTEST_RUN = 64,      /* the rows of a tile, where rows are neighbours in memory */
+  FAR = 128,              /* so many strides of so many elements overflow the cache */
   LARGEST_TOTAL = 1 << 12 /* the elements of a reduction across rows, kept once per chunk */
 };
 
@@ -27,6 +28,15 @@ int64_t swi_axis_reach(const swi_instr *nest, const swi_instr *axis) {
     if (access->slab) reach += llabs(swi_stride(access->at, axis));
   }
   return reach;
+}
+
+bool swi_transposes(const swi_instr *nest, const swi_instr *across, const swi_instr *axis) {
+  SWI_EACH(load, nest->body) {
+    if (load->kind == SWI_INSTR_LOAD && swi_stride(load->at, across) == 1 &&
+        swi_stride(load->at, axis) >= FAR && axis->extent >= FAR)
+      return true;
+  }
+  return false;
 }
 
 static bool may_cut(const swi_instr *nest, const swi_instr *axis) {
@@ -150,6 +160,9 @@ int64_t swi_rows_per_tile(const swi_group *group) {
     double outside = points_outside(member.nest, member.axis);
     if (outside * (double)group->rows == swi_domain(member.nest) && outside > 1)
       fewest = swi_larger(fewest, SHORTEST_RUN);
+    for (int k = 0; k < member.nest->n_axes && member.nest->form == SWI_NEST_PLAIN; k++)
+      if (swi_transposes(member.nest, member.axis, member.nest->axes[k]))
+        fewest = swi_larger(fewest, SHORTEST_RUN / 2);
     if (member.nest->form == SWI_NEST_PRODUCT && outside == 1) fewest = swi_larger(fewest, 8);
   }
   rows = swi_larger(rows, fewest);

@@ -45,6 +45,8 @@ void swi_restrict_rows(swi_group *group, swi_affine first, swi_instr *count, int
 
 /* What each point of a nest counts for in the cache: 1, or more if the nest touches many arrays. */
 double swi_arrays_per_point(const swi_instr *nest);
+/* Whether some load is contiguous along `across`, and takes long strides along a long `axis`. */
+bool swi_transposes(const swi_instr *nest, const swi_instr *across, const swi_instr *axis);
 /* How far a step along `axis` moves in memory, over all of a nest's accesses. */
 int64_t swi_axis_reach(const swi_instr *nest, const swi_instr *axis);
 

@@ -106,7 +106,8 @@ static void replace_counters(swi_unit *unit, swi_instr *loop) {
       swi_make_store(unit, instr->slab, instr->at, after(unit, start, stride, steps));
       ((usage *)instr->slab->note)->store->mark = 1;
       unit->here = loop->body;
-      swi_become(instr, after(unit, start, stride, step));
+      swi_become(instr,
+                 after(unit, start, stride, swi_make_affine(unit, swi_affine_of(unit, step))));
       unit->here = outside;
     }
     swi_block_append(loop->body, instr);

@@ -1,9 +1,9 @@
-/* Splits a loop over scalars so that its costly work runs on many steps at a time.
+/* Splits a loop so that its costly work on scalars runs on many steps at a time.
  *
  * The steps go in blocks, and each block passes through up to four stages:
  *
  *   early   a nest: costly work that no carry feeds, such as random draws
- *   core    a loop: the recurrence
+ *   core    a loop: the recurrence, and all nests, loops and branches
  *   late    a nest: costly work that the recurrence does not need, such as a log-density
  *   totals  a loop: the carries that only collect late results
  *
@@ -11,7 +11,11 @@
  * gets the same operands, so no result changes. */
 #include "backend/native/passes.h"
 
-enum { BLOCK_STEPS = 128, FEWEST_STEPS = 16 };
+enum {
+  BLOCK_STEPS = 128,
+  FEWEST_STEPS = 16,
+  LEAST_SHARE = 200 /* a step that costs so many times its costly scalars has nothing to gain */
+};
 
 typedef enum { EARLY, CORE, LATE, TOTALS, N_STAGES } stage;
 
@@ -20,6 +24,7 @@ typedef struct {
   const swi_instr *loop;
   int loads, stores;
   bool irregular; /* some store is guarded, or does not move with the step alone */
+  bool within;    /* some access is in the body of another instruction */
   swi_instr *load, *store;
   bool is_total; /* a carry that feeds only itself and the loop's stacked results */
 } usage;
@@ -29,6 +34,7 @@ typedef struct {
   stage stage;
   bool free;         /* of the carries */
   bool needed;       /* by the recurrence */
+  bool used_within;  /* by an instruction with a body */
   const void *feeds; /* nothing, one carry's usage, or `anything` */
   swi_slab *passed;  /* holds it for later stages */
   stage loaded_in;
@@ -39,14 +45,14 @@ static const char anything;
 typedef struct {
   swi_unit *unit;
   swi_instr *loop;
-  fact *facts; /* in program order */
+  fact *facts; /* in program order, and numbered by the instructions' marks */
   int count;
 } splitter;
 
 /* NULL for what the body does not compute. */
 static fact *fact_of(const splitter *s, const swi_instr *value) {
   if (!value || value->block != s->loop->body || value->kind == SWI_INSTR_AXIS) return NULL;
-  return &s->facts[value->position - s->loop->position - 1];
+  return &s->facts[value->mark];
 }
 
 #define EACH_OPERAND(operand, s, user)                                                             \
@@ -58,6 +64,7 @@ static void note_access(splitter *s, swi_instr *access) {
   if (!slab->note) slab->note = SWI_UNIT_NEW(s->unit, usage, 1);
   usage *u = slab->note;
   if (u->loop != s->loop) *u = (usage){.loop = s->loop};
+  u->within |= access->block != s->loop->body;
   if (access->kind == SWI_INSTR_LOAD) {
     u->loads++;
     if (u->stores == 0) u->load = access;
@@ -70,15 +77,25 @@ static void note_access(splitter *s, swi_instr *access) {
     u->irregular |= fact_of(s, access->at.terms[i].value) != NULL;
 }
 
+static void note_within(swi_instr *instr, void *context) {
+  splitter *s = context;
+  if (instr->slab) note_access(s, instr);
+  EACH_OPERAND(operand, s, instr) {
+    operand->used_within = operand->needed = true;
+    operand->feeds = &anything;
+  }
+}
+
 static usage *carry_of(const swi_instr *instr) {
   usage *u = instr->slab && instr->slab->count == 1 ? instr->slab->note : NULL;
-  return u && u->loads == 1 && u->stores == 1 && u->load ? u : NULL;
+  return u && !u->within && u->loads == 1 && u->stores == 1 && u->load ? u : NULL;
 }
 
 /* Whether it accesses memory in a way that must keep its place among the steps. */
 static bool is_pinned(const swi_instr *instr) {
   const usage *u = instr->slab ? instr->slab->note : NULL;
-  return u && u->stores > 0 && !carry_of(instr) && (u->loads > 0 || u->irregular);
+  if (instr->body) return true;
+  return u && u->stores > 0 && !carry_of(instr) && (u->loads > 0 || u->irregular || u->within);
 }
 
 static void find_free(splitter *s) {
@@ -127,19 +144,24 @@ static void find_late(splitter *s) {
   }
 }
 
+static void pass_on(const splitter *s, fact *f) {
+  if (!f->passed) f->passed = swi_slab_new(s->unit, f->instr->dtype, BLOCK_STEPS);
+}
+
 /* Whether the loop can be split, and anything would leave its core. */
 static bool analyse(splitter *s) {
-  bool any_costly = false;
+  double costly = 0;
   SWI_EACH(instr, s->loop->body) {
-    if (instr->body || instr->kind == SWI_INSTR_EXIT) return false;
-    any_costly |= swi_is_costly(instr);
-    s->count++;
+    if (instr->kind == SWI_INSTR_EXIT) return false;
+    if (swi_is_costly(instr)) costly += swi_cost(instr);
+    instr->mark = s->count++;
   }
-  if (!any_costly) return false;
+  if (LEAST_SHARE * costly < swi_cost(s->loop)) return false;
   s->facts = SWI_UNIT_NEW(s->unit, fact, s->count);
   SWI_EACH(instr, s->loop->body) {
     fact_of(s, instr)->instr = instr;
     if (instr->slab) note_access(s, instr);
+    if (instr->body) swi_visit(instr, note_within, s);
   }
   find_free(s);
   find_early_and_totals(s);
@@ -150,17 +172,18 @@ static bool analyse(splitter *s) {
   bool moves = false;
   for (fact *f = s->facts; f < s->facts + s->count; f++) {
     moves |= f->stage != CORE;
+    if (f->used_within && f->stage != CORE) pass_on(s, f);
     EACH_OPERAND(operand, s, f->instr) {
-      if (operand->stage != f->stage && !operand->passed)
-        operand->passed = swi_slab_new(s->unit, operand->instr->dtype, BLOCK_STEPS);
+      if (operand->stage != f->stage) pass_on(s, operand);
     }
   }
   return moves;
 }
 
-static void make_stage(splitter *s, stage current, swi_affine first_step, swi_instr *steps) {
+/* Copies the instructions of a stage other than the core. */
+static swi_instr *make_stage(splitter *s, stage current, swi_affine first_step, swi_instr *steps) {
   swi_unit *unit = s->unit;
-  swi_instr_kind kind = current == EARLY || current == LATE ? SWI_INSTR_NEST : SWI_INSTR_LOOP;
+  swi_instr_kind kind = current == TOTALS ? SWI_INSTR_LOOP : SWI_INSTR_NEST;
   swi_instr *part = swi_begin_instr(unit, kind, 1, (int64_t[]){BLOCK_STEPS});
   swi_limit(part, part->axes[0], steps);
   swi_affine place = swi_affine_of(unit, part->axes[0]);
@@ -176,7 +199,42 @@ static void make_stage(splitter *s, stage current, swi_affine first_step, swi_in
     f->instr->image = swi_make_copy(unit, f->instr);
     if (f->passed) swi_make_store(unit, f->passed, place, f->instr->image);
   }
-  swi_end_instr(unit, part); /* if it stores nothing, pruning removes it */
+  unit->here = part->block;
+  return part; /* if it stores nothing, pruning removes it */
+}
+
+typedef struct {
+  splitter *s;
+  swi_affine first_step;
+} shift;
+
+static void shift_steps(swi_instr *instr, void *context) {
+  const shift *by = context;
+  int64_t stride = swi_stride(instr->at, by->s->loop->axes[0]);
+  instr->at = swi_affine_add(by->s->unit, instr->at, stride, by->first_step);
+}
+
+/* Turns the loop itself into the core of one block. */
+static void make_core(splitter *s, swi_affine first_step, swi_instr *steps) {
+  swi_unit *unit = s->unit;
+  swi_instr *loop = s->loop;
+  swi_affine place = swi_affine_of(unit, loop->axes[0]);
+  swi_block *outside = unit->here;
+  unit->here = loop->body;
+  swi_block_take(loop->body);
+  for (const fact *f = s->facts; f < s->facts + s->count; f++) {
+    if (f->stage == CORE) {
+      swi_visit(f->instr, shift_steps, &(shift){s, first_step});
+      swi_block_append(loop->body, f->instr);
+      if (f->passed) swi_make_store(unit, f->passed, place, f->instr);
+    } else if (f->stage == EARLY && f->passed) {
+      swi_become_load(unit, f->instr, f->passed, place);
+      swi_block_append(loop->body, f->instr);
+    }
+  }
+  unit->here = outside;
+  loop->axes[0]->extent = BLOCK_STEPS;
+  swi_limit(loop, loop->axes[0], steps);
 }
 
 static void split(splitter *s) {
@@ -193,8 +251,12 @@ static void split(splitter *s) {
   swi_affine first = swi_affine_step(unit, swi_affine_constant(0), BLOCK_STEPS, blocks->axes[0]);
   swi_instr *left = swi_make_affine(unit, swi_affine_add(unit, steps, -1, first));
   swi_instr *in_block = swi_make_binary(unit, SWI_PMIN, left, block_steps);
+  swi_instr *stages[N_STAGES];
   for (stage current = EARLY; current < N_STAGES; current++)
-    make_stage(s, current, first, in_block);
+    stages[current] = current == CORE ? loop : make_stage(s, current, first, in_block);
+  make_core(s, first, in_block);
+  for (stage current = EARLY; current < N_STAGES; current++)
+    swi_block_append(blocks->body, stages[current]);
   swi_end_instr(unit, blocks);
 }
 

@@ -1,0 +1,95 @@
+/* The C that is written for nests, at sizes on both sides of its vectors and tiles. A sanitized
+ * build has the generated code sanitized too. */
+#include "base/alloc.h"
+#include "support/scrambled.h"
+
+static void expect_eager_results(sw_callback f, sw_value argument, double tolerance) {
+  assert_ok(sw_use_backend(SW_NATIVE));
+  assert_same(sw_call(sw_jit(sw_closure(f, NULL)), argument), f(argument, NULL), tolerance);
+}
+
+/* Of neighbouring items, where the second is transposed if that is how it fits. */
+static sw_value products(sw_value factors, void *data) {
+  sw_value results[32];
+  int count = sw_length(factors) / 2;
+  for (int i = 0; i < count; i++) {
+    sw_value a = sw_at(factors, 2 * i), b = sw_at(factors, 2 * i + 1);
+    results[i] = sw_size(a, 1) == sw_size(b, 0)   ? sw_matmul(a, b)
+                 : sw_size(a, 1) == sw_size(b, 1) ? sw_tcrossprod(a, b)
+                                                  : sw_crossprod(a, b);
+  }
+  return sw_list(count, results, NULL);
+}
+
+static void products_cover_their_edges(void **state) {
+  static const int64_t shapes[][4] = {{1, 5, 5, 70},   {3, 9, 9, 37},  {13, 7, 7, 17},
+                                      {11, 6, 6, 5},   {9, 19, 19, 1}, {3, 21, 6, 21},
+                                      {20, 9, 13, 9},  {30, 7, 30, 1}, {29, 6, 29, 11},
+                                      {1003, 9, 9, 7}, {40, 3, 3, 2},  {130, 90, 90, 101}};
+  enum { COUNT = 2 * SWI_COUNT_OF(shapes) };
+  sw_value factors[COUNT];
+  for (int i = 0; i < COUNT; i++)
+    factors[i] = scrambled_integers(i / 2 % 2 ? SW_F32 : SW_F64,
+                                    (sw_ints){2, shapes[i / 2] + (ptrdiff_t)(i % 2) * 2});
+  expect_eager_results(products, sw_list(COUNT, factors, NULL), 0);
+}
+
+static sw_value reductions(sw_value arrays, void *data) {
+  sw_value results[8];
+  for (int i = 0; i < sw_length(arrays); i++) {
+    sw_value x = sw_at(arrays, i);
+    results[i] = SW_LIST(sw_sum(x, SW_ALL, 0), sw_sum(x, SW_INTS(0), 0), sw_max(x, SW_INTS(1), 0),
+                         sw_which_min(x, SW_INTS(1), 0));
+  }
+  return sw_list(sw_length(arrays), results, NULL);
+}
+
+static void reductions_cover_their_edges(void **state) {
+  expect_eager_results(reductions,
+                       SW_LIST(scrambled_integers(SW_F64, SW_INTS(67, 19)),
+                               scrambled_integers(SW_F32, SW_INTS(3, 2051)),
+                               scrambled_integers(SW_I8, SW_INTS(1501, 3))),
+                       0);
+}
+
+static sw_value plus_transpose(sw_value x, void *data) { return sw_add(x, sw_t(x)); }
+
+static void a_large_transposition_goes_by_blocks(void **state) {
+  expect_eager_results(plus_transpose, scrambled_integers(SW_F32, SW_INTS(205, 205)), 0);
+}
+
+static sw_value powers(sw_value x, void *data) {
+  static const double exponents[] = {-4, -1.5, -1, -0.5, 0, 0.5, 2.5, 3, 4.5};
+  sw_value results[SWI_COUNT_OF(exponents)];
+  for (int i = 0; i < SWI_COUNT_OF(exponents); i++) {
+    sw_value y = sw_pow(x, exponents[i]);
+    results[i] = SW_LIST(y, sw_div(1, y)); /* which tells the zeros apart */
+  }
+  return sw_list(SWI_COUNT_OF(exponents), results, NULL);
+}
+
+static void small_powers_keep_their_special_values(void **state) {
+  expect_eager_results(
+      powers, VECTOR(SW_F64, 0, -0.0, INFINITY, -INFINITY, NAN, -2, 1, 4, 0.3, 1e200, 1e-310),
+      1e-15);
+}
+
+static sw_value wrap_around(sw_value x, void *data) {
+  return SW_LIST(sw_add(x, x), sw_mul(x, x), sw_negate(x), sw_div(x, sw_rev(x, SW_ALL)),
+                 sw_shift_left(x, x), sw_select(x, 0, x), sw_cumsum(x, 0, 0));
+}
+
+static void integers_wrap_and_indices_are_clamped(void **state) {
+  expect_eager_results(wrap_around, VECTOR(SW_I32, INT32_MIN, INT32_MAX, 0, 31, 32, 7, 3, -1), 0);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      TEST(products_cover_their_edges),
+      TEST(reductions_cover_their_edges),
+      TEST(a_large_transposition_goes_by_blocks),
+      TEST(small_powers_keep_their_special_values),
+      TEST(integers_wrap_and_indices_are_clamped),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,390 @@
+/* What lowering and each pass do to a program, with no compiler. Every step is also checked to keep
+ * the results that the function gives eagerly. */
+#include "support/loops.h"
+#include "support/scrambled.h"
+
+static lowered program;
+static sw_value expected;
+
+static int close_program(void **state) {
+  release_lowered(&program);
+  program = (lowered){0};
+  return close_test(state);
+}
+#define TEST_PROGRAM(function) cmocka_unit_test_setup_teardown(function, open_test, close_program)
+
+static void start(sw_callback f, void *data, sw_value argument) {
+  release_lowered(&program);
+  expected = f(argument, data);
+  lower(&program, sw_closure(f, data), argument, false);
+  assert_same(interpret(&program), expected, 1e-10);
+}
+
+static void apply(void (*pass)(swi_unit *)) {
+  apply_pass(&program, pass);
+  assert_same(interpret(&program), expected, 1e-10);
+}
+
+static sw_value floats(sw_ints shape) { return scrambled_floats(SW_F64, shape); }
+
+/* Counting instructions */
+
+typedef bool instr_test(const swi_instr *);
+
+static bool is_nest(const swi_instr *i) { return i->kind == SWI_INSTR_NEST; }
+static bool is_map(const swi_instr *i) { return is_nest(i) && i->form == SWI_NEST_MAP; }
+static bool is_branch(const swi_instr *i) { return i->kind == SWI_INSTR_IF; }
+static bool is_exit(const swi_instr *i) { return i->kind == SWI_INSTR_EXIT; }
+static bool is_part(const swi_instr *i) { return i->kind == SWI_INSTR_PART; }
+static bool is_store(const swi_instr *i) { return i->kind == SWI_INSTR_STORE; }
+static bool is_loop(const swi_instr *i) { return i->kind == SWI_INSTR_LOOP; }
+static bool is_parallel(const swi_instr *i) { return i->parallel; }
+
+/* Those that pass `test`, and whose nearest enclosing instruction passes `within`, if given. */
+static int count_in(const swi_block *block, const swi_instr *owner, instr_test *test,
+                    instr_test *within) {
+  int total = 0;
+  SWI_EACH(instr, block) {
+    total += test(instr) && (!within || (owner && within(owner)));
+    if (instr->body) total += count_in(instr->body, instr, test, within);
+    if (instr->otherwise) total += count_in(instr->otherwise, instr, test, within);
+  }
+  return total;
+}
+
+static int count_within(instr_test *test, instr_test *within) {
+  return count_in(&program.unit.top, NULL, test, within);
+}
+
+static int count(instr_test *test) { return count_within(test, NULL); }
+
+/* The elements of the largest slab in use that is no argument. */
+static int64_t largest_temporary(void) {
+  int64_t largest = 0;
+  swi_survey(&program.unit);
+  for (const swi_slab *slab = program.unit.slabs; slab; slab = slab->next)
+    if (slab->home != SWI_SLAB_ARGUMENT && slab->n_stores > 0 && slab->count > largest)
+      largest = slab->count;
+  return largest;
+}
+
+static const swi_instr *first_nest(void) {
+  const swi_instr *instr = program.unit.top.first;
+  while (!is_nest(instr)) instr = instr->next;
+  return instr;
+}
+
+/* Lowering */
+
+static sw_value rearranged_sum(sw_value x, void *data) {
+  sw_value shifted = sw_add(sw_t(x), sw_select(x, 0, 3));
+  return sw_sum(sw_mul(shifted, sw_rev(x, SW_INTS(1))), SW_INTS(1), 0);
+}
+
+static void views_and_arithmetic_fuse_into_a_reduction(void **state) {
+  start(rearranged_sum, NULL, floats(SW_INTS(20, 20)));
+  apply(swi_coalesce);
+  assert_int_equal(count(is_nest), 1);
+  assert_int_equal(largest_temporary(), 0);
+}
+
+static sw_value factor_of_gram(sw_value x, void *data) { return sw_chol(sw_crossprod(x, x), true); }
+
+static void small_matrices_are_scalars(void **state) {
+  start(factor_of_gram, NULL, floats(SW_INTS(4, 3)));
+  SWI_EACH(instr, &program.unit.top) assert_null(instr->body);
+}
+
+static sw_value doubled(sw_value unused, void *x) { return sw_mul(*(sw_value *)x, 2); }
+static sw_value negated(sw_value unused, void *x) { return sw_negate(*(sw_value *)x); }
+
+static sw_value either(sw_value x, void *data) {
+  return sw_if(sw_gt(sw_select(x, 0, 0), 0), sw_closure(doubled, &x), sw_closure(negated, &x));
+}
+
+static void a_cheap_branch_is_a_select(void **state) {
+  start(either, NULL, VECTOR(SW_F64, 1, 2));
+  assert_int_equal(count(is_branch), 0);
+  start(either, NULL, VECTOR(SW_F64, -1, 2));
+  start(either, NULL, floats(SW_INTS(100)));
+  assert_int_equal(count(is_branch), 1);
+}
+
+/* Passes over loops */
+
+static sw_value first_exponential(sw_value x, void *data) { return sw_select(sw_exp(x), 0, 0); }
+
+static void pruning_drops_unused_elements(void **state) {
+  start(first_exponential, NULL, floats(SW_INTS(4)));
+  assert_int_equal(count(swi_is_costly), 4);
+  apply(swi_prune);
+  assert_int_equal(count(swi_is_costly), 1);
+}
+
+typedef struct {
+  sw_callback step;
+  int64_t steps;
+  sw_value start;
+} recursion;
+
+/* Scans `step` from the argument. It gets the recursion as its data. */
+static sw_value recur(sw_value x, void *data) {
+  recursion *r = data;
+  r->start = x;
+  return sw_scan(x, sw_null(), sw_closure(r->step, r), r->steps, false);
+}
+
+static sw_value add_fixed_sine(sw_value both, void *r) {
+  return SW_LIST(sw_add(sw_at(both, 0), sw_sin(((recursion *)r)->start)), sw_null());
+}
+
+static void hoisting_takes_fixed_work_out_of_a_loop(void **state) {
+  start(recur, &(recursion){.step = add_fixed_sine, .steps = 30}, floats(SW_NONE));
+  assert_int_equal(count_within(swi_is_costly, is_loop), 1);
+  apply(swi_hoist);
+  assert_int_equal(count_within(swi_is_costly, is_loop), 0);
+}
+
+typedef struct {
+  bool rises, inclusive;
+  sw_value bound;
+} counting;
+
+static sw_value within_bound(sw_value carry, void *data) {
+  const counting *c = data;
+  sw_value i = sw_at(carry, 0), low = c->rises ? i : c->bound, high = c->rises ? c->bound : i;
+  return c->inclusive ? sw_ge(high, low) : sw_lt(low, high);
+}
+
+static sw_value count_on(sw_value carry, void *data) {
+  sw_value i = sw_at(carry, 0), total = sw_add(sw_at(carry, 1), sw_convert(i, SW_F64));
+  return SW_LIST(((counting *)data)->rises ? sw_add(i, 1) : sw_sub(i, 1), total);
+}
+
+static sw_value sum_between(sw_value ends, void *data) {
+  ((counting *)data)->bound = sw_select(ends, 0, 1);
+  return sw_while(SW_LIST(sw_select(ends, 0, 0), sw_zeros(SW_NONE, SW_F64)),
+                  sw_closure(within_bound, data), sw_closure(count_on, data));
+}
+
+static void a_while_that_counts_gets_its_number_of_steps(void **state) {
+  static const double ends[][2] = {{-127, 126}, {126, -127}, {5, 5}, {4, 5}};
+  for (int i = 0; i < 4 * SWI_COUNT_OF(ends); i++) {
+    start(sum_between, &(counting){.rises = i & 1, .inclusive = i & 2},
+          make_vector(SW_I8, 2, ends[i / 4]));
+    apply(swi_hoist);
+    assert_int_equal(count(is_exit), 1);
+    apply(swi_find_induction);
+    assert_int_equal(count(is_exit), 0);
+    assert_int_equal(count_within(is_store, is_loop), 1); /* the total, but not the counter */
+  }
+}
+
+static sw_value bump_one(sw_value both, void *data) {
+  sw_value x = sw_at(both, 0), i = sw_convert(sw_mul(sw_select(x, 0, 0), 9), SW_I32);
+  return SW_LIST(sw_subset_assign(x, SW_LIST(i), sw_cos(sw_select(x, 0, 7)), false), sw_null());
+}
+
+static void coalescing_makes_updates_in_place(void **state) {
+  start(recur, &(recursion){.step = bump_one, .steps = 30}, sw_abs(floats(SW_INTS(100))));
+  assert_int_not_equal(count_within(is_nest, is_loop), 0);
+  apply(swi_coalesce);
+  apply(swi_prune);
+  assert_int_equal(count_within(is_nest, is_loop), 0);
+  assert_int_equal(largest_temporary(), 0);
+}
+
+static sw_value in_place_and_not(sw_value both, void *data) {
+  return SW_LIST(sw_exp(sw_at(both, 0)), sw_rev(sw_at(both, 1), SW_ALL));
+}
+
+static void only_safe_donations_are_taken(void **state) {
+  int aliases[] = {0, 1};
+  start(in_place_and_not, NULL, SW_LIST(floats(SW_INTS(50)), floats(SW_INTS(50))));
+  program.unit.aliases = aliases;
+  apply_pass(&program, swi_share_donated);
+  assert_int_equal(aliases[0], 0);
+  assert_int_equal(aliases[1], -1);
+}
+
+/* A draw, a recurrence on it, and a total of logarithms. */
+static sw_value random_walk(sw_value both, void *data) {
+  sw_value carry = sw_at(both, 0), draw = sw_runif(SW_NONE, sw_at(carry, 0), 0, 1, SW_F64);
+  sw_value x = sw_add(sw_mul(sw_at(carry, 1), 0.5), sw_get(draw, "values"));
+  sw_value total = sw_add(sw_at(carry, 2), sw_log(sw_sum(x, SW_ALL, 0)));
+  return SW_LIST(SW_LIST(sw_get(draw, "state"), x, total), x);
+}
+
+static void splitting_takes_costly_work_out_of_a_recurrence(void **state) {
+  for (int64_t size = 1; size < 30; size += 20) { /* as scalars, and in nests */
+    start(recur, &(recursion){.step = random_walk, .steps = 300},
+          SW_LIST(sw_rng_state(1), sw_ones(SW_INTS(size), SW_F64), SCALAR(SW_F64, 0)));
+    apply(swi_prune);
+    apply(swi_find_induction);
+    assert_int_equal(count_within(swi_is_costly, is_loop), 2);
+    apply(swi_split_loops);
+    assert_int_equal(count_within(swi_is_costly, is_loop), 0);
+    assert_int_equal(count_within(swi_is_costly, is_nest), 2);
+  }
+}
+
+/* Passes over nests */
+
+static sw_value softmax_of_rows(sw_value x, void *data) { return sw_softmax(x, 1); }
+
+static bool stores_down_columns(const swi_instr *nest) {
+  return is_nest(nest) && nest->n_axes == 2 && swi_stride(nest->body->last->at, nest->axes[1]) > 1;
+}
+
+static void short_rows_are_stored_by_columns(void **state) {
+  start(softmax_of_rows, NULL, floats(SW_INTS(40, 3)));
+  assert_int_equal(count(stores_down_columns), 0);
+  apply(swi_choose_layouts);
+  assert_int_equal(count(stores_down_columns), 1);
+  start(softmax_of_rows, NULL, floats(SW_INTS(40, 30)));
+  apply(swi_choose_layouts);
+  assert_int_equal(count(stores_down_columns), 0);
+}
+
+static bool has_one_axis(const swi_instr *nest) { return is_nest(nest) && nest->n_axes == 1; }
+
+static void short_axes_are_unrolled_and_then_fuse(void **state) {
+  start(softmax_of_rows, NULL, floats(SW_INTS(40, 3)));
+  apply(swi_unroll_short_axes);
+  assert_int_equal(count(has_one_axis), count(is_nest));
+  assert_true(count(is_nest) > 2);
+  apply(swi_fuse_nests);
+  apply(swi_prune);
+  assert_int_equal(count(is_nest), 1);
+  assert_int_equal(largest_temporary(), 0);
+}
+
+static sw_value with_its_reverse(sw_value x, void *data) {
+  x = sw_exp(x);
+  return sw_add(x, sw_rev(x, SW_ALL));
+}
+
+static void nests_whose_points_cross_do_not_fuse(void **state) {
+  start(with_its_reverse, NULL, floats(SW_INTS(40)));
+  apply(swi_fuse_nests);
+  assert_int_equal(count(is_nest), 2);
+}
+
+static sw_value regression_gradient(sw_value x, void *data) {
+  return sw_matmul(sw_tanh(sw_matmul(x, sw_select(x, 0, 0))), x);
+}
+
+static void tiles_make_one_pass_over_the_data(void **state) {
+  start(regression_gradient, NULL, floats(SW_INTS(20011, 9)));
+  assert_int_equal(largest_temporary(), 20011);
+  apply(swi_tile);
+  assert_true(largest_temporary() < 1000);
+  assert_int_equal(count(is_parallel), 1);
+}
+
+static sw_value mix_within_rows(sw_value both, void *data) {
+  sw_value x = sw_at(both, 0);
+  return SW_LIST(sw_sin(sw_sum(x, SW_INTS(1), SW_KEEP_AXES)), sw_null());
+}
+
+static sw_value mix_across_rows(sw_value both, void *data) {
+  return SW_LIST(sw_sin(sw_rev(sw_at(both, 0), SW_INTS(0))), sw_null());
+}
+
+static void a_loop_over_independent_rows_goes_to_threads(void **state) {
+  start(recur, &(recursion){.step = mix_within_rows, .steps = 60}, floats(SW_INTS(500, 1)));
+  apply(swi_tile);
+  assert_int_equal(count_within(is_loop, is_parallel), 1);
+  start(recur, &(recursion){.step = mix_across_rows, .steps = 60}, floats(SW_INTS(500, 1)));
+  apply(swi_tile);
+  assert_int_equal(count(is_parallel), 0);
+}
+
+static sw_value square(sw_value x, void *data) { return sw_mul(x, x); }
+static sw_value transposed(sw_value x, void *data) { return sw_t(x); }
+
+static void axes_merge_and_transpositions_go_by_blocks(void **state) {
+  start(square, NULL, floats(SW_INTS(5, 1, 6, 7)));
+  apply(swi_order_axes);
+  assert_int_equal(first_nest()->n_axes, 1);
+  start(transposed, NULL, floats(SW_INTS(128, 256)));
+  apply(swi_order_axes);
+  assert_int_equal(first_nest()->n_axes, 3);
+  assert_int_equal(first_nest()->axes[2]->extent, 8);
+}
+
+static sw_value chain_of_functions(sw_value x, void *data) {
+  sw_value y = sw_div(x, sw_add(sw_mul(x, x), 2));
+  return sw_add(sw_atan2(sw_exp(y), 0.5), y);
+}
+
+static void costly_operations_leave_nests_for_maps(void **state) {
+  start(chain_of_functions, NULL, floats(SW_INTS(50)));
+  apply(swi_extract_maps);
+  assert_int_equal(count_within(swi_is_costly, is_map), 2);
+  assert_int_equal(count(swi_is_costly), 2);
+}
+
+static sw_value rotate_sines(sw_value both, void *data) {
+  return SW_LIST(sw_sin(sw_rev(sw_at(both, 0), SW_ALL)), sw_null());
+}
+
+static void scalars_in_a_loop_share_a_map_if_they_are_enough(void **state) {
+  start(recur, &(recursion){.step = rotate_sines, .steps = 30}, floats(SW_INTS(5)));
+  apply(swi_bundle_scalars);
+  assert_int_equal(count(is_map), 1);
+  assert_int_equal(count(swi_is_costly), 1);
+  start(recur, &(recursion){.step = rotate_sines, .steps = 30}, floats(SW_INTS(2)));
+  apply(swi_bundle_scalars);
+  assert_int_equal(count(is_map), 0);
+}
+
+/* The last passes */
+
+static sw_value long_recursion(sw_value x, void *data) {
+  sw_value y = x;
+  for (int i = 0; i < 1200; i++) y = sw_mul(sw_add(y, x), 0.5);
+  return y;
+}
+
+static void long_blocks_become_functions(void **state) {
+  start(long_recursion, NULL, floats(SW_INTS(2)));
+  apply(swi_outline);
+  assert_int_equal(count(is_part), 3);
+}
+
+static sw_value running_sums(sw_value x, void *data) {
+  for (int i = 0; i < 6; i++) x = sw_cumsum(x, 0, 0);
+  return x;
+}
+
+static void slabs_that_never_meet_share_memory(void **state) {
+  start(running_sums, NULL, floats(SW_INTS(64)));
+  apply(swi_plan_memory);
+  assert_true(program.unit.shared_bytes < sizeof(double[3][64]));
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      TEST_PROGRAM(views_and_arithmetic_fuse_into_a_reduction),
+      TEST_PROGRAM(small_matrices_are_scalars),
+      TEST_PROGRAM(a_cheap_branch_is_a_select),
+      TEST_PROGRAM(pruning_drops_unused_elements),
+      TEST_PROGRAM(hoisting_takes_fixed_work_out_of_a_loop),
+      TEST_PROGRAM(a_while_that_counts_gets_its_number_of_steps),
+      TEST_PROGRAM(coalescing_makes_updates_in_place),
+      TEST_PROGRAM(only_safe_donations_are_taken),
+      TEST_PROGRAM(splitting_takes_costly_work_out_of_a_recurrence),
+      TEST_PROGRAM(short_rows_are_stored_by_columns),
+      TEST_PROGRAM(short_axes_are_unrolled_and_then_fuse),
+      TEST_PROGRAM(nests_whose_points_cross_do_not_fuse),
+      TEST_PROGRAM(tiles_make_one_pass_over_the_data),
+      TEST_PROGRAM(a_loop_over_independent_rows_goes_to_threads),
+      TEST_PROGRAM(axes_merge_and_transpositions_go_by_blocks),
+      TEST_PROGRAM(costly_operations_leave_nests_for_maps),
+      TEST_PROGRAM(scalars_in_a_loop_share_a_map_if_they_are_enough),
+      TEST_PROGRAM(long_blocks_become_functions),
+      TEST_PROGRAM(slabs_that_never_meet_share_memory),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}

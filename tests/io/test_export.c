@@ -1,0 +1,111 @@
+/* Exported C builds with strict flags and libm alone, and gives the values of its graph. */
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/alloc.h"
+#include "support/folders.h"
+#include "support/scrambled.h"
+
+static sw_value filter_step(sw_value both, void *model) {
+  sw_value transition = *(sw_value *)model, carry = sw_at(both, 0);
+  sw_value mean = sw_matmul(transition, sw_at(carry, 0));
+  sw_value spread = sw_tcrossprod(sw_matmul(transition, sw_at(carry, 1)), transition);
+  spread = sw_add(spread, sw_eye(3, SW_F64));
+  sw_value column = sw_select(spread, 0, 0), variance = sw_add(sw_select(column, 0, 0), 1);
+  sw_value error = sw_sub(sw_at(both, 1), sw_select(mean, 0, 0)), gain = sw_div(column, variance);
+  return SW_LIST(SW_LIST(sw_add(mean, sw_mul(gain, error)), sw_sub(spread, sw_outer(gain, column))),
+                 sw_dnorm(error, 0, sw_sqrt(variance), true));
+}
+
+static sw_value log_likelihood(sw_value transition, void *observations) {
+  sw_value start = SW_LIST(sw_zeros(SW_INTS(3), SW_F64), sw_eye(3, SW_F64));
+  sw_fn step = sw_closure(filter_step, &transition);
+  return sw_sum(sw_get(sw_scan(start, *(sw_value *)observations, step, -1, false), "out"), SW_ALL,
+                0);
+}
+
+/* Calls the function with work memory of exactly the size in its header. */
+static const char driver[] = "#include <stdlib.h>\n"
+                             "#include \"model.h\"\n"
+                             "int drive(const double *in, double *first, double *second) {\n"
+                             "  void *work = malloc(MODEL_WORK_BYTES);\n"
+                             "  int status = model(in, first, second, work);\n"
+                             "  free(work);\n"
+                             "  return status;\n"
+                             "}\n";
+
+/* For a function from one f64 array to two. */
+static void expect_exported_results(sw_fn f, sw_value x) {
+  enum { ROOM = 200 };
+  assert_ok(sw_export_c(sw_trace(f, x), "model", in_folder("")));
+  const char *object = in_folder("model.so");
+  assert_int_equal(
+      run_program((const char *[]){"cc", "-std=c11", "-Wall", "-Werror", "-O1", "-shared", "-fPIC",
+                                   "-Wl,--no-undefined", "-o", object, in_folder("model.c"),
+                                   write_text("driver.c", driver), "-lm", NULL}),
+      0);
+  void *library = dlopen(object, RTLD_NOW), *symbol = library ? dlsym(library, "drive") : NULL;
+  assert_non_null(symbol);
+  int (*drive)(const double *, double *, double *);
+  memcpy((void *)&drive, (const void *)&symbol, sizeof symbol);
+
+  double in[ROOM], out[2][ROOM];
+  assert_ok(sw_read(x, in, (size_t)sw_count(x) * sizeof *in));
+  assert_int_equal(drive(in, out[0], out[1]), 0);
+  assert_int_equal(dlclose(library), 0);
+  sw_value expected = sw_call(f, x);
+  for (int i = 0; i < 2; i++)
+    assert_same(sw_array(out[i], SW_F64, sw_shape(sw_at(expected, i))), sw_at(expected, i), 1e-10);
+}
+
+static void a_kalman_gradient_stands_alone(void **state) {
+  sw_value observations = scrambled_floats(SW_F64, SW_INTS(100));
+  expect_exported_results(sw_value_and_grad(sw_closure(log_likelihood, &observations)),
+                          sw_mul(scrambled_floats(SW_F64, SW_INTS(3, 3)), 0.5));
+}
+
+static sw_value library_calls(sw_value x, void *data) {
+  sw_value factor = sw_chol(sw_add(sw_crossprod(x, x), sw_eye(10, SW_F64)), true);
+  sw_value draws = sw_get(sw_rnorm(sw_shape(x), sw_rng_state(1), 0, 1, SW_F64), "values");
+  return SW_LIST(sw_solve(factor, x), sw_sort(sw_add(sw_lgamma(x), draws), 1, true));
+}
+
+static void factorisations_sorts_and_draws_stand_alone(void **state) {
+  expect_exported_results(sw_closure(library_calls, NULL),
+                          scrambled_floats(SW_F64, SW_INTS(10, 10)));
+}
+
+static sw_value same(sw_value x, void *data) { return x; }
+
+static void bad_names_are_refused(void **state) {
+  static const char *const not_identifiers[] = {"",          "9lives", "../up", "a b",
+                                                "f();int g", "a*/b",   "é"};
+  static const char *const reserved[] = {"int",     "main",   "expf",      "_f",
+                                         "swi_run", "size_t", "INT64_MAX", "class"};
+  sw_graph graph = sw_trace(sw_closure(same, NULL), SCALAR(SW_F64, 1));
+  for (int i = 0; i < SWI_COUNT_OF(not_identifiers); i++)
+    assert_fails(sw_export_c(graph, not_identifiers[i], in_folder("")), "must be a C identifier");
+  for (int i = 0; i < SWI_COUNT_OF(reserved); i++)
+    assert_fails(sw_export_c(graph, reserved[i], in_folder("")), "is reserved in C");
+  assert_fails(sw_export_c(graph, "f", in_folder("missing")), "missing");
+  assert_int_equal(count_files(in_folder(""), "", NULL), 0);
+}
+
+static sw_value badly_named(sw_value x, void *data) {
+  return sw_list(2, (sw_value[]){x, sw_negate(x)}, (const char *[]){"*/\n#error one", "\"%s\\"});
+}
+
+static void names_in_a_tree_do_not_become_code(void **state) {
+  expect_exported_results(sw_closure(badly_named, NULL), VECTOR(SW_F64, 1, 2));
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      TEST_IN_FOLDER(a_kalman_gradient_stands_alone),
+      TEST_IN_FOLDER(factorisations_sorts_and_draws_stand_alone),
+      TEST_IN_FOLDER(bad_names_are_refused),
+      TEST_IN_FOLDER(names_in_a_tree_do_not_become_code),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
