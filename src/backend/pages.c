@@ -22,7 +22,6 @@
 enum {
   GRAIN = 64 << 10, /* a multiple of every system's page */
   HUGE_PAGE = 2 << 20,
-  CACHE_BLOCKS = 64,
   CACHE_BYTES = 256 << 20
 };
 
@@ -32,7 +31,8 @@ typedef struct {
 } block;
 
 static struct {
-  block blocks[CACHE_BLOCKS]; /* oldest first */
+  /* Oldest first. A collector frees blocks by the thousand, so only their bytes are limited. */
+  block blocks[CACHE_BYTES / GRAIN];
   int count;
   size_t bytes;
 } cache;
@@ -59,8 +59,8 @@ static void unmap(block unused) {
   munmap(unused.memory, unused.capacity);
 }
 
-static void trim_cache(int blocks, size_t bytes) {
-  while (cache.count > blocks || cache.bytes > bytes) unmap(take_block(0));
+static void trim_cache(size_t bytes) {
+  while (cache.bytes > bytes) unmap(take_block(0));
 }
 
 static void *map(size_t capacity) {
@@ -86,7 +86,7 @@ static void *find_or_map(size_t capacity) {
     if (cache.blocks[i].capacity == capacity) memory = take_block(i).memory;
   if (!memory) memory = map(capacity);
   if (!memory) {
-    trim_cache(0, 0);
+    trim_cache(0);
     memory = map(capacity);
   }
   swi_unlock(SWI_LOCK_PAGES);
@@ -113,7 +113,7 @@ void swi_pages_free(void *memory, size_t size) {
   }
   ASAN_POISON_MEMORY_REGION(memory, freed.capacity);
   swi_lock(SWI_LOCK_PAGES);
-  trim_cache(CACHE_BLOCKS - 1, CACHE_BYTES - freed.capacity);
+  trim_cache(CACHE_BYTES - freed.capacity);
   cache.blocks[cache.count++] = freed;
   cache.bytes += freed.capacity;
   swi_unlock(SWI_LOCK_PAGES);

@@ -1,7 +1,7 @@
 /* Large blocks of host memory, straight from the system.
  *
  * Touching a fresh page costs more than most kernels spend on it, so blocks use huge pages where
- * they can, and a few freed ones wait in a cache. */
+ * they can, and freed ones wait in a cache. */
 #ifndef SWI_BACKEND_PAGES_H
 #define SWI_BACKEND_PAGES_H
 

@@ -22,9 +22,23 @@ static void a_large_block_is_used_again(void **state) {
   *(char *)first->data = 42;
   swi_buffer_release(first);
   /* Fresh pages would hold zeros. */
-  swi_buffer *second = swi_buffer_new((5 << 20) + 8);
+  swi_buffer *second = swi_buffer_new((5 << 20) - 8);
   assert_int_equal(*(char *)second->data, 42);
   swi_buffer_release(second);
+}
+
+static void blocks_freed_together_are_all_used_again(void **state) {
+  (void)state;
+  enum { COUNT = 300 };
+  swi_buffer *buffers[COUNT];
+  for (int round = 0; round < 2; round++) {
+    for (int i = 0; i < COUNT; i++) {
+      buffers[i] = swi_buffer_new(80000);
+      if (round > 0) assert_int_equal(*(char *)buffers[i]->data, 42);
+      *(char *)buffers[i]->data = 42;
+    }
+    for (int i = 0; i < COUNT; i++) swi_buffer_release(buffers[i]);
+  }
 }
 
 static void too_much_memory_is_an_error(void **state) {
@@ -75,6 +89,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       KERNEL_TEST(buffers_are_aligned_and_counted),
       KERNEL_TEST(a_large_block_is_used_again),
+      KERNEL_TEST(blocks_freed_together_are_all_used_again),
       KERNEL_TEST(too_much_memory_is_an_error),
       KERNEL_TEST(adopted_memory_is_released_once),
       KERNEL_TEST(a_child_of_a_fork_has_memory_and_threads),
