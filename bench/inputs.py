@@ -110,7 +110,7 @@ def infert(rng: Generator) -> Inputs:
     X = _example_data("infert")
     y = X[:, 0].copy()
     X[:, 0] = 1
-    return {"coefficients": rng.normal(0, 0.02, X.shape[1]), "x": X, "y": y}
+    return {"coefficients": rng.normal(0, 0.02, X.shape[1:]), "x": X, "y": y}
 
 
 def covariance(rng: Generator) -> Inputs:
