@@ -3,7 +3,7 @@
 #include "cases/runner.h"
 #include "runtime/trace.h"
 
-static const target eager = {"eager", SW_AUTO, false};
+static const target eager = {.name = "eager", .backend = SW_AUTO};
 
 /* Opaque operations never reach a back end; the transforms that make them have tests. */
 #define EACH_PRIMITIVE(prim)                                                                       \
