@@ -23,15 +23,13 @@ plugin:
 plugin-cuda:
 	@tools/plugin.sh cuda
 
-test: lint test-c test-install test-r
-
 lint:
 	@tools/lint.sh
 
 format:
 	@tools/lint.sh --fix
 
-test-c test-install test-r:
+test test-c test-install test-r:
 	@tools/$@.sh
 
 test-device:
