@@ -208,7 +208,7 @@ static sw_status pad_input(const swi_call *call, swi_buffer **padded, swi_type *
 static sw_status convolution(const swi_call *call) {
   void *result = swi_new_result(call, 0);
   if (!result) return swi_failure();
-  if (swi_element_count(call->in_types[0]) == 0 || swi_element_count(call->in_types[1]) == 0) {
+  if (swi_element_count(call->in_types[1]) == 0) {
     memset(result, 0, swi_byte_size(call->out_types[0]));
     return SW_OK;
   }
