@@ -1,8 +1,8 @@
 file(GLOB targets CONFIGURE_DEPENDS *.c)
 list(FILTER targets EXCLUDE REGEX "/main\\.c$")
 add_library(fuzz_targets STATIC ${targets})
-target_include_directories(fuzz_targets PUBLIC . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(fuzz_targets PUBLIC swage_static)
+target_include_directories(fuzz_targets PUBLIC .)
+target_link_libraries(fuzz_targets PUBLIC test_support)
 
 if(SWAGE_FUZZ)
   add_executable(fuzzer main.c)

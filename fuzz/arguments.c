@@ -131,7 +131,8 @@ static uint8_t item_byte(const call *c, int slot, int position) {
 
 sw_ints list_or_hostile(call *c, int slot, sw_ints suitable) {
   int64_t *items = c->lists[slot];
-  int count = suitable.count < 0 || suitable.count >= LIST_ROOM ? 0 : suitable.count;
+  int count =
+      !suitable.items || suitable.count < 0 || suitable.count >= LIST_ROOM ? 0 : suitable.count;
   if (count) memmove(items, suitable.items, (size_t)count * sizeof *items);
   uint8_t kind = c->record->lists[slot][0], first = item_byte(c, slot, 0);
   if (kind < HOSTILE) return (sw_ints){count, items};

@@ -2,7 +2,8 @@
  *
  * The input is a byte of settings, then a record for each call. A call is first traced, which costs
  * nothing whatever its shapes. If the library accepts it and it is small, it runs eagerly and its
- * results join the pool of operands. At the end those calls are compiled as one program. */
+ * results join the pool of operands. At the end those calls are compiled as one program. The
+ * loops of `native` are always interpreted, which checks their bounds and needs no compiler. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,11 +11,13 @@
 #include "call.h"
 #include "runtime/array.h"
 #include "runtime/trace.h"
+#include "support/loops.h"
 
 enum {
   MAX_STEPS = 24,
   MAX_RESULTS = 4, /* of one call */
-  MAX_POOL = 8 + MAX_STEPS * MAX_RESULTS,
+  N_GIVEN = 10,
+  MAX_POOL = N_GIVEN + MAX_STEPS * MAX_RESULTS,
   MAX_WORK = 200000,   /* elements, in all steps of one call */
   DEFAULT_SAMPLE = 128 /* one input in so many goes to each back end that compiles */
 };
@@ -106,8 +109,8 @@ static bool agree(double got, double wanted, double tolerance) {
          fabs(got - wanted) <= tolerance * fmax(1, fabs(wanted));
 }
 
-static void compare(const step *s, sw_value got, sw_value wanted) {
-  const char *name = function_name(s->record), *backend = sw_backend_name(sw_active_backend());
+static void compare(const step *s, const char *backend, sw_value got, sw_value wanted) {
+  const char *name = function_name(s->record);
   if (!swi_same_type(swi_type_of(got), swi_type_of(wanted)))
     fuzz_fail("%s gives %s on %s, and %s eagerly", name, swi_value_name(got).text, backend,
               swi_value_name(wanted).text);
@@ -122,27 +125,43 @@ static void compare(const step *s, sw_value got, sw_value wanted) {
                 swi_value_name(got).text, name, a[i], backend, b[i]);
 }
 
+static void check_results(const program *p, const char *backend, sw_value results) {
+  if (sw_check(results) != SW_OK) fuzz_fail("the program fails on %s", backend);
+  for (const step *s = p->steps; s < p->steps + p->n_steps; s++)
+    for (int i = s->first; i < s->first + s->count; i++)
+      compare(s, backend, sw_at(results, i), p->pool[i]);
+}
+
 static void run_on(program *p, sw_backend backend) {
   (void)sw_use_backend(backend);
-  sw_value results = sw_call(sw_jit(sw_closure(replay, p)), sw_list(p->n_pool, p->pool, NULL));
-  if (sw_check(results) != SW_OK) fuzz_fail("the program fails on %s", sw_backend_name(backend));
-  for (const step *s = p->steps; s < p->steps + p->n_steps; s++)
-    for (int i = s->first; i < s->first + s->count; i++) compare(s, sw_at(results, i), p->pool[i]);
+  check_results(p, sw_backend_name(backend),
+                sw_call(sw_jit(sw_closure(replay, p)), sw_list(p->n_pool, p->pool, NULL)));
+}
+
+static void interpret_loops(program *p) {
+  lowered loops;
+  lower(&loops, sw_closure(replay, p), sw_list(p->n_pool, p->pool, NULL), false);
+  apply_passes(&loops);
+  check_results(p, "interpreted loops", interpret(&loops));
+  release_lowered(&loops);
 }
 
 /* The target */
 
 static void give_arrays(program *p) {
-  sw_value given[] = {filled(SW_F32, SW_INTS(0, 2), 0),
-                      filled(SW_BOOL, SW_INTS(3), 0),
-                      filled(SW_F64, SW_INTS(2, 2, 3, 4), 1),
-                      filled(SW_I32, SW_INTS(2, 3), 2),
-                      filled(SW_F64, SW_NONE, 5),
-                      filled(SW_F32, SW_INTS(2, 2, 3), 6),
-                      filled(SW_F32, SW_INTS(3), 8),
-                      filled(SW_F64, SW_INTS(3, 3), 9)};
+  /* The first two are large enough to be views. */
+  sw_value given[N_GIVEN] = {sw_t(filled(SW_F64, SW_INTS(12, 12), 0)),
+                             sw_rev(filled(SW_I32, SW_INTS(140), 0), SW_ALL),
+                             filled(SW_F32, SW_INTS(0, 2), 0),
+                             filled(SW_BOOL, SW_INTS(3), 0),
+                             filled(SW_F64, SW_INTS(2, 2, 3, 4), 1),
+                             filled(SW_I32, SW_INTS(2, 3), 2),
+                             filled(SW_F64, SW_NONE, 5),
+                             filled(SW_F32, SW_INTS(2, 2, 3), 6),
+                             filled(SW_F32, SW_INTS(3), 8),
+                             filled(SW_F64, SW_INTS(3, 3), 9)};
   memcpy(p->pool, given, sizeof given);
-  p->n_pool = SWI_COUNT_OF(given);
+  p->n_pool = N_GIVEN;
 }
 
 /* By a hash, which the fuzzer cannot steer towards the slow back ends. */
@@ -164,6 +183,7 @@ static bool run_calls(const uint8_t *bytes, size_t size) {
   if (p.n_steps == 0) return false;
 
   run_on(&p, SW_KERNELS);
+  interpret_loops(&p);
   if (lot_of(bytes, size) == 0) {
     run_on(&p, SW_NATIVE);
     run_on(&p, SW_PJRT);

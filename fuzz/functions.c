@@ -75,9 +75,18 @@ static sw_value several(const call *c) {
   return sw_list(counts[c->record->choices[2] % SWI_COUNT_OF(counts)], (sw_value[]){X, Y, Z}, NULL);
 }
 
+/* `suitable`, unless the last choice asks for the operand as it is. */
+static sw_value mostly(const call *c, sw_value suitable, sw_value operand) {
+  return c->record->choices[3] < 192 ? suitable : operand;
+}
+
 static sw_value state(const call *c) {
-  if (flag(c, 3, 0)) return filled(SW_U64, SW_INTS(2), c->record->choices[3] / 2);
-  return flag(c, 3, 1) ? X : sw_rng_state(X);
+  return mostly(c, filled(SW_U64, SW_INTS(2), c->record->choices[3]),
+                flag(c, 3, 0) ? X : sw_rng_state(X));
+}
+
+static sw_dtype float_dtype(const call *c, int slot) {
+  return c->record->choices[slot] < 192 ? (sw_dtype)(SW_F32 + flag(c, slot, 0)) : dtype(c, slot);
 }
 
 /* Calls whose arguments must fit each other */
@@ -132,7 +141,8 @@ static sw_value dot_general(call *c) {
 static sw_value kernel_for(call *c, int groups) {
   int64_t sizes[LIST_ROOM] = {2 * (int64_t)groups, groups > 0 ? sw_size(X, 1) / groups : 1};
   for (int i = 2; i < sw_rank(X); i++) sizes[i] = 1 + flag(c, 1, i % 8);
-  return flag(c, 1, 0) && flag(c, 1, 1) ? Y : like_x(c, (sw_ints){sw_rank(X), sizes});
+  if (!flag(c, 1, 0) || !flag(c, 1, 1)) Y = like_x(c, (sw_ints){sw_rank(X), sizes});
+  return Y;
 }
 
 static sw_value convolution(call *c) {

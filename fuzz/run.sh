@@ -6,14 +6,15 @@
 source "$(dirname "$0")/../tools/env.sh"
 
 need_program clang
-need_packages libclang-rt-dev
+need_packages libclang-rt-dev libcmocka-dev
 need_plugin
 tools/build.sh fuzz fuzzer
 
 # Thousands of programs are compiled, which would push the user's own out of the cache.
 export PJRT_PLUGIN_PATH_CPU=${PJRT_PLUGIN_PATH_CPU:-$(swage_cache)/plugins/cpu/xla_plugins/xla_cpu_pjrt/xla_cpu_pjrt.so}
 export SWAGE_CACHE_DIR=$SWAGE_ROOT/build/fuzz/cache
-export ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1
+export ASAN_OPTIONS=allocator_may_return_null=1:malloc_context_size=8 UBSAN_OPTIONS=print_stacktrace=1
+export LSAN_OPTIONS="suppressions='$SWAGE_ROOT/tools/lsan.supp'"
 
 (($#)) || set -- safetensors unpack calls
 for target; do

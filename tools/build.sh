@@ -11,7 +11,7 @@ address) options=("${checked[@]}" "-DSWAGE_SANITIZE=address,undefined" "-DCMAKE_
 # ThreadSanitizer cannot see how BLAS synchronises, so this one tests the build without it too.
 thread) options=("${checked[@]}" "${bare[@]}" -DSWAGE_SANITIZE=thread -DCMAKE_C_FLAGS_DEBUG=-g1) ;;
 fuzz)
-  options=(-DSWAGE_FUZZ=ON -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug
+  options=(-DSWAGE_TESTS=ON -DSWAGE_FUZZ=ON -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug
     "-DSWAGE_SANITIZE=address,undefined" "-DCMAKE_C_FLAGS_DEBUG=-O1 -g1 -fsanitize=fuzzer-no-link")
   ;;
 device) options=(-DSWAGE_TESTS=ON "${bare[@]}") ;;

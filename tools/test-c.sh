@@ -21,6 +21,7 @@ run_tests() {
 
 say "C tests under ASan and UBSan"
 tools/build.sh address
+export LSAN_OPTIONS="suppressions='$SWAGE_ROOT/tools/lsan.supp'"
 ASAN_OPTIONS=allocator_may_return_null=1 UBSAN_OPTIONS=print_stacktrace=1 run_tests address
 
 say "C tests under TSan"
