@@ -74,6 +74,17 @@ static void small_powers_keep_their_special_values(void **state) {
       1e-15);
 }
 
+static sw_value bounds(sw_value x, void *data) {
+  sw_value y = sw_concatenate(SW_LIST(sw_pmax(x, 0.0), sw_pmax(-0.0, x), sw_pmin(x, 0.0),
+                                      sw_pmin(x, -0.0), sw_pmax(x, 2), sw_pmin(NAN, x)),
+                              0);
+  return sw_div(1, y);
+}
+
+static void constant_bounds_keep_nan_and_order_the_zeros(void **state) {
+  expect_eager_results(bounds, VECTOR(SW_F64, 0, -0.0, NAN, -1, 3), 0);
+}
+
 static sw_value wrap_around(sw_value x, void *data) {
   return SW_LIST(sw_add(x, x), sw_mul(x, x), sw_negate(x), sw_div(x, sw_rev(x, SW_ALL)),
                  sw_shift_left(x, x), sw_select(x, 0, x), sw_cumsum(x, 0, 0));
@@ -89,6 +100,7 @@ int main(void) {
       TEST(reductions_cover_their_edges),
       TEST(a_large_transposition_goes_by_blocks),
       TEST(small_powers_keep_their_special_values),
+      TEST(constant_bounds_keep_nan_and_order_the_zeros),
       TEST(integers_wrap_and_indices_are_clamped),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -75,6 +75,12 @@
     T product = t * s;                                                                             \
     return ((t == 0) | (s == 0)) ? 0 : product;                                                    \
   })                                                                                               \
+  /* The same but for the sign of a zero. Outside vectors, a rare branch is faster than selects.   \
+   */                                                                                              \
+  SWI_MATH(T, scale_alone##S, (T t, T s), {                                                        \
+    T product = t * s;                                                                             \
+    return __builtin_expect(product == product, 1) ? product : swi_scale##S(t, s);                 \
+  })                                                                                               \
   /* The two choices differ only at a NaN or at zeros of both signs, and "or" keeps NaN and -0. */ \
   SWI_MATH(T, pmin##S, (T a, T b),                                                                 \
            { return swi_from_bits##S(swi_bits##S(a < b ? a : b) | swi_bits##S(b < a ? b : a)); })  \

@@ -119,6 +119,17 @@ static swi_instr *small_power(swi_unit *unit, swi_instr *x, const swi_instr *pow
   return result;
 }
 
+/* pmax or pmin of a float and a number needs one comparison, which NaN fails. A tie matters only
+ * between the two zeros. */
+static swi_instr *bounded(swi_unit *unit, swi_prim prim, swi_instr *x, swi_instr *bound) {
+  if (bound->constant.bits == swi_identity(prim, x->dtype).bits) return x;
+  if (!swi_is_float(x->dtype) || isnan(swi_scalar_to_double(bound->constant, x->dtype)))
+    return NULL;
+  swi_prim beyond = prim == SWI_PMAX ? (is_number(bound, 0.0) ? SWI_LE : SWI_LT)
+                                     : (is_number(bound, -0.0) ? SWI_GE : SWI_GT);
+  return swi_make_select(unit, swi_make_binary(unit, beyond, x, bound), bound, x);
+}
+
 /* Rewrites that hold for every operand, special values included. NULL if none applies. */
 static swi_instr *simplify(swi_unit *unit, const swi_instr *op) {
   swi_instr *a = op->arg[0], *b = op->arg[1], *c = op->arg[2];
@@ -134,8 +145,7 @@ static swi_instr *simplify(swi_unit *unit, const swi_instr *op) {
     return swi_make_binary(unit, SWI_ADD, a, make_unary(unit, SWI_NEGATE, b));
   case SWI_POW: return is_constant(b) && swi_is_float(op->dtype) ? small_power(unit, a, b) : NULL;
   case SWI_PMAX:
-  case SWI_PMIN:
-    return is_constant(a) && a->constant.bits == swi_identity(op->prim, op->dtype).bits ? b : NULL;
+  case SWI_PMIN: return is_constant(b) ? bounded(unit, op->prim, a, b) : NULL;
   case SWI_ADD:
     if (is_number(b, -0.0)) return a;
     if (is_number(a, -0.0)) return b;
@@ -152,7 +162,8 @@ static swi_instr *simplify(swi_unit *unit, const swi_instr *op) {
 swi_instr *swi_make_op(swi_unit *unit, swi_prim prim, sw_dtype dtype, swi_instr *a, swi_instr *b,
                        swi_instr *c) {
   swi_instr op = {.kind = SWI_INSTR_OP, .dtype = dtype, .prim = prim, .arg = {a, b, c}};
-  if (prim == SWI_ADD && is_constant(a)) op.arg[0] = b, op.arg[1] = a;
+  bool commutes = prim == SWI_ADD || prim == SWI_PMAX || prim == SWI_PMIN;
+  if (commutes && is_constant(a) && !is_constant(b)) op.arg[0] = b, op.arg[1] = a;
   swi_instr *simpler = simplify(unit, &op);
   if (simpler) return simpler;
   if (is_constant(a) && (!b || is_constant(b)) && (!c || is_constant(c)))

@@ -147,6 +147,11 @@ static void put_op(swi_listing *w, const swi_instr *op) {
     swi_line_more(w, format, op->arg[0], op->arg[1], op->arg[2]);
     return;
   }
+  if (op->prim == SWI_SCALE && !w->in_nest) {
+    swi_line_more(w, "swi_scale_alone_%s(%V, %V)", sw_dtype_name(op->dtype), op->arg[0],
+                  op->arg[1]);
+    return;
+  }
   int last = op->arg[2] ? 2 : op->arg[1] ? 1 : 0;
   swi_line_more(w, "%s%s(", swi_math_function(op->prim, op->arg[last]->dtype, op->dtype).text,
                 swi_is_costly(op) ? SWI_WRAPPER_SUFFIX : "");
