@@ -1,7 +1,7 @@
 file(GLOB targets CONFIGURE_DEPENDS *.c)
 list(FILTER targets EXCLUDE REGEX "/main\\.c$")
 add_library(fuzz_targets STATIC ${targets})
-target_include_directories(fuzz_targets PUBLIC .)
+target_include_directories(fuzz_targets INTERFACE ${PROJECT_SOURCE_DIR})
 target_link_libraries(fuzz_targets PUBLIC test_support)
 
 if(SWAGE_FUZZ)

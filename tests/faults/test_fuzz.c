@@ -1,8 +1,8 @@
 /* A short round of each fuzz target: its seeds, then seeded mutations of them. */
 #include <stdlib.h>
 
+#include "fuzz/target.h"
 #include "support/check.h"
-#include "target.h"
 
 /* Changes the input in one place, and gives its new size. */
 static size_t mutate(uint8_t *bytes, size_t size, uint64_t *stream) {

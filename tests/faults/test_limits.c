@@ -189,10 +189,10 @@ static sw_value write_a_chain(sw_value x, void *folder) {
 }
 
 static void a_long_graph(void **state) {
-  assert_true(on_a_small_stack(differentiate_a_chain, NULL) == 3 * (LENGTH / 2 + 1));
+  assert_true(on_a_small_stack(differentiate_a_chain, NULL) == 3 * (LENGTH / 2.0 + 1));
   char folder[] = "/tmp/swage-limits-XXXXXX", path[64];
   assert_non_null(mkdtemp(folder));
-  assert_true(on_a_small_stack(write_a_chain, folder) == 4 * (LENGTH / 2 + 1));
+  assert_true(on_a_small_stack(write_a_chain, folder) == 4 * (LENGTH / 2.0 + 1));
   for (const char *kind = "ch"; *kind; kind++) {
     (void)snprintf(path, sizeof path, "%s/chain.%c", folder, *kind);
     assert_int_equal(remove(path), 0);
