@@ -146,38 +146,49 @@ static void hoisting_takes_fixed_work_out_of_a_loop(void **state) {
 }
 
 typedef struct {
-  bool rises, inclusive;
-  sw_value bound;
+  sw_dtype dtype;
+  double start, stride, bound;
+  int watched; /* the carry that the test looks at */
 } counting;
 
 static sw_value within_bound(sw_value carry, void *data) {
   const counting *c = data;
-  sw_value i = sw_at(carry, 0), low = c->rises ? i : c->bound, high = c->rises ? c->bound : i;
-  return c->inclusive ? sw_ge(high, low) : sw_lt(low, high);
+  return sw_le(sw_at(carry, c->watched), c->bound);
 }
 
 static sw_value count_on(sw_value carry, void *data) {
-  sw_value i = sw_at(carry, 0), total = sw_add(sw_at(carry, 1), sw_convert(i, SW_F64));
-  return SW_LIST(((counting *)data)->rises ? sw_add(i, 1) : sw_sub(i, 1), total);
+  sw_value i = sw_at(carry, 0), term = sw_exp(sw_convert(i, SW_F64));
+  sw_value stride = SCALAR(sw_dtype_of(i), ((counting *)data)->stride);
+  return SW_LIST(sw_add(i, stride), sw_add(sw_at(carry, 1), term));
 }
 
-static sw_value sum_between(sw_value ends, void *data) {
-  ((counting *)data)->bound = sw_select(ends, 0, 1);
-  return sw_while(SW_LIST(sw_select(ends, 0, 0), sw_zeros(SW_NONE, SW_F64)),
-                  sw_closure(within_bound, data), sw_closure(count_on, data));
+static sw_value sum_exponentials(sw_value first, void *data) {
+  return sw_while(SW_LIST(first, sw_zeros(SW_NONE, SW_F64)), sw_closure(within_bound, data),
+                  sw_closure(count_on, data));
 }
+
+static bool has_limit(const swi_instr *i) { return is_loop(i) && i->limited; }
 
 static void a_while_that_counts_gets_its_number_of_steps(void **state) {
-  static const double ends[][2] = {{-127, 126}, {126, -127}, {5, 5}, {4, 5}};
-  for (int i = 0; i < 4 * SWI_COUNT_OF(ends); i++) {
-    start(sum_between, &(counting){.rises = i & 1, .inclusive = i & 2},
-          make_vector(SW_I8, 2, ends[i / 4]));
-    apply(swi_hoist);
-    assert_int_equal(count(is_exit), 1);
-    apply(swi_find_induction);
-    assert_int_equal(count(is_exit), 0);
-    assert_int_equal(count_within(is_store, is_loop), 1); /* the total, but not the counter */
+  counting cases[] = {{SW_I32, 1, 1, 20.5, 0},
+                      {SW_I8, 9, -50, 100, 0},
+                      {SW_F32, 0, 0.1, 1, 0},
+                      {SW_I32, 5, 1, 4, 0},
+                      {SW_I32, 1, 1, 1000, 1}};
+  for (counting *c = cases; c < cases + SWI_COUNT_OF(cases); c++) {
+    start(sum_exponentials, c, SCALAR(c->dtype, c->start));
+    apply(swi_count_steps);
+    assert_int_equal(count(has_limit), c->watched == 0);
+    assert_int_equal(count_within(is_exit, has_limit), 0);
   }
+}
+
+static void a_counter_follows_from_the_step(void **state) {
+  start(sum_exponentials, &(counting){SW_I32, -3, 2, 9, 0}, SCALAR(SW_I32, -3));
+  apply(swi_count_steps);
+  assert_int_equal(count_within(is_store, has_limit), 2);
+  apply(swi_find_induction);
+  assert_int_equal(count_within(is_store, has_limit), 1);
 }
 
 static sw_value bump_one(sw_value both, void *data) {
@@ -268,6 +279,17 @@ static void nests_whose_points_cross_do_not_fuse(void **state) {
   start(with_its_reverse, NULL, floats(SW_INTS(40)));
   apply(swi_fuse_nests);
   assert_int_equal(count(is_nest), 2);
+}
+
+/* With one row, the scatter's addresses do not depend on its index. */
+static sw_value sine_of_row_sums(sw_value x, void *data) {
+  return sw_sin(sw_rowsum(x, sw_convert(sw_select(x, 1, 0), SW_I32), 1));
+}
+
+static void a_guarded_store_does_not_fuse(void **state) {
+  start(sine_of_row_sums, NULL, floats(SW_INTS(1, 40)));
+  apply_passes(&program);
+  assert_same(interpret(&program), expected, 1e-10);
 }
 
 static sw_value regression_gradient(sw_value x, void *data) {
@@ -372,12 +394,14 @@ int main(void) {
       TEST_PROGRAM(pruning_drops_unused_elements),
       TEST_PROGRAM(hoisting_takes_fixed_work_out_of_a_loop),
       TEST_PROGRAM(a_while_that_counts_gets_its_number_of_steps),
+      TEST_PROGRAM(a_counter_follows_from_the_step),
       TEST_PROGRAM(coalescing_makes_updates_in_place),
       TEST_PROGRAM(only_safe_donations_are_taken),
       TEST_PROGRAM(splitting_takes_costly_work_out_of_a_recurrence),
       TEST_PROGRAM(short_rows_are_stored_by_columns),
       TEST_PROGRAM(short_axes_are_unrolled_and_then_fuse),
       TEST_PROGRAM(nests_whose_points_cross_do_not_fuse),
+      TEST_PROGRAM(a_guarded_store_does_not_fuse),
       TEST_PROGRAM(tiles_make_one_pass_over_the_data),
       TEST_PROGRAM(a_loop_over_independent_rows_goes_to_threads),
       TEST_PROGRAM(axes_merge_and_transpositions_go_by_blocks),

@@ -13,7 +13,7 @@
 
 enum { PATH_SIZE = 1024 };
 
-static char folder[PATH_SIZE];
+static char root[PATH_SIZE];
 
 /* What they held before the test. Empty counts as unset. */
 static struct {
@@ -26,15 +26,15 @@ int open_folder(void **state) {
     const char *value = getenv(variables[i].name);
     (void)snprintf(variables[i].value, PATH_SIZE, "%s", value ? value : "");
   }
-  (void)snprintf(folder, sizeof folder, "/tmp/swage test;XXXXXX"); /* a shell would trip on this */
-  if (!mkdtemp(folder) || setenv("SWAGE_CACHE_DIR", folder, 1) != 0) return -1;
+  (void)snprintf(root, sizeof root, "/tmp/swage test;XXXXXX"); /* a shell would trip on this */
+  if (!mkdtemp(root) || setenv("SWAGE_CACHE_DIR", root, 1) != 0) return -1;
   return open_test(state);
 }
 
 int close_folder(void **state) {
   for (int i = 0; i < SWI_COUNT_OF(variables); i++)
     setenv(variables[i].name, variables[i].value, 1);
-  return close_test(state) || run_program((const char *[]){"rm", "-rf", folder, NULL});
+  return close_test(state) || run_program((const char *[]){"rm", "-rf", root, NULL});
 }
 
 static const char *joined(const char *first, const char *between, const char *second) {
@@ -43,7 +43,7 @@ static const char *joined(const char *first, const char *between, const char *se
   return sw_text_of(sw_text(text));
 }
 
-const char *in_folder(const char *name) { return joined(folder, "/", name); }
+const char *in_folder(const char *name) { return joined(root, "/", name); }
 
 const char *write_text(const char *name, const char *text) {
   const char *path = in_folder(name);
@@ -60,15 +60,15 @@ void use_compiler_script(const char *body) {
   setenv("CC", path, 1);
 }
 
-int count_files(const char *where, const char *ending, const char **path) {
-  DIR *listing = opendir(where);
+int count_files(const char *folder, const char *ending, const char **path) {
+  DIR *listing = opendir(folder);
   if (!listing) return 0;
   int count = 0;
   for (const struct dirent *file; (file = readdir(listing));) {
     size_t length = strlen(file->d_name), wanted = strlen(ending);
     if (*file->d_name == '.' || length < wanted) continue;
     if (strcmp(file->d_name + length - wanted, ending) != 0) continue;
-    if (path) *path = joined(where, "/", file->d_name);
+    if (path) *path = joined(folder, "/", file->d_name);
     count++;
   }
   (void)closedir(listing);

@@ -3,12 +3,12 @@
 
 const swi_pass swi_passes[] = {
     {"prune", swi_prune, false},
-    {"hoist", swi_hoist,
-     false}, /* first, so that a stride computed in the loop is seen to be fixed */
-    {"induction", swi_find_induction, false},
+    {"hoist", swi_hoist, false},
     {"coalesce", swi_coalesce, false},
     {"donate", swi_share_donated, true},
     {"prune", swi_prune, false},
+    {"count", swi_count_steps, true},
+    {"induction", swi_find_induction, false},
     {"layout", swi_choose_layouts, false},
     {"unroll", swi_unroll_short_axes, false},
     {"fuse", swi_fuse_nests, false},

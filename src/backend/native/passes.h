@@ -12,14 +12,15 @@ void swi_lower_to_loops(swi_unit *unit, const swi_graph *graph);
 void swi_prune(swi_unit *unit);
 /* Moves out of loops what is the same at every step. */
 void swi_hoist(swi_unit *unit);
-/* Computes integers that advance by a fixed stride from the step's number, and gives a `while` that
- * only counts its number of steps. */
-void swi_find_induction(swi_unit *unit);
 /* Merges the two slabs of a copy where one can serve for both, so that updates are in place. */
 void swi_coalesce(swi_unit *unit);
 /* Lets each input that has an output in unit->aliases share its slab with it, where that is safe,
  * and sets the other entries to -1. The output must then start as that input. */
 void swi_share_donated(swi_unit *unit);
+/* Gives a `while` its number of steps, where its test hangs on a counter alone. */
+void swi_count_steps(swi_unit *unit);
+/* Computes integers that advance by a fixed stride from the step's number. */
+void swi_find_induction(swi_unit *unit);
 /* Stores arrays with short rows column by column. */
 void swi_choose_layouts(swi_unit *unit);
 /* Writes out the short axes of nests that have a long one too. */

@@ -16,10 +16,14 @@ static int length_of(const swi_instr *nest) {
   return length;
 }
 
-/* A recurrence or a scatter would keep the other's work from running in vectors. */
-static bool is_fusable(const swi_instr *instr) {
-  return instr->kind == SWI_INSTR_NEST && instr->form == SWI_NEST_PLAIN && !instr->limited &&
-         swi_points_stay_apart(instr, instr);
+/* A recurrence or a scatter would keep the other's work from running in vectors. And what a guarded
+ * store leaves could only be loaded again, whereas maps.c runs loads before a nest's stores. */
+static bool is_fusable(const swi_instr *nest) {
+  if (nest->kind != SWI_INSTR_NEST || nest->form != SWI_NEST_PLAIN || nest->limited) return false;
+  SWI_EACH(store, nest->body) {
+    if (store->kind == SWI_INSTR_STORE && store->arg[1]) return false;
+  }
+  return swi_points_stay_apart(nest, nest);
 }
 
 static bool share_memory(const swi_instr *first, const swi_instr *second) {

@@ -4,8 +4,6 @@
  * draws of a counter-based generator, no longer depends on the step before. */
 #include "backend/native/passes.h"
 
-#define ENDLESS ((int64_t)1 << 62)
-
 /* What a loop does with a slab; the slab's note. */
 typedef struct {
   const swi_instr *loop;
@@ -42,52 +40,6 @@ static swi_instr *stride_of(const swi_instr *load, const swi_instr *loop) {
   return stride && stride->block != loop->body ? stride : NULL;
 }
 
-/* How many of first, first + 1, ... come before `last`, or up to it. */
-static swi_instr *count_between(swi_unit *unit, swi_instr *first, swi_instr *last, bool inclusive) {
-  /* The difference is exact as an unsigned number. No loop gets through 2^62 steps. */
-  swi_instr *most = swi_make_constant(unit, SW_U64, (swi_scalar){.u64 = ENDLESS});
-  swi_instr *end = swi_make_convert(unit, last, SW_U64);
-  swi_instr *count = swi_make_binary(unit, SWI_SUB, end, swi_make_convert(unit, first, SW_U64));
-  count = swi_make_convert(unit, swi_make_binary(unit, SWI_PMIN, count, most), SW_I64);
-  count = swi_make_binary(unit, SWI_ADD, count, swi_make_integer(unit, inclusive));
-  swi_instr *any = swi_make_binary(unit, SWI_LE, first, last);
-  return swi_make_select(unit, any, count, swi_make_integer(unit, 0));
-}
-
-static bool is_constant(const swi_instr *value, swi_scalar constant) {
-  return value && value->kind == SWI_INSTR_CONSTANT && value->constant.bits == constant.bits;
-}
-
-/* Gives a number of steps to `while (low < high)` or `while (low <= high)`, where one side is fixed
- * and the other moves towards it by 1. */
-static bool count_steps(swi_unit *unit, swi_instr *loop) {
-  swi_instr *exit = loop->body->first;
-  while (swi_gives_value(exit)) exit = exit->next;
-  if (exit->kind != SWI_INSTR_EXIT) return false;
-  const swi_instr *test = exit->arg[0];
-  if (test->kind != SWI_INSTR_OP || test->prim < SWI_GT || test->prim > SWI_LE) return false;
-  bool flipped = test->prim == SWI_GT || test->prim == SWI_GE;
-  swi_instr *low = test->arg[flipped], *high = test->arg[!flipped];
-  sw_dtype dtype = low->dtype;
-  bool rises = high->block != loop->body;
-  swi_instr *counter = rises ? low : high, *bound = rises ? high : low;
-  swi_scalar stride = swi_scalar_convert((swi_scalar){.i64 = rises ? 1 : -1}, SW_I64, dtype);
-  if (bound->block == loop->body || !is_constant(stride_of(counter, loop), stride)) return false;
-
-  swi_instr *start = swi_make_load(unit, counter->slab, counter->at);
-  bool inclusive = test->prim == SWI_LE || test->prim == SWI_GE;
-  swi_instr *steps = count_between(unit, rises ? start : bound, rises ? bound : start, inclusive);
-  if (inclusive) { /* at the end of its range, the counter wraps and goes on */
-    swi_scalar end = rises ? swi_highest(dtype) : swi_lowest(dtype);
-    swi_instr *wraps = swi_make_binary(unit, SWI_EQ, bound, swi_make_constant(unit, dtype, end));
-    steps = swi_make_select(unit, wraps, swi_make_integer(unit, ENDLESS), steps);
-  }
-  swi_limit(loop, loop->axes[0], steps);
-  swi_become(exit, steps); /* which nothing uses */
-  exit->dtype = SW_I64;
-  return true;
-}
-
 static swi_instr *after(swi_unit *unit, swi_instr *start, swi_instr *stride, swi_instr *steps) {
   swi_instr *times = swi_make_convert(unit, steps, start->dtype);
   return swi_make_binary(unit, SWI_ADD, start, swi_make_binary(unit, SWI_MUL, times, stride));
@@ -117,10 +69,10 @@ static void replace_counters(swi_unit *unit, swi_instr *loop) {
 static void find_in(swi_unit *unit, swi_block *block, swi_instr *owner) {
   (void)owner;
   SWI_TAKE_EACH(instr, block) {
-    if (instr->kind == SWI_INSTR_LOOP) {
+    if (instr->kind == SWI_INSTR_LOOP &&
+        (instr->limited || instr->axes[0]->extent != SWI_UNBOUNDED)) {
       swi_visit(instr, note_access, &(scope){unit, instr});
-      if (instr->axes[0]->extent != SWI_UNBOUNDED || count_steps(unit, instr))
-        replace_counters(unit, instr);
+      replace_counters(unit, instr);
     }
     swi_block_append(block, instr);
   }
