@@ -309,6 +309,18 @@ static sw_value mix_within_rows(sw_value both, void *data) {
   return SW_LIST(sw_sin(sw_sum(x, SW_INTS(1), SW_KEEP_AXES)), sw_null());
 }
 
+static sw_value is_early(sw_value carry, void *data) { return sw_lt(sw_at(carry, 0), 2); }
+
+static sw_value halve(sw_value carry, void *data) {
+  return SW_LIST(sw_add(sw_at(carry, 0), 1), sw_mul(sw_cos(sw_at(carry, 1)), 0.5));
+}
+
+static sw_value halve_twice(sw_value both, void *data) {
+  sw_value first = SW_LIST(sw_zeros(SW_NONE, SW_F32), sw_at(both, 0));
+  sw_value last = sw_while(first, sw_closure(is_early, NULL), sw_closure(halve, NULL));
+  return SW_LIST(sw_at(last, 1), sw_null());
+}
+
 static sw_value mix_across_rows(sw_value both, void *data) {
   return SW_LIST(sw_sin(sw_rev(sw_at(both, 0), SW_INTS(0))), sw_null());
 }
@@ -317,6 +329,10 @@ static void a_loop_over_independent_rows_goes_to_threads(void **state) {
   start(recur, &(recursion){.step = mix_within_rows, .steps = 60}, floats(SW_INTS(500, 1)));
   apply(swi_tile);
   assert_int_equal(count_within(is_loop, is_parallel), 1);
+  start(recur, &(recursion){.step = halve_twice, .steps = 20}, floats(SW_INTS(500)));
+  apply(swi_tile);
+  assert_int_equal(count_within(is_parallel, is_loop), 0);
+  assert_int_equal(count(is_parallel), 1);
   start(recur, &(recursion){.step = mix_across_rows, .steps = 60}, floats(SW_INTS(500, 1)));
   apply(swi_tile);
   assert_int_equal(count(is_parallel), 0);

@@ -182,7 +182,8 @@ static swi_instr *gather_members(swi_group *group, swi_instr *rest) {
 /* A loop, and a guess at the axis along which its slices lie. */
 typedef struct {
   swi_group *group;
-  swi_instr *axis;
+  swi_instr *loop, *axis;
+  const swi_instr *member; /* the latest that was visited */
   bool independent;
 } slicing;
 
@@ -195,33 +196,44 @@ static void join_slices(swi_instr *instr, void *context) {
   s->independent = joined;
 }
 
-/* Whether nothing but the members writes, and each row of what they write is read by no other. */
-static bool rows_stay_apart(const swi_group *group, const swi_block *block) {
-  SWI_EACH(instr, block) {
-    if (instr->kind == SWI_INSTR_NEST) {
-      SWI_EACH(store, instr->body) {
-        if (store->kind == SWI_INSTR_STORE && swi_use_of(group, store->slab)->row_stride == 0)
-          return false;
-      }
-    } else if (instr->kind == SWI_INSTR_LOOP) {
-      if (!rows_stay_apart(group, instr->body)) return false;
-    } else if (!swi_gives_value(instr) ||
-               (instr->slab && swi_use_of(group, instr->slab)->written)) {
-      return false;
-    }
-  }
-  return true;
+/* Whether each row of what the members write is read by no other. The scalar work between them,
+ * such as an inner loop's counting, is done again for each tile, so it must stay within the loop.
+ */
+static void check_rows(swi_instr *instr, void *context) {
+  slicing *s = context;
+  if (swi_is_atomic(instr) && instr->kind != SWI_INSTR_NEST) s->independent = false;
+  if (instr->kind == SWI_INSTR_NEST) s->member = instr;
+  if (!instr->slab) return;
+  const swi_slab *slab = instr->slab;
+  const swi_group_use *use = swi_use_of(s->group, instr->slab);
+  bool stores = instr->kind == SWI_INSTR_STORE;
+  bool local = slab->home != SWI_SLAB_ARGUMENT && slab->first > s->loop->position &&
+               slab->last <= s->loop->end;
+  if (s->member && instr->block == s->member->body)
+    s->independent &= !stores || use->row_stride != 0;
+  else
+    s->independent &= !use->written && (!stores || local);
 }
 
 static double total_cost(const swi_instr *instr) {
   if (instr->kind != SWI_INSTR_LOOP) return swi_cost(instr);
   double cost = 0;
   SWI_EACH(inner, instr->body) cost += total_cost(inner);
-  return cost * (instr->limited ? ASSUMED_STEPS : swi_domain(instr));
+  bool known = !instr->limited && instr->axes[0]->extent != SWI_UNBOUNDED;
+  return cost * (known ? swi_domain(instr) : ASSUMED_STEPS);
 }
 
 static void find_nest(swi_instr *instr, void *found) {
   if (instr->kind == SWI_INSTR_NEST && !*(swi_instr **)found) *(swi_instr **)found = instr;
+}
+
+/* Smaller tiles than the cache asks for, if that is what gives each thread some. */
+static int64_t rows_per_slice(const swi_group *group, double step_cost) {
+  enum { WANTED_TILES = 16, SHORTEST_STEP = 2048, VECTOR = 8 };
+  int64_t enough = (int64_t)(SHORTEST_STEP * (double)group->rows / step_cost) + 1;
+  int64_t rows = swi_larger(swi_divide_up(group->rows, WANTED_TILES), enough);
+  if (group->rows >= 2 * (int64_t)VECTOR) rows = swi_divide_up(rows, VECTOR) * VECTOR;
+  return swi_smaller(rows, swi_rows_per_tile(group));
 }
 
 /* If the loop's slices are independent, appends it inside a parallel loop over tiles of them. */
@@ -234,17 +246,13 @@ static bool slice_loop(tiler *t, swi_instr *loop) {
 
   slicing s = {.group = group};
   for (int i = 0; i < first->n_axes && !s.independent; i++) {
-    s = (slicing){group, first->axes[i], true};
+    s = (slicing){.group = group, .loop = loop, .axis = first->axes[i], .independent = true};
     new_group(t, s.axis->extent);
     swi_visit(loop, join_slices, &s);
-    s.independent = s.independent && rows_stay_apart(group, loop->body);
+    if (s.independent) swi_visit(loop, check_rows, &s);
   }
   if (!s.independent) return false;
-  /* Smaller tiles than the cache asks for, if that is what gives each thread some. */
-  enum { WANTED_TILES = 4, SHORTEST_STEP = 2048 };
-  int64_t rows = swi_divide_up(group->rows, WANTED_TILES);
-  int64_t enough = (int64_t)(SHORTEST_STEP * (double)group->rows / swi_cost(loop)) + 1;
-  rows = swi_smaller(swi_rows_per_tile(group), swi_larger(rows, enough));
+  int64_t rows = rows_per_slice(group, swi_cost(loop));
   int64_t n_tiles = swi_divide_up(group->rows, rows);
   if (n_tiles < 2) return false;
 
