@@ -327,15 +327,30 @@ static sw_value mix_across_rows(sw_value both, void *data) {
 
 static void a_loop_over_independent_rows_goes_to_threads(void **state) {
   start(recur, &(recursion){.step = mix_within_rows, .steps = 60}, floats(SW_INTS(500, 1)));
-  apply(swi_tile);
+  apply(swi_spread_loops);
   assert_int_equal(count_within(is_loop, is_parallel), 1);
   start(recur, &(recursion){.step = halve_twice, .steps = 20}, floats(SW_INTS(500)));
-  apply(swi_tile);
+  apply(swi_spread_loops);
   assert_int_equal(count_within(is_parallel, is_loop), 0);
   assert_int_equal(count(is_parallel), 1);
   start(recur, &(recursion){.step = mix_across_rows, .steps = 60}, floats(SW_INTS(500, 1)));
-  apply(swi_tile);
+  apply(swi_spread_loops);
   assert_int_equal(count(is_parallel), 0);
+}
+
+static sw_value mean_of_draws(sw_value both, void *data) {
+  sw_value draws = sw_runif(SW_INTS(500), sw_at(both, 0), 0, 1, SW_F64);
+  return SW_LIST(sw_get(draws, "state"), sw_mean(sw_get(draws, "values"), SW_ALL, 0));
+}
+
+static void a_loop_that_carries_only_counters_goes_to_threads(void **state) {
+  start(recur, &(recursion){.step = mean_of_draws, .steps = 50}, sw_rng_state(1));
+  apply(swi_spread_loops);
+  assert_int_equal(count(is_parallel), 0);
+  apply(swi_prune);
+  apply(swi_find_induction);
+  apply(swi_spread_loops);
+  assert_int_equal(count(is_parallel), 1);
 }
 
 static sw_value square(sw_value x, void *data) { return sw_mul(x, x); }
@@ -420,6 +435,7 @@ int main(void) {
       TEST_PROGRAM(a_guarded_store_does_not_fuse),
       TEST_PROGRAM(tiles_make_one_pass_over_the_data),
       TEST_PROGRAM(a_loop_over_independent_rows_goes_to_threads),
+      TEST_PROGRAM(a_loop_that_carries_only_counters_goes_to_threads),
       TEST_PROGRAM(axes_merge_and_transpositions_go_by_blocks),
       TEST_PROGRAM(costly_operations_leave_nests_for_maps),
       TEST_PROGRAM(scalars_in_a_loop_share_a_map_if_they_are_enough),

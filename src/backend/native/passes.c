@@ -14,6 +14,7 @@ const swi_pass swi_passes[] = {
     {"fuse", swi_fuse_nests, false},
     {"prune", swi_prune, false},
     {"split", swi_split_loops, true},
+    {"spread", swi_spread_loops, true},
     {"tile", swi_tile, false},
     {"axes", swi_order_axes, false},
     {"maps", swi_extract_maps, true},

@@ -29,6 +29,8 @@ void swi_unroll_short_axes(swi_unit *unit);
 void swi_fuse_nests(swi_unit *unit);
 /* Runs the costly work that is not part of a loop's recurrence on many steps at a time. */
 void swi_split_loops(swi_unit *unit);
+/* Spreads over threads the loops whose steps, or whose rows, are independent. */
+void swi_spread_loops(swi_unit *unit);
 /* Runs neighbouring nests tile by tile in one loop, on threads if they are large. */
 void swi_tile(swi_unit *unit);
 /* Orders the axes of each nest for the memory that it touches, and merges those that it can. */

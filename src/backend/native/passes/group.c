@@ -15,6 +15,18 @@ enum {
   LARGEST_TOTAL = 1 << 12 /* the elements of a reduction across rows, kept once per chunk */
 };
 
+swi_group *swi_group_new(swi_unit *unit) {
+  swi_group *group = SWI_UNIT_NEW(unit, swi_group, 1);
+  group->unit = unit;
+  return group;
+}
+
+void swi_start_group(swi_group *group, int64_t rows) {
+  group->id++;
+  group->rows = rows;
+  group->count = 0;
+}
+
 swi_group_use *swi_use_of(const swi_group *group, swi_slab *slab) {
   if (!slab->note) slab->note = SWI_UNIT_NEW(group->unit, swi_group_use, 1);
   swi_group_use *use = slab->note;
@@ -172,6 +184,12 @@ int64_t swi_rows_per_tile(const swi_group *group) {
   for (int64_t even = rows + rows / 32 * 8; 2 * even > rows; even -= 4)
     if (group->rows % even == 0) return even;
   return rows;
+}
+
+swi_instr *swi_make_share(swi_unit *unit, swi_affine first, int64_t most, int64_t total) {
+  if (total % most == 0) return swi_make_integer(unit, most);
+  swi_affine left = swi_affine_add(unit, swi_affine_constant(total), -1, first);
+  return swi_make_binary(unit, SWI_PMIN, swi_make_affine(unit, left), swi_make_integer(unit, most));
 }
 
 static bool is_contracted(const swi_group *group, swi_slab *slab) {

@@ -7,7 +7,10 @@
 
 #include "backend/native/form.h"
 
-enum { SWI_MAX_MEMBERS = 256 };
+enum {
+  SWI_MAX_MEMBERS = 256,
+  SWI_CHUNK_COST = 1 << 18 /* the least work that is worth handing to a thread */
+};
 
 typedef struct {
   swi_instr *nest, *axis;
@@ -30,6 +33,9 @@ typedef struct {
   bool read_later, written_later; /* by what must wait for the group to end */
 } swi_group_use;
 
+swi_group *swi_group_new(swi_unit *unit);
+/* Empties it, for members with so many rows. */
+void swi_start_group(swi_group *group, int64_t rows);
 swi_group_use *swi_use_of(const swi_group *group, swi_slab *slab);
 /* The axis along which a nest is best cut, or NULL if it cannot be. */
 swi_instr *swi_best_axis(const swi_instr *nest);
@@ -39,6 +45,8 @@ bool swi_join_group(swi_group *group, swi_instr *nest, swi_instr *axis);
 bool swi_reduces_rows(swi_member member);
 /* How many rows keep the members' data in the nearest cache. */
 int64_t swi_rows_per_tile(const swi_group *group);
+/* How much of [first, first + most) is below `total`, where `first` is a multiple of `most`. */
+swi_instr *swi_make_share(swi_unit *unit, swi_affine first, int64_t most, int64_t total);
 /* Restricts the members to `count` rows from `first`, at most `most`. A slab that no one else
  * touches shrinks to so many. */
 void swi_restrict_rows(swi_group *group, swi_affine first, swi_instr *count, int64_t most);

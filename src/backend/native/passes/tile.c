@@ -2,44 +2,23 @@
  *
  * That makes one pass over X of X b, f(.) and X' r, and one of a row's maximum, exponentials and
  * sum. A large group's tiles go to threads, in chunks whose number depends on the sizes alone, with
- * one partial total per chunk; so no result depends on the number of threads. A loop whose rows
- * never meet, as `vectorize` makes them, runs whole on each tile. */
+ * one partial total per chunk; so no result depends on the number of threads. */
 #include "backend/native/passes.h"
 #include "backend/native/passes/group.h"
 #include "backend/strided.h"
 
 enum {
-  LARGE_NEST = 4096,    /* the points of a nest that starts a group */
-  CHUNK_COST = 1 << 18, /* the least work that is worth handing to a thread */
+  LARGE_NEST = 4096, /* the points of a nest that starts a group */
   MOST_CHUNKS = 64,
   LONG_CHUNK = 1 << 30, /* the caller cannot be cancelled while it waits for another's chunk */
   LOOKAHEAD = 64,       /* instructions passed over in the search for members */
-  ASSUMED_STEPS = 100
 };
 
-typedef struct {
-  swi_unit *unit;
-  swi_group group;
-} tiler;
-
-static void new_group(tiler *t, int64_t rows) {
-  t->group.id++;
-  t->group.rows = rows;
-  t->group.count = 0;
-}
-
-static int64_t count_chunks(const swi_unit *unit, double cost, int64_t tiles) {
-  double chunks = cost / CHUNK_COST;
+static int64_t count_chunks(double cost, int64_t tiles) {
+  double chunks = cost / SWI_CHUNK_COST;
   if (chunks > MOST_CHUNKS) chunks = MOST_CHUNKS + cost / LONG_CHUNK;
-  if (unit->standalone || chunks < 2) return 1;
+  if (chunks < 2) return 1;
   return chunks < (double)tiles ? (int64_t)chunks & ~(int64_t)1 : tiles;
-}
-
-/* How much of [first, first + most) is below `total`, where `first` is a multiple of `most`. */
-static swi_instr *make_share(swi_unit *unit, swi_affine first, int64_t most, int64_t total) {
-  if (total % most == 0) return swi_make_integer(unit, most);
-  swi_affine left = swi_affine_add(unit, swi_affine_constant(total), -1, first);
-  return swi_make_binary(unit, SWI_PMIN, swi_make_affine(unit, left), swi_make_integer(unit, most));
 }
 
 static void make_identities(swi_unit *unit, swi_prim prim, swi_slab *slab, swi_affine at,
@@ -84,12 +63,12 @@ static void append_members(const swi_group *group) {
     swi_block_append(group->unit->here, group->members[i].nest);
 }
 
-static void finish_group(swi_group *group) {
+static void finish_group(swi_group *group, bool threads) {
   swi_unit *unit = group->unit;
   double cost = 0;
   for (int i = 0; i < group->count; i++) cost += swi_cost(group->members[i].nest);
   int64_t rows = swi_rows_per_tile(group), n_tiles = swi_divide_up(group->rows, rows);
-  int64_t per_chunk = swi_divide_up(n_tiles, count_chunks(unit, cost, n_tiles));
+  int64_t per_chunk = swi_divide_up(n_tiles, threads ? count_chunks(cost, n_tiles) : 1);
   int64_t n_chunks = swi_divide_up(n_tiles, per_chunk);
   const swi_instr *first = group->members[0].nest;
   bool gains = group->count > 1 || n_chunks > 1 || cost > 20 * swi_domain(first);
@@ -106,12 +85,12 @@ static void finish_group(swi_group *group) {
     if (swi_reduces_rows(group->members[i]))
       totals[i] = start_totals(unit, group->members[i].nest, chunks);
 
-  swi_instr *in_chunk = make_share(unit, first_tile, per_chunk, n_tiles);
+  swi_instr *in_chunk = swi_make_share(unit, first_tile, per_chunk, n_tiles);
   swi_instr *tiles = swi_begin_instr(unit, SWI_INSTR_LOOP, 1, &per_chunk);
   swi_limit(tiles, tiles->axes[0], in_chunk);
   swi_affine tile = swi_affine_step(unit, first_tile, 1, tiles->axes[0]);
   swi_affine first_row = swi_affine_add(unit, swi_affine_constant(0), rows, tile);
-  swi_restrict_rows(group, first_row, make_share(unit, first_row, rows, group->rows), rows);
+  swi_restrict_rows(group, first_row, swi_make_share(unit, first_row, rows, group->rows), rows);
   append_members(group);
   swi_end_instr(unit, tiles);
   if (!chunks) return;
@@ -179,114 +158,27 @@ static swi_instr *gather_members(swi_group *group, swi_instr *rest) {
   return waiting;
 }
 
-/* A loop, and a guess at the axis along which its slices lie. */
-typedef struct {
-  swi_group *group;
-  swi_instr *loop, *axis;
-  const swi_instr *member; /* the latest that was visited */
-  bool independent;
-} slicing;
-
-static void join_slices(swi_instr *instr, void *context) {
-  slicing *s = context;
-  if (!s->independent || instr->kind != SWI_INSTR_NEST) return;
-  bool joined = swi_join_group(s->group, instr, s->group->count == 0 ? s->axis : NULL);
-  for (int i = 0; i < instr->n_axes && !joined && s->group->count > 0; i++)
-    joined = swi_join_group(s->group, instr, instr->axes[i]);
-  s->independent = joined;
-}
-
-/* Whether each row of what the members write is read by no other. The scalar work between them,
- * such as an inner loop's counting, is done again for each tile, so it must stay within the loop.
- */
-static void check_rows(swi_instr *instr, void *context) {
-  slicing *s = context;
-  if (swi_is_atomic(instr) && instr->kind != SWI_INSTR_NEST) s->independent = false;
-  if (instr->kind == SWI_INSTR_NEST) s->member = instr;
-  if (!instr->slab) return;
-  const swi_slab *slab = instr->slab;
-  const swi_group_use *use = swi_use_of(s->group, instr->slab);
-  bool stores = instr->kind == SWI_INSTR_STORE;
-  bool local = slab->home != SWI_SLAB_ARGUMENT && slab->first > s->loop->position &&
-               slab->last <= s->loop->end;
-  if (s->member && instr->block == s->member->body)
-    s->independent &= !stores || use->row_stride != 0;
-  else
-    s->independent &= !use->written && (!stores || local);
-}
-
-static double total_cost(const swi_instr *instr) {
-  if (instr->kind != SWI_INSTR_LOOP) return swi_cost(instr);
-  double cost = 0;
-  SWI_EACH(inner, instr->body) cost += total_cost(inner);
-  bool known = !instr->limited && instr->axes[0]->extent != SWI_UNBOUNDED;
-  return cost * (known ? swi_domain(instr) : ASSUMED_STEPS);
-}
-
-static void find_nest(swi_instr *instr, void *found) {
-  if (instr->kind == SWI_INSTR_NEST && !*(swi_instr **)found) *(swi_instr **)found = instr;
-}
-
-/* Smaller tiles than the cache asks for, if that is what gives each thread some. */
-static int64_t rows_per_slice(const swi_group *group, double step_cost) {
-  enum { WANTED_TILES = 16, SHORTEST_STEP = 2048, VECTOR = 8 };
-  int64_t enough = (int64_t)(SHORTEST_STEP * (double)group->rows / step_cost) + 1;
-  int64_t rows = swi_larger(swi_divide_up(group->rows, WANTED_TILES), enough);
-  if (group->rows >= 2 * (int64_t)VECTOR) rows = swi_divide_up(rows, VECTOR) * VECTOR;
-  return swi_smaller(rows, swi_rows_per_tile(group));
-}
-
-/* If the loop's slices are independent, appends it inside a parallel loop over tiles of them. */
-static bool slice_loop(tiler *t, swi_instr *loop) {
-  swi_unit *unit = t->unit;
-  swi_group *group = &t->group;
-  swi_instr *first = NULL;
-  swi_visit(loop, find_nest, &first);
-  if (!first || count_chunks(unit, total_cost(loop), 2) < 2) return false;
-
-  slicing s = {.group = group};
-  for (int i = 0; i < first->n_axes && !s.independent; i++) {
-    s = (slicing){.group = group, .loop = loop, .axis = first->axes[i], .independent = true};
-    new_group(t, s.axis->extent);
-    swi_visit(loop, join_slices, &s);
-    if (s.independent) swi_visit(loop, check_rows, &s);
-  }
-  if (!s.independent) return false;
-  int64_t rows = rows_per_slice(group, swi_cost(loop));
-  int64_t n_tiles = swi_divide_up(group->rows, rows);
-  if (n_tiles < 2) return false;
-
-  swi_instr *tiles = swi_begin_instr(unit, SWI_INSTR_LOOP, 1, &n_tiles);
-  tiles->parallel = true;
-  swi_affine first_row = swi_affine_step(unit, swi_affine_constant(0), rows, tiles->axes[0]);
-  swi_restrict_rows(group, first_row, make_share(unit, first_row, rows, group->rows), rows);
-  swi_block_append(tiles->body, loop);
-  swi_end_instr(unit, tiles);
-  return true;
-}
-
-static void tile_block(tiler *t, swi_block *block) {
+static void tile_block(swi_group *group, swi_block *block, bool threads) {
   swi_instr *rest = swi_block_take(block);
   while (rest) {
     swi_instr *instr = rest, *axis = is_large_nest(instr) ? swi_best_axis(instr) : NULL;
     rest = rest->next;
-    t->unit->here = block;
+    group->unit->here = block;
     if (axis) {
-      new_group(t, axis->extent);
-      swi_join_group(&t->group, instr, axis);
-      rest = gather_members(&t->group, rest);
-      finish_group(&t->group);
-    } else if (instr->kind != SWI_INSTR_LOOP || !slice_loop(t, instr)) {
-      if (instr->body && !swi_is_atomic(instr)) tile_block(t, instr->body);
-      if (instr->otherwise) tile_block(t, instr->otherwise);
-      swi_block_append(block, instr);
+      swi_start_group(group, axis->extent);
+      swi_join_group(group, instr, axis);
+      rest = gather_members(group, rest);
+      finish_group(group, threads);
+      continue;
     }
+    if (instr->body && !swi_is_atomic(instr))
+      tile_block(group, instr->body, threads && !instr->parallel);
+    if (instr->otherwise) tile_block(group, instr->otherwise, threads);
+    swi_block_append(block, instr);
   }
 }
 
 void swi_tile(swi_unit *unit) {
-  tiler *t = SWI_UNIT_NEW(unit, tiler, 1);
-  t->unit = t->group.unit = unit;
   swi_survey(unit);
-  tile_block(t, &unit->top);
+  tile_block(swi_group_new(unit), &unit->top, !unit->standalone);
 }
