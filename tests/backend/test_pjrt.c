@@ -209,16 +209,6 @@ static void large_f64_products_use_the_kernel(void **state) {
 }
 
 CALLBACK(add_step) { return SW_LIST(sw_add(sw_at(x, 0), 1), sw_null()); }
-CALLBACK(five_steps) { return sw_get(sw_scan(x, sw_null(), fn(add_step), 5, false), "carry"); }
-
-static void only_loops_over_small_arrays_are_small_calls(void **state) {
-  (void)state;
-  sw_value small = VECTOR(SW_F32, 1, 2);
-  assert_non_null(strstr(code_of(five_steps, small), "xla_cpu_small_call"));
-  assert_values(run_on(SWI_HOST, five_steps, small), 6, 7);
-  assert_null(strstr(code_of(five_steps, sw_abstract(SW_F32, SW_INTS(5000))), "small_call"));
-}
-
 CALLBACK(forget_step) { return SW_LIST(sw_at(x, 1), sw_null()); }
 CALLBACK(loops_that_vanish) {
   sw_value none = sw_scan(x, sw_null(), fn(add_step), 0, false);
@@ -226,7 +216,7 @@ CALLBACK(loops_that_vanish) {
   return SW_LIST(sw_get(none, "carry"), sw_get(once, "carry"));
 }
 
-static void a_small_loop_may_ignore_its_operands(void **state) {
+static void a_loop_may_ignore_its_operands(void **state) {
   (void)state;
   sw_value results = run_on(SWI_HOST, loops_that_vanish, VECTOR(SW_F32, 7, 8));
   assert_values(sw_at(results, 0), 7, 8);
@@ -260,8 +250,7 @@ int main(void) {
       TEST(constants_are_gathered_in_order),
       TEST(integer_powers_use_the_whole_exponent),
       TEST(large_f64_products_use_the_kernel),
-      TEST(only_loops_over_small_arrays_are_small_calls),
-      TEST(a_small_loop_may_ignore_its_operands),
+      TEST(a_loop_may_ignore_its_operands),
       TEST(a_name_stays_text),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

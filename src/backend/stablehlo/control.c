@@ -1,5 +1,8 @@
 /* Lowering branches and loops. Regions read their captures from the enclosing function. Where a
- * statement prints, the token travels last among the values that it carries. */
+ * statement prints, the token travels last among the values that it carries.
+ *
+ * XLA runs a loop faster inside a function marked xla_cpu_small_call, but ends the process on some
+ * such functions. So it is left to choose those loops itself. */
 #include "backend/stablehlo/rules.h"
 
 /* Room for `count` values, followed by the token if the statement prints. */

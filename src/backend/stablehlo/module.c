@@ -42,10 +42,7 @@ static void lower_stmt(swi_hlo *hlo, const swi_stmt *stmt, swi_hlo_value *values
     use.out[0] = swi_hlo_splat(hlo, use.out[0], stmt->in[0]->literal);
   } else {
     for (int i = 0; i < stmt->n_in; i++) use.in[i] = value_of(hlo, values, stmt->in[i]);
-    if (swi_hlo_is_small_loop(hlo, stmt))
-      swi_hlo_call_small_loop(hlo, &use, rule);
-    else
-      rule(hlo, &use);
+    rule(hlo, &use);
   }
   for (int i = 0; i < stmt->n_out; i++) values[stmt->out[i].id] = use.out[i];
 }
@@ -117,10 +114,8 @@ static void put_function(swi_hlo *hlo, const swi_graph *graph, const char *name,
 char *swi_stablehlo(const swi_graph *graph, const char *name, const swi_target *target) {
   swi_hlo hlo = {.device = target->device};
   put_function(&hlo, graph, name, target->aliases);
-  if (hlo.helpers.length) swi_write(&hlo.text, hlo.helpers.data, hlo.helpers.length);
-  char *module = hlo.failed || hlo.helpers.failed ? NULL : swi_text_take(&hlo.text);
+  char *module = hlo.failed ? NULL : swi_text_take(&hlo.text);
   swi_text_free(&hlo.text);
-  swi_text_free(&hlo.helpers);
   swi_arena_free(&hlo.arena);
   return module;
 }

@@ -46,9 +46,4 @@ swi_hlo_value swi_hlo_reduce(swi_hlo *hlo, swi_hlo_value like, swi_prim combine,
  * caller writes the condition, then " do ", then the body. */
 void swi_hlo_while(swi_hlo *hlo, swi_hlo_values state, swi_hlo_value *results);
 
-/* Whether the statement is a loop that runs faster as one piece of machine code, and can. */
-bool swi_hlo_is_small_loop(const swi_hlo *hlo, const swi_stmt *stmt);
-/* Applies `rule` inside a function that XLA compiles that way. */
-void swi_hlo_call_small_loop(swi_hlo *hlo, const swi_hlo_use *use, swi_hlo_rule *rule);
-
 #endif

@@ -17,12 +17,10 @@ typedef struct {
 } swi_hlo_values;
 
 typedef struct {
-  swi_text text;    /* of the function being written */
-  swi_text helpers; /* finished functions that it calls */
+  swi_text text;
   int next_id, indent;
   bool failed; /* with the error recorded */
   sw_device device;
-  bool in_small_loop;
   swi_hlo_value token; /* the latest, in a graph that prints */
   swi_arena arena;
 } swi_hlo;
