@@ -8,8 +8,8 @@
 #define QUOTE(...) #__VA_ARGS__
 #define TEXT_OF(...) QUOTE(__VA_ARGS__)
 
-/* The passes have done what gcc's second level would, in a third of its time. Moving work into the
- * arms of a select would keep a loop from being vectorised. */
+/* After the passes, most of gcc's second level gains nothing and costs a third of its time. Moving
+ * work into the arms of a select would keep a loop from being vectorised. */
 static const char hosted_options[] =
     "#ifndef __clang__\n"
     "#pragma GCC optimize(\"O1\", \"tree-vectorize\", \"expensive-optimizations\", "

@@ -11,7 +11,7 @@ enum {
   LARGE_NEST = 4096, /* the points of a nest that starts a group */
   MOST_CHUNKS = 64,
   LONG_CHUNK = 1 << 30, /* the caller cannot be cancelled while it waits for another's chunk */
-  LOOKAHEAD = 64,       /* instructions passed over in the search for members */
+  LOOKAHEAD = 64        /* instructions passed over in the search for members */
 };
 
 static int64_t count_chunks(double cost, int64_t tiles) {
