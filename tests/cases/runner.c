@@ -87,6 +87,15 @@ bool obeys_laws(const trial *t) {
          (swi_is_factorisation(t->c->prim) || swi_getenv("SWAGE_TEST_DEVICE"));
 }
 
+/* Another device's plugin may not know these flags, and would end the process. */
+void hasten_xla(void) {
+  if (swi_getenv("SWAGE_TEST_DEVICE")) return;
+  setenv("XLA_FLAGS",
+         "--xla_backend_optimization_level=0 --xla_cpu_use_fusion_emitters=false "
+         "--xla_cpu_parallel_codegen_split_count=1",
+         0);
+}
+
 static void use_target(const target *t) {
   assert_ok(sw_use_backend(t->backend));
   if (!t->on_device) return;
