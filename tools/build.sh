@@ -6,7 +6,7 @@ flavour=${1:-}
 checked=(-DSWAGE_TESTS=ON -DSWAGE_WERROR=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-DSWI_VERIFY_GRAPHS)
 bare=(-DSWAGE_BLAS=OFF -DSWAGE_CMOCKA=OFF)
 case $flavour in
-release) options=(-DSWAGE_EXAMPLES=ON "-DSWAGE_WERROR=${SWAGE_WERROR:-OFF}") ;;
+release) options=(-DSWAGE_EXAMPLES=ON) ;;
 address) options=("${checked[@]}" "-DSWAGE_SANITIZE=address,undefined" "-DCMAKE_C_FLAGS_DEBUG=-O1 -g1") ;;
 # ThreadSanitizer cannot see how BLAS synchronises, so this one tests the build without it too.
 thread) options=("${checked[@]}" "${bare[@]}" -DSWAGE_SANITIZE=thread -DCMAKE_C_FLAGS_DEBUG=-g1) ;;
@@ -14,8 +14,9 @@ fuzz)
   options=(-DSWAGE_TESTS=ON -DSWAGE_FUZZ=ON -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug
     "-DSWAGE_SANITIZE=address,undefined" "-DCMAKE_C_FLAGS_DEBUG=-O1 -g1 -fsanitize=fuzzer-no-link")
   ;;
+clang) options=(-DCMAKE_C_COMPILER=clang -DSWAGE_WERROR=ON -DCMAKE_BUILD_TYPE=None) ;;
 device) options=(-DSWAGE_TESTS=ON "${bare[@]}") ;;
-*) die "usage: $0 release|address|thread|fuzz|device [TARGET...]" ;;
+*) die "usage: $0 release|address|thread|clang|fuzz|device [TARGET...]" ;;
 esac
 shift
 

@@ -1,17 +1,18 @@
 #!/usr/bin/env bash
-# Installs the library into an empty folder and uses it from there: through pkg-config and
-# find_package(), shared and static, from C and from C++. Then runs the manual's C code.
+# Builds the library with clang, installs it into an empty folder and uses it from there: through
+# pkg-config and find_package(), shared and static, from C and from C++, and in the manual's code.
 source "$(dirname "$0")/env.sh"
 
+need_program clang
 need_program pkg-config
 need_program c++ g++
 need_python
 say "The installed library"
-SWAGE_WERROR=ON tools/build.sh release
+tools/build.sh clang
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cmake --install build/release --prefix "$work/prefix" >/dev/null
+cmake --install build/clang --prefix "$work/prefix" >/dev/null
 cp tests/install/* "$work"
 cd "$work"
 cp gradient.c gradient.cpp

@@ -165,13 +165,22 @@ static int failures_in(batch b) {
   return failures;
 }
 
+static bool includes(const suite *s, const test_case *c) {
+  return s->chosen_prims[c->prim] && s->property->applies(&(trial){c, s->target});
+}
+
+static bool is_empty(const suite *s) {
+  for (int i = 0; i < s->cases->count; i++)
+    if (includes(s, s->cases->items[i])) return false;
+  return true;
+}
+
 static void run_suite(void **state) {
   const suite *s = *state;
   trial trials[CASES_PER_PROGRAM];
   int failures = 0, count = 0, total = 0;
   for (int i = 0; i < s->cases->count; i++) {
-    trial t = {s->cases->items[i], s->target};
-    if (s->chosen_prims[t.c->prim] && s->property->applies(&t)) trials[count++] = t;
+    if (includes(s, s->cases->items[i])) trials[count++] = (trial){s->cases->items[i], s->target};
     if (count == CASES_PER_PROGRAM || (count && i + 1 == s->cases->count)) {
       failures += failures_in((batch){s->property, trials, count});
       total += count;
@@ -215,10 +224,11 @@ int run_cases(int argc, char **argv, const case_list *cases, int count,
       if (!chosen_targets[t]) continue;
       suite *s = lasting(1, sizeof *s);
       *s = (suite){properties[p], &targets[t], cases, chosen_prims, ""};
+      if (is_empty(s)) continue;
       (void)snprintf(s->name, sizeof s->name, "%s on %s", properties[p]->name, targets[t].name);
       bool writes = targets[t].form == INTERPRETED_STANDALONE;
       tests[n_tests++] = (struct CMUnitTest){s->name, run_suite, writes ? open_folder : open_test,
                                              writes ? close_folder : close_test, s};
     }
-  return _cmocka_run_group_tests("cases", tests, n_tests, NULL, NULL);
+  return n_tests ? _cmocka_run_group_tests("cases", tests, n_tests, NULL, NULL) : EXIT_FAILURE;
 }

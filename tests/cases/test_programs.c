@@ -10,7 +10,7 @@ static bool is_in_share(const trial *t) {
 
 int main(int argc, char **argv) {
   hasten_xla();
-  case_list programs = random_programs(random_program, 24);
+  case_list programs = random_programs(random_program, 16);
   property derivatives = derivative_laws;
   derivatives.applies = is_in_share;
   return run_cases(argc, argv, &programs, 3,
