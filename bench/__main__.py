@@ -42,6 +42,7 @@ def parse_options() -> argparse.Namespace:
 def main() -> int:
     options = parse_options()
     session = Session(options.backends, options.rounds)
+    machine = report.Machine()
     tables: Tables = {}
     failures = []
     for name in options.names:
@@ -54,13 +55,15 @@ def main() -> int:
             failures.append(f"error in {name}: {failure}")
 
     parts = {name: report.markdown(table) for name, table in tables.items()}
+    if parts:
+        parts["machine"] = machine.describe()
     for name, text in parts.items():
         print(f"\n{name.capitalize()}\n\n{text}", end="")
     if "speed" in tables:
         ratios = {name: session.speedup(name, "auto") for name in WORKLOADS}
         chart.draw(ratios, CHART if options.write else Path("build/bench", CHART.name))
     if options.write:
-        report.rewrite(PAGE, parts | {"machine": report.machine()})
+        report.rewrite(PAGE, parts)
     for message in failures:
         print(message, file=sys.stderr)
     return 1 if failures else 0

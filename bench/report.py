@@ -50,12 +50,27 @@ def markdown(table: Table) -> str:
     return "".join(map(line, [table[0], rule, *table[1:]]))
 
 
-def machine() -> str:
-    models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    processor = models[0] if models else platform.machine()
-    return f"Measured on {len(os.sched_getaffinity(0))} cores of an {processor}, " + (
-        f"beside JAX {version('jax')}.\n"
-    )
+class Machine:
+    """What the figures were measured on, and how busy with other work it has been."""
+
+    def __init__(self) -> None:
+        self._start = self._clocks()
+
+    @staticmethod
+    def _clocks() -> tuple[float, float]:
+        """Seconds of all cores together: those that have passed, and those that others took."""
+        ticks = [int(word) for word in Path("/proc/stat").read_text().split()[1:9]]
+        passed, idle = (part / os.sysconf("SC_CLK_TCK") for part in (sum(ticks), sum(ticks[3:5])))
+        return passed, passed - idle - sum(os.times()[:4])
+
+    def describe(self) -> str:
+        models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+        processor = models[0] if models else platform.machine()
+        passed, taken = (now - then for now, then in zip(self._clocks(), self._start, strict=True))
+        return (
+            f"Measured on {len(os.sched_getaffinity(0))} cores ({processor}) beside JAX "
+            f"{version('jax')}. Other programs took {max(0, taken) / passed:.0%} of their time.\n"
+        )
 
 
 def rewrite(page: Path, parts: Mapping[str, str]) -> None:
