@@ -24,7 +24,7 @@ from safetensors.numpy import load_file
 from bench.cases import Case, Output
 
 ROUNDS = 7
-PATIENCE = 1.5  # seconds: a contestant whose turns add up to this sits out the later rounds
+PATIENCE = 2.5  # seconds: a contestant whose turns have taken this long sits out the later rounds
 TURN = 0.04  # seconds of calls for each contestant in a round
 LEAST_CALLS = 3  # in a turn
 SLOW_CALL = 0.2  # seconds from which one call is a turn
@@ -168,10 +168,13 @@ def race(case: Case, contestants: dict[str, Contestant], rounds: int) -> dict[st
         for worker in workers.values():
             worker.read()
         results = {name: _first_call(worker) for name, worker in workers.items()}
+        spent = dict.fromkeys(workers, 0.0)
         for _ in range(rounds):
             for name, result in results.items():
-                if sum(result.turns) < PATIENCE:
+                if spent[name] < PATIENCE:
+                    start = time.perf_counter()
                     _take_turn(workers[name], result)
+                    spent[name] += time.perf_counter() - start - PAUSE
         for name, result in results.items():
             result.peak = workers[name].memory("HWM")
             if contestants[name].mode == "auto":
