@@ -24,11 +24,15 @@ void sw_set_cancel_hook(bool (*hook)(void *data), void *data) {
   cancel.next_poll = 0;
 }
 
-sw_status swi_poll_cancel(void) {
-  if (!cancel.hook) return SW_OK;
+int64_t swi_nanoseconds(void) {
   struct timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);
-  int64_t now = (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+  return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+sw_status swi_poll_cancel(void) {
+  if (!cancel.hook) return SW_OK;
+  int64_t now = swi_nanoseconds();
   if (now < cancel.next_poll) return SW_OK;
   if (cancel.hook(cancel.data)) return swi_fail(SW_ERR_CANCELLED, "cancelled");
   cancel.next_poll = now + POLL_INTERVAL_NS;

@@ -20,6 +20,8 @@ static inline bool swi_r_convention(void) { return swi_current.convention == SW_
 /* The first index, and the number of the first axis in messages. */
 static inline int swi_origin(void) { return swi_r_convention() ? 1 : 0; }
 
+/* The time on a clock that never goes back. */
+int64_t swi_nanoseconds(void);
 /* Asks the cancel hook, at most every few milliseconds. Costs a clock reading, so a loop of cheap
  * steps calls it once in many. Gives SW_ERR_CANCELLED to stop. */
 sw_status swi_poll_cancel(void);

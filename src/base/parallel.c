@@ -15,12 +15,13 @@
 
 #include <swage/settings.h>
 
+#include "base/context.h"
 #include "base/error.h"
 
 enum {
   MAX_THREADS = 1024,
   STACK_BYTES = 8 << 20,
-  SPINS = 2000 /* some tens of microseconds: the gap between two kernels of one program */
+  SPIN_NS = 100000 /* the gap between two parallel parts of one program */
 };
 
 static struct {
@@ -100,7 +101,7 @@ static void run_chunks(int worker) {
 static bool has_call(void) { return atomic_load(&pool.seats) > 0 || atomic_load(&pool.stopping); }
 
 static void await_call(void) {
-  for (int spin = 0; spin < SPINS; spin++) {
+  for (int64_t end = swi_nanoseconds() + SPIN_NS; swi_nanoseconds() < end;) {
     if (has_call()) return;
     relax();
   }
@@ -131,7 +132,7 @@ static void *serve(void *unused) {
 }
 
 static void await_helpers(int seated) {
-  for (int spin = 0; spin < SPINS; spin++) {
+  for (int64_t end = swi_nanoseconds() + SPIN_NS; swi_nanoseconds() < end;) {
     if (atomic_load(&pool.finished) == seated) return;
     relax();
   }

@@ -105,10 +105,23 @@ double swi_domain(const swi_instr *instr) {
   return points;
 }
 
+/* A product of two matrices runs in registers, a vector of terms at a time. With a vector for a
+ * factor, it waits for memory. */
+static double cost_per_term(const swi_instr *product) {
+  const swi_instr *term = product->body->last->arg[0];
+  double reuse[2] = {1, 1};
+  for (int k = 0; k < 2; k++)
+    for (int i = 0; i < product->n_axes; i++)
+      if (swi_stride(term->arg[k]->at, product->axes[i]) == 0)
+        reuse[k] *= (double)product->axes[i]->extent;
+  return reuse[0] >= 4 && reuse[1] >= 4 ? (double)sw_dtype_size(term->dtype) / 32 : 1;
+}
+
 double swi_cost(const swi_instr *instr) {
   bool divides = instr->kind == SWI_INSTR_OP &&
                  (instr->prim == SWI_DIV || instr->prim == SWI_SQRT || instr->prim == SWI_RSQRT);
-  if (!instr->body) return swi_is_costly(instr) ? 20 : divides ? 4 : 1;
+  if (!instr->body)
+    return swi_is_costly(instr) ? (instr->dtype == SW_F32 ? 10 : 20) : divides ? 4 : 1;
   double cost = 0;
   SWI_EACH(inner, instr->body) {
     bool whole_array = instr->kind == SWI_INSTR_CALL;
@@ -118,9 +131,8 @@ double swi_cost(const swi_instr *instr) {
     SWI_EACH(inner, instr->otherwise) cost += swi_cost(inner);
   if (instr->kind == SWI_INSTR_SORT) return 100 * swi_domain(instr);
   if (instr->kind != SWI_INSTR_NEST) return cost + 1;
-  /* A product keeps most operands in registers. */
   bool product = instr->form == SWI_NEST_PRODUCT || instr->form == SWI_NEST_GEMM;
-  return (product ? 1 : cost) * swi_domain(instr);
+  return (product ? cost_per_term(instr) : cost) * swi_domain(instr);
 }
 
 void swi_visit(swi_instr *instr, void (*visit)(swi_instr *, void *), void *context) {

@@ -9,7 +9,7 @@
 
 enum {
   SWI_MAX_MEMBERS = 256,
-  SWI_CHUNK_COST = 1 << 18 /* the least work that is worth handing to a thread */
+  SWI_CHUNK_COST = 1 << 16 /* the least work that is worth handing to a thread */
 };
 
 typedef struct {

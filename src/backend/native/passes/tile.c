@@ -71,7 +71,7 @@ static void finish_group(swi_group *group, bool threads) {
   int64_t per_chunk = swi_divide_up(n_tiles, threads ? count_chunks(cost, n_tiles) : 1);
   int64_t n_chunks = swi_divide_up(n_tiles, per_chunk);
   const swi_instr *first = group->members[0].nest;
-  bool gains = group->count > 1 || n_chunks > 1 || cost > 20 * swi_domain(first);
+  bool gains = group->count > 1 || n_chunks > 1 || cost > 10 * swi_domain(first);
   if (n_tiles == 1 || !gains) {
     append_members(group);
     return;
