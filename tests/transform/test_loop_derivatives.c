@@ -216,6 +216,35 @@ static void while_is_reversed_at_every_length(void **state) {
   assert_derivatives(sw_closure(drifting, &steps), x);
 }
 
+/* Fills a long array from its end: z[t - 1] = sin(rate * z[t] + z[t - 1]). */
+static sw_value fill_previous(sw_value carry, void *data) {
+  sw_value z = sw_at(carry, 0), t = sw_at(carry, 1), previous = sw_sub(t, 1);
+  sw_value value = sw_add(sw_mul(CAPTURED, sw_select(z, 0, t)), sw_select(z, 0, previous));
+  return SW_LIST(sw_subset_assign(z, SW_LIST(previous), sw_sin(value), false), previous);
+}
+
+static sw_value filling(sw_value x, void *data) {
+  sw_value rate = sw_select(x, 0, 1), z = sw_broadcast_to(sw_select(x, 0, 0), SW_INTS(3000));
+  z = sw_at(sw_while(SW_LIST(z, CAPTURED), FN(has_steps), sw_closure(fill_previous, &rate)), 0);
+  return sw_mean(sw_mul(z, z), SW_ALL, 0);
+}
+
+static void while_over_a_large_state_is_reversed_in_blocks(void **state) {
+  sw_value x = VECTOR(SW_F64, 0.3, 0.7), steps = SCALAR(SW_I32, 1);
+  sw_fn f = sw_closure(filling, &steps);
+  assert_true(take_census(sw_grad(f), x).scans > 0);
+  for (int length = 0; length < 3000; length += 1 + 2 * length) {
+    steps = SCALAR(SW_I32, length);
+    assert_same(sw_call(sw_grad(f), x), sw_call(sw_jacobian(f, SW_ALL, SW_FORWARD_MODE), x), 1e-12);
+  }
+  steps = SCALAR(SW_I32, 333);
+  assert_derivatives(f, x);
+  for (sw_backend backend = SW_KERNELS; backend <= SW_NATIVE; backend++) {
+    assert_ok(sw_use_backend(backend));
+    assert_same(sw_call(sw_jit(sw_grad(f)), x), sw_call(sw_grad(f), x), 1e-12);
+  }
+}
+
 static sw_value drift_for_pair(sw_value pair, void *data) {
   (void)data;
   return drift_for(sw_at(pair, 0), sw_at(pair, 1));
@@ -355,6 +384,7 @@ int main(void) {
       TEST(scan_keeps_only_what_varies),
       TEST(reads_and_writes_in_a_loop_stay_in_place),
       TEST(while_is_reversed_at_every_length),
+      TEST(while_over_a_large_state_is_reversed_in_blocks),
       TEST(reversal_is_batched_over_different_lengths),
       TEST(iteration_has_the_derivatives_of_its_limit),
       TEST(loops_nest),

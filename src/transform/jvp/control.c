@@ -61,7 +61,7 @@ static sw_status jvp_if(const swi_jvp *d, sw_value *out, sw_value *d_out) {
   SWI_TRY(prepare(d, &c));
   if (!gives_tangents(&c)) return bind_plainly(d, out);
   c.variation = d->variation ? d->variation + 1 : NULL;
-  swi_jvp_mode mode = {d->split, c.variation};
+  swi_jvp_mode mode = {.split = d->split, .variation = c.variation};
   const swi_graph *branches[] = {d->params->branch.on_true, d->params->branch.on_false};
   for (int i = 0; i < 2; i++)
     SWI_TRY(swi_trace_joint(branches[i], mode, c.moving.in + 1, c.moving.out, &c.body[i]));
@@ -132,8 +132,8 @@ static sw_status jvp_scan(const swi_jvp *d, sw_value *out, sw_value *d_out) {
     variation[i] = i < n_own ? SWI_VARYING : steady ? SWI_STEADY : SWI_INVARIANT;
   }
   c.variation = variation;
-  SWI_TRY(swi_trace_joint(d->params->scan.body, (swi_jvp_mode){d->split, variation}, c.moving.in,
-                          c.moving.out, c.body));
+  swi_jvp_mode mode = {.split = d->split, .variation = variation};
+  SWI_TRY(swi_trace_joint(d->params->scan.body, mode, c.moving.in, c.moving.out, c.body));
   return finish(&c, d->split ? swi_split_scan : bind_joint_scan, out, d_out);
 }
 
@@ -164,6 +164,8 @@ static sw_status jvp_while(const swi_jvp *d, sw_value *out, sw_value *d_out) {
   swi_control_jvp c;
   SWI_TRY(prepare(d, &c));
   if (!gives_tangents(&c)) return bind_plainly(d, out);
+  int64_t block_length = d->split && !d->in_blocks ? swi_block_length(d->stmt) : 0;
+  if (block_length) return swi_split_in_blocks(d, block_length, out, d_out);
   c.n_d_carry = swi_count_flags(d->stmt->n_out, c.moving.in);
   if (d->split) return finish(&c, swi_split_while, out, d_out);
   SWI_TRY(

@@ -114,6 +114,7 @@ sw_status swi_jvp_graph(const swi_graph *graph, swi_jvp_mode mode, const sw_valu
                  .in = operands.values,
                  .d_in = operands.tangents,
                  .split = mode.split,
+                 .in_blocks = mode.in_blocks,
                  .variation = mode.variation ? operands.variation : NULL};
     SWI_TRY(jvp_statement(&d, results.values, results.tangents));
     for (int i = 0; i < stmt->n_out; i++)

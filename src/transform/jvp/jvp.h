@@ -10,6 +10,7 @@ typedef struct {
    * loop then becomes two, of which the first saves what the second needs. */
   bool split;
   const swi_variation *variation; /* per input; NULL outside loops */
+  bool in_blocks;                 /* the graph's own loops come from swi_split_in_blocks() */
 } swi_jvp_mode;
 
 /* Binds `graph` and its derivative. Tangents may be zeroed handles, on the way in and out. */

@@ -18,7 +18,7 @@ typedef struct swi_jvp {
   const sw_value *in, *d_in;      /* the operands and their tangents */
   const sw_value *out;            /* the results; not for a joint rule */
   sw_value x, dx, y;              /* in[0], d_in[0] and out[0] */
-  bool split;                     /* whether the tangents will be transposed; see jvp.h */
+  bool split, in_blocks;          /* see swi_jvp_mode */
   const swi_variation *variation; /* per operand; NULL outside loops */
 } swi_jvp;
 

@@ -27,6 +27,13 @@ sw_status swi_split_if(const swi_control_jvp *c, sw_value *out, sw_value *tangen
 sw_status swi_split_scan(const swi_control_jvp *c, sw_value *out, sw_value *tangents);
 /* This one traces the body itself. */
 sw_status swi_split_while(const swi_control_jvp *c, sw_value *out, sw_value *tangents);
+/* Binds a while loop as it is, and gives its number of steps. */
+sw_value swi_run_and_count(const swi_jvp *d, sw_value *out);
+
+/* How many steps of a while loop should share a checkpoint, or 0 if each may have its own. */
+int64_t swi_block_length(const swi_stmt *loop);
+/* The joint rule of such a loop. */
+sw_status swi_split_in_blocks(const swi_jvp *d, int64_t length, sw_value *out, sw_value *d_out);
 
 /* Binds `graph`, and gives its derivative at `in` as a sw_graph that closes over the residuals:
  * from the tangents of the inputs that move to those of the outputs that can have one. */

@@ -209,7 +209,7 @@ static void counted_body(void *context, const sw_value *in, sw_value *out) {
     swi_poison_all(n_carry, out);
 }
 
-static sw_value run_and_count(const swi_jvp *d, sw_value *out) {
+sw_value swi_run_and_count(const swi_jvp *d, sw_value *out) {
   int n_carry = d->stmt->n_out;
   sw_value *init = swi_new_values(n_carry + 1), *last = swi_new_values(n_carry + 1);
   if (!init || !last) return swi_poison();
@@ -228,7 +228,7 @@ static void finalize_while(swi_opaque *op) {
 sw_status swi_split_while(const swi_control_jvp *c, sw_value *out, sw_value *tangents) {
   static const struct swi_opaque_rules rules = {.transpose = transpose_while};
   const swi_jvp *d = c->d;
-  sw_value steps = run_and_count(d, out);
+  sw_value steps = swi_run_and_count(d, out);
   SWI_TRY(sw_check(steps));
   while_tangent *w =
       swi_opaque_new(sizeof *w, &rules, "while_tangent", c->n_d_carry, c->tangents, finalize_while);
