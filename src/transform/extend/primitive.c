@@ -56,7 +56,7 @@ static sw_status jvp_by_decomposition(swi_opaque *op, const swi_jvp *d, sw_value
   if (!in || !d_in || !variation) return swi_failure();
   swi_append(d_in, n_in, d->d_in);
   for (int i = 0; d->variation && i < n_in; i++) variation[i] = d->variation[i];
-  swi_jvp_mode mode = {d->split, d->variation ? variation : NULL};
+  swi_jvp_mode mode = {.split = d->split, .variation = d->variation ? variation : NULL};
   nesting++;
   sw_status status = swi_jvp_graph(closed->graph, mode, in, d_in, out, d_out);
   nesting--;
