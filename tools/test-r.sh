@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Builds the R package's tarball and checks it, tests included; an error or a warning fails. Then
-# runs the examples and the manual's R code on the installation that was checked.
+# Builds the R package's tarball and checks it, where an error or a warning fails. Then runs the
+# examples and the manual's code, and installs the package from git.
 source "$(dirname "$0")/env.sh"
 
 need_plugin
 need_python
 need_r
+need_program git
 
 work=$SWAGE_ROOT/build/r-check
 rm -rf "$work"
@@ -37,3 +38,17 @@ say "The R examples"
 Rscript -e 'testthat::test_dir(commandArgs(TRUE), reporter = "check")' "$SWAGE_ROOT/tests/examples"
 say "The R code of the manual"
 python3 "$SWAGE_ROOT/tests/docs/run_pages.py" r
+
+say "The package from a git URL, with warnings as errors"
+mkdir repository library
+cp -R "$SWAGE_ROOT"/{include,r,src} repository
+git -C repository init -q
+git -C repository add .
+git -C repository -c user.name=swage -c user.email=swage@example.org commit -qm "Copy the sources"
+echo "CFLAGS = -O0 -Wall -Wextra -Wshadow -Wno-cast-function-type -Werror" >Makevars
+R_MAKEVARS_USER=$work/Makevars Rscript - "file://$work/repository" &>git.log <<'EOF' || { tail -n 40 git.log; false; }
+remotes::install_git(commandArgs(TRUE), subdir = "r", git = "external", lib = "library",
+                     dependencies = FALSE, upgrade = "never")
+library(swage, lib.loc = "library")
+stopifnot(identical(as.double(jit(gradient(\(x) sum(x^2)))(c(1, 2, 3))$x), c(2, 4, 6)))
+EOF

@@ -5,7 +5,7 @@ source "$(dirname "$0")/env.sh"
 # All at once and first, since two installers cannot run at the same time.
 need_compiler
 need_packages libcmocka-dev libopenblas-dev ninja-build
-for program in clang clang-format clang-tidy pkg-config shellcheck; do need_program $program; done
+for program in clang clang-format clang-tidy git pkg-config shellcheck; do need_program $program; done
 need_program c++ g++
 need_plugin
 need_python

@@ -52,4 +52,6 @@ test_that("install_swage() leaves a whole folder or none", {
   withr::with_envvar(c(PIP_STATUS = 0), expect_message(install_anvl("pjrt"), "plugin is in"))
   expect_identical(dir(file.path(cache, "plugins")), "cpu")
   expect_message(install_swage(), "plugin is in")
+  withr::with_envvar(c(PIP_STATUS = 0), expect_message(install_swage("cuda"), "plugin is in"))
+  expect_identical(dir(file.path(cache, "plugins")), c("cpu", "cuda"))
 })
