@@ -24,7 +24,8 @@ touch empty/src/contrib/PACKAGES
 export R_PROFILE_USER=$work/profile.R
 
 R CMD build --no-manual "$SWAGE_ROOT/r"
-R CMD check --no-manual swage_*.tar.gz || {
+# A job in the background inherits SIGINT ignored, and the tests send it.
+env --default-signal=INT R CMD check --no-manual swage_*.tar.gz || {
   tail -n 40 swage.Rcheck/00install.out
   die "R CMD check failed"
 }

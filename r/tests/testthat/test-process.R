@@ -34,7 +34,10 @@ test_that("forked children compile, run and exit after the parent has used every
   )
 })
 
+# The limit turns an interrupt that is lost into a failure, not a hang.
 is_interrupted <- function(code) {
+  setTimeLimit(elapsed = 60, transient = TRUE)
+  on.exit(setTimeLimit())
   tryCatch(is.null(list(code)), interrupt = \(condition) TRUE)
 }
 
@@ -42,7 +45,13 @@ test_that("an interrupt stops a loop, and the next call works", {
   step <- \(x) sin(x) * 0 + x + 1
   count_to <- jit(\(n) nv_while(list(i = 0), \(i) i < n, \(i) list(i = step(i)))$i)
   scan_long <- jit(\(x) nv_scan(x, steps = 1e15, body = \(x, no) list(carry = step(x), out = NULL)))
-  interrupt_soon <- \() system(sprintf("(sleep 0.2; kill -INT %d)", Sys.getpid()), wait = FALSE)
+  # R ignores the signal until system() has returned, so the sender waits for word of that.
+  interrupt_soon <- function() {
+    ready <- tempfile()
+    sender <- "(until [ -e %s ]; do sleep 0.05; done; sleep 0.2; kill -INT %d)"
+    system(sprintf(sender, shQuote(ready), Sys.getpid()), wait = FALSE)
+    file.create(ready)
+  }
   for (backend in c("kernels", "native")) {
     local_backend(backend)
     for (endless in list(count_to, scan_long)) {
