@@ -46,7 +46,7 @@ cp -R "$SWAGE_ROOT"/{include,r,src} repository
 git -C repository init -q
 git -C repository add .
 git -C repository -c user.name=swage -c user.email=swage@example.org commit -qm "Copy the sources"
-echo "CFLAGS = -O0 -Wall -Wextra -Wshadow -Wno-cast-function-type -Werror" >Makevars
+echo "CFLAGS = -O0 -U_FORTIFY_SOURCE -Wall -Wextra -Wshadow -Wno-cast-function-type -Werror" >Makevars
 R_MAKEVARS_USER=$work/Makevars Rscript - "file://$work/repository" &>git.log <<'EOF' || { tail -n 40 git.log; false; }
 remotes::install_git(commandArgs(TRUE), subdir = "r", git = "external", lib = "library",
                      dependencies = FALSE, upgrade = "never")
