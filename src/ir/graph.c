@@ -5,10 +5,18 @@
 
 #include "base/error.h"
 
+static bool reserve(swi_nodes *nodes) {
+  return swi_grow(&nodes->items, &nodes->capacity, sizeof *nodes->items);
+}
+
 swi_graph *swi_graph_new(void) {
   swi_graph *graph = swi_calloc(1, sizeof *graph);
-  if (graph) atomic_init(&graph->references, 1);
-  return graph;
+  if (!graph) return NULL;
+  atomic_init(&graph->references, 1);
+  /* Passes point into these lists, also when they are empty, and C has no offset from NULL. */
+  if (reserve(&graph->inputs) && reserve(&graph->outputs)) return graph;
+  swi_graph_release(graph);
+  return NULL;
 }
 
 swi_graph *swi_graph_retain(swi_graph *graph) {

@@ -34,8 +34,17 @@ static void a_convolution_of_padding_alone(void **state) {
   assert_values(sw_call(sw_jit(FN(convolve_padding)), kernel), 0, NAN);
 }
 
+static sw_value one(sw_value x, void *data) { return SCALAR(SW_F64, 1); }
+
+/* Its graph has no inputs. Only clang's UBSan sees the fault. */
+static void a_derivative_along_nothing(void **state) {
+  sw_value nothing = sw_list(0, NULL, NULL);
+  assert_values(sw_call(sw_pushforward(FN(one), nothing), nothing), 0);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {TEST(a_gather_by_empty_index_vectors),
-                                     TEST(a_convolution_of_padding_alone)};
+                                     TEST(a_convolution_of_padding_alone),
+                                     TEST(a_derivative_along_nothing)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
