@@ -1,7 +1,7 @@
 /* Defaults, devices and back ends.
  *
  * Each sw_use_*() setting belongs to the calling thread and lasts until its innermost scope closes.
- * A thread starts with f32, i32, cpu:0, SW_AUTO and SW_C_CONVENTION. */
+ * A thread starts with f64, i32, cpu:0, SW_AUTO and SW_C_CONVENTION. */
 #ifndef SWAGE_SETTINGS_H
 #define SWAGE_SETTINGS_H
 

@@ -56,9 +56,9 @@ category_of <- function(dtype) {
 #' Default data types
 #'
 #' The defaults apply only where nothing else decides: to R values that meet no array, to
-#' constructors without a `dtype`, and to results such as indices. They are `f32` and `i32` unless
-#' the option `anvl.default_dtypes` says otherwise, as in `c(float = "f64")`, or while that is unset
-#' the variable `ANVL_DEFAULT_DTYPES`, as in `float=f64,int=i64`, which is read when the package
+#' constructors without a `dtype`, and to results such as indices. They are `f64` and `i32` unless
+#' the option `anvl.default_dtypes` says otherwise, as in `c(float = "f32")`, or while that is unset
+#' the variable `ANVL_DEFAULT_DTYPES`, as in `float=f32,int=i64`, which is read when the package
 #' loads. One pair serves all back ends. An entry `pjrt` in the option wins over the rest of it.
 #'
 #' `with_dtypes()` wraps a function: its array arguments and results of each named category are
@@ -74,9 +74,9 @@ category_of <- function(dtype) {
 #'   `code`, and `with_dtypes()` a function with the formals of `f`, which is jitted if `f` is.
 #' @examples
 #' default_dtypes()
-#' with_default_dtypes(c(float = "f64"), nv_scalar(1))
-#' precise <- with_dtypes(function(x) x / 3, c(float = "f64"))
-#' precise(nv_scalar(1))
+#' with_default_dtypes(c(float = "f32"), nv_scalar(1))
+#' single <- with_dtypes(function(x) x / 3, c(float = "f32"))
+#' single(nv_scalar(1))
 #' @export
 default_dtypes <- function() {
   list(float = default_float(), int = default_int())

@@ -39,9 +39,9 @@ that is left out stays as it is.}
 }
 \description{
 The defaults apply only where nothing else decides: to R values that meet no array, to
-constructors without a \code{dtype}, and to results such as indices. They are \code{f32} and \code{i32} unless
-the option \code{anvl.default_dtypes} says otherwise, as in \code{c(float = "f64")}, or while that is unset
-the variable \code{ANVL_DEFAULT_DTYPES}, as in \verb{float=f64,int=i64}, which is read when the package
+constructors without a \code{dtype}, and to results such as indices. They are \code{f64} and \code{i32} unless
+the option \code{anvl.default_dtypes} says otherwise, as in \code{c(float = "f32")}, or while that is unset
+the variable \code{ANVL_DEFAULT_DTYPES}, as in \verb{float=f32,int=i64}, which is read when the package
 loads. One pair serves all back ends. An entry \code{pjrt} in the option wins over the rest of it.
 }
 \details{
@@ -50,7 +50,7 @@ converted, and \code{float} and \code{int} are the defaults while it runs.
 }
 \examples{
 default_dtypes()
-with_default_dtypes(c(float = "f64"), nv_scalar(1))
-precise <- with_dtypes(function(x) x / 3, c(float = "f64"))
-precise(nv_scalar(1))
+with_default_dtypes(c(float = "f32"), nv_scalar(1))
+single <- with_dtypes(function(x) x / 3, c(float = "f32"))
+single(nv_scalar(1))
 }

@@ -67,7 +67,7 @@ static void use_dtypes_variable(void) {
 }
 
 static void use_dtypes(SEXP option) {
-  sw_use_dtypes(SW_F32, SW_I32);
+  sw_use_dtypes(SW_F64, SW_I32);
   if (Rf_isNull(option)) {
     use_dtypes_variable();
   } else {

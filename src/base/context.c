@@ -8,7 +8,7 @@
 #include "base/error.h"
 
 _Thread_local swi_settings swi_current = {
-    .default_float = SW_F32, .default_int = SW_I32, .device = {SW_CPU, 0}};
+    .default_float = SW_F64, .default_int = SW_I32, .device = {SW_CPU, 0}};
 
 enum { POLL_INTERVAL_NS = 5 * 1000 * 1000 };
 

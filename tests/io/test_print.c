@@ -19,6 +19,7 @@ static sw_value counting(sw_ints shape) {
 }
 
 static void r_has_a_header_and_counts_from_one(void **state) {
+  use_f32();
   sw_value matrix = ARRAY(SW_F64, SW_INTS(2, 2), 0.25, 12, -3, NAN);
   sw_value blocks = counting(SW_INTS(2, 2, 1, 3));
   assert_ok(sw_use_convention(SW_R_CONVENTION));
@@ -90,6 +91,7 @@ static sw_value noisy(sw_value i, void *data) {
 }
 
 static void programs_print_in_order_at_every_run(void **state) {
+  use_f32();
   sw_set_printer(collect, printed);
   for (sw_backend backend = SW_KERNELS; backend <= SW_NATIVE; backend++) {
     assert_ok(sw_use_backend(backend));

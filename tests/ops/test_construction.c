@@ -2,6 +2,7 @@
 #include "ops/expect.h"
 
 static void fill_takes_only_what_the_dtype_holds(void **state) {
+  use_f32();
   (void)state;
   expect(sw_fill(0.1, SW_INTS(2), SW_F64), "f64[2]", 0.1, 0.1);
   expect(sw_fill(3, SW_NONE, SW_NO_DTYPE), "i32[]", 3);
@@ -56,6 +57,7 @@ static void seq_counts_either_way(void **state) {
 }
 
 static void linspace_has_exact_ends(void **state) {
+  use_f32();
   (void)state;
   expect(sw_linspace(1, 0, 5, SW_NO_DTYPE), "f32[5]", 1, 0.75, 0.5, 0.25, 0);
   expect(sw_linspace(2, 7, 1, SW_F64), "f64[1]", 2);
@@ -67,6 +69,7 @@ static void linspace_has_exact_ends(void **state) {
 }
 
 static void diagonals_and_triangles(void **state) {
+  use_f32();
   (void)state;
   expect(sw_eye(2, SW_NO_DTYPE), "f32[2,2]", 1, 0, 0, 1);
   expect_empty(sw_eye(0, SW_BOOL), "bool[0,0]");

@@ -5,6 +5,7 @@ static sw_value constant(sw_value unused, void *value) { return *(sw_value *)val
 static sw_fn giving(const sw_value *value) { return sw_closure(constant, (void *)value); }
 
 static void a_branch_takes_the_dtype_of_the_other(void **state) {
+  use_f32();
   sw_value wide = SCALAR(SW_F64, 2), tenth = sw_real(0.1), one = sw_int(1),
            count = SCALAR(SW_I8, 3);
   assert_values(sw_if(sw_bool(true), giving(&tenth), giving(&wide)), 0.1);
@@ -39,6 +40,7 @@ static void a_bare_state_takes_the_dtype_of_the_body(void **state) {
 }
 
 static void a_loop_captures_what_it_closes_over(void **state) {
+  use_f32();
   sw_value init = sw_real(0);
   assert_string_equal(printed(sw_trace(sw_closure(add_four_times, &init), SCALAR(SW_F32, 1))),
                       "graph (%x1: f32[]) {\n"

@@ -55,6 +55,7 @@ static void products_refuse_what_does_not_fit(void **state) {
 }
 
 static void chol_reads_the_triangle_that_it_gives(void **state) {
+  use_f32();
   sw_value upper = MATRIX(3, 3, 2, 1, 0.5, 0, 2, 1.25, 0, 0, 2.046338192968113);
   assert_same(sw_chol(sw_triu(positive_definite(), 0), false), upper, 1e-15);
   assert_same(sw_chol(sw_tril(positive_definite(), 0), true), sw_t(upper), 1e-15);

@@ -76,6 +76,7 @@ static void classes_and_strict_logic(void **state) {
 }
 
 static void logarithms_are_exact_at_powers(void **state) {
+  use_f32();
   (void)state;
   expect(sw_log10(VECTOR(SW_F64, 1000, 1e-5, 1e15, 1, 0, -1, INFINITY)), "f64[7]", 3, -5, 15, 0,
          -INFINITY, NAN, INFINITY);
@@ -104,6 +105,7 @@ static void half_turns_have_exact_zeros(void **state) {
 }
 
 static void gamma_has_signs_and_poles(void **state) {
+  use_f32();
   (void)state;
   expect(sw_gamma(VECTOR(SW_F64, 1, 5, 13, 0, -2, 200)), "f64[6]", 1, 24, 479001600, NAN, NAN,
          INFINITY);

@@ -89,6 +89,7 @@ static sw_value draw_from_each(sw_value s, void *data) {
 }
 
 static void a_seed_gives_anvls_numbers(void **state) {
+  use_f32();
   assert_ok(sw_use_convention(SW_R_CONVENTION));
   sw_value draws = draw_from_each(sw_rng_state(42), NULL);
   assert_type(values_of(sw_at(draws, 0)), "f32[2,3]");

@@ -4,6 +4,7 @@
 #define GAPS VECTOR(SW_F64, 2, NAN, 5, 3)
 
 static void reductions_keep_dtypes_and_identities(void **state) {
+  use_f32();
   (void)state;
   sw_value m = counting(SW_I8, SW_INTS(2, 3)), none = sw_zeros(SW_INTS(0, 2), SW_F32);
   expect(sw_sum(m, SW_INTS(-1), SW_KEEP_AXES), "i8[2,1]", 6, 15);
@@ -48,6 +49,7 @@ static void skipped_values_add_nothing_to_derivatives(void **state) {
 }
 
 static void statistics_of_integers_do_not_overflow(void **state) {
+  use_f32();
   (void)state;
   sw_value x = VECTOR(SW_I8, 127, 127, 121);
   expect(sw_mean(x, SW_ALL, 0), "f32[]", 125);
@@ -78,6 +80,7 @@ static void quantiles_by_each_method(void **state) {
 }
 
 static void quantiles_by_slice(void **state) {
+  use_f32();
   (void)state;
   sw_value m = ARRAY(SW_F32, SW_INTS(3, 3), 1, 5, NAN, 3, NAN, NAN, 2, 7, NAN);
   expect(sw_median(m, SW_INTS(0), SW_QUANTILE_LINEAR, 0), "f32[3]", 2, NAN, NAN);
@@ -125,6 +128,7 @@ static void cumulative_functions(void **state) {
 }
 
 static void sorting_is_stable_with_nan_last(void **state) {
+  use_f32();
   (void)state;
   sw_value x = VECTOR(SW_F64, 2, -NAN, 0.0, -0.0, 2), m = ARRAY(SW_I32, SW_INTS(2, 2), 4, 1, 2, 3);
   expect(sw_sort(x, SW_FLAT, false), "f64[5]", 0, 0, 2, 2, NAN);

@@ -2,6 +2,7 @@
 #include "ops/expect.h"
 
 static void reshape_follows_the_convention(void **state) {
+  use_f32();
   (void)state;
   sw_value m = counting(SW_I32, SW_INTS(2, 3));
   expect(sw_reshape(m, SW_INTS(-1, 2)), "i32[3,2]", 1, 2, 3, 4, 5, 6);
@@ -49,6 +50,7 @@ static void transpose_and_reverse(void **state) {
 }
 
 static void broadcasting_lines_up_by_convention(void **state) {
+  use_f32();
   (void)state;
   sw_value v = VECTOR(SW_I32, 1, 2, 3);
   expect(sw_broadcast_to(v, SW_INTS(2, 3)), "i32[2,3]", 1, 2, 3, 1, 2, 3);
@@ -73,6 +75,7 @@ static void broadcasting_lines_up_by_convention(void **state) {
 }
 
 static void joining_promotes_and_fills_with_scalars(void **state) {
+  use_f32();
   (void)state;
   sw_value v = VECTOR(SW_I32, 1, 2), m = counting(SW_I32, SW_INTS(2, 2));
   expect(sw_concatenate(SW_LIST(v, sw_real(0.5), sw_null()), SW_FLAT), "f32[3]", 1, 2, 0.5);

@@ -101,6 +101,7 @@ static void random_subscripts_match_a_loop(void **state) {
 }
 
 static void scalars_drop_their_axis_and_vectors_keep_it(void **state) {
+  use_f32();
   (void)state;
   use_r_convention();
   sw_value m = counting(SW_I32, SW_INTS(2, 3));

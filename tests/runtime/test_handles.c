@@ -64,13 +64,13 @@ static void errors_name_the_outermost_function(void **state) {
 
 static void settings_end_with_their_scope(void **state) {
   sw_scope scope = sw_open();
-  assert_ok(sw_use_dtypes(SW_F64, SW_NO_DTYPE));
+  assert_ok(sw_use_dtypes(SW_F32, SW_NO_DTYPE));
   assert_ok(sw_use_backend(SW_KERNELS));
-  assert_type(sw_add(1, 0.5), "f64[]");
+  assert_type(sw_add(1, 0.5), "f32[]");
   assert_type(sw_add(1, 2), "i32[]");
   assert_fails(sw_use_dtypes(SW_I32, SW_NO_DTYPE), "the default float must be a float, not i32");
   assert_ok(sw_close(scope));
-  assert_type(sw_add(1, 0.5), "f32[]");
+  assert_type(sw_add(1, 0.5), "f64[]");
   assert_int_equal(sw_active_backend(), SW_AUTO);
 }
 

@@ -45,6 +45,7 @@ static const char *outcome(const char *a, const char *b, sw_rule rule) {
 }
 
 static void rules_match_the_table(void **state) {
+  use_f32();
   static const char *const rows[][5] = {
       {"f64", "0.5", "f64", "f64", "f64"},       {"f64", "3L", "f64", "error", "f64"},
       {"f32", "TRUE", "f32", "error", "f32"},    {"i8", "3L", "i8", "i8", "i8"},
@@ -109,6 +110,7 @@ static void rules_cover_only_their_operands(void **state) {
 }
 
 static void bare_values_are_built_at_their_dtype(void **state) {
+  use_f32();
   assert_values(sw_mul(SCALAR(SW_F64, 3), 0.1), 3 * 0.1);
   assert_error(sw_add(SCALAR(SW_U16, 1), -5), "add: ui16 cannot hold -5");
   assert_error(sw_add(SCALAR(SW_I8, 1), 200), "i8 cannot hold 200");

@@ -18,6 +18,9 @@
 int open_test(void **state);
 int close_test(void **state);
 
+/* Makes f32 the default float for the rest of a test. */
+static inline void use_f32(void) { (void)sw_use_dtypes(SW_F32, SW_NO_DTYPE); }
+
 /* A one-axis array, as in VECTOR(SW_F64, 1, 2, 3), and one of any shape. */
 #define NUMBERS(...)                                                                               \
   (int64_t)(sizeof((double[]){__VA_ARGS__}) / sizeof(double)), (double[]) { __VA_ARGS__ }

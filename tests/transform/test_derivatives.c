@@ -47,6 +47,7 @@ static sw_value at_two_dtypes(sw_value x, void *data) {
 }
 
 static void bare_double_takes_its_widest_use(void **state) {
+  use_f32();
   (void)state;
   assert_same(sw_call(sw_grad(FN(at_two_dtypes)), 1.5), SCALAR(SW_F64, 2.1), 1e-15);
   assert_same(sw_call(sw_jit(sw_grad(FN(at_two_dtypes))), 1.5), SCALAR(SW_F64, 2.1), 1e-15);

@@ -63,6 +63,7 @@ static sw_value pinned_ones(sw_value unused, void *device) {
 }
 
 static void a_trace_keeps_its_pins_and_dtypes(void **state) {
+  use_f32();
   sw_executable e = sw_compile(sw_closure(pinned_ones, (void *)&cpu1), sw_null(),
                                OPTIONS(.default_float = SW_F64));
   assert_string_equal(field(e, "device"), "cpu:1");
@@ -76,6 +77,7 @@ static sw_value counted(sw_value argument, void *traces) {
 }
 
 static void each_part_of_the_key_counts(void **state) {
+  use_f32();
   int traces = 0;
   sw_fn f = sw_jit(sw_closure(counted, &traces));
   sw_value x = SCALAR(SW_F32, 2);

@@ -9,7 +9,6 @@ expect_cases <- function(inputs, ..., tolerance = 1e-12) {
   }
   expected <- map_tree(evaluate(inputs, 3), comparable)
   run <- \(arrays) evaluate(arrays, 2)
-  withr::local_options(anvl.default_dtypes = c(float = "f64"))
   arrays <- map_tree(inputs, as_anvl_array)
   for (mode in c("eager", backends)) {
     results <- if (mode == "eager") run(arrays) else with_backend(mode, jit(run)(arrays))

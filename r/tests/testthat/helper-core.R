@@ -5,6 +5,11 @@ f64 <- function(x) {
   if (length(x) == 1L && is.null(dim(x))) nv_scalar(x, "f64") else nv_array(x, dtype = "f64")
 }
 
+# anvl's defaults, for the rest of a test.
+local_f32 <- function(envir = parent.frame()) {
+  withr::local_options(anvl.default_dtypes = c(float = "f32"), .local_envir = envir)
+}
+
 dtype_name <- function(x) {
   as.character(dtype(x))
 }

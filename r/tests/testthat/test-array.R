@@ -1,4 +1,5 @@
 test_that("R data gives an array its shape and type", {
+  local_f32()
   expect_identical(shape(nv_array(1)), 1L)
   expect_identical(shape(nv_scalar(1)), integer())
   expect_identical(shape(nv_array(1, integer())), integer())
@@ -69,6 +70,7 @@ test_that("R values have a shape and no type", {
 })
 
 test_that("R values take their type at each use", {
+  local_f32()
   expect_identical(as.vector(f64(3) * 0.1), 3 * 0.1)
   expect_identical(as.vector(jit(\(x, k) x * k * 0.1)(f64(3), 0.7)), 3 * 0.7 * 0.1)
   expect_no_match(repr(stablehlo(trace_fn(\(x) x * 0.1, list(nv_scalar(1))))[[1]]), "f64")
@@ -162,6 +164,7 @@ test_that("a traced value has no elements and no device", {
 })
 
 test_that("arrays print", {
+  local_f32()
   expect_identical(
     capture.output(f64(matrix(c(0.25, -3, 12, NaN), 2))),
     c("AnvlArray", "  0.2500 12.0000", " -3.0000     nan", "[ CPUf64{2,2} ] ")

@@ -9,6 +9,7 @@ test_that("prim_reduce() combines along axes, and can be differentiated", {
 })
 
 test_that("prim_reduce() gives an R value `init` the type of `x`, and converts no array", {
+  local_f32()
   expect_identical(as.vector(prim_reduce(f64(c(0.1, 0.2)), 0, 1, `+`)), 0.1 + 0.2)
   expect_refused(prim_reduce(f64(1:2), 0L, 1, `+`), "prim_reduce")
   expect_refused(prim_reduce(f64(1:2), nv_scalar(0), 1, `+`), "prim_reduce: .*f32")
@@ -30,6 +31,7 @@ test_that("prim_scatter() replaces or combines, and drops what is out of range",
 })
 
 test_that("prim_scatter() promotes `x` with `update`, and leaves the indices alone", {
+  local_f32()
   expect_identical(as.vector(scatter(f64(1:2), nv_array(2L, dtype = "ui8"), arr(0.1))), c(1, 0.1))
   expect_identical(dtype_name(scatter(c(1L, 2L), arr(2L), nv_array(0L, dtype = "i8"))), "i8")
   expect_refused(scatter(f64(1:2), arr(2L), arr(1L)), "prim_scatter")

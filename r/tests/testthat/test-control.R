@@ -7,6 +7,7 @@ expect_everywhere <- function(f, args, expected) {
 }
 
 test_that("nv_if() runs one branch, and an R value takes the other's type", {
+  local_f32()
   f <- function(x) {
     lapply(list(x > 0, x < 0, TRUE), \(pred) nv_if(pred, \() list(y = x * 2), \() list(y = 0.1))$y)
   }
@@ -29,6 +30,7 @@ test_that("nv_while() passes its state by name", {
 })
 
 test_that("prim_while() promotes nothing, and gives an R value the body's type", {
+  local_f32()
   loop <- \(a) prim_while(list(a = a), \(a) FALSE, \(a) list(a = a + f64(1)))$a
   expect_identical(as.vector(loop(0.1)), 0.1)
   expect_refused(loop(nv_scalar(0.1)), "prim_while: .*f32")

@@ -1,4 +1,5 @@
 test_that("a gradient is named by argument, with each one's tree and type", {
+  local_f32()
   f <- function(p, unused, n, scale = 2) sum(p$w^2 * p$b) * n * scale
   p <- list(w = f64(c(1, 2)), b = nv_scalar(3))
   g <- gradient(f, c("unused", "p"))

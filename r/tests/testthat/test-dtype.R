@@ -36,42 +36,43 @@ defaults <- function() {
 }
 
 test_that("the option sets the defaults, and its entry for pjrt wins", {
-  expect_identical(default_dtypes(), list(float = as_dtype("f32"), int = as_dtype("i32")))
-  withr::local_options(anvl.default_dtypes = c(float = "f64"))
-  expect_identical(defaults(), "f64 i32")
+  expect_identical(default_dtypes(), list(float = as_dtype("f64"), int = as_dtype("i32")))
+  local_f32()
+  expect_identical(defaults(), "f32 i32")
   options(anvl.default_dtypes = list(pjrt = list(int = "i64"), int = "i16", float = "f64"))
   expect_identical(defaults(), "f64 i64")
   expect_identical(with_backend("kernels", defaults()), "f64 i64")
 })
 
 test_that("local defaults merge, end with their frame, and fail at first use", {
-  with_default_dtypes(c(float = "f64"), {
-    expect_identical(with_default_dtypes(list(int = as_dtype("i64")), defaults()), "f64 i64")
-    expect_identical(defaults(), "f64 i32")
+  with_default_dtypes(c(float = "f32"), {
+    expect_identical(with_default_dtypes(list(int = as_dtype("i64")), defaults()), "f32 i64")
+    expect_identical(defaults(), "f32 i32")
   })
   expect_null(getOption("anvl.default_dtypes"))
   local({
     local_default_dtypes(c(float = "i8"))
     expect_refused(nv_scalar(1), "\"i8\" cannot be the default float")
   })
-  expect_identical(defaults(), "f32 i32")
+  expect_identical(defaults(), "f64 i32")
   expect_refused(local_default_dtypes("f64"), "named by")
 })
 
 test_that("variables of the environment count while the options are unset", {
-  variables <- c("ANVL_DEFAULT_DTYPES=float=f64,int=i64", "ANVL_DEFAULT_DEVICE=cpu:1")
+  variables <- c("ANVL_DEFAULT_DTYPES=float=f32,int=i64", "ANVL_DEFAULT_DEVICE=cpu:1")
   output <- in_new_process(env = variables, {
-    Sys.setenv(ANVL_DEFAULT_DTYPES = "float=f32")
+    Sys.setenv(ANVL_DEFAULT_DTYPES = "float=f64")
     cat(unlist(default_dtypes()), format(device(nv_scalar(1))), "\n")
     cat(unlist(with_default_dtypes(c(int = "i16"), default_dtypes())), "\n")
     options(anvl.default_dtypes = c(int = "i16"), anvl.default_device = "cpu")
     cat(unlist(default_dtypes()), format(default_device()), "\n")
   })
   expect_identical(trimws(output),
-                   c("f64 i64 <CpuDevice(id=1)>", "f64 i16", "f32 i16 <CpuDevice(id=0)>"))
+                   c("f32 i64 <CpuDevice(id=1)>", "f32 i16", "f64 i16 <CpuDevice(id=0)>"))
 })
 
 test_that("defaults are in the cache key, and an override in the body is not", {
+  local_f32()
   f <- jit(function() {
     list(outer = nv_scalar(1), inner = with_default_dtypes(c(int = "i8"), nv_scalar(1L)))
   })

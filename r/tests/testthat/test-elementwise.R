@@ -88,6 +88,7 @@ test_that("each elementwise primitive and builder is the function of its name", 
 })
 
 test_that("primitives neither promote nor broadcast", {
+  local_f32()
   expect_identical(as.vector(prim_div(nv_scalar(-7L), 2L)), -3L)
   expect_identical(as.vector(prim_mul(f64(3), 0.1)), 3 * 0.1)
   expect_refused(prim_mul(f64(3), 2L), "prim_mul")
@@ -98,6 +99,7 @@ test_that("primitives neither promote nor broadcast", {
 })
 
 test_that("prim_ifelse() promotes `yes` with `no`, and leaves `test` alone", {
+  local_f32()
   expect_identical(as.vector(prim_ifelse(FALSE, f64(1), 0.1)), 0.1)
   expect_identical(dtype_name(jit(prim_ifelse)(TRUE, 1L, nv_scalar(2L, "i8"))), "i8")
   expect_identical(as.vector(prim_ifelse(nv_scalar(TRUE), arr(1, 2), f64(3:4))), c(1, 2))

@@ -75,6 +75,7 @@ test_that("control flow holds sub-graphs, and traced values know their type", {
 })
 
 test_that("stablehlo() lowers a graph", {
+  local_f32()
   b <- nv_array(c(1, 2))
   lowered <- stablehlo(trace_fn(\(x) x + b, list(nv_aval("f32", 2))), "plus", donate = "x")
   expect_match(repr(lowered[[1]]), "@plus.*tf.aliasing_output.*stablehlo.add")
@@ -107,6 +108,7 @@ test_that("compile_pjrt() gives a program and what it takes to call it", {
 })
 
 test_that("compile_pjrt() donates, and pins the default types", {
+  local_f32()
   program <- compile(\(x) x + 1, list(x = nv_aval("f32", 2)), donate = "x")
   expect_null(program$input_dtypes)
   x <- nv_array(c(1, 2))

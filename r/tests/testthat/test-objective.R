@@ -3,6 +3,7 @@ normal_loss <- function(par, y) {
 }
 
 test_that("fn, gr and he give plain numbers in full precision, on every back end", {
+  local_f32()
   y <- c(0.1, 0.7, 2.3)
   objective <- as_objective(normal_loss, list(mean = 0, log_sd = 0), y = y)
   r <- y - 0.3
@@ -58,6 +59,7 @@ test_that("one parameter still has a matrix for its Hessian", {
 })
 
 test_that("data is converted once, unless it is static", {
+  local_f32()
   seen <- NULL
   objective <- as_objective(
     function(par, ..., family) {

@@ -37,6 +37,7 @@ test_that("Math generics agree with base R", {
 })
 
 test_that("operations promote as documented", {
+  local_f32()
   n <- nv_scalar(7L)
   results <- list(n^2L, n^2, n / 2L, n - 1, exp(n), nv_scalar(TRUE) + TRUE)
   expect_identical(vapply(results, dtype_name, ""), c("i32", "f32", "f32", "f32", "f32", "bool"))

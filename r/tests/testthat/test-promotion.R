@@ -10,6 +10,7 @@ target <- function(rule, ...) {
 }
 
 test_that("the built-in rules follow their table", {
+  local_f32()
   table <- utils::read.table(header = TRUE, colClasses = "character", text = "
     a    b    common rdata like
     f64  0.5  f64    f64   f64
@@ -40,6 +41,7 @@ test_that("the built-in rules follow their table", {
 })
 
 test_that("coerce, fallback and a fixed type", {
+  local_f32()
   expect_identical(target(promotion_like(1, coerce = TRUE), "f32", "f64"), "f32")
   expect_identical(target(promotion_like(1, coerce = TRUE), "i32", "f32"), "i32")
   expect_identical(target(promotion_common(fallback = "f64"), "1L", "2L"), "f64")

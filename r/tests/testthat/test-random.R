@@ -1,4 +1,5 @@
 test_that("distributions agree with base R", {
+  local_f32()
   expect_cases(
     list(x = c(-30, -1, 0.5, 2), p = c(1e-100, 0.2, 0.9, 1)),
     nv_dnorm(x) ~ dnorm(x),
@@ -17,6 +18,7 @@ test_that("distributions agree with base R", {
 })
 
 test_that("samplers give anvl's draws, eagerly and on every back end", {
+  local_f32()
   draw <- function(seed) {
     state <- nv_rng_state(seed)
     list(nv_runif(2:3, state), nv_rnorm(2:3, state), nv_rbinom(2:3, state),

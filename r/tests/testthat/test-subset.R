@@ -58,6 +58,7 @@ test_that("a subscript is evaluated once, and its errors are its own", {
 })
 
 test_that("bad subscripts and values are refused", {
+  local_f32()
   m <- nv_matrix(1:6, 2)
   expect_refused(m[3, ], "^\\[: axis 1 of i32\\[2,3\\]: index 3 is out of range")
   expect_refused(m[, 2:4], "out of range")

@@ -1,0 +1,11 @@
+# Extracted from test-array.R:74
+
+# setup ------------------------------------------------------------------------
+library(testthat)
+test_env <- simulate_test_env(package = "swage", path = "..")
+attach(test_env, warn.conflicts = FALSE)
+
+# test -------------------------------------------------------------------------
+expect_identical(as.vector(f64(3) * 0.1), 3 * 0.1)
+expect_identical(as.vector(jit(\(x, k) x * k * 0.1)(f64(3), 0.7)), 3 * 0.7 * 0.1)
+expect_no_match(repr(stablehlo(trace_fn(\(x) x * 0.1, list(nv_scalar(1))))[[1]]), "f64")

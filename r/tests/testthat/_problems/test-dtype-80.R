@@ -1,0 +1,19 @@
+# Extracted from test-dtype.R:80
+
+# setup ------------------------------------------------------------------------
+library(testthat)
+test_env <- simulate_test_env(package = "swage", path = "..")
+attach(test_env, warn.conflicts = FALSE)
+
+# prequel ----------------------------------------------------------------------
+defaults <- function() {
+  paste(default_dtypes(), collapse = " ")
+}
+
+# test -------------------------------------------------------------------------
+f <- jit(function() {
+    list(outer = nv_scalar(1), inner = with_default_dtypes(c(int = "i8"), nv_scalar(1L)))
+  })
+expect_identical(lapply(f(), dtype_name), list(outer = "f32", inner = "i8"))
+expect_identical(dtype_name(with_default_dtypes(c(float = "f64"), f())$outer), "f64")
+expect_identical(jit_cache_size(f), 2L)
