@@ -19,9 +19,10 @@ static number erf_inv(number y) {
 
 /* The recurrence carries x to where three terms of the asymptotic series suffice. */
 static number psigamma(number x, int order) {
-  if (isnan(x) || (x <= 0 && x == floorl(x))) return NAN;
+  if (isnan(x) || x == -INFINITY) return NAN;
+  if (x <= 0 && x == floorl(x)) return order % 2 ? INFINITY : NAN;
   number sum = 0, s = order + 1;
-  while (x < 2000) {
+  while (x < 2000 * s) {
     number power = x;
     for (int k = 0; k < order; k++) power *= x;
     sum += 1 / power;
@@ -63,7 +64,7 @@ static const function functions[] = {
     {SWI_ACOSH, acoshl, 1, 20, {1.5, 4}, 4, 0},
     {SWI_ATANH, atanhl, -0.999, 0.999, {-0.7, 0.7}, 4, 0},
     {SWI_PLOGIS, plogis, -80, 40, {-2, 2}, 4, 0},
-    /* Near their roots these two lose relative accuracy in any implementation. */
+    /* Near their negative roots these two lose relative accuracy. */
     {SWI_LGAMMA, lgammal, -4.3, 30, {0.5, 4}, 16, 1},
     {SWI_DIGAMMA, digamma, -4.3, 30, {0.5, 4}, 32, 1},
     {SWI_ERF, erfl, -5, 5, {-2, 2}, 4, 0},
@@ -75,6 +76,18 @@ static tensor spread(sw_dtype dtype, sw_ints shape, double low, double high) {
   tensor x = zeros(dtype, shape);
   for (int64_t i = 0; i < x.count; i++)
     x.items[i] = rounded(dtype, low + (high - low) * (double)i / fmax(1, (double)x.count - 1));
+  return x;
+}
+
+/* Of both signs, from the least normal number to the greatest, evenly in the logarithm. Below -100
+ * the reference for the gamma family is too slow. */
+static tensor magnitudes(sw_dtype dtype, swi_prim prim) {
+  int widest = dtype == SW_F32 ? 125 : 1021;
+  tensor x = spread(dtype, SW_INTS(240), -widest, widest + 2);
+  for (int64_t i = 0; i < x.count; i++) {
+    number size = rounded(dtype, exp2l(x.items[i]));
+    x.items[i] = i % 2 || (prim == SWI_DIGAMMA && size > 100) ? size : -size;
+  }
   return x;
 }
 
@@ -107,12 +120,26 @@ static test_case *psigamma_case(tensor x, const number *orders) {
   return c;
 }
 
+/* Where a formula that is good elsewhere cancels. The error must stay relative. */
+static void add_delicate_case(const function *f) {
+  tensor x = {0};
+  if (f->prim == SWI_LGAMMA) x = ROW(SW_F64, 1, 2, 1 - 0x1p-50, 1 + 0x1p-20, 2 - 0x1p-40, 2.001);
+  if (f->prim == SWI_DIGAMMA) x = ROW(SW_F64, 1.46, 1.462, 1.4617);
+  if (f->prim == SWI_ERF_INV) x = ROW(SW_F64, 0.999999994, -0.9999997, 1 - 0x1p-53);
+  if (!x.count) return;
+  test_case *c = function_case(f, x, "delicate");
+  c->floor = 0;
+  if (f->prim == SWI_DIGAMMA) c->ulps = 1000; /* the reference cancels too */
+}
+
 void add_elementary_cases(void) {
   for (const function *f = functions; f < functions + SWI_COUNT_OF(functions); f++) {
     EACH_DTYPE(dtype, SWI_FLOATS) {
       function_case(f, with_edges(spread(dtype, SW_INTS(83), f->low, f->high)), "edges");
+      function_case(f, magnitudes(dtype, f->prim), "magnitudes");
       function_case(f, spread(dtype, SW_INTS(5), f->smooth[0], f->smooth[1]), "")->lawful = true;
     }
+    add_delicate_case(f);
     function_case(f, spread(SW_F64, SW_NONE, f->smooth[0], 0), "");
     function_case(f, zeros(SW_F32, SW_INTS(0, 2)), "");
     if (f->prim == SWI_EXP || f->prim == SWI_LOG || f->prim == SWI_SQRT)
@@ -124,6 +151,12 @@ void add_elementary_cases(void) {
     psigamma_case(ROW(dtype, 2.5, 0.25, 0.5, 1.5, 1, 50, 12, 3, -0.25, -1.75, 1e6, NAN), orders);
     psigamma_case(ROW(dtype, 2.5, 1, 3, 4), orders)->lawful = true;
   }
+  for (int order = 1; order < 5; order++) {
+    tensor x = ROW(SW_F64, -9.25, -10.047, -77.25, -3, 0, -1e-20, 1e-20, 1e30, INFINITY, -INFINITY);
+    psigamma_case(x, spread(SW_F64, x.shape, order, order).items);
+  }
+  psigamma_case(ROW(SW_F64, -9.5), orders + 1);
+  psigamma_case(ROW(SW_F64, 1e4, 90, 0.75), (number[]){100, 200, 40})->ulps = 4096;
   psigamma_case(TENSOR(SW_F64, SW_NONE, 2), orders + 1);
   psigamma_case(zeros(SW_F64, SW_INTS(0)), orders);
 }

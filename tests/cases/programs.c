@@ -23,12 +23,14 @@ typedef struct {
 } scope;
 
 /* SplitMix64 */
-static int choose(scope *s, int choices) {
-  uint64_t z = s->random += 0x9E3779B97F4A7C15U;
+int next_choice(uint64_t *random, int choices) {
+  uint64_t z = *random += 0x9E3779B97F4A7C15U;
   z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9U;
   z = (z ^ z >> 27) * 0x94D049BB133111EBU;
   return (int)((z ^ z >> 31) % (uint64_t)choices);
 }
+
+static int choose(scope *s, int choices) { return next_choice(&s->random, choices); }
 
 static kind float_kind(scope *s) { return (kind)choose(s, AN_INDEX); }
 
@@ -288,13 +290,18 @@ static void apply_program(const test_case *c, const sw_value *in, sw_value *out)
   run_program(outermost(c->seed), c->seed, in, out);
 }
 
-/* `slices` is the size of a first axis for the floats, or 0. */
-static test_case *program_case(uint64_t seed, scope s, int64_t slices) {
+test_case *seeded_case(swi_prim prim, uint64_t seed) {
   enum { LABEL_SIZE = 32 };
   char *label = lasting(LABEL_SIZE, 1);
   (void)snprintf(label, LABEL_SIZE, "seed %llu", (unsigned long long)seed);
-  test_case *c = new_case(constructs[seed % SWI_COUNT_OF(constructs)].prim, SW_F64, NULL, label);
+  test_case *c = new_case(prim, SW_F64, NULL, label);
   c->seed = seed;
+  return c;
+}
+
+/* `slices` is the size of a first axis for the floats, or 0. */
+static test_case *program_case(uint64_t seed, scope s, int64_t slices) {
+  test_case *c = seeded_case(constructs[seed % SWI_COUNT_OF(constructs)].prim, seed);
   c->floor = 1;
   for (kind k = 0; k < AN_INDEX; k++) {
     swi_axes own = shape_of(&s, k), stacked = {own.count + 1, {slices, own.items[0], own.items[1]}};
@@ -305,7 +312,7 @@ static test_case *program_case(uint64_t seed, scope s, int64_t slices) {
   return c;
 }
 
-static test_case *expecting_eager_results(test_case *c, int count) {
+test_case *expecting_eager_results(test_case *c, int count) {
   c->n_out = count;
   sw_value results = case_apply(c, case_operands(c));
   if (swi_failed(results)) fail_msg("%s: %s", c->label, sw_last_error());

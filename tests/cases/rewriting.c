@@ -18,6 +18,12 @@ static void difference_of_squares(const test_case *c, const sw_value *in, sw_val
   out[0] = sw_sqrt(sw_sub(sw_mul(in[0], in[0]), sw_mul(in[1], in[1])));
 }
 
+static void quotients(const test_case *c, const sw_value *in, sw_value *out) {
+  out[0] = sw_floor(sw_div(in[0], 49.0));
+  out[1] = sw_div(sw_div(in[0], in[1]), in[1]);
+  out[2] = sw_sqrt(sw_mul(in[1], in[1]));
+}
+
 static void log_of_pow(const test_case *c, const sw_value *in, sw_value *out) {
   out[0] = sw_log(sw_pow(in[0], in[1]));
 }
@@ -44,11 +50,18 @@ static void update_then_read(const test_case *c, const sw_value *in, sw_value *o
   out[1] = sw_add(doubled, out[0]);
 }
 
+static void shift_then_reshape(const test_case *c, const sw_value *in, sw_value *out) {
+  sw_value one = sw_convert(1, SW_I32);
+  out[0] = swi_reshape(swi_dynamic_update_slice(in[0], swi_slice_axis(in[0], 0, 0, 5), &one),
+                       SW_INTS(1, 6));
+}
+
 static test_case *program(swi_prim prim, const char *label,
                           void (*apply)(const test_case *, const sw_value *, sw_value *)) {
   test_case *c = add_case(prim, SW_F64, NULL, label);
   c->apply = apply;
-  c->host_only = c->signed_zeros = swi_is_elementwise(prim);
+  c->signed_zeros = swi_is_elementwise(prim);
+  c->cpu_only = swi_is_elementwise(prim);
   return c;
 }
 
@@ -67,8 +80,16 @@ void add_rewriting_cases(void) {
   expect(c, ROW(SW_F64, 0, 0, 0, NAN));
 
   c = program(SWI_MUL, "not fused", difference_of_squares);
+  c->host_only = true;
   given(c, given(c, ROW(SW_F64, 0.1, 0.3, 0.7)));
   expect(c, ROW(SW_F64, 0, 0, 0));
+
+  c = program(SWI_DIV, "as written", quotients);
+  given(c, ROW(SW_F64, 49, 0x1p-1000));
+  given(c, ROW(SW_F64, 1, 0x1p-600));
+  expect(c, ROW(SW_F64, 1, 0));
+  expect(c, ROW(SW_F64, 49, 0x1p200));
+  expect(c, ROW(SW_F64, 1, 0));
 
   c = program(SWI_POW, "under a log", log_of_pow);
   given(c, ROW(SW_F64, 0, 1));
@@ -90,4 +111,8 @@ void add_rewriting_cases(void) {
   given(c, TENSOR(SW_I32, SW_NONE, 1));
   expect(c, ROW(SW_F64, 2, 6, 4, 2));
   expect(c, ROW(SW_F64, 4, 10, 10, 10));
+
+  c = program(SWI_DYNAMIC_UPDATE_SLICE, "under a reshape", shift_then_reshape);
+  given(c, ROW(SW_F64, 1, 2, 3, 4, 5, 6));
+  expect(c, TENSOR(SW_F64, SW_INTS(1, 6), 1, 1, 2, 3, 4, 5));
 }

@@ -23,7 +23,8 @@ struct test_case {
   /* A float may be off by `ulps` of its magnitude, or of `floor` if that is greater. */
   double ulps, floor;
   bool signed_zeros; /* -0 does not pass for 0 */
-  bool host_only;    /* XLA rewrites this arithmetic, or flushes its subnormals */
+  bool host_only;    /* XLA fuses this multiply and add, or flushes its subnormals */
+  bool cpu_only;     /* XLA rewrites this arithmetic for a GPU */
 
   /* The laws hold here: results are smooth near the float operands, and any integers will do. */
   bool lawful;

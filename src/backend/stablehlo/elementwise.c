@@ -39,11 +39,8 @@ static const operation operations[SWI_PRIM_COUNT] = {
     [SWI_ASINH] = {"asinh", .chlo = true},
     [SWI_ACOSH] = {"acosh", .chlo = true},
     [SWI_ATANH] = {"atanh", .chlo = true},
-    [SWI_LGAMMA] = {"lgamma", .chlo = true},
-    [SWI_DIGAMMA] = {"digamma", .chlo = true},
     [SWI_ERF] = {"erf", .chlo = true},
     [SWI_ERFC] = {"erfc", .chlo = true},
-    [SWI_ERF_INV] = {"erf_inv", .chlo = true},
     [SWI_SIGN] = {.name = "sign"},
     [SWI_FLOOR] = {.name = "floor"},
     [SWI_CEILING] = {.name = "ceil"},
@@ -78,8 +75,21 @@ void swi_hlo_lower_directly(swi_hlo *hlo, const swi_hlo_use *use) {
                            swi_hlo_operands(use));
 }
 
+/* XLA treats floats as real numbers here: (x + 1e16) - 1e16 and log(exp(x)) become x, x / y / y
+ * becomes x / (y * y), and x / 49 a product, which is below 1 at 49. */
+static void lower_as_written(swi_hlo *hlo, const swi_hlo_use *use) {
+  if (swi_is_float(use->in[0].dtype)) swi_hlo_conceal(hlo, swi_hlo_operands(use));
+  swi_hlo_lower_directly(hlo, use);
+}
+
+/* The exponent stays in sight, so that a square is still one multiplication. */
 static void lower_pow(swi_hlo *hlo, const swi_hlo_use *use) {
-  (swi_is_float(use->in[0].dtype) ? swi_hlo_lower_directly : swi_hlo_lower_integer_pow)(hlo, use);
+  if (!swi_is_float(use->in[0].dtype)) {
+    swi_hlo_lower_integer_pow(hlo, use);
+    return;
+  }
+  swi_hlo_conceal(hlo, swi_hlo_one(&use->in[0]));
+  swi_hlo_lower_directly(hlo, use);
 }
 
 static void lower_clamp(swi_hlo *hlo, const swi_hlo_use *use) {
@@ -89,6 +99,7 @@ static void lower_clamp(swi_hlo *hlo, const swi_hlo_use *use) {
 }
 
 static void lower_scale(swi_hlo *hlo, const swi_hlo_use *use) {
+  swi_hlo_conceal(hlo, swi_hlo_operands(use));
   swi_hlo_value t = use->in[0], s = use->in[1], zero = swi_hlo_integer(hlo, t, 0);
   swi_hlo_value t_is_zero = swi_hlo_compare(hlo, "EQ", t, zero);
   swi_hlo_value s_is_zero = swi_hlo_compare(hlo, "EQ", s, zero);
@@ -98,11 +109,6 @@ static void lower_scale(swi_hlo *hlo, const swi_hlo_use *use) {
 
 static void lower_convert(swi_hlo *hlo, const swi_hlo_use *use) {
   use->out[0] = swi_hlo_convert(hlo, use->in[0], use->out[0].dtype);
-}
-
-static void lower_psigamma(swi_hlo *hlo, const swi_hlo_use *use) {
-  use->out[0] =
-      swi_hlo_op(hlo, use->out[0], "chlo.polygamma $v, $v : $r, $r -> $r", use->in[1], use->in[0]);
 }
 
 static void lower_stop_gradient(swi_hlo *hlo, const swi_hlo_use *use) {
@@ -118,11 +124,21 @@ static void lower_comparison(swi_hlo *hlo, const swi_hlo_use *use) {
 }
 
 swi_hlo_rules swi_hlo_elementwise_rules = {
+    [SWI_ADD] = lower_as_written,
+    [SWI_SUB] = lower_as_written,
+    [SWI_MUL] = lower_as_written,
+    [SWI_DIV] = lower_as_written,
+    [SWI_SQRT] = lower_as_written,
+    [SWI_RSQRT] = lower_as_written,
+    [SWI_LOG] = lower_as_written,
     [SWI_POW] = lower_pow,
     [SWI_CLAMP] = lower_clamp,
     [SWI_SCALE] = lower_scale,
     [SWI_CONVERT] = lower_convert,
-    [SWI_PSIGAMMA] = lower_psigamma,
+    [SWI_LGAMMA] = swi_hlo_lower_gamma,
+    [SWI_DIGAMMA] = swi_hlo_lower_gamma,
+    [SWI_PSIGAMMA] = swi_hlo_lower_gamma,
+    [SWI_ERF_INV] = swi_hlo_lower_erf_inv,
     [SWI_STOP_GRADIENT] = lower_stop_gradient,
     [SWI_THREEFRY] = swi_hlo_lower_threefry,
     [SWI_EQ] = lower_comparison,

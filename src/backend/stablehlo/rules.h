@@ -36,6 +36,7 @@ void swi_hlo_inline(swi_hlo *hlo, const swi_graph *graph, const swi_hlo_value *i
 const char *swi_hlo_name_of(swi_prim prim, sw_dtype dtype);
 swi_hlo_rule swi_hlo_lower_directly, swi_hlo_lower_integer_pow, swi_hlo_lower_threefry,
     swi_hlo_lower_print;
+swi_hlo_rule swi_hlo_lower_gamma, swi_hlo_lower_erf_inv;
 /* Hands the statement to the host's kernel. */
 swi_hlo_rule swi_hlo_call_kernel;
 
@@ -45,5 +46,12 @@ swi_hlo_value swi_hlo_reduce(swi_hlo *hlo, swi_hlo_value like, swi_prim combine,
 /* Starts a loop from `state`, which becomes what its regions take, and names its `results`. The
  * caller writes the condition, then " do ", then the body. */
 void swi_hlo_while(swi_hlo *hlo, swi_hlo_values state, swi_hlo_value *results);
+
+/* `x`, in a form that XLA's optimiser cannot see through. */
+swi_hlo_value swi_hlo_barrier(swi_hlo *hlo, swi_hlo_value x);
+/* These two replace each of `values` by an equal one, and act only on the CPU. After the first, no
+ * algebraic rule applies to what made them. After the second, they are in memory of their own. */
+void swi_hlo_conceal(swi_hlo *hlo, swi_hlo_values values);
+void swi_hlo_store(swi_hlo *hlo, swi_hlo_values values);
 
 #endif
