@@ -40,7 +40,7 @@ typedef enum sw_status {
   SW_ERR_USER         /* raised with sw_error() */
 } sw_status;
 
-/* The message behind the last failure that this thread met. Valid until its next call. */
+/* The message behind the last failure that this thread met, in UTF-8. Valid until its next call. */
 SW_API const char *sw_last_error(void);
 
 typedef enum sw_dtype {
@@ -81,12 +81,13 @@ typedef struct sw_ints {
 #define SW_NONE (sw_ints{0, nullptr})
 #define SW_ALL (sw_ints{-1, nullptr})
 extern "C++" {
-template <int N> struct sw_int_array {
-  int64_t items[N];
-  operator sw_ints() const { return {N, items}; }
-};
-template <class... T> sw_int_array<sizeof...(T)> sw_make_ints(T... items) {
-  return {{static_cast<int64_t>(items)...}};
+#include <array>
+#include <set>
+/* A temporary would end with its statement, so each thread keeps one copy of each distinct list. */
+template <class... T> sw_ints sw_make_ints(T... items) {
+  static thread_local std::set<std::array<int64_t, sizeof...(T)>> lists;
+  const std::array<int64_t, sizeof...(T)> list = {{static_cast<int64_t>(items)...}};
+  return {static_cast<int>(list.size()), lists.insert(list).first->data()};
 }
 }
 #define SW_INTS(...) sw_make_ints(__VA_ARGS__)

@@ -28,9 +28,43 @@ typedef sw_value (*sw_callback)(sw_value argument, void *data);
 SW_API sw_fn sw_closure(sw_callback callback, void *data);
 /* Calls destroy(data) when the function is released, or when this call fails. */
 SW_API sw_fn sw_closure_owning(sw_callback callback, void *data, void (*destroy)(void *data));
-/* Runs `f` in a scope of its own. */
+/* Runs `f` in a scope of its own. Poison that it leaves there fails the call, whatever it returns:
+ * to recover from an error, make it in an inner scope and close that with sw_close(). */
 SW_API sw_value sw_call(sw_fn f, sw_value argument);
 #define sw_call(f, argument) sw_call(f, SW_VALUE(argument))
+
+/* In C++ an exception that leaves a callback becomes poison, since the library cannot be unwound.
+ */
+#if defined(__cplusplus) && defined(__cpp_exceptions)
+extern "C++" {
+#include <exception>
+inline sw_fn sw_closure_catching(sw_callback callback, void *data, void (*destroy)(void *data)) {
+  struct closure {
+    sw_callback callback;
+    void *data;
+    void (*destroy)(void *data);
+
+    static sw_value run(sw_value argument, void *self) try {
+      return static_cast<closure *>(self)->callback(argument, static_cast<closure *>(self)->data);
+    } catch (const std::exception &error) {
+      return sw_error("%s", error.what());
+    } catch (...) {
+      if (!std::current_exception()) throw; /* the thread is exiting */
+      return sw_error("the function threw an exception");
+    }
+    static void release(void *self) {
+      closure *f = static_cast<closure *>(self);
+      if (f->destroy) f->destroy(f->data);
+      delete f;
+    }
+  };
+  if (!callback) return sw_closure_owning(callback, data, destroy);
+  return sw_closure_owning(closure::run, new closure{callback, data, destroy}, closure::release);
+}
+}
+#define sw_closure(...) sw_closure_catching(__VA_ARGS__, nullptr)
+#define sw_closure_owning(...) sw_closure_catching(__VA_ARGS__)
+#endif
 
 /* Functions can be leaves of trees. */
 SW_API sw_value sw_fn_value(sw_fn f);

@@ -9,8 +9,23 @@ typedef struct sw_executable {
 } sw_executable;
 
 /* Option structs start with their own size, so that they can grow. Zero means the default for
- * every other member: SW_OPTIONS(sw_jit_options, .cache_size = 8). */
+ * every other member: SW_OPTIONS(sw_jit_options, .cache_size = 8). C++ needs the members in the
+ * order of the struct, and its pointer is valid until the thread comes to the same line again. */
+#ifdef __cplusplus
+/* clang-format off */
+#define SW_OPTIONS(type, ...)                                                                      \
+  ([&]() -> type * {                                                                               \
+    static thread_local type sw_options;                                                           \
+    _Pragma("GCC diagnostic push")                                                                 \
+    _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"")                             \
+    sw_options = __extension__ type{.struct_size = sizeof(type), __VA_ARGS__};                     \
+    _Pragma("GCC diagnostic pop")                                                                  \
+    return &sw_options;                                                                            \
+  }())
+/* clang-format on */
+#else
 #define SW_OPTIONS(type, ...) (&(type){.struct_size = sizeof(type), __VA_ARGS__})
+#endif
 
 typedef struct sw_compile_options {
   size_t struct_size;
@@ -49,7 +64,7 @@ typedef struct sw_jit_options {
   int cache_size;   /* programs kept per back end; 100 by default */
   sw_device device; /* if given, inputs and constants are copied there */
   /* A donated array is spent if an output has its dtype and shape, and may then lend it its memory.
-   */
+   * No other array changes, not even one that it is a view of. */
   sw_ints donate;
 } sw_jit_options;
 

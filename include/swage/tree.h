@@ -6,22 +6,22 @@
 #define SWAGE_TREE_H
 
 #include "value.h"
+#include "variadic.h"
 
 /* `names` is NULL, or has one string per item, "" where it has no name. Both are copied. */
 SW_API sw_value sw_list(int count, const sw_value *items, const char *const *names);
 SW_API sw_value sw_null(void);
 
-/* An unnamed list written in place. Its items are values, not literals. */
+/* An unnamed list of values and literals, written in place. In C it takes up to 32. */
 #ifdef __cplusplus
 extern "C++" template <class... T> sw_value sw_make_list(T... items) {
-  const sw_value all[] = {items...};
+  const sw_value all[] = {SW_VALUE(items)...};
   return sw_list(sizeof...(T), all, nullptr);
 }
 #define SW_LIST(...) sw_make_list(__VA_ARGS__)
 #else
 #define SW_LIST(...)                                                                               \
-  sw_list((int)(sizeof((sw_value[]){__VA_ARGS__}) / sizeof(sw_value)), (sw_value[]){__VA_ARGS__},  \
-          NULL)
+  sw_list(SW_ARITY(__VA_ARGS__), (sw_value[]){SW_VALUES(SW_ARITY(__VA_ARGS__), __VA_ARGS__)}, NULL)
 #endif
 
 /* The number of items in a list; -1 for anything else. */

@@ -3,8 +3,8 @@
  * Arguments are borrowed. A result belongs to the innermost open scope of the calling thread, and
  * with none open, to the thread until it exits. A function that fails returns a poison value that
  * holds the error, and poison in gives poison out, so expressions nest unchecked. Using a handle
- * after its release is an error like any other. Any thread may use a live handle, traced values and
- * tasks aside. */
+ * after its release is an error like any other. Only sw_close() disposes of poison, by reporting
+ * it. Any thread may use a live handle, traced values and tasks aside. */
 #ifndef SWAGE_VALUE_H
 #define SWAGE_VALUE_H
 
@@ -48,9 +48,9 @@ SW_API sw_scope sw_open_as(const char *name);
 /* Closes `scope` and any left open inside it, and releases what they own. The status is that of the
  * first poison among it. */
 SW_API sw_status sw_close(sw_scope scope);
-/* Closes `scope`, and hands `result` to the enclosing one. */
+/* Closes `scope`, and hands `result` and the first poison in it to the enclosing one. */
 SW_API sw_value sw_close_with(sw_scope scope, sw_value result);
-/* Releases all that `scope` owns but `survivor`. The scope stays open. */
+/* Releases all that `scope` owns but `survivor` and the first poison. The scope stays open. */
 SW_API sw_value sw_sweep(sw_scope scope, sw_value survivor);
 
 /* Holds a handle of any type past its scope, until a matching sw_release(). */
@@ -72,7 +72,8 @@ SW_API sw_status sw_check_id(uint64_t id);
 SW_API sw_value sw_error(const char *format, ...) SW_PRINTF(1);
 
 /* Literals: bare scalars. Most functions are wrapped in a macro that applies SW_VALUE() to their
- * operands, so that sw_mul(x, 0.1) works. In C11 `true` is an int: write sw_bool(true). */
+ * operands, so that sw_mul(x, 0.1) works. What is neither a value nor a real number does not
+ * compile. In C11 `true` is an int: write sw_bool(true). */
 
 SW_API sw_value sw_real(double value);
 SW_API sw_value sw_int(int64_t value);
@@ -86,19 +87,24 @@ extern "C++" {
 inline sw_value sw_lift(sw_value x) { return x; }
 inline sw_value sw_lift(bool x) { return sw_bool(x); }
 inline sw_value sw_lift(double x) { return sw_real(x); }
+inline sw_value sw_lift(long double x) { return sw_real(static_cast<double>(x)); }
 inline sw_value sw_lift(int x) { return sw_int(x); }
 inline sw_value sw_lift(long x) { return sw_int(x); }
 inline sw_value sw_lift(long long x) { return sw_int(x); }
 inline sw_value sw_lift(unsigned x) { return sw_uint(x); }
 inline sw_value sw_lift(unsigned long x) { return sw_uint(x); }
 inline sw_value sw_lift(unsigned long long x) { return sw_uint(x); }
+template <class T> sw_value sw_lift(T *) = delete; /* it would convert to bool */
 }
 #define SW_VALUE(x) sw_lift(x)
 #else
 /* clang-format off */
 #define SW_LIFT(x)                                                                                 \
-  _Generic((x), sw_value: sw_same, bool: sw_bool, float: sw_real, double: sw_real,                 \
-           unsigned long: sw_uint, unsigned long long: sw_uint, default: sw_int)(x)
+  _Generic((x), sw_value: sw_same, bool: sw_bool,                                                  \
+           float: sw_real, double: sw_real, long double: sw_real,                                  \
+           char: sw_int, signed char: sw_int, short: sw_int, int: sw_int, long: sw_int,            \
+           long long: sw_int, unsigned char: sw_uint, unsigned short: sw_uint, unsigned: sw_uint,  \
+           unsigned long: sw_uint, unsigned long long: sw_uint)(x)
 /* clang-format on */
 #if defined(__GNUC__)
 /* Naming the operand keeps nested calls from doubling their expansion at each level. */

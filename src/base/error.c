@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/context.h"
+#include "base/utf8.h"
 
 static _Thread_local struct {
   sw_status status;
@@ -18,6 +19,7 @@ void swi_restore_error(sw_status status, const char *message) {
   size_t length = strnlen(message, SWI_MESSAGE_SIZE - 1);
   memmove(last.message, message, length);
   last.message[length] = '\0';
+  swi_utf8_mend(last.message);
   last.status = status;
 }
 

@@ -40,18 +40,19 @@ static sw_status to_dlpack(sw_value array, managed_tensor **managed) {
   }
   e->type = *swi_type_of(array);
   row_major_strides(&e->type, e->strides);
-  e->managed = (managed_tensor){.major = SWI_DL_MAJOR,
-                                .manager_ctx = elements,
-                                .deleter = delete_exported,
-                                .flags = SWI_DL_READ_ONLY,
-                                .dl_tensor = {.data = elements->data,
-                                              .device_type = SWI_DL_CPU,
-                                              .ndim = e->type.rank,
-                                              .code = code_of(e->type.dtype),
-                                              .bits = bits_of(e->type.dtype),
-                                              .lanes = 1,
-                                              .shape = e->type.shape,
-                                              .strides = e->strides}};
+  e->managed =
+      (managed_tensor){.major = SWI_DL_MAJOR,
+                       .manager_ctx = elements,
+                       .deleter = delete_exported,
+                       .flags = SWI_DL_READ_ONLY,
+                       .dl_tensor = {.data = swi_element_count(&e->type) ? elements->data : NULL,
+                                     .device_type = SWI_DL_CPU,
+                                     .ndim = e->type.rank,
+                                     .code = code_of(e->type.dtype),
+                                     .bits = bits_of(e->type.dtype),
+                                     .lanes = 1,
+                                     .shape = e->type.shape,
+                                     .strides = e->strides}};
   *managed = &e->managed;
   return SW_OK;
 }
@@ -95,27 +96,24 @@ static bool is_row_major(const swi_type *type, const int64_t *strides) {
   return true;
 }
 
-static swi_buffer *copy_of(const swi_type *type, char *data, const int64_t *strides) {
+static sw_value copy_of(const swi_type *type, char *data, const int64_t *strides) {
   swi_buffer *copy = swi_buffer_new(swi_byte_size(type));
-  if (copy && data) {
-    swi_buffer view = {.device = SWI_HOST, .data = data, .strides = strides};
-    swi_buffer_copy_out(&view, type, copy->data);
-  }
-  return copy;
+  if (!copy) return swi_poison();
+  swi_buffer view = {.device = SWI_HOST, .data = data, .strides = strides};
+  if (data) swi_buffer_copy_out(&view, type, copy->data);
+  if (type->dtype == SW_BOOL) swi_make_bools(copy->data, swi_byte_size(type));
+  return swi_array_new(type, copy);
 }
 
 static sw_value from_dlpack(managed_tensor *managed) {
   if (!managed) return swi_invalid("`tensor` is NULL");
   swi_type type;
   char *data = NULL;
-  swi_buffer *copy = NULL;
-  if (inspect(managed, &type, &data) == SW_OK) {
-    const int64_t *strides = managed->dl_tensor.strides;
-    if (data && is_row_major(&type, strides))
-      return sw_wrap(data, type.dtype, swi_shape_of(&type), delete_imported, managed);
-    copy = copy_of(&type, data, strides);
-  }
-  sw_value array = copy ? swi_array_new(&type, copy) : swi_poison();
+  sw_status status = inspect(managed, &type, &data);
+  if (status == SW_OK && data && is_row_major(&type, managed->dl_tensor.strides))
+    return sw_wrap(data, type.dtype, swi_shape_of(&type), delete_imported, managed);
+  sw_value array =
+      status == SW_OK ? copy_of(&type, data, managed->dl_tensor.strides) : swi_poison();
   delete_imported(managed);
   return array;
 }

@@ -21,6 +21,10 @@ sw_status swi_write_elements(swi_sink *sink, sw_value array) {
   return status;
 }
 
+void swi_make_bools(char *bytes, size_t count) {
+  for (size_t i = 0; i < count; i++) bytes[i] = (char)(bytes[i] != 0);
+}
+
 /* The bits of the f32 with the value of an IEEE half. */
 static uint32_t widen_f16(uint32_t half) {
   uint32_t sign = (half & 0x8000) << 16, magnitude = half & 0x7FFF, exponent = magnitude >> 10;
@@ -51,7 +55,6 @@ sw_value swi_read_elements(const swi_source *source, int64_t offset, const swi_t
   }
   size_t count = (size_t)swi_element_count(type);
   if (storage != SWI_STORED_PLAIN) widen(bytes, count, storage);
-  if (type->dtype == SW_BOOL) /* kernels count on 0 or 1 */
-    for (size_t i = 0; i < count; i++) bytes[i] = (char)(bytes[i] != 0);
+  if (type->dtype == SW_BOOL) swi_make_bools(bytes, count);
   return sw_to_device(swi_array_new(type, buffer), sw_default_device());
 }

@@ -11,6 +11,9 @@ const swi_type *swi_array_type(sw_value x);
 swi_buffer *swi_host_elements(sw_value array);
 sw_status swi_write_elements(swi_sink *sink, sw_value array);
 
+/* Turns each nonzero byte into 1, which is what kernels take for true. */
+void swi_make_bools(char *bytes, size_t count);
+
 /* How elements are stored. The two 16-bit floats are read as f32. */
 typedef enum { SWI_STORED_PLAIN, SWI_STORED_F16, SWI_STORED_BF16 } swi_storage;
 

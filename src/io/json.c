@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/utf8.h"
 
 enum { END = -1 };
 enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, PAST_SURROGATES = 0xE000 };
@@ -43,22 +44,6 @@ static void skip_space(swi_json *json) { take_all(json, " \t\n\r"); }
 static bool take_token(swi_json *json, const char *token) {
   skip_space(json);
   return take_word(json, token);
-}
-
-/* The bytes in the UTF-8 character at `text`; 0 if it is cut, overlong or no character. */
-static size_t character_length(const char *text, const char *end) {
-  static const uint32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
-  uint32_t code = (unsigned char)text[0];
-  if (code < 0x80) return 1;
-  size_t length = code >= 0xF0 ? 4 : code >= 0xE0 ? 3 : 2;
-  if (code < 0xC0 || code >= 0xF8 || (size_t)(end - text) < length) return 0;
-  code &= 0x7FU >> length;
-  for (size_t i = 1; i < length; i++) {
-    if ((text[i] & 0xC0) != 0x80) return 0;
-    code = code << 6 | (text[i] & 0x3F);
-  }
-  bool surrogate = code >= HIGH_SURROGATE && code < PAST_SURROGATES;
-  return code >= least_of_length[length] && code <= 0x10FFFF && !surrogate ? length : 0;
 }
 
 static void put_character(swi_text *text, uint32_t code) {
@@ -109,7 +94,7 @@ sw_status swi_json_string(swi_json *json) {
       continue;
     }
     if (peek(json) < ' ') return expected(json, "the end of a string");
-    size_t length = character_length(json->next, json->end);
+    size_t length = swi_utf8_length(json->next, json->end);
     if (!length) return expected(json, "UTF-8");
     swi_write(&json->string, json->next, length);
     json->next += length;
@@ -188,7 +173,7 @@ bool swi_json_put_string(swi_text *text, const char *string) {
   const char *end = string + strlen(string);
   swi_puts(text, "\"");
   for (size_t length; string < end; string += length) {
-    length = character_length(string, end);
+    length = swi_utf8_length(string, end);
     if (!length) return false;
     if (*string == '"' || *string == '\\' || (unsigned char)*string < ' ')
       swi_printf(text, "\\u%04x", (unsigned)*string);

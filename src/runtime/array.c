@@ -137,20 +137,25 @@ sw_dtype sw_bare_storage(sw_value x) {
 
 sw_ints sw_shape(sw_value x) {
   const swi_operand *operand = swi_typed_of(x);
-  return operand ? swi_shape_of(operand->type) : (sw_ints){-1, NULL};
+  if (operand) return swi_shape_of(operand->type);
+  (void)swi_poison();
+  return (sw_ints){-1, NULL};
 }
 
 int sw_rank(sw_value x) { return sw_shape(x).count; }
 
 int64_t sw_size(sw_value x, int axis) {
   sw_ints shape = sw_shape(x);
-  if (shape.count < 0 || swi_resolve_axis(axis, shape.count, &axis) != SW_OK) return -1;
-  return shape.items[axis];
+  if (shape.count < 0) return -1;
+  sw_status status = swi_leave_poison(swi_resolve_axis(axis, shape.count, &axis));
+  return status == SW_OK ? shape.items[axis] : -1;
 }
 
 int64_t sw_count(sw_value x) {
   const swi_operand *operand = swi_typed_of(x);
-  return operand ? swi_element_count(operand->type) : -1;
+  if (operand) return swi_element_count(operand->type);
+  (void)swi_poison();
+  return -1;
 }
 
 sw_status swi_place(swi_placement *placement, const swi_operand *operand) {

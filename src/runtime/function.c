@@ -34,7 +34,7 @@ void *swi_closure_data(sw_fn f, sw_callback callback) {
   return fits ? found->data : NULL;
 }
 
-static sw_value call(sw_value handle, sw_value argument) {
+static sw_value call(sw_scope scope, sw_value handle, sw_value argument) {
   static _Thread_local int depth;
   const closure *f = swi_object_of(handle, SW_KIND_FUNCTION);
   if (!f || swi_failed(argument) || swi_scope_check() != SW_OK) return swi_poison();
@@ -54,13 +54,15 @@ static sw_value call(sw_value handle, sw_value argument) {
                ? swi_share(result)
                : swi_error(SW_ERR_STALE, "the function returned a stale or zeroed handle");
   swi_release(handle);
-  return result;
+  /* A result that was reached past an error cannot be trusted, least of all in a cached program. */
+  sw_value ignored = sw_kind_of(result) == SW_KIND_POISON ? SWI_NOTHING : swi_first_poison(scope);
+  return ignored.id ? ignored : result;
 }
 
 sw_value(sw_call)(sw_fn f, sw_value argument) {
   /* By its handle, since the callback may leave scopes open. */
   sw_scope scope = sw_open_as("call");
-  return sw_close_with(scope, call(SWI_VALUE_OF(f), argument));
+  return sw_close_with(scope, call(scope, SWI_VALUE_OF(f), argument));
 }
 
 sw_value sw_fn_value(sw_fn f) { return SWI_VALUE_OF(f); }

@@ -56,10 +56,23 @@ void *swi_scratch(size_t count, size_t size);
 /* The body of a public function: evaluates `expression` in a scope named `name`, and keeps only its
  * result. `return SWI_OP("matmul", matmul(a, b));` */
 #define SWI_OP(name, expression) (sw_open_as(name), swi_leave(expression))
+/* Arrays in the result are the caller's alone: see twins.c. */
 sw_value swi_leave(sw_value result);
+/* The same for a function that hands out values from a tree as they are. */
+#define SWI_PICK(name, expression) (sw_open_as(name), swi_leave_with(expression))
+sw_value swi_leave_with(sw_value result);
 /* The same for a function that gives a status. */
 #define SWI_ACT(name, expression) (sw_open_as(name), swi_leave_status(expression))
 sw_status swi_leave_status(sw_status status);
+/* The same for one whose failure a caller could overlook: it leaves poison in the caller's scope.
+ */
+#define SWI_READ(name, expression) swi_leave_poison(SWI_ACT(name, expression))
+static inline sw_status swi_leave_poison(sw_status status) {
+  if (status != SW_OK) (void)swi_poison();
+  return status;
+}
+/* The first poison that `scope` or one inside it owns, borrowed; a zeroed handle for none. */
+sw_value swi_first_poison(sw_scope scope);
 /* Closes `scope`, and hands `count` results to the enclosing one. Zeroed handles stay so. */
 void swi_close_with_all(sw_scope scope, int count, sw_value *results);
 

@@ -255,13 +255,24 @@ sw_value swi_constant(const swi_type *type, const void *data) {
   return following(type, buffer);
 }
 
+/* Kernels count on 0 or 1, but a caller's bools may be any byte. */
+static swi_buffer *with_plain_bools(swi_buffer *buffer, swi_type type) {
+  if (!buffer || type.dtype != SW_BOOL) return buffer;
+  uint8_t bits = 0;
+  for (size_t i = 0; i < buffer->size; i++) bits |= ((const uint8_t *)buffer->data)[i];
+  type.dtype = SW_U8;
+  return bits <= 1 ? buffer : convert(buffer, &type, SW_BOOL);
+}
+
 static sw_value wrap(const void *data, sw_dtype dtype, sw_ints shape, void (*release)(void *),
                      void *owner) {
   swi_type type;
   if (check_data(&type, data, dtype, shape) == SW_OK) {
-    if ((uintptr_t)data % sw_dtype_size(dtype) == 0)
-      return swi_array_new(&type, swi_buffer_adopt(SWI_HOST, (void *)data, swi_byte_size(&type),
-                                                   false, release, owner));
+    if ((uintptr_t)data % sw_dtype_size(dtype) == 0) {
+      swi_buffer *buffer =
+          swi_buffer_adopt(SWI_HOST, (void *)data, swi_byte_size(&type), false, release, owner);
+      return swi_array_new(&type, with_plain_bools(buffer, type));
+    }
     swi_record(SW_ERR_ARGUMENT, "the data is not aligned for %s", sw_dtype_name(dtype));
   }
   sw_value poison = swi_poison();
@@ -306,12 +317,15 @@ static swi_buffer *reverse_axes(swi_buffer *buffer, swi_type *type) {
   return view;
 }
 
-static sw_status read_as(sw_value x, sw_dtype dtype, void *out, size_t size) {
+static sw_status read_as(sw_value x, sw_dtype dtype, void *out, size_t size, sw_dtype element) {
   const swi_operand *operand = sw_kind_of(x) == SW_KIND_BARE ? swi_operand_of(x) : swi_array_of(x);
   if (!operand) return swi_failure();
   swi_type type = *operand->type;
   if (dtype) type.dtype = dtype;
   SWI_TRY(swi_type_check(&type));
+  if (element && element != type.dtype)
+    return swi_refuse("cannot put %s in memory declared to hold %s; sw_read_as() converts",
+                      swi_type_name(&type).text, sw_dtype_name(element));
   if (size != swi_byte_size(&type) || (size && !out))
     return swi_refuse("%s takes %zu bytes, not %zu", swi_type_name(&type).text,
                       swi_byte_size(&type), out ? size : 0);
@@ -328,23 +342,25 @@ static sw_status read_as(sw_value x, sw_dtype dtype, void *out, size_t size) {
   return SW_OK;
 }
 
-sw_status sw_read(sw_value array, void *out, size_t size) {
-  return SWI_ACT("read", read_as(array, SW_NO_DTYPE, out, size));
+sw_status sw_read_typed(sw_value array, sw_dtype dtype, void *out, size_t size, sw_dtype element) {
+  return SWI_READ("read", read_as(array, dtype, out, size, element));
 }
 
-sw_status sw_read_as(sw_value array, sw_dtype dtype, void *out, size_t size) {
-  return SWI_ACT("read", read_as(array, dtype, out, size));
+sw_status(sw_read)(sw_value array, void *out, size_t size) { return sw_read(array, out, size); }
+
+sw_status(sw_read_as)(sw_value array, sw_dtype dtype, void *out, size_t size) {
+  return sw_read_as(array, dtype, out, size);
 }
 
 static sw_status item(sw_value x, double *value) {
   if (sw_count(x) < 0) return swi_failure();
   if (sw_count(x) != 1) return swi_refuse("needs one element, not %s", swi_value_name(x).text);
-  return read_as(x, SW_F64, value, sizeof *value);
+  return read_as(x, SW_F64, value, sizeof *value, SW_F64);
 }
 
 double sw_item(sw_value array) {
   double value = NAN;
-  return SWI_ACT("item", item(array, &value)) == SW_OK ? value : NAN;
+  return SWI_READ("item", item(array, &value)) == SW_OK ? value : NAN;
 }
 
 static sw_status data_of(sw_value x, const void **data) {
@@ -365,5 +381,5 @@ static sw_status data_of(sw_value x, const void **data) {
 
 const void *sw_data(sw_value array) {
   const void *data = NULL;
-  return SWI_ACT("data", data_of(array, &data)) == SW_OK ? data : NULL;
+  return SWI_READ("data", data_of(array, &data)) == SW_OK ? data : NULL;
 }

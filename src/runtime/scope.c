@@ -11,6 +11,7 @@ typedef struct {
   uint64_t serial;
   int first_owned, first_scratch;
   swi_settings outer;
+  bool starved; /* it was given the poison for a lack of memory, which takes none to own */
 } frame;
 
 typedef struct {
@@ -62,7 +63,7 @@ static stack *thread_stack(void) {
 
 sw_scope sw_open_as(const char *name) {
   stack *s = thread_stack();
-  frame opened = {++s->last_serial, s->owned.count, s->scratch.count, swi_current};
+  frame opened = {++s->last_serial, s->owned.count, s->scratch.count, swi_current, false};
   if (s->lost_frames || !SWI_PUSH(&s->frames, opened))
     return (sw_scope){LOST_SCOPE + (uint64_t)s->lost_frames++};
   if (name && !swi_current.caller) {
@@ -106,11 +107,17 @@ static bool close_scope(stack *s, sw_scope scope) {
   return true;
 }
 
+static sw_value starve(stack *s) {
+  if (s->frames.count) s->frames.items[s->frames.count - 1].starved = true;
+  return (sw_value){SWI_ID_NO_MEMORY};
+}
+
 /* Gives the innermost scope a reference that the caller had. */
 static sw_value own(stack *s, sw_value value) {
+  if (value.id == SWI_ID_NO_MEMORY) return starve(s);
   if (value.id < SWI_FIRST_ID || SWI_PUSH(&s->owned, value)) return value;
   swi_release(value);
-  return (sw_value){SWI_ID_NO_MEMORY};
+  return starve(s);
 }
 
 sw_value swi_share(sw_value value) { return own(thread_stack(), swi_retain(value)); }
@@ -123,28 +130,45 @@ static sw_value take(stack *s, sw_value value) {
   return is_last ? s->owned.items[--s->owned.count] : swi_retain(value);
 }
 
-sw_status sw_close(sw_scope scope) {
-  stack *s = thread_stack();
+static bool is_poison(sw_value value) {
+  const swi_object *object = swi_peek(value);
+  return object && object->kind == SW_KIND_POISON;
+}
+
+sw_value swi_first_poison(sw_scope scope) {
+  const stack *s = &this_thread;
   int depth = depth_of(s, scope);
-  sw_value first_poison = SWI_NOTHING;
-  for (int i = s->owned.count; depth >= 0 && i-- > s->frames.items[depth].first_owned;) {
-    const swi_object *object = swi_peek(s->owned.items[i]);
-    if (object && object->kind == SW_KIND_POISON) first_poison = s->owned.items[i];
-  }
-  swi_retain(first_poison);
-  if (!close_scope(s, scope)) return swi_failure();
-  sw_status status = first_poison.id ? sw_check(first_poison) : SW_OK;
-  swi_release(first_poison);
+  if (depth < 0) return SWI_NOTHING;
+  for (int i = s->frames.items[depth].first_owned; i < s->owned.count; i++)
+    if (is_poison(s->owned.items[i])) return s->owned.items[i];
+  for (; depth < s->frames.count; depth++)
+    if (s->frames.items[depth].starved) return (sw_value){SWI_ID_NO_MEMORY};
+  return SWI_NOTHING;
+}
+
+sw_status sw_close(sw_scope scope) {
+  sw_value poison = swi_retain(swi_first_poison(scope));
+  if (!close_scope(thread_stack(), scope)) return swi_failure();
+  sw_status status = poison.id ? sw_check(poison) : SW_OK;
+  swi_release(poison);
   return status;
 }
 
-sw_value sw_close_with(sw_scope scope, sw_value result) {
-  stack *s = thread_stack();
+static sw_value close_with(stack *s, sw_scope scope, sw_value result) {
   result = take(s, result);
   if (close_scope(s, scope)) return own(s, result);
   sw_value poison = swi_poison();
   swi_release(result);
   return poison;
+}
+
+sw_value sw_close_with(sw_scope scope, sw_value result) {
+  stack *s = thread_stack();
+  /* A result that is poison reports the failure itself. */
+  sw_value poison = is_poison(result) ? SWI_NOTHING : swi_retain(swi_first_poison(scope));
+  result = close_with(s, scope, result);
+  own(s, poison);
+  return result;
 }
 
 void swi_close_with_all(sw_scope scope, int count, sw_value *results) {
@@ -154,7 +178,10 @@ void swi_close_with_all(sw_scope scope, int count, sw_value *results) {
   for (int i = 0; i < count; i++) results[i] = own(s, results[i]);
 }
 
-sw_value swi_leave(sw_value result) { return sw_close_with(innermost(&this_thread), result); }
+sw_value swi_leave_with(sw_value result) {
+  stack *s = thread_stack();
+  return close_with(s, innermost(s), result);
+}
 
 sw_status swi_leave_status(sw_status status) {
   return close_scope(&this_thread, innermost(&this_thread)) ? status : swi_failure();
@@ -165,9 +192,11 @@ sw_value sw_sweep(sw_scope scope, sw_value survivor) {
   int depth = depth_of(s, scope);
   if (depth < 0) return swi_poison();
   swi_retain(survivor);
+  sw_value poison = swi_retain(swi_first_poison(scope));
   if (depth + 1 < s->frames.count) close_scope(s, (sw_scope){s->frames.items[depth + 1].serial});
   s->lost_frames = 0;
   unwind(s, s->frames.items[depth].first_owned, s->frames.items[depth].first_scratch);
+  own(s, poison);
   return own(s, survivor);
 }
 
@@ -180,16 +209,16 @@ void *swi_scratch(size_t count, size_t size) {
 }
 
 void *swi_object_new(sw_kind kind, size_t size, void (*finalize)(swi_object *), sw_value *handle) {
+  stack *s = thread_stack();
   swi_object *object = swi_scope_check() == SW_OK ? swi_calloc(1, size) : NULL;
-  *handle = (sw_value){SWI_ID_NO_MEMORY};
-  if (!object) return NULL;
-  object->kind = kind;
-  sw_value added = swi_table_add(object);
+  if (object) object->kind = kind;
+  sw_value added = object ? swi_table_add(object) : SWI_NOTHING;
   if (!added.id) {
     swi_free(object);
+    *handle = starve(s);
     return NULL;
   }
-  *handle = own(thread_stack(), added);
+  *handle = own(s, added);
   if (handle->id != added.id) return NULL;
   object->finalize = finalize;
   return object;

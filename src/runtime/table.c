@@ -93,6 +93,11 @@ sw_value swi_retain(sw_value value) {
   return value;
 }
 
+bool swi_is_shared(sw_value value) {
+  const slot *entry = value.id < SWI_FIRST_ID ? NULL : slot_at((uint32_t)value.id);
+  return entry && atomic_load_explicit(&entry->state, memory_order_relaxed) % GENERATION > 1;
+}
+
 static void destroy(uint32_t index) {
   slot *entry = slot_at(index);
   swi_object *object = entry->object;

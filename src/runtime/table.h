@@ -9,5 +9,7 @@ enum { SWI_ID_NO_MEMORY = 1, SWI_ID_NULL, SWI_ID_PLACEHOLDER, SWI_FIRST_ID };
 
 /* A handle with one reference, which owns `object`; zeroed on failure. */
 sw_value swi_table_add(swi_object *object);
+/* Whether a handle has more than one reference. */
+bool swi_is_shared(sw_value value);
 
 #endif

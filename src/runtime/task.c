@@ -103,11 +103,10 @@ static swi_task *task_of(sw_task handle) {
   return NULL;
 }
 
-/* A scope under the settings that the task began with. */
-static sw_scope enter(const task_state *state) {
-  sw_scope scope = sw_open();
+/* Opens a scope under the settings that the task began with. */
+static void enter(const task_state *state) {
+  sw_open();
   if (swi_scope_check() == SW_OK) swi_current = state->settings;
-  return scope;
 }
 
 /* The argument for the caller, in a new trace if one is wanted. */
@@ -125,8 +124,8 @@ bool sw_task_next(sw_task handle, sw_request *request) {
   swi_task *task = task_of(handle);
   if (!task || !request || !task->state->argument.id) return false;
   task_state *state = task->state;
-  sw_scope scope = enter(state);
-  *request = (sw_request){state->function, sw_close_with(scope, hand_out(state))};
+  enter(state);
+  *request = (sw_request){state->function, swi_leave_with(hand_out(state))};
   if (swi_failed(request->argument)) conclude(state, request->argument);
   return !state->result.id;
 }
@@ -147,21 +146,21 @@ static sw_value take_answer(swi_task *task, sw_value answer) {
 void sw_task_answer(sw_task handle, sw_value result) {
   swi_task *task = task_of(handle);
   if (!task || !task->state->argument.id) return;
-  sw_scope scope = enter(task->state);
+  enter(task->state);
   conclude(task->state, take_answer(task, result));
-  (void)sw_close_with(scope, SWI_NOTHING);
+  (void)swi_leave(SWI_NOTHING);
 }
 
 sw_value sw_task_end(sw_task handle) {
   swi_task *task = task_of(handle);
   if (!task) return swi_poison();
   task_state *state = task->state;
-  sw_scope scope = enter(state);
-  sw_value result = state->result.id ? state->result : swi_invalid("the task has no result");
-  result = sw_close_with(scope, result);
+  enter(state);
+  sw_value result =
+      state->result.id ? swi_share(state->result) : swi_invalid("the task has no result");
   wind_up(state);
   swi_assign(&state->result, SWI_NOTHING);
-  return result;
+  return swi_leave(result);
 }
 
 sw_value sw_task_run(sw_task task, int count, const sw_fn *functions) {

@@ -20,6 +20,7 @@ static void free_index(swi_map *index) {
 static void finalize(swi_object *object) {
   swi_list *list = (swi_list *)object;
   free_index(list->index);
+  swi_release(list->metadata);
   for (int i = 0; i < list->count; i++) swi_release(list->items[i]);
 }
 
@@ -85,7 +86,7 @@ static sw_value item_at(sw_value value, int position) {
                      (int64_t)position + swi_origin());
 }
 
-sw_value sw_at(sw_value list, int position) { return SWI_OP("at", item_at(list, position)); }
+sw_value sw_at(sw_value list, int position) { return SWI_PICK("at", item_at(list, position)); }
 
 static uint64_t hash_name(const char *name) { return swi_mix_bytes(0, name, strlen(name)); }
 
@@ -127,7 +128,7 @@ static sw_value item_named(sw_value value, const char *name) {
   return list->items[position];
 }
 
-sw_value sw_get(sw_value list, const char *name) { return SWI_OP("get", item_named(list, name)); }
+sw_value sw_get(sw_value list, const char *name) { return SWI_PICK("get", item_named(list, name)); }
 
 const char *sw_name_at(sw_value list, int position) {
   const swi_list *found = swi_as_list(list);
@@ -177,7 +178,7 @@ static sw_value tree_leaves(sw_value tree) {
   return sw_list(leaves.count, leaves.items, NULL);
 }
 
-sw_value sw_tree_leaves(sw_value tree) { return SWI_OP("tree_leaves", tree_leaves(tree)); }
+sw_value sw_tree_leaves(sw_value tree) { return SWI_PICK("tree_leaves", tree_leaves(tree)); }
 
 static sw_value tree_fill(sw_value tree, sw_value leaves) {
   const swi_list *list = swi_failed(tree) ? NULL : swi_object_of(leaves, SW_KIND_LIST);
@@ -188,7 +189,7 @@ static sw_value tree_fill(sw_value tree, sw_value leaves) {
 }
 
 sw_value sw_tree_fill(sw_value tree, sw_value leaves) {
-  return SWI_OP("tree_fill", tree_fill(tree, leaves));
+  return SWI_PICK("tree_fill", tree_fill(tree, leaves));
 }
 
 static sw_value tree_structure(sw_value tree) {

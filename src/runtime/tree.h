@@ -16,6 +16,7 @@ typedef struct {
   int count, n_leaves, n_nodes, depth;
   const char **names;       /* NULL if it has none */
   _Atomic(swi_map *) index; /* of many names, from the first search on */
+  sw_value metadata;        /* see sw_with_metadata(); zeroed if it has none */
   sw_value items[];
 } swi_list;
 

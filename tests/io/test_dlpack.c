@@ -69,6 +69,27 @@ static void a_strided_import_is_copied(void **state) {
   assert_same(x, ARRAY(SW_I32, SW_INTS(2, 3), 1, 3, 5, 0, 2, 4), 0);
 }
 
+static void any_nonzero_byte_is_true(void **state) {
+  uint8_t bytes[] = {255, 0, 2, 1, 0, 128};
+  managed_tensor managed = foreign();
+  managed.dl_tensor.data = bytes;
+  managed.dl_tensor.byte_offset = 0;
+  managed.dl_tensor.code = SWI_DL_BOOL;
+  managed.dl_tensor.bits = 8;
+  assert_values(sw_convert(sw_from_dlpack(&managed), SW_I32), 1, 0, 1, 1, 0, 1);
+  managed.dl_tensor.strides = (int64_t[]){1, 2};
+  assert_values(sw_convert(sw_from_dlpack(&managed), SW_I32), 1, 1, 0, 0, 1, 1);
+  assert_int_equal(deletions, 2);
+  assert_values(sw_not(sw_wrap(bytes, SW_BOOL, SW_INTS(3), NULL, NULL)), 0, 1, 0);
+  assert_int_equal(bytes[0], 255);
+}
+
+static void an_empty_export_has_null_data(void **state) {
+  managed_tensor *managed = sw_to_dlpack(sw_zeros(SW_INTS(2, 0), SW_F32));
+  assert_null(managed->dl_tensor.data);
+  managed->deleter(managed);
+}
+
 #define assert_refused(member, value, text)                                                        \
   do {                                                                                             \
     managed_tensor managed = foreign();                                                            \
@@ -95,6 +116,8 @@ int main(void) {
       TEST(every_dtype_goes_both_ways),
       TEST(a_row_major_import_is_shared_until_released),
       TEST(a_strided_import_is_copied),
+      TEST(any_nonzero_byte_is_true),
+      TEST(an_empty_export_has_null_data),
       TEST(a_refused_import_is_deleted),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
