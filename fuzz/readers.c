@@ -29,8 +29,8 @@ static bool read_and_store(format f, const uint8_t *bytes, size_t size) {
   sw_status status = sw_check(value);
   if (status == SW_ERR_IO || status == SW_ERR_LIMIT) return false;
   if (status != SW_OK) fuzz_fail("malformed input has status %d", status);
-  /* 16-bit floats double in size. */
-  if (sw_live_bytes() - before > 2 * (int64_t)size) fuzz_fail("the arrays outgrow their source");
+  /* 8-bit floats grow fourfold. */
+  if (sw_live_bytes() - before > 4 * (int64_t)size) fuzz_fail("the arrays outgrow their source");
 
   stored first = store(f, value), second = store(f, f.read(first.bytes, first.size));
   if (first.size != second.size || memcmp(first.bytes, second.bytes, first.size) != 0)
@@ -79,6 +79,8 @@ static size_t foreign_file(uint8_t *bytes) {
 static size_t seed_safetensors(int index, uint8_t bytes[FUZZ_INPUT_BYTES]) {
   if (index % 4 == 0) return foreign_file(bytes);
   sw_value arrays[] = {sample_array(index), sample_array(index + 5), sample_array(index + 11)};
+  if (index % 3 == 0)
+    arrays[0] = SW_LIST(arrays[0], sw_null(), sw_list(2, arrays + 1, (const char *[]){"a.b", ""}));
   sw_value named = sw_list(index % 4, arrays, (const char *[]){"w", "\"\xc3\xa9\"", "layer.0\t"});
   size_t size;
   if (sw_serialize(named, bytes, FUZZ_INPUT_BYTES, &size) != SW_OK) fuzz_fail("no seed");

@@ -7,12 +7,21 @@
 
 #include "value.h"
 
-/* Writes a flat list of arrays with distinct names as safetensors. The file appears whole or not at
- * all: it is written under another name, then renamed. */
+/* Writes a named list of arrays, with its metadata, as safetensors. Arrays in inner lists get
+ * dotted names, such as "layers.0.w", and all names must be distinct. The file appears whole or not
+ * at all: it is written under another name, then renamed. A write-protected file is not replaced.
+ */
 SW_API sw_status sw_save(sw_value arrays, const char *path);
-/* The tensors of a safetensors file as a named list, in the order of its header. F16 and BF16 are
- * read as f32. */
+/* The tensors of a safetensors file as a named list, in the order of its header, with its metadata.
+ * The list is nested only if sw_save() was given one. `path` may also be the index of a sharded
+ * checkpoint, such as model.safetensors.index.json. Floats of 8 and 16 bits are read as f32. */
 SW_API sw_value sw_load(const char *path);
+
+/* A list's metadata: a named list of text, which is empty if it has none. */
+SW_API sw_value sw_metadata(sw_value list);
+/* A copy of `list` that carries `metadata`, whose names must be distinct. Lists that are made from
+ * it in turn carry none. */
+SW_API sw_value sw_with_metadata(sw_value list, sw_value metadata);
 
 /* The same in memory. A writer sets *size to the bytes that it needs. With NULL `out` that is all;
  * otherwise it writes them, and a smaller `capacity` is an error. */

@@ -34,12 +34,42 @@ static uint32_t widen_f16(uint32_t half) {
   return sign | subnormal.u32;
 }
 
-/* The 16-bit floats lie at the front of the memory. Going backwards overwrites none too soon. */
+/* E4M3 has 4 bits of exponent with a bias of 7, and 3 of fraction. It has no infinity: only the
+ * greatest magnitude is NaN. Its fields, put in the place of a half's, give 2^-8 of its value. */
+static uint32_t widen_e4m3(uint32_t byte) {
+  uint32_t sign = (byte & 0x80) << 8, magnitude = byte & 0x7F;
+  if (magnitude == 0x7F) return widen_f16(sign | 0x7E00);
+  swi_scalar value = {.u32 = widen_f16(sign | magnitude << 7)};
+  value.f32 *= 0x1p8F;
+  return value.u32;
+}
+
+/* BF16 is the upper half of an f32, and E5M2 that of an F16. */
+static uint32_t widen_one(uint32_t bits, swi_storage storage) {
+  switch (storage) {
+  case SWI_STORED_F16: return widen_f16(bits);
+  case SWI_STORED_E4M3: return widen_e4m3(bits);
+  case SWI_STORED_E5M2: return widen_f16(bits << 8);
+  default: return bits << 16;
+  }
+}
+
+static int narrow_size(swi_storage storage) {
+  return storage == SWI_STORED_F16 || storage == SWI_STORED_BF16 ? 2 : 1;
+}
+
+int64_t swi_stored_size(const swi_type *type, swi_storage storage) {
+  if (storage == SWI_STORED_PLAIN) return (int64_t)swi_byte_size(type);
+  return swi_element_count(type) * narrow_size(storage);
+}
+
+/* The narrow floats lie at the front of the memory. Going backwards overwrites none too soon. */
 static void widen(char *memory, size_t count, swi_storage storage) {
+  const uint8_t *bytes = (const uint8_t *)memory;
+  bool wide = narrow_size(storage) == 2;
   while (count-- > 0) {
-    uint16_t half;
-    memcpy(&half, memory + count * sizeof half, sizeof half);
-    uint32_t single = storage == SWI_STORED_F16 ? widen_f16(half) : (uint32_t)half << 16;
+    uint32_t bits = wide ? bytes[2 * count] | (uint32_t)bytes[2 * count + 1] << 8 : bytes[count];
+    uint32_t single = widen_one(bits, storage);
     memcpy(memory + count * sizeof single, &single, sizeof single);
   }
 }

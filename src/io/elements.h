@@ -14,12 +14,16 @@ sw_status swi_write_elements(swi_sink *sink, sw_value array);
 /* Turns each nonzero byte into 1, which is what kernels take for true. */
 void swi_make_bools(char *bytes, size_t count);
 
-/* How elements are stored. The two 16-bit floats are read as f32. */
-typedef enum { SWI_STORED_PLAIN, SWI_STORED_F16, SWI_STORED_BF16 } swi_storage;
+/* How elements are stored. The floats of 16 and 8 bits are read as f32. */
+typedef enum {
+  SWI_STORED_PLAIN,
+  SWI_STORED_F16,
+  SWI_STORED_BF16,
+  SWI_STORED_E4M3,
+  SWI_STORED_E5M2
+} swi_storage;
 
-static inline int64_t swi_stored_size(const swi_type *type, swi_storage storage) {
-  return (int64_t)swi_byte_size(type) / (storage == SWI_STORED_PLAIN ? 1 : 2);
-}
+int64_t swi_stored_size(const swi_type *type, swi_storage storage);
 /* An array on the default device, from the row-major elements at `offset`. The caller has checked
  * that the source is long enough to back the memory that this takes. */
 sw_value swi_read_elements(const swi_source *source, int64_t offset, const swi_type *type,

@@ -6,6 +6,7 @@
 #include "backend/math/source.h"
 #include "backend/native/native.h"
 #include "io/elements.h"
+#include "io/names.h"
 #include "transform/decompose.h"
 
 enum { LONGEST_NAME = 63, ELEMENTS_PER_LINE = 4 };
@@ -139,13 +140,14 @@ static sw_status write_text(swi_sink *sink, const void *text) {
   return swi_sink_write(sink, ((const swi_text *)text)->data, ((const swi_text *)text)->length);
 }
 
+/* With NULL `text`, only checks that the file may be replaced. */
 static sw_status save(const swi_text *text, const char *dir, const char *name, char extension) {
-  swi_text path = {0};
-  swi_printf(&path, "%s/%s.%c", dir, name, extension);
-  sw_status status = path.failed ? swi_failure() : swi_write_file(path.data, write_text, text);
-  if (status != SW_OK && !path.failed) status = swi_add_context("%s", path.data);
-  swi_text_free(&path);
-  return status;
+  swi_text built = {0};
+  swi_printf(&built, "%s/%s.%c", dir, name, extension);
+  const char *path = swi_scratch_text(&built);
+  if (!path) return swi_failure();
+  sw_status status = text ? swi_write_file(path, write_text, text) : swi_require_replaceable(path);
+  return status == SW_OK ? SW_OK : swi_add_context("%s", path);
 }
 
 static sw_status export_c(sw_graph graph, const char *name, const char *dir) {
@@ -161,6 +163,8 @@ static sw_status export_c(sw_graph graph, const char *name, const char *dir) {
   sw_status status = put_source(&source, closed, name, &work_bytes);
   put_header(&header, closed->graph, name, work_bytes);
   if (status == SW_OK && (source.failed || header.failed)) status = swi_failure();
+  /* A new source must not end up beside an old header. */
+  if (status == SW_OK) status = save(NULL, dir, name, 'h');
   if (status == SW_OK) status = save(&source, dir, name, 'c');
   if (status == SW_OK) status = save(&header, dir, name, 'h');
   swi_text_free(&source);

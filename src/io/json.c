@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/alloc.h"
 #include "base/error.h"
 #include "base/utf8.h"
 
@@ -40,6 +41,11 @@ static bool take_word(swi_json *json, const char *word) {
 }
 
 static void skip_space(swi_json *json) { take_all(json, " \t\n\r"); }
+
+int swi_json_peek(swi_json *json) {
+  skip_space(json);
+  return peek(json);
+}
 
 static bool take_token(swi_json *json, const char *token) {
   skip_space(json);
@@ -107,6 +113,10 @@ bool swi_json_is(const swi_json *json, const char *word) {
   return json->string.length == strlen(word) && strcmp(json->string.data, word) == 0;
 }
 
+bool swi_json_has_null(const swi_json *json) {
+  return strlen(json->string.data) < json->string.length;
+}
+
 static const char digits[] = "0123456789";
 
 sw_status swi_json_size(swi_json *json, int64_t *size) {
@@ -164,22 +174,38 @@ static sw_status skip_at_depth(swi_json *json, void *context) {
 
 sw_status swi_json_skip(swi_json *json) { return skip_at_depth(json, &(int){0}); }
 
-sw_status swi_json_finish(swi_json *json) {
-  skip_space(json);
-  return peek(json) == END ? SW_OK : expected(json, "the end");
+sw_status swi_json_read(const swi_source *source, int64_t offset, size_t size,
+                        swi_json_visitor visit, void *context) {
+  char *text = swi_malloc(size + 1);
+  if (!text) return swi_failure();
+  swi_json json = {.start = text, .next = text, .end = text + size};
+  sw_status status = swi_source_read(source, offset, text, size);
+  if (status == SW_OK) status = swi_json_object(&json, visit, context);
+  if (status == SW_OK && swi_json_peek(&json) != END) status = expected(&json, "the end");
+  swi_text_free(&json.string);
+  swi_free(text);
+  return status;
 }
 
-bool swi_json_put_string(swi_text *text, const char *string) {
+sw_status swi_json_put_string(swi_text *text, const char *string) {
   const char *end = string + strlen(string);
   swi_puts(text, "\"");
-  for (size_t length; string < end; string += length) {
-    length = swi_utf8_length(string, end);
-    if (!length) return false;
-    if (*string == '"' || *string == '\\' || (unsigned char)*string < ' ')
-      swi_printf(text, "\\u%04x", (unsigned)*string);
+  for (const char *next = string; next < end;) {
+    size_t length = swi_utf8_length(next, end);
+    if (!length) return swi_refuse("\"%.200s\" is not UTF-8", string);
+    if (*next == '"' || *next == '\\') swi_puts(text, "\\");
+    if ((unsigned char)*next < ' ')
+      swi_printf(text, "\\u%04x", (unsigned)*next);
     else
-      swi_write(text, string, length);
+      swi_write(text, next, length);
+    next += length;
   }
   swi_puts(text, "\"");
-  return true;
+  return SW_OK;
+}
+
+sw_status swi_json_put_key(swi_text *text, const char *key) {
+  SWI_TRY(swi_json_put_string(text, key));
+  swi_puts(text, ":");
+  return SW_OK;
 }

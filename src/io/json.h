@@ -4,6 +4,7 @@
 #define SWI_IO_JSON_H
 
 #include "base/text.h"
+#include "io/stream.h"
 
 enum { SWI_MAX_JSON_DEPTH = 64 };
 
@@ -23,12 +24,20 @@ sw_status swi_json_string(swi_json *json);
 sw_status swi_json_size(swi_json *json, int64_t *size);
 sw_status swi_json_skip(swi_json *json);
 
-/* Checks that only white space is left. */
-sw_status swi_json_finish(swi_json *json);
+/* Reads `size` bytes from `offset` that hold one object and nothing else. */
+sw_status swi_json_read(const swi_source *source, int64_t offset, size_t size,
+                        swi_json_visitor visit, void *context);
+
+/* The first character of the next value, or -1. */
+int swi_json_peek(swi_json *json);
 /* Whether json->string is `word`. */
 bool swi_json_is(const swi_json *json, const char *word);
+/* Whether json->string holds a null character, so that C would take it to end early. */
+bool swi_json_has_null(const swi_json *json);
 
-/* Appends `string` in quotes. False if it is not UTF-8. */
-bool swi_json_put_string(swi_text *text, const char *string);
+/* Appends `string` in quotes; an error if it is not UTF-8. */
+sw_status swi_json_put_string(swi_text *text, const char *string);
+/* The same, and a colon. */
+sw_status swi_json_put_key(swi_text *text, const char *key);
 
 #endif

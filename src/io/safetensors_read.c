@@ -2,13 +2,10 @@
  * is allocated, and no two tensors may share bytes, so memory stays in proportion to the input. */
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include <swage/io.h>
-
-#include "io/json.h"
 #include "io/safetensors.h"
-#include "runtime/tree.h"
+
+#define CUT_SHORT "cut short, as by a download that did not finish: "
 
 typedef struct {
   const char *name;
@@ -20,6 +17,7 @@ typedef struct {
 typedef struct {
   SWI_VEC(tensor *) tensors;
   swi_arena arena;
+  swi_entries *metadata; /* NULL to skip it */
 } header;
 
 /* A tensor's description, as far as it has been read. */
@@ -33,10 +31,15 @@ typedef struct {
   swi_axes shape, offsets;
 } description;
 
+static const char *const narrow_tags[] = {[SWI_STORED_F16] = "F16",
+                                          [SWI_STORED_BF16] = "BF16",
+                                          [SWI_STORED_E4M3] = "F8_E4M3",
+                                          [SWI_STORED_E5M2] = "F8_E5M2"};
+
 static sw_status read_dtype(swi_json *json, description *d) {
   SWI_TRY(swi_json_string(json));
-  if (swi_json_is(json, "F16")) d->storage = SWI_STORED_F16;
-  if (swi_json_is(json, "BF16")) d->storage = SWI_STORED_BF16;
+  for (swi_storage storage = SWI_STORED_F16; storage <= SWI_STORED_E5M2; storage++)
+    if (swi_json_is(json, narrow_tags[storage])) d->storage = storage;
   if (d->storage != SWI_STORED_PLAIN) d->dtype = SW_F32;
   for (sw_dtype dtype = SW_BOOL; dtype <= SW_F64; dtype++)
     if (swi_json_is(json, swi_tensor_tags[dtype])) d->dtype = dtype;
@@ -77,16 +80,35 @@ static sw_status read_description(swi_json *json, tensor *t) {
                   swi_shape_name(swi_ints(&d.shape)).text, needed, t->end - t->begin);
 }
 
+/* The format allows only strings. Any other value, and a string that C cannot hold, is kept as its
+ * JSON text. */
+static sw_status read_metadata_entry(swi_json *json, void *metadata) {
+  const char *name = swi_scratch_string(json->string.data);
+  if (!name) return swi_failure();
+  bool is_string = swi_json_peek(json) == '"';
+  const char *start = json->next;
+  SWI_TRY(swi_json_skip(json));
+  swi_text text = {0};
+  if (is_string && !swi_json_has_null(json))
+    swi_puts(&text, json->string.data);
+  else
+    swi_write(&text, start, (size_t)(json->next - start));
+  return swi_entries_add(metadata, name, swi_text_value(swi_text_take(&text)));
+}
+
 static sw_status read_entry(swi_json *json, void *context) {
   header *h = context;
-  if (swi_json_is(json, SWI_METADATA_KEY)) return swi_json_skip(json);
+  if (swi_json_is(json, SWI_METADATA_KEY))
+    return h->metadata && swi_json_peek(json) == '{'
+               ? swi_json_object(json, read_metadata_entry, h->metadata)
+               : swi_json_skip(json);
   tensor *t = swi_arena_alloc(&h->arena, 1, sizeof *t);
   if (!t || !SWI_PUSH(&h->tensors, t)) return swi_failure();
   t->name = swi_arena_copy(&h->arena, json->string.data, json->string.length + 1, 1);
   if (!t->name) return swi_failure();
-  sw_status status = strlen(t->name) == json->string.length
-                         ? read_description(json, t)
-                         : swi_fail(SW_ERR_IO, "its name goes on after a null character");
+  sw_status status = swi_json_has_null(json)
+                         ? swi_fail(SW_ERR_IO, "its name goes on after a null character")
+                         : read_description(json, t);
   return status == SW_OK ? SW_OK : swi_blame_tensor(t->name);
 }
 
@@ -95,20 +117,12 @@ static sw_status read_header(const swi_source *source, header *h, int64_t *data)
   uint64_t length;
   SWI_TRY(swi_source_read(source, 0, &length, sizeof length));
   if (length > (uint64_t)source->size - sizeof length)
-    return swi_fail(SW_ERR_IO,
-                    "cut short, or not safetensors: a header of %" PRIu64 " bytes in %" PRId64,
-                    length, source->size);
+    return swi_fail(SW_ERR_IO, CUT_SHORT "its header needs %" PRIu64 " bytes, and it has %" PRId64,
+                    length, source->size - (int64_t)sizeof length);
   if (length > SWI_MAX_HEADER_SIZE)
     return swi_fail(SW_ERR_LIMIT, "the header is over %d bytes", SWI_MAX_HEADER_SIZE);
   *data = (int64_t)(sizeof length + length);
-
-  char *text = swi_scratch(length, 1);
-  if (!text) return swi_failure();
-  SWI_TRY(swi_source_read(source, sizeof length, text, length));
-  swi_json json = {.start = text, .next = text, .end = text + length};
-  sw_status status = swi_json_object(&json, read_entry, h);
-  swi_text_free(&json.string);
-  return status == SW_OK ? swi_json_finish(&json) : status;
+  return swi_json_read(source, sizeof length, length, read_entry, h);
 }
 
 static int compare_offsets(const void *left, const void *right) {
@@ -119,7 +133,7 @@ static int compare_offsets(const void *left, const void *right) {
 
 static sw_status check_place(const tensor *t, int64_t covered, int64_t size) {
   if (t->end > size)
-    return swi_fail(SW_ERR_IO, "cut short: it ends at byte %" PRId64 " of %" PRId64 " of data",
+    return swi_fail(SW_ERR_IO, CUT_SHORT "it ends at byte %" PRId64 " of %" PRId64 " of data",
                     t->end, size);
   if (t->begin == covered) return SW_OK;
   return swi_fail(SW_ERR_IO, "it begins at byte %" PRId64 ", but those before it end at %" PRId64,
@@ -151,6 +165,7 @@ static sw_status read_arrays(const swi_source *source, header *h, sw_value *list
   for (int i = 0; i < count; i++) names[i] = h->tensors.items[i]->name;
   SWI_TRY(swi_require_distinct(count, names, SW_ERR_IO));
   SWI_TRY(check_places(h, source->size - data));
+  if (!list) return SW_OK;
 
   for (int i = 0; i < count; i++) {
     const tensor *t = h->tensors.items[i];
@@ -161,37 +176,10 @@ static sw_status read_arrays(const swi_source *source, header *h, sw_value *list
   return sw_check(*list);
 }
 
-static sw_status read_source(const swi_source *source, sw_value *list) {
-  header h = {0};
-  sw_status status = read_arrays(source, &h, list);
+sw_status swi_read_tensors(const swi_source *source, swi_entries *metadata, sw_value *tensors) {
+  header h = {.metadata = metadata};
+  sw_status status = read_arrays(source, &h, tensors);
   swi_free(h.tensors.items);
   swi_arena_free(&h.arena);
   return status;
-}
-
-static sw_value load(const char *path) {
-  if (!path) return swi_invalid("`path` is NULL");
-  swi_source source;
-  sw_value list;
-  if (swi_source_open(&source, path) == SW_OK) {
-    sw_status status = read_source(&source, &list);
-    swi_source_close(&source);
-    if (status == SW_OK) return list;
-  }
-  swi_add_context("%s", path);
-  return swi_poison();
-}
-
-sw_value sw_load(const char *path) { return SWI_OP("load", load(path)); }
-
-static sw_value unserialize(const void *bytes, size_t size) {
-  swi_source source;
-  sw_value list;
-  SWI_NEED(swi_source_of_memory(&source, bytes, size));
-  SWI_NEED(read_source(&source, &list));
-  return list;
-}
-
-sw_value sw_unserialize(const void *bytes, size_t size) {
-  return SWI_OP("unserialize", unserialize(bytes, size));
 }

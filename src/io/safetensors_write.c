@@ -1,13 +1,10 @@
 /* Writing safetensors. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include <swage/io.h>
 
-#include "io/json.h"
 #include "io/safetensors.h"
-#include "runtime/tree.h"
 
 const char *const swi_tensor_tags[SWI_DTYPE_END] = {
     [SW_BOOL] = "BOOL", [SW_I8] = "I8",   [SW_I16] = "I16", [SW_I32] = "I32",
@@ -16,37 +13,27 @@ const char *const swi_tensor_tags[SWI_DTYPE_END] = {
 
 sw_status swi_blame_tensor(const char *name) { return swi_add_context("tensor `%.200s`", name); }
 
-static int compare_names(const void *a, const void *b) {
-  return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-/* By sorting: a file could be made to collide in a hash table. */
 sw_status swi_require_distinct(int count, const char *const *names, sw_status status) {
-  if (count < 2) return SW_OK;
-  const char **sorted = swi_scratch((size_t)count, sizeof *sorted);
-  if (!sorted) return swi_failure();
-  memcpy(sorted, names, (size_t)count * sizeof *sorted);
-  qsort(sorted, (size_t)count, sizeof *sorted, compare_names);
-  for (int i = 1; i < count; i++)
-    if (strcmp(sorted[i - 1], sorted[i]) == 0) {
-      swi_record(status, "its name occurs twice");
-      return swi_blame_tensor(sorted[i]);
-    }
-  return SW_OK;
+  swi_names table;
+  SWI_TRY(swi_names_sort(&table, count, names));
+  const char *repeat = swi_names_repeat(&table);
+  if (!repeat) return SW_OK;
+  swi_record(status, "its name occurs twice");
+  return swi_blame_tensor(repeat);
 }
 
 typedef struct {
-  const swi_list *arrays;
-  int *order;       /* of the arrays in the data */
-  int64_t *offsets; /* of each array in the data */
+  const swi_list *arrays, *metadata;
+  const char *outline; /* NULL for a flat list */
+  int *order;          /* of the arrays in the data */
+  int64_t *offsets;    /* of each array in the data */
   int64_t data_size;
   const char *header;
 } layout;
 
 static sw_status check_arrays(const swi_list *arrays) {
   for (int i = 0; i < arrays->count; i++) {
-    const char *name = arrays->names ? arrays->names[i] : "";
-    if (!*name) return swi_refuse("every array in the list needs a name");
+    const char *name = arrays->names[i];
     if (strcmp(name, SWI_METADATA_KEY) == 0) return swi_refuse("the name `%s` is reserved", name);
     if (!swi_array_type(arrays->items[i])) return swi_blame_tensor(name);
   }
@@ -72,27 +59,54 @@ static sw_status place_arrays(layout *l) {
 }
 
 static void put_description(swi_text *text, const swi_type *type, int64_t offset) {
-  swi_printf(text, ":{\"dtype\":\"%s\",\"shape\":[", swi_tensor_tags[type->dtype]);
+  swi_printf(text, "{\"dtype\":\"%s\",\"shape\":[", swi_tensor_tags[type->dtype]);
   for (int axis = 0; axis < type->rank; axis++)
     swi_printf(text, "%s%" PRId64, axis ? "," : "", type->shape[axis]);
   swi_printf(text, "],\"data_offsets\":[%" PRId64 ",%" PRId64 "]}", offset,
              offset + (int64_t)swi_byte_size(type));
 }
 
+/* Begins a member of an object, with a comma unless it is the first. */
+static sw_status put_member(swi_text *text, const char *key) {
+  if (text->length > 0 && text->data[text->length - 1] != '{') swi_puts(text, ",");
+  return swi_json_put_key(text, key);
+}
+
+static sw_status put_metadata(swi_text *text, const layout *l) {
+  int count = l->metadata ? l->metadata->count : 0;
+  if (count == 0 && !l->outline) return SW_OK;
+  swi_puts(text, "\"" SWI_METADATA_KEY "\":{");
+  for (int i = 0; i < count; i++) {
+    SWI_TRY(put_member(text, l->metadata->names[i]));
+    SWI_TRY(swi_json_put_string(text, sw_text_of(l->metadata->items[i])));
+  }
+  if (l->outline) {
+    SWI_TRY(put_member(text, SWI_OUTLINE_KEY));
+    SWI_TRY(swi_json_put_string(text, l->outline));
+  }
+  swi_puts(text, "}");
+  return SW_OK;
+}
+
+static sw_status put_header(swi_text *text, const layout *l) {
+  swi_puts(text, "{");
+  SWI_TRY(put_metadata(text, l));
+  for (int i = 0; i < l->arrays->count; i++) {
+    SWI_TRY(put_member(text, l->arrays->names[i]));
+    put_description(text, swi_type_of(l->arrays->items[i]), l->offsets[i]);
+  }
+  swi_puts(text, "}");
+  return SW_OK;
+}
+
 static sw_status compose_header(layout *l) {
   swi_text text = {0};
-  swi_puts(&text, "{");
-  for (int i = 0; i < l->arrays->count; i++) {
-    if (i) swi_puts(&text, ",");
-    if (!swi_json_put_string(&text, l->arrays->names[i])) {
-      swi_text_free(&text);
-      return swi_refuse("a name in the list is not UTF-8");
-    }
-    put_description(&text, swi_type_of(l->arrays->items[i]), l->offsets[i]);
+  if (put_header(&text, l) != SW_OK) {
+    swi_text_free(&text);
+    return swi_failure();
   }
-  swi_puts(&text, "}");
   swi_printf(&text, "%*s", (int)(-text.length % sizeof(uint64_t)), "");
-  l->header = sw_text_of(swi_text_value(swi_text_take(&text)));
+  l->header = swi_scratch_text(&text);
   if (!l->header) return swi_failure();
   if (strlen(l->header) <= SWI_MAX_HEADER_SIZE) return SW_OK;
   return swi_fail(SW_ERR_LIMIT, "the header would be over %d bytes", SWI_MAX_HEADER_SIZE);
@@ -100,7 +114,10 @@ static sw_status compose_header(layout *l) {
 
 /* All that can be wrong with the arrays shows here, before anything is written. */
 static sw_status lay_out(sw_value arrays, layout *l) {
-  *l = (layout){.arrays = swi_object_of(arrays, SW_KIND_LIST)};
+  const swi_list *tree = swi_object_of(arrays, SW_KIND_LIST);
+  if (!tree) return swi_failure();
+  *l = (layout){.metadata = swi_as_list(tree->metadata)};
+  l->arrays = swi_object_of(swi_unnest(tree, &l->outline), SW_KIND_LIST);
   if (!l->arrays) return swi_failure();
   SWI_TRY(check_arrays(l->arrays));
   SWI_TRY(place_arrays(l));

@@ -6,7 +6,6 @@
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,6 +15,8 @@
 
 /* Between two pieces, long work can be cancelled. */
 enum { PIECE = 1 << 24 };
+/* Symbolic links that are followed in a row, as in Linux. */
+enum { MAX_LINKS = 40 };
 
 struct swi_sink {
   char *memory; /* the next byte; NULL for a file */
@@ -27,7 +28,8 @@ static sw_status system_failure(const char *action) {
 }
 
 static sw_status require_regular(const struct stat *file) {
-  return S_ISREG(file->st_mode) ? SW_OK : swi_fail(SW_ERR_IO, "not a regular file");
+  if (S_ISREG(file->st_mode)) return SW_OK;
+  return swi_fail(SW_ERR_IO, "%snot a regular file", S_ISDIR(file->st_mode) ? "a folder, " : "");
 }
 
 sw_status swi_source_of_memory(swi_source *source, const void *bytes, size_t size) {
@@ -87,12 +89,17 @@ sw_status swi_sink_write(swi_sink *sink, const void *bytes, size_t size) {
   return SW_OK;
 }
 
+/* The length of `path` up to and including its last slash. */
+static int folder_length(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? (int)(slash + 1 - path) : 0;
+}
+
 /* A new file in the folder of `path`, since a rename cannot leave its file system. Gives -1 and
  * sets errno on failure. */
 static int create_beside(const char *path, char name[PATH_MAX]) {
   static atomic_uint serial;
-  const char *slash = strrchr(path, '/');
-  int folder = slash ? (int)(slash + 1 - path) : 0, descriptor;
+  int folder = folder_length(path), descriptor;
   do {
     if (snprintf(name, PATH_MAX, "%.*s.swage-%ld-%u.tmp", folder, path, (long)getpid(),
                  atomic_fetch_add(&serial, 1)) >= PATH_MAX) {
@@ -104,22 +111,58 @@ static int create_beside(const char *path, char name[PATH_MAX]) {
   return descriptor;
 }
 
-sw_status swi_write_file(const char *path, swi_writer write, const void *context) {
-  /* Like a plain write, this goes through symbolic links and keeps a file's permissions. */
-  char resolved[PATH_MAX], temporary[PATH_MAX];
-  struct stat old;
-  bool replacing = stat(path, &old) == 0;
-  if (replacing) SWI_TRY(require_regular(&old));
-  if (replacing && realpath(path, resolved)) path = resolved;
+/* Where symbolic links lead from `path`. Unlike realpath(), this needs no file at their end. Gives
+ * false and sets errno on failure. */
+static bool follow_links(const char *path, char end[PATH_MAX]) {
+  char target[PATH_MAX];
+  int kept = 0;
+  for (int links = 0; links <= MAX_LINKS; links++) {
+    if (snprintf(end + kept, (size_t)(PATH_MAX - kept), "%s", path) >= PATH_MAX - kept) {
+      errno = ENAMETOOLONG;
+      return false;
+    }
+    ssize_t length = readlink(end, target, sizeof target - 1);
+    if (length < 0) return true;
+    target[length] = '\0';
+    path = target;
+    kept = *target == '/' ? 0 : folder_length(end);
+  }
+  errno = ELOOP;
+  return false;
+}
 
-  swi_sink sink = {.descriptor = create_beside(path, temporary)};
+/* A rename asks only whether the folder may be written. Root may write to any file, but one that
+ * nobody may write to is meant to stay. */
+sw_status swi_require_replaceable(const char *path) {
+  struct stat file;
+  if (stat(path, &file)) return errno == ENOENT ? SW_OK : system_failure("create");
+  SWI_TRY(require_regular(&file));
+  if (!(file.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)))
+    return swi_fail(SW_ERR_IO, "cannot write: the file is write-protected");
+  return faccessat(AT_FDCWD, path, W_OK, AT_EACCESS) ? system_failure("write") : SW_OK;
+}
+
+/* Gives a new file the owner and permissions of the one at `path`, as far as the system allows. */
+static void take_after(int descriptor, const char *path) {
+  struct stat old;
+  if (stat(path, &old)) return;
+  /* Only root can give a file away, but its owner can choose among their own groups. */
+  bool same_group = fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
+                    fchown(descriptor, (uid_t)-1, old.st_gid) == 0;
+  (void)fchmod(descriptor, old.st_mode & (same_group ? 0777 : 0707));
+}
+
+sw_status swi_write_file(const char *path, swi_writer write, const void *context) {
+  SWI_TRY(swi_require_replaceable(path));
+  char end[PATH_MAX], temporary[PATH_MAX];
+  swi_sink sink = {.descriptor = follow_links(path, end) ? create_beside(end, temporary) : -1};
   if (sink.descriptor < 0) return system_failure("create");
-  if (replacing) (void)fchmod(sink.descriptor, old.st_mode & 0777);
+  take_after(sink.descriptor, end);
   sw_status status = write(&sink, context);
   if (status == SW_OK && fsync(sink.descriptor) && errno != EINVAL)
     status = system_failure("write");
   if (close(sink.descriptor) && status == SW_OK) status = system_failure("write");
-  if (status == SW_OK && rename(temporary, path)) status = system_failure("create");
+  if (status == SW_OK && rename(temporary, end)) status = system_failure("create");
   if (status != SW_OK) (void)unlink(temporary);
   return status;
 }

@@ -26,6 +26,8 @@ typedef struct swi_sink swi_sink;
 typedef sw_status (*swi_writer)(swi_sink *sink, const void *context);
 sw_status swi_sink_write(swi_sink *sink, const void *bytes, size_t size);
 
+/* An error if `path` is there, but is write-protected or no regular file. */
+sw_status swi_require_replaceable(const char *path);
 /* Has `write` fill a new file, which replaces `path` only once it is whole and on disk. */
 sw_status swi_write_file(const char *path, swi_writer write, const void *context);
 /* Has `write` put `needed` bytes in `out`, under the contract of sw_serialize(). */

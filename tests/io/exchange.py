@@ -7,11 +7,15 @@ from pathlib import Path
 
 import ml_dtypes
 import numpy as np
+from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
+
+METADATA = {"format": "np", "config": '{"é": "\\n"}\n'}
+NARROW = ("f16", "bf16", "e4m3", "e5m2")
 
 
 def tensors() -> dict[str, np.ndarray]:
-    """Random bits at every dtype, every 16-bit float, odd shapes and an odd name."""
+    """Random bits at every dtype, every narrow float, odd shapes and odd names."""
     random = np.random.default_rng(1)
     found: dict[str, np.ndarray] = {
         code: np.frombuffer(random.bytes(24 * np.dtype(code).itemsize), code).reshape(2, 3, 4)
@@ -20,6 +24,10 @@ def tensors() -> dict[str, np.ndarray]:
     patterns = np.arange(2**16, dtype=np.uint16).reshape(64, -1)
     found["f16"] = patterns.view(np.float16)
     found["bf16"] = patterns.view(ml_dtypes.bfloat16)
+    octets = np.arange(2**8, dtype=np.uint8).reshape(8, -1)
+    found["e4m3"] = octets.view(ml_dtypes.float8_e4m3fn)
+    found["e5m2"] = octets.view(ml_dtypes.float8_e5m2)
+    found[""] = np.array([1.5])
     found["bool"] = random.random((3, 5)) < 0.5
     found["empty"] = np.zeros((0, 3), np.float32)
     found['é "\\\n\U0001f600'] = np.array(2.5)
@@ -30,12 +38,14 @@ def main(program: str) -> None:
     sent = tensors()
     with tempfile.TemporaryDirectory() as folder:
         first, second = Path(folder, "from python"), Path(folder, "from swage")
-        save_file(sent, first, metadata={"format": "np"})
+        save_file(sent, first, metadata=METADATA)
         subprocess.run([program, first, second], check=True)
         received = load_file(second)
+        with safe_open(second, "numpy") as file:
+            np.testing.assert_equal(file.metadata(), METADATA)
     np.testing.assert_equal(sorted(received), sorted(sent))
     for name, tensor in sent.items():
-        expected = tensor.astype(np.float32) if name in ("f16", "bf16") else tensor
+        expected = tensor.astype(np.float32) if name in NARROW else tensor
         np.testing.assert_array_equal(received[name], expected.T, err_msg=name, strict=True)
 
 

@@ -57,7 +57,7 @@ static void the_bytes_are_row_major_and_aligned(void **state) {
 
 static void every_dtype_and_name_comes_back(void **state) {
   const char *names[] = {"\"",   "\\", "a\nb", "\xc3\xa9", "\xf0\x9f\x98\x80", "%s%n", "../x",
-                         "\"}}", " ",  "\x7f", "dtype"};
+                         "\"}}", " ",  "",     "dtype"};
   sw_value arrays[SW_F64];
   for (sw_dtype dtype = SW_BOOL; dtype <= SW_F64; dtype++)
     arrays[dtype - 1] = dtype == SW_I16   ? sw_array(NULL, dtype, SW_INTS(2, 0))
@@ -87,6 +87,11 @@ static void other_writers_are_understood(void **state) {
   assert_type(x, "f32[6]");
   assert_values(x, 1, -2.5, 0x1p-24, 65504, -INFINITY, NAN);
   assert_values(sw_at(parse("{\"x\":" ONE("BF16", "2", "0,4") "}", halves, 4), 0), 0x1p-7, -8);
+  const uint8_t eighths[] = {0x38, 0x01, 0x7E, 0xFC, 0xFF};
+  x = sw_at(parse("{\"x\":" ONE("F8_E4M3", "5", "0,5") "}", eighths, 5), 0);
+  assert_values(x, 1, 0x1p-9, 448, -384, NAN);
+  x = sw_at(parse("{\"x\":" ONE("F8_E5M2", "5", "0,5") "}", eighths, 5), 0);
+  assert_values(x, 0.5, 0x1p-16, NAN, -INFINITY, NAN);
 }
 
 static void malformed_headers_are_refused(void **state) {
@@ -141,17 +146,108 @@ static void any_cut_is_an_error(void **state) {
   }
 }
 
-static void only_flat_named_lists_of_arrays_are_written(void **state) {
+static void only_named_lists_of_arrays_are_written(void **state) {
   sw_value x = SCALAR(SW_F32, 1);
   size_t size;
   assert_fails(sw_serialize(x, NULL, 0, &size), "list");
   assert_fails(sw_serialize(SW_LIST(x), NULL, 0, &size), "needs a name");
-  assert_fails(sw_serialize(named("a", named("b", x)), NULL, 0, &size), "tensor `a`");
+  assert_fails(sw_serialize(named("a", named("b", sw_text("x"))), NULL, 0, &size), "tensor `a.b`");
   assert_fails(sw_serialize(named("a", sw_real(1)), NULL, 0, &size), "tensor `a`");
   assert_fails(sw_serialize(named("__metadata__", x), NULL, 0, &size), "reserved");
   assert_fails(sw_serialize(named("\xff", x), NULL, 0, &size), "UTF-8");
   sw_value twins = sw_list(2, (sw_value[]){x, x}, (const char *[]){"a", "a"});
   assert_fails(sw_serialize(twins, NULL, 0, &size), "occurs twice");
+  twins = sw_list(2, (sw_value[]){x, named("b", x)}, (const char *[]){"a.b", "a"});
+  assert_fails(sw_serialize(twins, NULL, 0, &size), "tensor `a.b`: its name occurs twice");
+}
+
+static sw_value stored_again(sw_value arrays) {
+  size_t size;
+  const char *bytes = serialized(arrays, &size);
+  return sw_unserialize(bytes, size);
+}
+
+static void metadata_goes_from_file_to_file(void **state) {
+  sw_value arrays = stored_again(parse("{\"\":" BYTE ",\"__metadata__\":{\"format\":\"pt\","
+                                       "\"\":\"\\\"\\u00e9\",\"step\": [1, 2],\"format\":\"\"}}",
+                                       "\7", 1));
+  assert_same(arrays, named("", SCALAR(SW_U8, 7)), 0);
+  const char *const expected[][2] = {{"format", "pt"}, {"", "\"\xc3\xa9"}, {"step", "[1, 2]"}};
+  sw_value metadata = sw_metadata(arrays);
+  assert_int_equal(sw_length(metadata), 3);
+  for (int i = 0; i < 3; i++) {
+    assert_string_equal(sw_name_at(metadata, i), expected[i][0]);
+    assert_string_equal(sw_text_of(sw_at(metadata, i)), expected[i][1]);
+  }
+  assert_int_equal(sw_length(sw_metadata(parse("{\"__metadata__\":null}", "", 0))), 0);
+
+  sw_value text = sw_text("x");
+  assert_error(sw_with_metadata(arrays, SW_LIST(text)), "needs names");
+  assert_error(sw_with_metadata(arrays, named("a", sw_real(1))), "`a` in the metadata: needs text");
+  assert_error(sw_with_metadata(arrays, named("swage.tree", text)), "reserved");
+  metadata = sw_list(2, (sw_value[]){text, text}, (const char *[]){"a", "a"});
+  assert_error(sw_with_metadata(arrays, metadata), "occurs twice");
+}
+
+static void nested_lists_come_back_nested(void **state) {
+  sw_value partly =
+      sw_list(2, (sw_value[]){SCALAR(SW_U8, 1), SCALAR(SW_U8, 2)}, (const char *[]){"a.\"", ""});
+  sw_value layers = SW_LIST(two_arrays(), sw_null(), partly, sw_list(0, NULL, NULL));
+  sw_value tree = sw_list(3, (sw_value[]){layers, SCALAR(SW_I32, 5), sw_null()},
+                          (const char *[]){"layers", "x.y", "none"});
+  tree = sw_with_metadata(tree, named("epoch", sw_text("3")));
+  sw_value back = stored_again(tree);
+  assert_same(back, tree, 0);
+  assert_ok(sw_tree_match(sw_metadata(back), sw_metadata(tree)));
+
+  size_t size;
+  const char *header = serialized(tree, &size) + 8;
+  const char *names[] = {"\"layers.0.b\":", "\"layers.2.a.\\\"\":", "\"layers.2.1\":"};
+  for (int i = 0; i < 3; i++) assert_non_null(memmem(header, size - 8, names[i], strlen(names[i])));
+
+  sw_value deep = SCALAR(SW_U8, 1);
+  for (int i = 0; i < 500; i++) deep = named("d", deep);
+  assert_same(stored_again(deep), deep, 0);
+}
+
+#define OUTLINED(outline) "{\"__metadata__\":{\"swage.tree\":\"" outline "\"},\"p.w\":" BYTE "}"
+#define P "\\\"p\\\":"
+#define W "\\\"w\\\":"
+
+static void an_outline_that_does_not_fit_leaves_tensors_flat(void **state) {
+  sw_value seven = SCALAR(SW_U8, 7);
+  assert_same(parse(OUTLINED("{" P "{" W "0}}"), "\7", 1), named("p", named("w", seven)), 0);
+  const char *const headers[] = {"{\"p.w\":" BYTE "}",
+                                 OUTLINED("{}"),
+                                 OUTLINED("{" P "[0]}"),
+                                 OUTLINED("{" P "{" W "0," P "0}}"),
+                                 OUTLINED("{" P "{" W "0," W "0}}"),
+                                 OUTLINED("{" P "{" W "0"),
+                                 OUTLINED("[0]")};
+  for (size_t i = 0; i < sizeof headers / sizeof *headers; i++)
+    assert_same(stored_again(parse(headers[i], "\7", 1)), named("p.w", seven), 0);
+}
+
+#define UNSERIALIZE(literal) sw_unserialize(literal, sizeof(literal) - 1)
+
+static void other_formats_are_named(void **state) {
+  assert_error(UNSERIALIZE("version https://git-lfs.github.com/spec/v1\noid sha256:e3b0\nsize 9\n"),
+               "a git-lfs pointer");
+  assert_error(UNSERIALIZE("PK\3\4\0\0\b\b\0\0\0\0"), "a zip archive");
+  assert_error(UNSERIALIZE("\x80\2\x8a\nl\xfc\x9c\x46\xf9 j"), "pickle");
+  assert_error(UNSERIALIZE("\x1f\x8b\b\0\0\0\0\0\0\3"), "gzip");
+  assert_error(UNSERIALIZE("<!DOCTYPE html>"), "failed download");
+  assert_error(UNSERIALIZE("{\n  \"weight_map\": {}\n}"), "it is JSON text");
+  assert_error(UNSERIALIZE("Entry not found"), "not safetensors");
+  assert_error(UNSERIALIZE("\x70\0\0\0\0\0\0\0{\"b\":"), "a download that did not finish");
+
+  /* The lengths of these headers begin with the bytes of other formats. */
+  const int lengths[] = {'<', '{', 0x280, 0x8B1F};
+  for (int i = 0; i < 4; i++) {
+    char *header = swi_scratch((size_t)lengths[i] + 1, 1);
+    (void)snprintf(header, (size_t)lengths[i] + 1, "%-*s", lengths[i], "{\"w\":" BYTE "}");
+    assert_values(sw_get(parse(header, "\7", 1), "w"), 7);
+  }
 }
 
 static void a_failed_save_leaves_the_old_file(void **state) {
@@ -191,7 +287,8 @@ static int transpose_file(const char *from, const char *to) {
   int count = sw_length(arrays);
   sw_value *transposed = swi_scratch(count < 0 ? 0 : (size_t)count, sizeof *transposed);
   for (int i = 0; i < count; i++) transposed[i] = sw_transpose(sw_at(arrays, i), SW_ALL);
-  sw_status status = sw_save(sw_tree_fill(arrays, sw_list(count, transposed, NULL)), to);
+  sw_value result = sw_tree_fill(arrays, sw_list(count, transposed, NULL));
+  sw_status status = sw_save(sw_with_metadata(result, sw_metadata(arrays)), to);
   if (status != SW_OK) puts(sw_last_error());
   return sw_close(scope) != SW_OK || status != SW_OK;
 }
@@ -204,7 +301,11 @@ int main(int argc, char **argv) {
       TEST(other_writers_are_understood),
       TEST(malformed_headers_are_refused),
       TEST(any_cut_is_an_error),
-      TEST(only_flat_named_lists_of_arrays_are_written),
+      TEST(only_named_lists_of_arrays_are_written),
+      TEST(metadata_goes_from_file_to_file),
+      TEST(nested_lists_come_back_nested),
+      TEST(an_outline_that_does_not_fit_leaves_tensors_flat),
+      TEST(other_formats_are_named),
       TEST(a_failed_save_leaves_the_old_file),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
