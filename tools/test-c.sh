@@ -2,7 +2,7 @@
 # Runs the C tests under ASan and UBSan, then those with "thread" in their name under TSan.
 source "$(dirname "$0")/env.sh"
 
-need_packages libcmocka-dev libopenblas-dev ninja-build
+need_packages libblas3 libcmocka-dev liblapack3 libopenblas-dev ninja-build tcc
 need_plugin
 need_python
 

@@ -41,10 +41,12 @@ SW_API sw_value sw_qr(sw_value x);
 /* With partial pivoting: unit lower "L" (m, k), upper "U" (k, n), the k successive row swaps
  * "pivots", and the m rows "permutation" of `x` that make up LU. */
 SW_API sw_value sw_lu(sw_value x);
-/* The k singular values "d", descending, with "u" (m, k) and "vt" (k, n). */
+/* The k singular values "d", descending, with "u" (m, k) and "vt" (k, n). The columns of "u" have
+ * the signs that sw_eigh() gives its vectors. */
 SW_API sw_value sw_svd(sw_value x);
 /* Of the symmetric matrix with the lower triangle of `x`: ascending "values", and "vectors" in
- * columns. */
+ * columns. On every device, the element of greatest magnitude in a vector is positive; of several
+ * within 0.1% of it, the last. */
 SW_API sw_value sw_eigh(sw_value x);
 
 /* Linear systems, all batched. `b` is a matrix or, with one axis fewer than `a`, a vector, and the

@@ -52,6 +52,9 @@ tcrossprod.AnvlArray <- function(x, y = NULL, ...) {
 #' * `nv_svd()`: the `k` singular values `d`, descending, with `u`, `(m, k)`, and `vt`, `(k, n)`.
 #' * `nv_eigh()`: `values`, ascending, and `vectors`, in columns, of the symmetric matrix with the
 #'   lower triangle of `x`.
+#'
+#' In each column of `vectors` and `u`, the element of greatest magnitude is positive, on every
+#' device. Of several within 0.1% of it, the last is. Base R's signs may differ.
 #' @examples
 #' x <- nv_matrix(c(4, 2, 2, 5), nrow = 2)
 #' chol(x)

@@ -1,4 +1,6 @@
 /* Factorisations of matrices. */
+#include <float.h>
+
 #include <swage/arithmetic.h>
 #include <swage/linalg.h>
 #include <swage/settings.h>
@@ -25,11 +27,49 @@ sw_value sw_prim_chol(sw_value x, bool lower) {
   return SWI_OP("prim_chol", chol(strictly_float(x), lower));
 }
 
+/* Eigenvectors and singular vectors come with whichever signs the algorithm happens to give, which
+ * depend on the device and on the LAPACK. So each is turned to make its largest element positive.
+ * Elements within 0.1% count as equal, since symmetry makes many so up to rounding, and the last of
+ * them decides. This gives, for each column, whether it must be negated. */
+static sw_value points_backwards(sw_value vectors) {
+  int down = sw_rank(vectors) - 2;
+  sw_value sizes = swi_unary(SWI_ABS, vectors), rows = swi_iota(SW_I32, sw_shape(vectors), down);
+  sw_value largest = swi_over_axes(SWI_MAX, sizes, SW_INTS(down));
+  sw_value bar = swi_in_each_row(sw_mul(largest, 0.999), sw_size(vectors, down));
+  sw_value last_above =
+      swi_over_axes(SWI_MAX, sw_ifelse(sw_ge(vectors, bar), rows, -1), SW_INTS(down));
+  sw_value last = swi_over_axes(SWI_MAX, sw_ifelse(sw_ge(sizes, bar), rows, -1), SW_INTS(down));
+  return sw_gt(last, last_above);
+}
+
+/* Subtracting from zero makes no -0. */
+static sw_value negate_columns(sw_value x, sw_value which) {
+  return sw_ifelse(swi_in_each_row(which, sw_size(x, -2)), sw_sub(0, x), x);
+}
+
+static void orient_eigh(sw_value *out) {
+  out[1] = negate_columns(out[1], points_backwards(out[1]));
+}
+
+/* A right vector follows its left one, unless their value is 0 up to rounding and ties them no
+ * more.
+ */
+static void orient_svd(sw_value *out) {
+  sw_value d = out[0], u = out[1], v = swi_flip(out[2]), backwards = points_backwards(u);
+  int last = sw_rank(d) - 1;
+  double rounding = 4 * (sw_dtype_of(d) == SW_F32 ? FLT_EPSILON : DBL_EPSILON);
+  sw_value noise = sw_mul(swi_over_axes(SWI_MAX, d, SW_INTS(last)), rounding);
+  sw_value tied = sw_gt(d, swi_insert_axis(noise, last, sw_size(d, last)));
+  out[1] = negate_columns(u, backwards);
+  out[2] = swi_flip(negate_columns(v, sw_ifelse(tied, backwards, points_backwards(v))));
+}
+
 static sw_value factors(swi_prim prim, sw_value x) {
   static const char *const names[SWI_PRIM_COUNT][3] = {
       [SWI_QR] = {"Q", "R"}, [SWI_SVD] = {"d", "u", "vt"}, [SWI_EIGH] = {"values", "vectors"}};
   sw_value out[3];
   SWI_NEED(swi_bind(prim, NULL, 1, &x, out));
+  if (prim != SWI_QR && sw_count(x) > 0) (prim == SWI_SVD ? orient_svd : orient_eigh)(out);
   return sw_list(swi_result_count(prim, NULL, 1), out, names[prim]);
 }
 

@@ -82,6 +82,38 @@ static void a_block_of_zeros_times_infinity_is_nan(void **state) {
   assert_values(sw_sum(sw_is_nan(product), SW_ALL, 0), 255);
 }
 
+static sw_value with_nan_at(sw_value x, int64_t i, int64_t j) {
+  return sw_subset_assign(x, SW_LIST(sw_int(i), sw_int(j)), NAN, false);
+}
+
+static sw_value count_of_nans(sw_value x) { return sw_sum(sw_is_nan(x), SW_ALL, 0); }
+
+/* The reference BLAS skips these terms. test_reference_blas.sh runs this program with it. */
+static void zero_times_nan_is_nan(void **state) {
+  for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++) {
+    sw_value zeros = sw_zeros(SW_INTS(200, 100), dtype), x = with_nan_at(zeros, 0, 0);
+    assert_values(count_of_nans(swi_crossprod(x, x)), 199);
+    assert_values(count_of_nans(swi_tcrossprod(x, x)), 399);
+    assert_values(count_of_nans(swi_crossprod(x, zeros)), 100);
+    assert_values(count_of_nans(sw_matmul(x, sw_zeros(SW_INTS(100), dtype))), 1);
+
+    /* Substitution spreads it from the first unknown that meets it to all the later ones. */
+    sw_value eye = sw_eye(100, dtype), spoilt = with_nan_at(eye, 60, 10);
+    for (int64_t sides = 1; sides <= 3; sides += 2) {
+      sw_value b = sw_zeros(SW_INTS(100, sides), dtype);
+      unsigned right = SWI_SOLVE_LOWER | SWI_SOLVE_RIGHT;
+      assert_values(count_of_nans(swi_triangular_solve(spoilt, b, SWI_SOLVE_LOWER)), 40 * sides);
+      assert_values(count_of_nans(swi_triangular_solve(spoilt, swi_flip(b), right)), 11 * sides);
+      b = with_nan_at(b, 30, 0);
+      assert_values(count_of_nans(swi_triangular_solve(eye, b, SWI_SOLVE_LOWER)), 70);
+      assert_values(count_of_nans(swi_triangular_solve(eye, swi_flip(b), right)), 31);
+    }
+    assert_values(sw_det(spoilt), NAN);
+    assert_values(sw_det(swi_flip(spoilt)), NAN);
+    assert_values(count_of_nans(sw_chol(spoilt, true)), 10000);
+  }
+}
+
 static void solves_around_zeros_on_every_side(void **state) {
   for (int i = 0; i < 8; i++) {
     sw_scope scope = sw_open();
@@ -179,6 +211,7 @@ int main(void) {
       TEST(convolves_many_features_and_few),
       TEST(leaves_out_blocks_of_zeros),
       TEST(a_block_of_zeros_times_infinity_is_nan),
+      TEST(zero_times_nan_is_nan),
       TEST(solves_around_zeros_on_every_side),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

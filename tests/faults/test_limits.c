@@ -31,6 +31,30 @@ static void elements(void **state) {
   assert_past_limit(sw_zeros(SW_INTS(0, 1 << 25, 1 << 24), SW_BOOL), "2^48");
 }
 
+static sw_value sorted(sw_value x, void *data) { return sw_sort(x, 0, false); }
+static sw_value factorised(sw_value x, void *function) {
+  return (*(sw_value(**)(sw_value))function)(x);
+}
+
+static sw_graph trace_factorisation(sw_value (*function)(sw_value), int64_t m, int64_t n) {
+  return sw_trace(sw_closure(factorised, (void *)&function), sw_abstract(SW_F32, SW_INTS(m, n)));
+}
+
+/* The trace fails, so nothing is computed first. */
+static void sorts_and_factorisations(void **state) {
+  assert_ok(sw_check(sw_trace(FN(sorted), sw_abstract(SW_U8, SW_INTS(UINT32_MAX)))));
+  assert_past_limit(sw_trace(FN(sorted), sw_abstract(SW_U8, SW_INTS((int64_t)1 << 32))),
+                    "more than 4294967295");
+  assert_ok(sw_check(trace_factorisation(sw_lu, INT32_MAX, 1)));
+  assert_past_limit(trace_factorisation(sw_lu, (int64_t)1 << 31, 1), "limit of 2147483647");
+  assert_ok(sw_check(trace_factorisation(sw_qr, 2, (1 << 24) - 1)));
+  assert_past_limit(trace_factorisation(sw_qr, 2, 1 << 24), "limit of 16777215");
+  assert_ok(sw_check(trace_factorisation(sw_svd, 30000, 23122)));
+  assert_past_limit(trace_factorisation(sw_svd, 30000, 23123), "limit of 23122");
+  assert_ok(sw_check(trace_factorisation(sw_eigh, 32736, 32736)));
+  assert_past_limit(trace_factorisation(sw_eigh, 32737, 32737), "limit of 32736");
+}
+
 static sw_value first_leaf_squared(sw_value tree, void *data) {
   return sum_of_squares(sw_at(sw_tree_leaves(tree), 0), NULL);
 }
@@ -254,6 +278,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(rank),
       TEST(elements),
+      TEST(sorts_and_factorisations),
       TEST(trees),
       TEST(file_headers),
       TEST(calls_and_traces),

@@ -169,6 +169,26 @@ static void one_bad_matrix_spoils_only_itself(void **state) {
   assert_near(both_ways(SWI_SVD, NULL, &x).decomposed[0], 1e-15, NAN, 3, NAN, 1);
 }
 
+static sw_value spectra(sw_value x, void *data) { return SW_LIST(sw_svd(x), sw_eigh(x)); }
+
+/* The kernels call LAPACK, and another device rotates. The last matrix is singular. */
+static void signs_do_not_depend_on_the_device(void **state) {
+  const double r = sqrt(0.5);
+  sw_value pair = ARRAY(SW_F64, SW_INTS(2, 2), 2, 1, 1, 2), found = spectra(pair, NULL);
+  assert_near(sw_get(sw_at(found, 0), "u"), 1e-15, r, -r, r, r);
+  assert_near(sw_get(sw_at(found, 0), "vt"), 1e-15, r, r, -r, r);
+  assert_near(sw_get(sw_at(found, 1), "vectors"), 1e-15, -r, r, r, r);
+
+  sw_value batch = scrambled_floats(SW_F64, SW_INTS(8, 3, 3));
+  sw_value special = ARRAY(SW_F64, SW_INTS(2, 3, 3), 2, -1, 0, -1, 2, -1, 0, -1, 2, /**/
+                           1, 2, 3, 2, 5, 7, 3, 7, 10);
+  sw_value all[] = {pair, sw_concatenate(SW_LIST(batch, special), 0)};
+  sw_fn there =
+      sw_jit_with(sw_closure(spectra, NULL), SW_OPTIONS(sw_jit_options, .device = {SW_CPU, 1}));
+  for (int i = 0; i < SWI_COUNT_OF(all); i++)
+    assert_same(sw_call(there, all[i]), spectra(all[i], NULL), 1e-12);
+}
+
 static void empty_operands(void **state) {
   sw_value flat = sw_ones(SW_INTS(2, 3, 0), SW_F64), no_batch = sw_ones(SW_INTS(0, 2, 2), SW_F64);
   for (swi_prim prim = SWI_LU; prim <= SWI_SVD; prim++) assert_agree(prim, NULL, &flat);
@@ -184,6 +204,7 @@ int main(void) {
       TEST(deficient_rank_still_gives_orthonormal_factors),
       TEST(squares_neither_overflow_nor_vanish),
       TEST(one_bad_matrix_spoils_only_itself),
+      TEST(signs_do_not_depend_on_the_device),
       TEST(empty_operands),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

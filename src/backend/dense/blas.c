@@ -3,6 +3,7 @@
 
 #ifdef SWI_BLAS
 
+#include <math.h>
 #include <string.h>
 
 #include "backend/dense/copy.h"
@@ -37,6 +38,15 @@ static bool is_gram_matrix(const swi_product *product) {
          a.row_stride == b.column_stride && a.column_stride == b.row_stride;
 }
 
+/* The reference BLAS leaves out a term of a Gram matrix if one factor is 0, even if the other is
+ * NaN or infinite. Any such element shows on the diagonal, where it meets itself. */
+static bool has_finite_diagonal(const swi_product *product) {
+  for (int64_t i = 0; i < product->n; i++)
+    if (!isfinite(swi_real_at(product->dtype, product->c, i * (product->c_stride + 1))))
+      return false;
+  return true;
+}
+
 bool swi_blas_product(const swi_product *product) {
   sw_dtype dtype = product->dtype;
   if (sw_dtype_category(dtype) != SW_FLOAT || swi_fortran_dtype(dtype) != dtype) return false;
@@ -57,6 +67,7 @@ bool swi_blas_product(const swi_product *product) {
   if (is_gram_matrix(product)) {
     SWI_FORTRAN(dtype, syrk, "U", operation(b_layout), &n, &k, (void *)&alpha, b.data,
                 &b_layout.leading, (void *)&beta, product->c, &c_leading, 1, 1);
+    if (!has_finite_diagonal(product)) return false;
     swi_matrix_mirror(dtype, n, product->c, c_leading);
   } else {
     SWI_FORTRAN(dtype, gemm, operation(b_layout), operation(a_layout), &n, &m, &k, (void *)&alpha,

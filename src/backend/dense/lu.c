@@ -29,7 +29,7 @@ static void factorise_directly(int64_t m, int64_t n, double *factors, int32_t *s
   }
 }
 
-static bool suits_lapack(int64_t m, int64_t n) { return m * n > DIRECT_ELEMENTS && n <= INT_MAX; }
+static bool suits_lapack(int64_t m, int64_t n) { return m * n > DIRECT_ELEMENTS; }
 
 static void factorise(sw_dtype dtype, int64_t m, int64_t n, void *factors, int32_t *swaps) {
 #ifdef SWI_BLAS
@@ -48,7 +48,6 @@ static void factorise(sw_dtype dtype, int64_t m, int64_t n, void *factors, int32
 
 sw_status swi_dense_lu(sw_dtype dtype, int64_t m, int64_t n, swi_matrix x, void *factors,
                        int32_t *swaps, int32_t *permutation) {
-  if (m > INT32_MAX) return swi_fail(SW_ERR_LIMIT, "cannot number %lld rows in i32", (long long)m);
   sw_dtype working = suits_lapack(m, n) ? swi_fortran_dtype(dtype) : SW_F64;
   void *work = swi_matrix_new(working, n, m);
   if (!work) return swi_failure();

@@ -1,7 +1,7 @@
 /* The factorisations with orthogonal factors, QR, SVD and eigh, of one matrix through LAPACK.
  *
- * Each copies its matrix to column-major order. Factorising the transpose in place would save the
- * copy, but change the signs of the vectors from those that other users of LAPACK get. */
+ * Each copies its matrix to column-major order. Inference has checked that the sizes, and the work
+ * memory that LAPACK asks for, fit an int. */
 #include <math.h>
 
 #include "backend/dense/copy.h"
@@ -31,18 +31,6 @@ static sw_status release(workspace *space) {
   while (space->count > 0) swi_free(space->blocks[--space->count]);
   return space->status;
 }
-
-/* LAPACK counts in int, also when it works out how much room it needs: at most `room`. */
-static workspace open_workspace(sw_dtype dtype, int64_t m, int64_t n, double room) {
-  workspace space = {.dtype = swi_fortran_dtype(dtype)};
-  if (m > INT_MAX || n > INT_MAX || room > INT_MAX)
-    space.status = swi_fail(SW_ERR_LIMIT, "a matrix of %lld by %lld is too large for LAPACK",
-                            (long long)m, (long long)n);
-  return space;
-}
-
-/* A bound on the room that LAPACK asks for to work on blocks of columns. */
-static double room_for_blocks(int64_t size) { return 128 * (double)size; }
 
 /* Reserves the room that a query asked for, whose answer at f32 may have been rounded down. */
 static void *reserve_work(workspace *space, swi_fortran_real answer, int *count) {
@@ -76,7 +64,7 @@ static bool is_finite(sw_dtype dtype, int64_t count, const void *data) {
 static const int QUERY = -1;
 
 sw_status swi_dense_qr(sw_dtype dtype, int64_t m, int64_t n, swi_matrix x, void *q, void *r) {
-  workspace space = open_workspace(dtype, m, n, room_for_blocks(n));
+  workspace space = {.dtype = swi_fortran_dtype(dtype)};
   int rows = (int)m, columns = (int)n, k = (int)swi_smaller(m, n), count, info;
   void *a = load(&space, dtype, m, n, SWI_WHOLE, x), *scales = reserve(&space, space.dtype, k, 1);
   if (space.status != SW_OK) return release(&space);
@@ -96,10 +84,8 @@ sw_status swi_dense_qr(sw_dtype dtype, int64_t m, int64_t n, swi_matrix x, void 
 
 sw_status swi_dense_svd(sw_dtype dtype, int64_t m, int64_t n, swi_matrix x, void *d, void *u,
                         void *vt) {
-  int64_t least = swi_smaller(m, n);
-  double room = 4 * (double)least * (double)least + room_for_blocks(3 * least);
-  workspace space = open_workspace(dtype, m, n, room);
-  int rows = (int)m, columns = (int)n, k = (int)least, count, info = 1;
+  workspace space = {.dtype = swi_fortran_dtype(dtype)};
+  int rows = (int)m, columns = (int)n, k = (int)swi_smaller(m, n), count, info = 1;
   void *a = load(&space, dtype, m, n, SWI_WHOLE, x), *values = reserve(&space, space.dtype, k, 1);
   void *left = reserve(&space, space.dtype, m, k), *right = reserve(&space, space.dtype, k, n);
   int *indices = reserve(&space, SW_I32, 8, k);
@@ -127,7 +113,7 @@ sw_status swi_dense_svd(sw_dtype dtype, int64_t m, int64_t n, swi_matrix x, void
 }
 
 sw_status swi_dense_eigh(sw_dtype dtype, int64_t n, swi_matrix x, void *values, void *vectors) {
-  workspace space = open_workspace(dtype, n, n, 2 * (double)n * (double)n + room_for_blocks(n));
+  workspace space = {.dtype = swi_fortran_dtype(dtype)};
   int order = (int)n, n_indices = 3 + 5 * order, count, info = 1;
   void *a = load(&space, dtype, n, n, SWI_LOWER, x), *roots = reserve(&space, space.dtype, n, 1);
   int *indices = reserve(&space, SW_I32, n_indices, 1);

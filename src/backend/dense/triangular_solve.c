@@ -15,7 +15,7 @@ static int64_t order_of(const swi_triangular_system *system) {
 }
 
 /* Substitution, in place and at f64. */
-static void solve_directly(const swi_triangular_system *system, void *solution) {
+static bool solve_directly(const swi_triangular_system *system, void *solution) {
   double *x = solution;
   /* X a = b is a'X' = b'. */
   bool left = system->left, forward = system->lower == left;
@@ -37,6 +37,7 @@ static void solve_directly(const swi_triangular_system *system, void *solution) 
     if (system->unit_diagonal) continue;
     for (int64_t s = 0; s < sides; s++) unknown[s * between_sides] /= row[i * a.column_stride];
   }
+  return true;
 }
 
 #ifdef SWI_BLAS
@@ -83,8 +84,7 @@ static void solve_with_blas(const swi_triangular_system *system, void *x) {
   swi_matrix sides = left ? swi_column_major(x, system->n) : swi_row_major(x, system->n);
   swi_extent unknowns[SWI_BANDS];
   if (swi_smaller(order, n_sides) < SWI_LEAST_BANDED ||
-      !swi_find_zeros(dtype, n_sides, order, sides, unknowns) ||
-      !swi_is_finite_matrix(dtype, order, order, system->a)) {
+      !swi_find_zeros(dtype, n_sides, order, sides, unknowns)) {
     solve_block(system, x, (int)system->n);
     return;
   }
@@ -100,42 +100,64 @@ static void solve_with_blas(const swi_triangular_system *system, void *x) {
   }
 }
 
+/* solve_with_blas() and the reference BLAS leave out products with 0, which is right only if the
+ * other factor is finite. One that is not is either in the solution, or in the matrix, where it can
+ * have been missed only if the solution has a 0. With many sides, to look for that costs as much as
+ * to check the matrix. */
+static bool skipped_only_zeros(const swi_triangular_system *system, const void *x) {
+  int64_t order = order_of(system), count = system->m * system->n, nonzero = 0;
+  if (!swi_is_finite_matrix(system->dtype, 1, count, swi_row_major(x, count))) return false;
+  while (nonzero < order && swi_real_at(system->dtype, x, nonzero) != 0) nonzero++;
+  return nonzero == count || swi_is_finite_triangle(system->dtype, order, system->a, system->lower);
+}
+
+static bool solve_quickly(const swi_triangular_system *system, void *x) {
+  solve_with_blas(system, x);
+  return skipped_only_zeros(system, x);
+}
+
 #endif
 
-sw_status swi_dense_triangular_solve(const swi_triangular_system *system, void *solution) {
+/* Works in place. False if the solution is not to be trusted. */
+typedef bool solver(const swi_triangular_system *system, void *x);
+
+/* Calls `solve` at the dtype `working`, on a copy of the matrix unless it is `readable` as it is.
+ */
+static sw_status solve_at(sw_dtype working, bool readable, solver *solve,
+                          const swi_triangular_system *system, void *solution, bool *solved) {
   sw_dtype dtype = system->dtype;
   int64_t m = system->m, n = system->n, order = order_of(system);
-  void (*solve)(const swi_triangular_system *, void *) = solve_directly;
-  swi_triangular_system working = *system;
-  working.dtype = SW_F64;
-  bool readable = true;
-#ifdef SWI_BLAS
-  if (suits_blas(system)) {
-    solve = solve_with_blas;
-    working.dtype = swi_fortran_dtype(dtype);
-    readable = blas_can_read(system);
-  }
-#endif
+  swi_triangular_system copy = *system;
+  copy.dtype = working;
 
   sw_status status = SW_OK;
-  bool converts = working.dtype != dtype;
-  void *a = NULL, *x = converts ? swi_matrix_new(working.dtype, m, n) : solution;
-  if (x && (converts || !readable)) a = swi_matrix_new(working.dtype, order, order);
+  bool converts = working != dtype;
+  void *a = NULL, *x = converts ? swi_matrix_new(working, m, n) : solution;
+  if (x && (converts || !readable)) a = swi_matrix_new(working, order, order);
   if (!a && (converts || !readable)) {
     status = swi_failure();
     goto done;
   }
   if (a) {
-    swi_matrix_copy(order, order, system->lower ? SWI_LOWER : SWI_UPPER, dtype, system->a,
-                    working.dtype, a);
-    working.a = swi_row_major(a, order);
+    swi_matrix_copy(order, order, system->lower ? SWI_LOWER : SWI_UPPER, dtype, system->a, working,
+                    a);
+    copy.a = swi_row_major(a, order);
   }
-  swi_matrix_copy(m, n, SWI_WHOLE, dtype, system->b, working.dtype, x);
-  solve(&working, x);
-  if (converts)
-    swi_matrix_copy(m, n, SWI_WHOLE, working.dtype, swi_row_major(x, n), dtype, solution);
+  swi_matrix_copy(m, n, SWI_WHOLE, dtype, system->b, working, x);
+  *solved = solve(&copy, x);
+  if (converts) swi_matrix_copy(m, n, SWI_WHOLE, working, swi_row_major(x, n), dtype, solution);
 done:
   if (converts) swi_free(x);
   swi_free(a);
   return status;
+}
+
+sw_status swi_dense_triangular_solve(const swi_triangular_system *system, void *solution) {
+  bool solved = false;
+#ifdef SWI_BLAS
+  if (suits_blas(system))
+    SWI_TRY(solve_at(swi_fortran_dtype(system->dtype), blas_can_read(system), solve_quickly, system,
+                     solution, &solved));
+#endif
+  return solved ? SW_OK : solve_at(SW_F64, true, solve_directly, system, solution, &solved);
 }

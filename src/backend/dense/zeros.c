@@ -32,6 +32,16 @@ bool swi_is_finite_matrix(sw_dtype dtype, int64_t m, int64_t n, swi_matrix x) {
   return all_lines(has_finite_norm, dtype, m, n, x);
 }
 
+bool swi_is_finite_triangle(sw_dtype dtype, int64_t n, swi_matrix x, bool lower) {
+  if (x.column_stride != 1)
+    return x.row_stride == 1 && swi_is_finite_triangle(dtype, n, swi_matrix_transposed(x), !lower);
+  for (int64_t i = 1; i < n; i++) {
+    swi_matrix row = lower ? swi_matrix_from(dtype, x, i, 0) : swi_matrix_from(dtype, x, i - 1, i);
+    if (!has_finite_norm(dtype, lower ? i : n - i, row.data)) return false;
+  }
+  return true;
+}
+
 static bool is_zero_block(sw_dtype dtype, swi_matrix x, swi_extent rows, swi_extent columns) {
   return all_lines(is_zero, dtype, swi_length(rows), swi_length(columns),
                    swi_matrix_from(dtype, x, rows.first, columns.first));

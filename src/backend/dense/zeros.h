@@ -27,5 +27,7 @@ bool swi_find_zeros(sw_dtype dtype, int64_t m, int64_t n, swi_matrix x, swi_exte
 /* Zeros may be left out only if what they would multiply is finite. This may give false also for a
  * matrix of very large numbers. */
 bool swi_is_finite_matrix(sw_dtype dtype, int64_t m, int64_t n, swi_matrix x);
+/* The same for one triangle of a square, without its diagonal. */
+bool swi_is_finite_triangle(sw_dtype dtype, int64_t n, swi_matrix x, bool lower);
 
 #endif

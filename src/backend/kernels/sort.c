@@ -181,8 +181,6 @@ static void sort_rows(void *context, int64_t chunk, int worker) {
 sw_status swi_kernel_sort(const swi_call *call) {
   sorting job = {.call = call, .split = swi_split_at(call->in_types[0], call->params->sort.axis)};
   int64_t count = job.split.size;
-  if (count > UINT32_MAX)
-    return swi_fail(SW_ERR_LIMIT, "cannot sort an axis of more than %u elements", UINT32_MAX);
   for (int i = 0; i < call->n_out; i++)
     if (!swi_new_result(call, i)) return swi_failure();
 

@@ -1,4 +1,5 @@
 /* The types of products, convolutions and factorisations. */
+#include "base/error.h"
 #include "ir/infer/rules.h"
 
 static sw_status check_precision(int precision) {
@@ -122,10 +123,26 @@ static swi_type vectors(const swi_type *batch, sw_dtype dtype, int64_t size) {
   return type;
 }
 
+static sw_status require_at_most(const char *what, int64_t size, int64_t limit) {
+  if (size <= limit) return SW_OK;
+  return swi_fail(SW_ERR_LIMIT, "%lld %s are more than the limit of %lld", (long long)size, what,
+                  (long long)limit);
+}
+
+/* Rows and columns are numbered in i32. LAPACK counts its work memory in an int too, and asks for
+ * up to 128 n elements for QR, 4 k^2 + 384 k for the SVD, and 2 n^2 + 128 n for eigh. */
+static sw_status check_factorisation_size(swi_prim prim, int64_t m, int64_t n) {
+  SWI_TRY(require_at_most("rows", m, INT32_MAX));
+  SWI_TRY(require_at_most("columns", n, prim == SWI_QR ? INT32_MAX / 128 : INT32_MAX));
+  if (prim == SWI_SVD) return require_at_most("singular values", m < n ? m : n, 23122);
+  return prim == SWI_EIGH ? require_at_most("eigenvalues", n, 32736) : SW_OK;
+}
+
 sw_status swi_infer_factorisation(const swi_inference *op) {
   const swi_type *x = op->in[0];
   SWI_TRY(check_matrices(x, op->prim == SWI_CHOLESKY || op->prim == SWI_EIGH));
   int64_t m = x->shape[x->rank - 2], n = x->shape[x->rank - 1], k = m < n ? m : n;
+  SWI_TRY(check_factorisation_size(op->prim, m, n));
   swi_type *out = op->out;
   switch (op->prim) {
   case SWI_LU:

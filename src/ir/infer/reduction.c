@@ -1,4 +1,5 @@
 /* The types of primitives that work along axes: reductions, running ones and sorting. */
+#include "base/error.h"
 #include "ir/infer/rules.h"
 
 sw_status swi_infer_reduction(const swi_inference *op) {
@@ -20,5 +21,9 @@ sw_status swi_infer_sort(const swi_inference *op) {
     SWI_TRY(swi_require_same_shape(op->in[0], op->in[i]));
     op->out[i] = *op->in[i];
   }
-  return swi_require_axis(op->params->sort.axis, op->in[0]->rank);
+  const swi_type *keys = op->in[0];
+  SWI_TRY(swi_require_axis(op->params->sort.axis, keys->rank));
+  /* The kernel numbers the elements in 32 bits. */
+  if (keys->shape[op->params->sort.axis] <= UINT32_MAX || !swi_element_count(keys)) return SW_OK;
+  return swi_fail(SW_ERR_LIMIT, "cannot sort an axis of more than %u elements", UINT32_MAX);
 }

@@ -27,9 +27,6 @@ static sw_status decompose(swi_prim prim, const swi_params *params, const sw_val
     if (prim == SWI_LU) out[2] = swi_iota(SW_I32, swi_shape_of(&results[2]), results[2].rank - 1);
     return SW_OK;
   }
-  if (sw_size(in[0], -2) > INT32_MAX || sw_size(in[0], -1) > INT32_MAX)
-    return swi_fail(SW_ERR_LIMIT, "cannot number the rows and columns of %s in i32",
-                    swi_value_name(in[0]).text);
   switch (prim) {
   case SWI_CHOLESKY: return swi_decompose_cholesky(in[0], out);
   case SWI_TRIANGULAR_SOLVE: return swi_decompose_triangular_solve(params, in[0], in[1], out);
