@@ -3,7 +3,13 @@
 #' `jit()` gives a function that traces and compiles `f` at the first call for each key, and runs
 #' the compiled program from then on. The key is the structure of the arguments, the types and
 #' shapes of their arrays and R numbers, the static values, the device, the default data types and
-#' the [back end][backends]. What `f` closes over is fixed when it is traced, and is not in the key.
+#' the [back end][backends].
+#'
+#' The variables that `f` and your functions below it read from outside are constants of the
+#' program. If one has changed, the next call drops the programs and traces again, so pass as an
+#' argument what changes often. What `f` assigns with `<<-` is no change. The variables of packages,
+#' and files, are read once. Drawing from R's generator in a trace is an error: use a
+#' [sampler][random], or pass the draws.
 #'
 #' While it is traced, `f` receives traced values (class `GraphBox`) whose elements are not known. R
 #' loops unroll and R's `if` needs static values: see [nv_if()] for control flow in the program.
@@ -13,7 +19,7 @@
 #'
 #' @param f A function of arrays, R numbers, and [trees] of them. For the last two, a jitted one.
 #' @param static The names or positions of formals whose values reach `f` as they are. They may not
-#'   hold arrays, environments or external pointers.
+#'   hold arrays, external pointers or environments, such as R6 and reference-class objects.
 #' @param cache_size How many programs to keep for each back end.
 #' @param device A [device][nv_device] to which inputs and constants are copied. By default the
 #'   program runs where its arrays are.
@@ -68,8 +74,18 @@ call_jitted <- function(state, frame) {
 
 run_jit_task <- function(caller, state, args, lookup) {
   hold_keys(caller, state, args[names_or_blank(args) %in% state$static])
-  on.exit(trim_keys(caller, state))
-  run_task(caller, jit_begin(caller, state, args, lookup), \(traced) invoke(state$f, traced))
+  has_new_program <- FALSE
+  on.exit({
+    keys <- trim_keys(caller, state)
+    if (has_new_program) set_watch(state, watch_variables(list(state$f, keys)))
+  })
+  run_task(caller, jit_begin(caller, state, args, lookup), function(traced) {
+    result <- invoke(state$f, traced)
+    # The old watch does not cover the new program, and an interrupt may come before the next.
+    has_new_program <<- TRUE
+    set_watch(state, NULL)
+    result
+  })
 }
 
 jit_state <- function(caller, f) {

@@ -2281,6 +2281,14 @@ trim_keys <- function(caller, state) {
   .Call(C_call, "trim_keys", list(caller, state))
 }
 
+set_watch <- function(state, watch) {
+  .Call(C_call, "set_watch", list(state, watch))
+}
+
+free_names <- function(code) {
+  .Call(C_call, "free_names", list(code))
+}
+
 count_programs <- function(caller, state, backend) {
   .Call(C_call, "count_programs", list(caller, state, backend))
 }
@@ -2350,6 +2358,10 @@ call_function <- function(caller, f, argument) {
 
 is_restored <- function(x) {
   .Call(C_call, "is_restored", list(x))
+}
+
+call_graph <- function(caller, graph, inputs) {
+  .Call(C_call, "call_graph", list(caller, graph, inputs))
 }
 
 graph_gradient <- function(caller, graph, wrt) {

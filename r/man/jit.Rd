@@ -16,7 +16,7 @@ jit_explain(f, ...)
 \item{f}{A function of arrays, R numbers, and \link{trees} of them. For the last two, a jitted one.}
 
 \item{static}{The names or positions of formals whose values reach \code{f} as they are. They may not
-hold arrays, environments or external pointers.}
+hold arrays, external pointers or environments, such as R6 and reference-class objects.}
 
 \item{cache_size}{How many programs to keep for each back end.}
 
@@ -38,9 +38,15 @@ of its programs. \code{jit_explain()} gives a list of the \code{backend} that th
 \code{jit()} gives a function that traces and compiles \code{f} at the first call for each key, and runs
 the compiled program from then on. The key is the structure of the arguments, the types and
 shapes of their arrays and R numbers, the static values, the device, the default data types and
-the \link[=backends]{back end}. What \code{f} closes over is fixed when it is traced, and is not in the key.
+the \link[=backends]{back end}.
 }
 \details{
+The variables that \code{f} and your functions below it read from outside are constants of the
+program. If one has changed, the next call drops the programs and traces again, so pass as an
+argument what changes often. What \code{f} assigns with \verb{<<-} is no change. The variables of packages,
+and files, are read once. Drawing from R's generator in a trace is an error: use a
+\link[=random]{sampler}, or pass the draws.
+
 While it is traced, \code{f} receives traced values (class \code{GraphBox}) whose elements are not known. R
 loops unroll and R's \code{if} needs static values: see \code{\link[=nv_if]{nv_if()}} for control flow in the program.
 Called inside another trace, a jitted function is just \code{f}.

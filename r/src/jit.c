@@ -1,5 +1,6 @@
 /* Calling jitted functions. A call whose program is cached stays in C. */
 #include "arguments.h"
+#include "variables.h"
 
 static bool is_missing(SEXP symbol, SEXP frame) {
   /* The primitive itself, since a formal may hide its name. */
@@ -43,10 +44,13 @@ static bool is_among(SEXP name, SEXP names) {
   return false;
 }
 
-/* What can change, or has no value to compare, would make the cache give stale programs. */
+/* These have no value to compare. An environment behind a closure or an attribute is watched, as
+ * outside variables are. */
 static void check_static(SEXP x, const char *name) {
   if (swr_is_array_object(x) || TYPEOF(x) == ENVSXP || TYPEOF(x) == EXTPTRSXP)
     swr_fail("the static argument `%s` cannot hold %s", name, swr_describe(x));
+  if (Rf_isS4(x) && Rf_isEnvironment(Rf_getAttrib(x, Rf_install(".xData"))))
+    swr_fail("the static argument `%s` cannot hold an object that is an environment", name);
   R_CheckStack();
   if (TYPEOF(x) == VECSXP)
     for (R_xlen_t i = 0; i < XLENGTH(x); i++) check_static(VECTOR_ELT(x, i), name);
@@ -59,25 +63,52 @@ static sw_value jit_argument(SEXP value, SEXP name, SEXP static_names) {
   return swr_static(value);
 }
 
+/* The R objects that go with the programs: the static values in their keys, and the watch on the
+ * variables that they read. */
+enum { KEYS, WATCH, COMPANION_COUNT };
+
+/* They hang from the cache by a weak reference, which keeps them as long as the cache lives and
+ * which saveRDS() does not follow. */
+static SEXP companions(SEXP state) {
+  return R_WeakRefValue(R_ExternalPtrProtected(swr_field(state, "cache")));
+}
+
+static void renew_cache(SEXP state) {
+  int size = swr_arg_small_count(swr_field(state, "cache_size"), "cache_size");
+  sw_device device = swr_arg_device_value(swr_field(state, "device"), "device");
+  sw_fn jitted =
+      sw_jit_with((sw_fn){0}, SW_OPTIONS(sw_jit_options, .cache_size = size, .device = device));
+  swr_own(swr_field(state, "cache"), swr_checked(sw_fn_value(jitted)));
+}
+
 sw_fn swr_jitted(SEXP state) {
   if (Rf_asInteger(swr_field(state, "version")) != 1)
     swr_fail("this function was saved by a later version of swage");
   /* The cache is empty at first, and again after readRDS(). */
   SEXP cache = swr_field(state, "cache");
   if (!swr_owned(cache).id) {
-    int size = swr_arg_small_count(swr_field(state, "cache_size"), "cache_size");
-    sw_device device = swr_arg_device_value(swr_field(state, "device"), "device");
-    sw_fn jitted =
-        sw_jit_with((sw_fn){0}, SW_OPTIONS(sw_jit_options, .cache_size = size, .device = device));
-    swr_own(cache, swr_checked(sw_fn_value(jitted)));
+    SEXP empty = PROTECT(Rf_allocVector(VECSXP, COMPANION_COUNT));
+    R_SetExternalPtrProtected(cache, R_MakeWeakRef(cache, empty, R_NilValue, FALSE));
+    UNPROTECT(1);
+    renew_cache(state);
   }
   return sw_as_fn(swr_owned(cache));
 }
 
-sw_task swr_jit_begin(SEXP state, SEXP arguments, bool lookup) {
+/* The function, without its programs if a variable that they read has changed. */
+static sw_fn up_to_date(SEXP state) {
   sw_fn jitted = swr_jitted(state);
+  SEXP held = companions(state);
+  if (swr_unchanged(VECTOR_ELT(held, WATCH))) return jitted;
+  renew_cache(state);
+  SET_VECTOR_ELT(held, WATCH, R_NilValue);
+  return swr_jitted(state);
+}
+
+sw_task swr_jit_begin(SEXP state, SEXP arguments, bool lookup) {
+  sw_fn jitted = up_to_date(state);
   /* The executable may outlive its place in the cache, and still hold the key. */
-  if (lookup) swr_lend(R_ExternalPtrProtected(swr_field(state, "cache")));
+  if (lookup) swr_lend(VECTOR_ELT(companions(state), KEYS));
   SEXP static_names = swr_field(state, "static"), donated_names = swr_field(state, "donate");
   SEXP names = Rf_getAttrib(arguments, R_NamesSymbol);
   int count = Rf_length(arguments);
@@ -126,14 +157,20 @@ SEXP swr_trim_keys(SEXP state) {
     SEXP key = swr_static_object(swr_checked(sw_at(leaves, i)));
     if (key) SET_VECTOR_ELT(keys, i, key);
   }
-  R_SetExternalPtrProtected(swr_field(state, "cache"), keys);
+  SET_VECTOR_ELT(companions(state), KEYS, keys);
   UNPROTECT(1);
-  return R_NilValue;
+  return keys;
 }
 
 SEXP swr_hold_keys(SEXP state, SEXP values) {
-  SEXP cache = swr_field(state, "cache");
-  R_SetExternalPtrProtected(cache, Rf_cons(values, R_ExternalPtrProtected(cache)));
+  swr_jitted(state);
+  SEXP held = companions(state);
+  SET_VECTOR_ELT(held, KEYS, Rf_cons(values, VECTOR_ELT(held, KEYS)));
+  return R_NilValue;
+}
+
+SEXP swr_set_watch(SEXP state, SEXP watch) {
+  SET_VECTOR_ELT(companions(state), WATCH, watch);
   return R_NilValue;
 }
 

@@ -29,8 +29,9 @@ static void release_owned(SEXP owner) {
 
 void swr_own(SEXP owner, sw_value value) {
   /* The finalizer comes first, since registering it may fail. */
-  R_RegisterCFinalizerEx(owner, release_owned, FALSE);
+  if (!swr_owned(owner).id) R_RegisterCFinalizerEx(owner, release_owned, FALSE);
   swr_need(sw_keep(value));
+  release_owned(owner);
   R_SetExternalPtrAddr(owner, (void *)(uintptr_t)value.id);
 }
 

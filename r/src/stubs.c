@@ -1,6 +1,7 @@
 /* Generated from tools/functions.def by tools/generate.R. Do not edit. */
 /* clang-format off */
 #include "arguments.h"
+#include "variables.h"
 
 static SEXP run_nv_add(SEXP arguments) {
   sw_value lhs = swr_arg_array(VECTOR_ELT(arguments, 0), "lhs");
@@ -2506,6 +2507,17 @@ static SEXP run_trim_keys(SEXP arguments) {
   return SWR_RESULT(swr_trim_keys(state));
 }
 
+static SEXP run_set_watch(SEXP arguments) {
+  SEXP state = swr_arg_object(VECTOR_ELT(arguments, 0), "state");
+  SEXP watch = swr_arg_object(VECTOR_ELT(arguments, 1), "watch");
+  return SWR_RESULT(swr_set_watch(state, watch));
+}
+
+static SEXP run_free_names(SEXP arguments) {
+  SEXP code = swr_arg_object(VECTOR_ELT(arguments, 0), "code");
+  return SWR_RESULT(swr_free_names(code));
+}
+
 static SEXP run_count_programs(SEXP arguments) {
   swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
   SEXP state = swr_arg_object(VECTOR_ELT(arguments, 1), "state");
@@ -2620,6 +2632,13 @@ static SEXP run_call_function(SEXP arguments) {
 static SEXP run_is_restored(SEXP arguments) {
   SEXP x = swr_arg_object(VECTOR_ELT(arguments, 0), "x");
   return SWR_RESULT((bool)!swr_owned(x).id);
+}
+
+static SEXP run_call_graph(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value graph = swr_arg_handle(VECTOR_ELT(arguments, 1), "graph");
+  sw_value inputs = swr_arg_dots(VECTOR_ELT(arguments, 2), "inputs");
+  return SWR_RESULT(sw_graph_call(sw_as_graph(graph), inputs));
 }
 
 static SEXP run_graph_gradient(SEXP arguments) {
@@ -3050,6 +3069,8 @@ const swr_row swr_rows[] = {
     {"empty_owner", true, 0, run_empty_owner},
     {"hold_keys", false, 3, run_hold_keys},
     {"trim_keys", false, 2, run_trim_keys},
+    {"set_watch", true, 2, run_set_watch},
+    {"free_names", true, 1, run_free_names},
     {"count_programs", false, 3, run_count_programs},
     {"if_begin", false, 2, run_if_begin},
     {"while_begin", false, 2, run_while_begin},
@@ -3066,6 +3087,7 @@ const swr_row swr_rows[] = {
     {"pushforward_begin", false, 2, run_pushforward_begin},
     {"call_function", false, 3, run_call_function},
     {"is_restored", true, 1, run_is_restored},
+    {"call_graph", false, 3, run_call_graph},
     {"graph_gradient", false, 3, run_graph_gradient},
     {"apply_primitive", false, 9, run_apply_primitive},
     {"custom_gradient_begin", false, 4, run_custom_gradient_begin},

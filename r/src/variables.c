@@ -1,0 +1,64 @@
+/* Checking that the variables which a program read are as they were. Every cached call does this.
+ */
+#include "variables.h"
+
+#include <Rversion.h>
+
+#if R_VERSION < R_Version(4, 5, 0)
+/* R 4.5 has these in place of the functions that they call here. */
+#define R_ParentEnv ENCLOS
+static SEXP R_getVarEx(SEXP symbol, SEXP env, Rboolean inherits, SEXP if_not_found) {
+  SEXP value = inherits ? Rf_findVar(symbol, env) : Rf_findVarInFrame(env, symbol);
+  if (value == R_UnboundValue) return if_not_found;
+  return TYPEOF(value) == PROMSXP ? Rf_eval(value, env) : value;
+}
+#endif
+
+/* As `lookups` and note_lookup() in R/variables.R have them. */
+typedef enum { VARIABLE = 1, FUNCTION, FIELD, SIZE, SETTING } lookup;
+enum { HOW, WHAT, WHERE, VALUE };
+
+static SEXP find_function(SEXP symbol, SEXP env, SEXP absent) {
+  for (; env != R_EmptyEnv; env = R_ParentEnv(env)) {
+    SEXP value = R_getVarEx(symbol, env, TRUE, absent);
+    if (value == absent || Rf_isFunction(value)) return value;
+  }
+  return absent;
+}
+
+static SEXP look_up(lookup how, SEXP what, SEXP where) {
+  static SEXP absent;
+  if (!absent) absent = Rf_install("<absent>");
+  switch (how) {
+  case VARIABLE: return R_getVarEx(what, where, TRUE, absent);
+  case FUNCTION: return find_function(what, where, absent);
+  case FIELD: return R_getVarEx(what, where, FALSE, absent);
+  case SIZE: return Rf_ScalarInteger(Rf_length(where));
+  case SETTING: break;
+  }
+  return Rf_eval(what, where);
+}
+
+/* Holding the old value makes R copy it before any change, so its address stands for its contents.
+ * A plain vector may also have been made anew with the same elements, as by an active binding. */
+static bool holds(SEXP note) {
+  SEXP former = VECTOR_ELT(note, VALUE);
+  SEXP value = look_up((lookup)INTEGER(VECTOR_ELT(note, HOW))[0], VECTOR_ELT(note, WHAT),
+                       VECTOR_ELT(note, WHERE));
+  if (value == former) return true;
+  if (!Rf_isVectorAtomic(value) || swr_is_array_object(value) || swr_is_array_object(former))
+    return false;
+  bool same = R_compute_identical(PROTECT(value), former, SWR_IDENTICAL_BITS);
+  if (same) SET_VECTOR_ELT(note, VALUE, value);
+  UNPROTECT(1);
+  return same;
+}
+
+bool swr_unchanged(SEXP watch) {
+  if (Rf_isNull(watch)) return false;
+  PROTECT(watch);
+  R_xlen_t held = 0, count = XLENGTH(watch);
+  while (held < count && holds(VECTOR_ELT(watch, held))) held++;
+  UNPROTECT(1);
+  return held == count;
+}
