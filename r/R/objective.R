@@ -1,7 +1,9 @@
 #' Fit a model with R's optimisers
 #'
 #' `as_objective()` turns a function of parameters and data into the plain R functions that
-#' [optim()] and [nlminb()] take, with exact derivatives. Each is [compiled][jit] at its first call.
+#' [optim()] and [nlminb()] take, with exact derivatives. `f` is traced once, at the first call
+#' of any of them, and later changes to the variables that it reads have no effect. Each is
+#' [compiled][jit] at its first call.
 #'
 #' `f` receives the parameters as `f64` traced values with the structure of `par`, and the default
 #' float is `f64` while it runs. The elements of a vector lose their names, so put parameters in a
@@ -9,24 +11,27 @@
 #' [nv_dnorm()], or write one out with `log()` and `lgamma()`.
 #'
 #' The data becomes arrays, once: doubles `f64`, integers and the codes of factors `i32`, and
-#' logicals `bool`. One number has no axes. Lists keep their structure, a data frame becomes the
-#' list of its columns, and arrays stay as they are.
+#' logicals `bool`. One number has no axes. Lists keep their structure, and arrays stay as they are.
+#' A data frame becomes a list of its columns, for which `nrow()` works. A factor can be a subscript
+#' or a group, and `==` and `!=` compare its labels.
 #'
 #' @param f A function of the parameters, and then the data, that gives one number to minimise. For
 #'   standard errors that must be a negative log-likelihood.
 #' @param par The starting values: a numeric vector, or a [tree][trees] of vectors and matrices.
 #' @param ... Data for `f`.
 #' @param static The names of those in `...` that reach `f` as they are, such as sizes and options.
-#' @return A list, which survives [saveRDS()] and can be sent to workers:
+#' @return A list, which survives [saveRDS()] and can be sent to workers. There `f` is traced again,
+#' and needs the variables that it read to be as they were.
 #'
 #' * `par`: the starting values as one flat vector, named as by [unlist()].
 #' * `fn(par)`, `gr(par)` and `he(par)`: the value, gradient and Hessian at a flat vector, as a
-#'   plain number, vector and matrix.
+#'   plain number, vector and matrix. One that has the names of `par` is matched by name.
 #' * `relist(par)`: a flat vector in the structure of the starting values.
 #' * `report(g, par)`: at the minimum `par`, a data frame with the `estimate` and the `std_error` of
 #'   each element of `g(parameters)`, by the delta method. `g` is traced as `f` is, and gives an
 #'   array or a tree of them; if left out, the parameters themselves. Where the Hessian is not
-#'   positive definite the standard errors are `NaN`, with a warning.
+#'   positive definite the standard errors are `NaN`, with a warning. There is also a warning if
+#'   the minimum seems more than a tenth of a standard error away.
 #' @examples
 #' loss <- function(par, y) -sum(nv_dnorm(y, par$mean, exp(par$log_sd), log = TRUE))
 #' objective <- as_objective(loss, list(mean = 30, log_sd = 2), y = precip)
@@ -42,23 +47,24 @@ as_objective <- function(f, par, ..., static = character()) {
   start <- starting_values(par)
   data <- objective_data(list(...), static)
   flat <- flat_values(start)
-  size <- length(flat)
+  model <- list2env(list(objective = f, start = start, data = data), parent = emptyenv())
 
   of_par <- as.function(alist(par = , NULL), baseenv())
-  traced <- function(slope) {
-    new_wrapper(of_par, "trace_objective", objective = f, start = start, data = data, slope = slope)
+  traced <- \(slope) new_wrapper(of_par, "trace_objective", model = model, slope = slope)
+  of_point <- function(signature, runner, ...) {
+    new_wrapper(signature, runner, size = length(flat), labels = names(flat), ...)
   }
   compiled <- function(name, traced) {
-    program <- wrapper_state(jit(traced))
-    new_wrapper(of_par, "call_objective", program = program, name = name, size = size)
+    of_point(of_par, "call_objective", program = wrapper_state(jit(traced)), name = name)
   }
+  gr <- compiled("gr", traced(TRUE))
   he <- compiled("he", new_wrapper(of_par, "trace_hessian", slope = traced(TRUE)))
   list(
-    par = flat, fn = compiled("fn", traced(FALSE)), gr = compiled("gr", traced(TRUE)), he = he,
-    relist = new_wrapper(of_par, "call_relist", start = start, size = size),
-    report = new_wrapper(
+    par = flat, fn = compiled("fn", traced(FALSE)), gr = gr, he = he,
+    relist = of_point(of_par, "call_relist", start = start),
+    report = of_point(
       as.function(alist(g = NULL, par = , NULL), baseenv()), "call_report",
-      start = start, size = size, he = he
+      start = start, gr = gr, he = he
     )
   )
 }
@@ -113,15 +119,23 @@ traced_parameters <- function(start, flat) {
   })
 }
 
-# `par` of a call, as a flat vector of doubles.
-flat_point <- function(caller, par, size) {
-  if (is.numeric(par) && length(par) == size) {
+# `par` of a call, as a flat vector of doubles in the order of the starting values.
+flat_point <- function(caller, par, state) {
+  if (!is.numeric(par) || length(par) != state$size) {
+    refuse(
+      caller, "`par` must be a flat numeric vector of length ", state$size, ", not ",
+      if (is.numeric(par)) length(par) else class(par)[[1L]]
+    )
+  }
+  places <- match(names(par), state$labels)
+  if (all(places == seq_along(places), na.rm = TRUE)) {
     return(as.double(par))
   }
-  refuse(
-    caller, "`par` must be a flat numeric vector of length ", size, ", not ",
-    if (is.numeric(par)) length(par) else class(par)[[1L]]
-  )
+  if (anyNA(places) || anyDuplicated(places)) {
+    refuse(caller, "`par` has names in another order, but lacks ",
+           ticks(setdiff(state$labels, names(par))))
+  }
+  as.double(par)[order(places)]
 }
 
 # Data
@@ -136,15 +150,45 @@ objective_data <- function(data, static) {
   converted <- !names_or_blank(data) %in% static
   columns <- map_tree(data[converted], \(x) if (is.data.frame(x)) c(x) else x)
   leaves <- flatten(columns)
-  data[converted] <- fill_by("as_objective", columns, length(leaves), \(i) data_array(leaves[[i]]))
+  arrays <- fill_by("as_objective", columns, length(leaves), \(i) data_array(leaves[[i]]))
+  data[converted] <- mark_frames(arrays, data[converted])
   data
+}
+
+# `arrays` with a class on each list that is a data frame in `data`.
+mark_frames <- function(arrays, data) {
+  if (is.data.frame(data)) {
+    structure(arrays, class = "swage_frame", rows = nrow(data))
+  } else if (is_plain_list(data)) {
+    replace(arrays, seq_along(arrays), Map(mark_frames, arrays, data))
+  } else {
+    arrays
+  }
+}
+
+#' @export
+dim.swage_frame <- function(x) {
+  c(attr(x, "rows"), length(x))
+}
+
+#' @export
+`[.swage_frame` <- function(x, ...) {
+  if (...length() != 1L) refuse("[", "of a data frame in an objective, take a column first")
+  structure(NextMethod(), class = class(x), rows = nrow(x))
+}
+
+#' @export
+dimnames.swage_frame <- function(x) {
+  list(NULL, names(x))
 }
 
 data_array <- function(x) {
   if (is_array(x)) {
     return(x)
   }
-  if (is.factor(x)) x <- as.integer(x)
+  if (is.factor(x)) {
+    return(as_factor_array(data_array(as.integer(x)), levels(x)))
+  }
   if (!is.numeric(x) && !is.logical(x)) {
     raise_error(paste0(
       "data must be numeric, logical or a factor, not ", class(x)[[1L]],
@@ -160,21 +204,64 @@ data_array <- function(x) {
   nv_array(x, shape_of_numbers(x), dtype)
 }
 
+# The codes of a factor are subscripts, but not the numbers that its labels may spell.
+as_factor_array <- function(codes, levels) {
+  structure(codes, class = union("swage_factor", class(codes)), levels = levels)
+}
+
+#' @export
+`[.swage_factor` <- function(x, ...) {
+  as_factor_array(NextMethod(), levels(x))
+}
+
+#' @export
+`[[.swage_factor` <- function(x, ...) {
+  code <- NextMethod()
+  if (is_array(code)) as_factor_array(code, levels(x)) else factor(levels(x), levels(x))[code]
+}
+
+#' @export
+Ops.swage_factor <- function(e1, e2) {
+  if (!.Generic %in% c("==", "!=")) refuse(.Generic, "not meaningful for a factor")
+  labels <- levels(if (inherits(e1, "swage_factor")) e1 else e2)
+  codes <- function(x) {
+    if (!is_array(x)) {
+      return(replace(match(as.character(x), labels, nomatch = 0L), is.na(x), NA))
+    }
+    if (!identical(levels(x), labels)) {
+      refuse(.Generic, "compare a factor with its labels, or with one that has the same levels")
+    }
+    x
+  }
+  (if (.Generic == "==") nv_eq else nv_ne)(codes(e1), codes(e2))
+}
+
 # The functions that as_objective() gives
 
-# The gradient is taken for the tree and then joined: through the slices of the flat vector, each
-# leaf would cost a pass over all the parameters.
-trace_objective <- function(state, frame) {
+# Records the objective as the graph that all its functions share.
+trace_model <- function(model) {
   local_default_dtypes(c(float = "f64"))
   value <- function(par) {
-    result <- invoke(state$objective, c(list(par), state$data))
+    result <- invoke(model$objective, c(list(par), model$data))
     if (!is_arrayish(result) || length(result) != 1L) {
       got <- if (is_arrayish(result)) length(result) else class(result)[[1L]]
       refuse("as_objective", "`f` must give one number, not ", got)
     }
     nv_reshape(nv_convert(result, "f64"), integer())
   }
-  par <- traced_parameters(state$start, frame$par)
+  types <- map_tree(model$start, \(leaf) nv_aval("f64", shape_of_numbers(leaf)))
+  model$graph <- trace_handle("as_objective", value, list(types))
+}
+
+# The gradient is taken for the tree and then joined: through the slices of the flat vector, each
+# leaf would cost a pass over all the parameters.
+trace_objective <- function(state, frame) {
+  local_default_dtypes(c(float = "f64"))
+  # The first release stored the fields of the model in the state itself.
+  model <- state$model %||% list2env(state)
+  if (is.null(model$graph) || is_restored(model$graph)) trace_model(model)
+  value <- \(par) call_graph("as_objective", model$graph, flatten(par))
+  par <- traced_parameters(model$start, frame$par)
   if (!state$slope) {
     return(value(par))
   }
@@ -188,16 +275,17 @@ trace_hessian <- function(state, frame) {
 }
 
 call_objective <- function(state, frame) {
-  numbers <- .Call(C_call_objective, state$program, frame$par)
+  numbers <- .Call(C_call_objective, state, frame$par)
   if (!is.null(numbers)) {
     return(numbers)
   }
-  par <- flat_point(state$name, supplied_arguments(state, frame)$par, state$size)
-  elements_of(state$name, run_jit_task(state$name, state$program, list(par = array(par)), FALSE))
+  par <- flat_point(state$name, supplied_arguments(state, frame)$par, state)
+  .Call(C_call_objective, state, par) %||%
+    elements_of(state$name, run_jit_task(state$name, state$program, list(par = array(par)), FALSE))
 }
 
 call_relist <- function(state, frame) {
-  flat <- flat_point("relist", supplied_arguments(state, frame)$par, state$size)
+  flat <- flat_point("relist", supplied_arguments(state, frame)$par, state)
   cut_like(state$start, \(leaf, before) `[<-`(leaf, flat[before + seq_along(leaf)]))
 }
 
@@ -206,14 +294,15 @@ call_report <- function(state, frame) {
   if (!is.null(args$g) && !is.function(args$g)) {
     refuse("report", "`g` must be a function; for the parameters alone, call report(par = )")
   }
-  flat <- flat_point("report", args$par, state$size)
+  flat <- flat_point("report", args$par, state)
   derived <- if (is.null(args$g)) {
     names(flat) <- names(flat_values(state$start))
     list(estimate = flat, slope = diag(state$size))
   } else {
     linearize_report(args$g, state$start, flat)
   }
-  data.frame(estimate = derived$estimate, std_error = delta_errors(state$he(flat), derived$slope))
+  errors <- delta_errors(state$he(flat), derived$slope, if (!is.null(state$gr)) state$gr(flat))
+  data.frame(estimate = derived$estimate, std_error = errors)
 }
 
 # The elements of `g` at `flat`, and their Jacobian with a row for each.
@@ -236,11 +325,20 @@ linearize_report <- function(g, start, flat) {
 }
 
 # The roots of the diagonal of slope %*% solve(hessian) %*% t(slope).
-delta_errors <- function(hessian, slope) {
+delta_errors <- function(hessian, slope, gradient) {
   root <- if (all(is.finite(hessian))) tryCatch(chol(hessian), error = \(error) NULL)
   if (is.null(root)) {
     warning("report: the Hessian is not positive definite; is `par` a minimum?", call. = FALSE)
     return(rep(NaN, nrow(slope)))
   }
-  sqrt(colSums(backsolve(root, t(slope), transpose = TRUE)^2))
+  spread <- \(rows) sqrt(colSums(backsolve(root, t(rows), transpose = TRUE)^2))
+  # Newton's decrement: the length of the step to the minimum, in standard errors.
+  distance <- if (length(gradient)) spread(rbind(gradient)) else 0
+  if (!isTRUE(distance <= 0.1)) {
+    warning(
+      "report: `par` is not a minimum, which seems ", signif(distance, 2), " standard errors away",
+      call. = FALSE
+    )
+  }
+  spread(slope)
 }

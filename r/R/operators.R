@@ -120,10 +120,11 @@ Ops.AnvlArray <- function(e1, e2) {
   )
 }
 
-# Against an operand with methods of its own, such as a time series, the array's win.
+# Against an operand with methods of its own, such as a time series, the array's win. A factor's
+# codes are no numbers, though.
 #' @export
 chooseOpsMethod.AnvlArray <- function(x, y, mx, my, cl, reverse) {
-  TRUE
+  !inherits(y, "swage_factor")
 }
 
 # A generic with further arguments has a method of its own.

@@ -17,21 +17,25 @@ standard errors that must be a negative log-likelihood.}
 \item{static}{The names of those in \code{...} that reach \code{f} as they are, such as sizes and options.}
 }
 \value{
-A list, which survives \code{\link[=saveRDS]{saveRDS()}} and can be sent to workers:
+A list, which survives \code{\link[=saveRDS]{saveRDS()}} and can be sent to workers. There \code{f} is traced again,
+and needs the variables that it read to be as they were.
 \itemize{
 \item \code{par}: the starting values as one flat vector, named as by \code{\link[=unlist]{unlist()}}.
 \item \code{fn(par)}, \code{gr(par)} and \code{he(par)}: the value, gradient and Hessian at a flat vector, as a
-plain number, vector and matrix.
+plain number, vector and matrix. One that has the names of \code{par} is matched by name.
 \item \code{relist(par)}: a flat vector in the structure of the starting values.
 \item \code{report(g, par)}: at the minimum \code{par}, a data frame with the \code{estimate} and the \code{std_error} of
 each element of \code{g(parameters)}, by the delta method. \code{g} is traced as \code{f} is, and gives an
 array or a tree of them; if left out, the parameters themselves. Where the Hessian is not
-positive definite the standard errors are \code{NaN}, with a warning.
+positive definite the standard errors are \code{NaN}, with a warning. There is also a warning if
+the minimum seems more than a tenth of a standard error away.
 }
 }
 \description{
 \code{as_objective()} turns a function of parameters and data into the plain R functions that
-\code{\link[=optim]{optim()}} and \code{\link[=nlminb]{nlminb()}} take, with exact derivatives. Each is \link[=jit]{compiled} at its first call.
+\code{\link[=optim]{optim()}} and \code{\link[=nlminb]{nlminb()}} take, with exact derivatives. \code{f} is traced once, at the first call
+of any of them, and later changes to the variables that it reads have no effect. Each is
+\link[=jit]{compiled} at its first call.
 }
 \details{
 \code{f} receives the parameters as \code{f64} traced values with the structure of \code{par}, and the default
@@ -40,8 +44,9 @@ list to reach them by name. R's own densities \link[=base_r]{cannot take traced 
 \code{\link[=nv_dnorm]{nv_dnorm()}}, or write one out with \code{log()} and \code{lgamma()}.
 
 The data becomes arrays, once: doubles \code{f64}, integers and the codes of factors \code{i32}, and
-logicals \code{bool}. One number has no axes. Lists keep their structure, a data frame becomes the
-list of its columns, and arrays stay as they are.
+logicals \code{bool}. One number has no axes. Lists keep their structure, and arrays stay as they are.
+A data frame becomes a list of its columns, for which \code{nrow()} works. A factor can be a subscript
+or a group, and \code{==} and \code{!=} compare its labels.
 }
 \examples{
 loss <- function(par, y) -sum(nv_dnorm(y, par$mean, exp(par$log_sd), log = TRUE))

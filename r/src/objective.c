@@ -3,19 +3,28 @@
 #include "glue.h"
 
 typedef struct {
-  SEXP state, par;
+  SEXP program, par;
 } evaluation;
 
 static SEXP evaluate(void *data) {
   const evaluation *call = data;
   sw_value par = sw_bare(REAL_RO(call->par), SW_F64, SW_INTS(XLENGTH(call->par)));
   sw_value argument = sw_list(1, &par, (const char *const[]){"par"});
-  sw_value result = swr_cached_result(sw_jit_begin(swr_jitted(call->state), argument, NULL));
+  sw_value result = swr_cached_result(sw_jit_begin(swr_jitted(call->program), argument, NULL));
   if (!result.id) return R_NilValue;
   return swr_read_array(swr_checked(result), Rf_ScalarLogical(FALSE), sw_rank(result) > 1);
 }
 
+/* R keeps one copy of each string. */
+static bool is_in_order(SEXP par, SEXP labels) {
+  SEXP names = Rf_getAttrib(par, R_NamesSymbol);
+  for (int i = 0; i < Rf_length(names) && i < Rf_length(labels); i++)
+    if (STRING_ELT(names, i) != STRING_ELT(labels, i)) return false;
+  return true;
+}
+
 SEXP swr_call_objective(SEXP state, SEXP par) {
-  if (TYPEOF(par) != REALSXP || Rf_isObject(par)) return R_NilValue;
-  return swr_enter("as_objective", evaluate, &(evaluation){state, par});
+  if (TYPEOF(par) != REALSXP || Rf_isObject(par) || !is_in_order(par, swr_field(state, "labels")))
+    return R_NilValue;
+  return swr_enter("as_objective", evaluate, &(evaluation){swr_field(state, "program"), par});
 }

@@ -21,7 +21,7 @@ test_that("fn, gr and he give plain numbers in full precision, on every back end
   expect_identical(as.character(default_float()), "f32")
 })
 
-test_that("each function is traced once, whatever form the point has", {
+test_that("the function is traced once, whatever form the point has", {
   traces <- 0
   objective <- as_objective(function(par) {
     traces <<- traces + 1
@@ -29,7 +29,45 @@ test_that("each function is traced once, whatever form the point has", {
   }, c(1, 1))
   points <- list(c(1, 2), 1:2, c(a = 1, b = 2), matrix(c(1, 2)))
   expect_identical(lapply(points, objective$fn), rep(list(5), 4))
+  expect_identical(list(objective$gr(1:2), objective$he(1:2)), list(c(2, 4), diag(2, 2)))
   expect_identical(traces, 1)
+})
+
+test_that("all the functions see the same outside variables, on every back end", {
+  y <- 1:2
+  objective <- as_objective(\(p) sum((y - p)^2), 0)
+  expect_identical(objective$fn(0), 5)
+  y <- c(10, 20, 30)
+  for (backend in backends) {
+    local_backend(backend)
+    expect_identical(c(objective$gr(0), objective$he(0), objective$fn(0L)), c(-6, 4, 5))
+  }
+})
+
+test_that("parameters with names are matched by name", {
+  objective <- as_objective(\(p) p$a - 10 * p$b + p$c^2, list(a = 0, b = 0, c = 0))
+  point <- c(b = 2, c = 3, a = 1)
+  expect_identical(c(objective$fn(point), objective$fn(point)), c(-10, -10))
+  expect_identical(objective$gr(point), c(1, -10, 6))
+  expect_identical(objective$relist(point), list(a = 1, b = 2, c = 3))
+  expect_identical(objective$fn(c(a = 1, 2, 3)), -10)
+  expect_refused(objective$fn(c(b = 1, a = 2, d = 3)), "fn: .*another order.*`c`")
+  expect_refused(objective$fn(c(a = 1, a = 2, c = 3)), "another order.*`b`")
+})
+
+test_that("factors and data frames give what they give in R", {
+  cars <- transform(mtcars, am = factor(am), cyl = factor(cyl))
+  losses <- list(
+    \(p, d) sum(p[1] * d$mpg * (d$am == 1)), \(p, d) sum(p[d$cyl] * ("6" != d$cyl)),
+    \(p, d) sum(p[1] * (d$cyl[2:5] == 4)), \(p, d) p[1] * (d$am[[1]] == 1) * (d$am[4] == 2),
+    \(p, d) sum(p[1] * (d$am[1:3] == d$am[3:5])),
+    \(p, d) p[1] * NROW(d) + p[2] * nrow(d[c("am", "wt")]) + p[3] * ncol(d) * length(colnames(d))
+  )
+  point <- c(2, 3, 5)
+  for (f in losses) expect_equal(as_objective(f, point, d = cars)$fn(point), f(point, cars))
+  at <- \(f) as_objective(f, 1, d = cars)$fn(1)
+  expect_refused(at(\(p, d) sum(p * d$am)), "not meaningful for a factor")
+  expect_refused(at(\(p, d) sum(d$am == d$cyl)), "same levels")
 })
 
 test_that("a tree of parameters is flattened as by unlist(), and restored", {
@@ -70,6 +108,8 @@ test_that("data is converted once, unless it is static", {
     frame = data.frame(g = factor(c("b", "a")), y = c(NA, 1)), family = "poisson", static = "family"
   )
   objective$fn(0)
+  expect_identical(dim(seen$data$frame), c(2L, 2L))
+  seen$data$frame <- c(seen$data$frame)
   expect_identical(map_tree(seen$data, \(x) paste(dtype(x), toString(shape(x)))), list(
     "f64 ", count = "i32 2", flag = "bool 1, 1", kept = "f32 ", series = "f64 100", nothing = NULL,
     frame = list(g = "i32 2", y = "f64 2")
@@ -114,6 +154,10 @@ test_that("report() warns where there is no minimum", {
   objective <- as_objective(\(x) x[1]^2 - x[2]^2, c(0, 0))
   expect_warning(report <- objective$report(par = c(0, 0)), "not positive definite")
   expect_identical(report$std_error, c(NaN, NaN))
+  # The minimum is sqrt(50) away, and a standard error is sqrt(0.5).
+  objective <- as_objective(\(p) sum((p - 5)^2), c(0, 0))
+  expect_warning(objective$report(par = c(0, 0)), "not a minimum.* 10 standard errors")
+  expect_no_warning(objective$report(par = c(5.001, 5)))
 })
 
 test_that("a failed factorisation makes an optimiser back off", {
