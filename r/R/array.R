@@ -15,7 +15,7 @@
 #' @param dtype A [data type][as_dtype]; by default that of [default_dtypes()] for `data`.
 #' @param device A [device][nv_device]; by default [default_device()].
 #' @param byrow Whether `data` is in row-major order, not R's column-major.
-#' @param nrow,ncol At least one of the two.
+#' @param nrow,ncol At least one of the two, unless `data` is one value.
 #' @param like An array.
 #' @param ... R values, which `c()` combines.
 #' @return An `AnvlArray`; from `arr()` an R array.
@@ -62,13 +62,19 @@ nv_scalar <- function(data, dtype = NULL, device = NULL) {
 #' @export
 nv_matrix <- function(data, nrow = NULL, ncol = NULL, dtype = NULL, device = NULL, byrow = FALSE) {
   given <- c(nrow, ncol)
-  if (!all(vapply(list(nrow %||% 0, ncol %||% 0), is_count, NA)) || !length(given)) {
+  if (is.data.frame(data)) data <- frame_matrix("nv_matrix", data)
+  is_sized <- length(given) || length(data) == 1L
+  if (!is_sized || !all(vapply(list(nrow %||% 0, ncol %||% 0), is_count, NA))) {
     refuse("nv_matrix", "`nrow` or `ncol` must be given, as a whole number")
   }
-  if (is.data.frame(data)) data <- frame_matrix("nv_matrix", data)
   if (inherits(data, "AnvlArray")) check_device("nv_matrix", data, device)
   other <- if (length(data) == 1L) 1 else ceiling(length(data) / max(given, 1))
-  make_array("nv_matrix", data, c(nrow %||% other, ncol %||% other), dtype, device, byrow)
+  shape <- c(nrow %||% other, ncol %||% other)
+  if (inherits(data, "AnvlArray") && length(data) == 1L) {
+    data <- nv_broadcast_to(nv_reshape(data, integer()), shape)
+    byrow <- FALSE
+  }
+  make_array("nv_matrix", data, shape, dtype, device, byrow)
 }
 
 #' @rdname nv_array

@@ -10,7 +10,8 @@
 #' @param data For `ConcreteArray()` an array, for `LiteralArray()` one value.
 #' @param axis,start The axis along which the elements count up, and the first of them.
 #' @param x An array, a traced value, R numbers or an aval.
-#' @param pure Whether to keep only the type, and not where the elements come from.
+#' @param pure Whether to keep only the type, and not where the elements come from. An R value
+#'   then has its default type.
 #' @param e1,e2 Avals that have a data type.
 #' @return An `AbstractArray`, with fields `dtype` and `shape`. `Shape()` gives what the latter
 #'   holds. `eq_type()` tells whether data type and shape agree, and `neq_type()` the opposite.
@@ -92,12 +93,13 @@ IotaArray <- function(shape, dtype, axis, start = 1L) {
 #' @export
 to_abstract <- function(x, pure = FALSE) {
   check_flag("to_abstract", pure)
-  if (!pure && inherits(x, "AbstractArray")) {
-    x
-  } else if (!pure && inherits(x, "AnvlArray")) {
+  aval <- if (inherits(x, "AbstractArray")) x else aval_of("to_abstract", x)
+  if (pure) {
+    new_aval(shape(aval), aval$dtype %||% peek_dtype(aval))
+  } else if (inherits(x, "AnvlArray")) {
     ConcreteArray(x)
   } else {
-    aval_of("to_abstract", x)
+    aval
   }
 }
 

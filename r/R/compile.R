@@ -8,8 +8,9 @@
 #' @param in_tree The [structure][trees] of the named list of arguments.
 #' @param donate The names of arguments that may lend their memory to a result.
 #' @param device The [device][nv_device] to compile for. Without one, it is the one device among
-#'   `arg_devices`, the arrays that `f` closes over and the devices that it names.
-#' @param arg_devices The devices of the array arguments: a list, one device, or `NULL`.
+#'   `arg_device`, the arrays that `f` closes over and the devices that it names.
+#' @param arg_device,arg_devices Under either name, the devices of the array arguments: one device, a
+#'   list, or `NULL`.
 #' @param fallback_device The device if nothing else decides; by default [default_device()].
 #' @param default_dtypes The [default_dtypes()] while `f` is traced; by default the active ones.
 #' @param executable The `exec` that `compile_pjrt()` gives.
@@ -30,7 +31,8 @@
 #' }
 #' @export
 compile_pjrt <- function(f, args_flat, in_tree, donate = character(), device = NULL,
-                         arg_devices = list(), fallback_device = NULL, default_dtypes = NULL) {
+                         arg_device = NULL, fallback_device = NULL, default_dtypes = NULL,
+                         arg_devices = arg_device) {
   caller <- "compile_pjrt"
   check_function(caller, f)
   args <- fill_arguments(caller, in_tree, args_flat)

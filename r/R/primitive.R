@@ -11,6 +11,8 @@
 #' * `p[["reverse"]]` comes from `rule_reverse()`. Forward mode and higher orders are derived from
 #'   it.
 #'
+#' The rules of swage's own primitives, such as `prim_mul[["reverse"]]`, can be read and not set.
+#'
 #' @param name The primitive's name.
 #' @param fn A function. Each formal that takes no array must be in `static`.
 #' @param subgraphs The names of parameters that hold graphs.
@@ -79,6 +81,9 @@ rules_of <- function(caller, primitive, key) {
 #' @export
 `[[<-.AnvlPrimitiveDef` <- function(x, i, ..., value) {
   rules <- rules_of("[[<-", x, i)
+  if (environmentIsLocked(rules)) {
+    refuse("[[<-", "swage's own primitives take no new rules; see prim_custom_gradient()")
+  }
   valid <- if (i == "reverse") inherits(value, "anvl_rule_reverse") else is.function(value)
   if (!valid && !is.null(value)) {
     refuse("[[<-", "the `reverse` rule must come from rule_reverse(), and others be functions")

@@ -4,7 +4,7 @@
 #' and `NULL` an empty one. Everything else is a leaf, data frames too. Leaves are ordered depth
 #' first, as written.
 #'
-#' @param x,.x A tree; for `unflatten()`, a list of leaves.
+#' @param x,.x A tree; for `unflatten()`, a list or a vector of leaves.
 #' @param .l A list of trees of one structure.
 #' @param .f A function of a leaf, or of one leaf from each tree.
 #' @param ... Further arguments to `.f`.
@@ -43,7 +43,8 @@ skeleton_of <- function(caller, tree) {
 #' @rdname trees
 #' @export
 unflatten <- function(tree, x) {
-  tree_fill("unflatten", skeleton_of("unflatten", tree), x)
+  is_vector <- is.atomic(x) && !is_array(x)
+  tree_fill("unflatten", skeleton_of("unflatten", tree), if (is_vector) as.list(x) else x)
 }
 
 #' @rdname trees

@@ -11,9 +11,10 @@ compile_pjrt(
   in_tree,
   donate = character(),
   device = NULL,
-  arg_devices = list(),
+  arg_device = NULL,
   fallback_device = NULL,
-  default_dtypes = NULL
+  default_dtypes = NULL,
+  arg_devices = arg_device
 )
 
 pjrt_execute(executable, ..., simplify = TRUE)
@@ -28,9 +29,10 @@ pjrt_execute(executable, ..., simplify = TRUE)
 \item{donate}{The names of arguments that may lend their memory to a result.}
 
 \item{device}{The \link[=nv_device]{device} to compile for. Without one, it is the one device among
-\code{arg_devices}, the arrays that \code{f} closes over and the devices that it names.}
+\code{arg_device}, the arrays that \code{f} closes over and the devices that it names.}
 
-\item{arg_devices}{The devices of the array arguments: a list, one device, or \code{NULL}.}
+\item{arg_device, arg_devices}{Under either name, the devices of the array arguments: one device, a
+list, or \code{NULL}.}
 
 \item{fallback_device}{The device if nothing else decides; by default \code{\link[=default_device]{default_device()}}.}
 

@@ -76,6 +76,8 @@ derivatives go through it.
 \item \code{p[["reverse"]]} comes from \code{rule_reverse()}. Forward mode and higher orders are derived from
 it.
 }
+
+The rules of swage's own primitives, such as \code{prim_mul[["reverse"]]}, can be read and not set.
 }
 \examples{
 prim_square <- new_primitive("square", function(x) {

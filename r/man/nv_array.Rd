@@ -41,7 +41,7 @@ is.}
 
 \item{byrow}{Whether \code{data} is in row-major order, not R's column-major.}
 
-\item{nrow, ncol}{At least one of the two.}
+\item{nrow, ncol}{At least one of the two, unless \code{data} is one value.}
 
 \item{like}{An array.}
 

@@ -46,7 +46,8 @@ neq_type(e1, e2)
 
 \item{x}{An array, a traced value, R numbers or an aval.}
 
-\item{pure}{Whether to keep only the type, and not where the elements come from.}
+\item{pure}{Whether to keep only the type, and not where the elements come from. An R value
+then has its default type.}
 
 \item{e1, e2}{Avals that have a data type.}
 }

@@ -26,7 +26,7 @@ map_tree(.x, .f, ...)
 pmap_tree(.l, .f, ...)
 }
 \arguments{
-\item{x, .x}{A tree; for \code{unflatten()}, a list of leaves.}
+\item{x, .x}{A tree; for \code{unflatten()}, a list or a vector of leaves.}
 
 \item{tree}{The structure that \code{build_tree()} gives.}
 

@@ -1,0 +1,47 @@
+# What anvl 0.5 takes, and its manual hardly mentions.
+
+test_that("one value fills a matrix, which needs no size", {
+  expect_identical(as_array(nv_matrix(7)), matrix(7))
+  expect_identical(as_array(nv_matrix(f64(7))), matrix(7))
+  filled <- nv_matrix(nv_scalar(7, "f32"), 2, 3, byrow = TRUE)
+  expect_identical(list(as_array(filled), dtype_name(filled)), list(matrix(7, 2, 3), "f32"))
+})
+
+test_that("the pure type of an R value is its default", {
+  expect_identical(to_abstract(2L, pure = TRUE), AbstractArray("i32", integer()))
+  expect_identical(to_abstract(RData(3, "logical"), pure = TRUE), AbstractArray("bool", 3))
+  expect_identical(to_abstract(2L), RData(integer(), "integer"))
+})
+
+test_that("leaves may come in a vector", {
+  expect_identical(unflatten(build_tree(list(1)), 1), list(1))
+  expect_identical(unflatten(build_tree(list(a = 0, list(0))), 1:2), list(a = 1L, list(2L)))
+})
+
+test_that("a user's primitive can borrow the rules of one of swage's", {
+  borrow <- function(primitive, fn, static = character()) {
+    own <- new_primitive("own", fn, static = static)
+    for (rule in c("stablehlo", "reverse")) own[[rule]] <- primitive[[rule]]
+    own
+  }
+  times <- borrow(prim_mul, \(a, b) {
+    graph_desc_add(self, list(a = a, b = b), infer_fn = \(a, b) list(a))[[1]]
+  })
+  expect_identical(plain(value_and_gradient(times)(f64(2), f64(5))),
+                   list(value = 10, grad = list(a = 5, b = 2)))
+  reversed <- borrow(prim_rev, static = "axes", \(x, axes) {
+    graph_desc_add(self, list(x), list(axes = axes), \(x, axes) list(x))[[1]]
+  })
+  expect_identical(plain(gradient(\(x) sum(reversed(x, 1) * 1:3))(f64(1:3))$x), c(3, 2, 1))
+  expect_s3_class(prim_mul[["reverse"]], "anvl_rule_reverse")
+  expect_refused(prim_mul[["reverse"]] <- NULL, "no new rules")
+})
+
+test_that("compile_pjrt() takes the arguments' device under both names", {
+  withr::local_options(warnPartialMatchArgs = TRUE)
+  args <- list(x = nv_aval("f32", 3))
+  far <- nv_device("cpu:1")
+  on <- \(...) compile_pjrt(identity, flatten(args), build_tree(args), ...)$device
+  expect_no_warning(devices <- list(on(arg_device = far), on(arg_devices = list(far))))
+  expect_identical(devices, list(far, far))
+})
