@@ -31,6 +31,13 @@ SW_API sw_value sw_get(sw_value list, const char *name);
 /* Valid as long as the list. NULL if it has no names or no such position. */
 SW_API const char *sw_name_at(sw_value list, int position);
 
+/* A copy of `list` with a label: text or a static value that says what sort of list it is, such as
+ * its class in a binding's language. A label is no leaf. It is part of the structure, so
+ * transformations hand it on and compare it. */
+SW_API sw_value sw_with_label(sw_value list, sw_value label);
+/* sw_null() for a list without one. */
+SW_API sw_value sw_label(sw_value list);
+
 /* The number of leaves; -1 for poison. */
 SW_API int sw_tree_size(sw_value tree);
 /* The leaves, as an unnamed list. */
@@ -39,7 +46,8 @@ SW_API sw_value sw_tree_leaves(sw_value tree);
 SW_API sw_value sw_tree_fill(sw_value tree, sw_value leaves);
 /* `tree` with a placeholder for each leaf, so that it holds on to none. */
 SW_API sw_value sw_tree_structure(sw_value tree);
-/* SW_OK if kinds of node, order and names all agree. The error names the first difference. */
+/* SW_OK if kinds of node, order, names and labels all agree. The error names the first difference.
+ */
 SW_API sw_status sw_tree_match(sw_value a, sw_value b);
 /* Text: the path to a leaf, such as "v$w[[3]]" or, under the C convention, "v.w[2]". */
 SW_API sw_value sw_tree_path(sw_value tree, int leaf);

@@ -34,7 +34,7 @@ run_if <- function(caller, pred, true, false) {
 }
 
 run_while <- function(caller, init, cond, body) {
-  if (!is_plain_list(init) || !length(init) || !is_uniquely_named(init)) {
+  if (!is.list(init) || !length(init) || !is_uniquely_named(init)) {
     refuse(caller, "`init` must be a list of one or more items with distinct names")
   }
   check_function(caller, cond)

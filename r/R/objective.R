@@ -88,6 +88,9 @@ starting_values <- function(par) {
     kept <- attributes(leaf)[intersect(names(attributes(leaf)), c("names", "dim", "dimnames"))]
     `attributes<-`(as.double(leaf), kept)
   })$par
+  if (any(vapply(flatten(start), is.list, NA))) {
+    refuse("as_objective", "the lists in `par` cannot have a class")
+  }
   if (!length(unlist(start))) refuse("as_objective", "`par` has no parameters")
   start
 }

@@ -1,8 +1,11 @@
 #' Trees of values
 #'
 #' Functions that swage transforms take and return trees. A list without a class is an inner node,
-#' and `NULL` an empty one. Everything else is a leaf, data frames too. Leaves are ordered depth
-#' first, as written.
+#' and `NULL` an empty one. Leaves are ordered depth first, as written.
+#'
+#' A list with a class is an inner node too if it holds an array, and for transformations and
+#' control flow also if it holds only R numbers. It keeps its class and other attributes, which must
+#' be plain data. Everything else is a leaf, data frames too.
 #'
 #' @param x,.x A tree; for `unflatten()`, a list or a vector of leaves.
 #' @param .l A list of trees of one structure.
@@ -31,7 +34,8 @@ flatten <- function(x) {
 #' @rdname trees
 #' @export
 build_tree <- function(x) {
-  placeholders <- rep(list(TRUE), length(tree_leaves("build_tree", x)))
+  # With avals for leaves, a list that has a class stays an inner node.
+  placeholders <- rep(list(new_rdata(integer(), "logical")), length(tree_leaves("build_tree", x)))
   structure(list(skeleton = tree_fill("build_tree", x, placeholders)), class = "RTree")
 }
 

@@ -34,6 +34,9 @@ nv_eigh(x)
 \item \code{nv_eigh()}: \code{values}, ascending, and \code{vectors}, in columns, of the symmetric matrix with the
 lower triangle of \code{x}.
 }
+
+In each column of \code{vectors} and \code{u}, the element of greatest magnitude is positive, on every
+device. Of several within 0.1\% of it, the last is. Base R's signs may differ.
 }
 \description{
 A matrix is the last two axes, \verb{(m, n)} with \code{k = min(m, n)}, and any before them are a batch.

@@ -44,8 +44,12 @@ the number of leaves and \code{tree_path()} the way to one. The others give a tr
 }
 \description{
 Functions that swage transforms take and return trees. A list without a class is an inner node,
-and \code{NULL} an empty one. Everything else is a leaf, data frames too. Leaves are ordered depth
-first, as written.
+and \code{NULL} an empty one. Leaves are ordered depth first, as written.
+}
+\details{
+A list with a class is an inner node too if it holds an array, and for transformations and
+control flow also if it holds only R numbers. It keeps its class and other attributes, which must
+be plain data. Everything else is a leaf, data frames too.
 }
 \examples{
 x <- list(u = 1, v = list(2, NULL, 3))

@@ -150,15 +150,20 @@ SEXP swr_call_cached(SEXP state, SEXP frame) {
   return result;
 }
 
+/* Adds the static values and labels in `tree` to the tail of the cell `found`. */
+static void collect_keys(sw_value tree, SEXP found) {
+  bool is_list = sw_kind_of(swr_checked(tree)) == SW_KIND_LIST;
+  SEXP key = is_list ? swr_label(tree) : swr_static_object(tree);
+  if (key) SETCDR(found, Rf_cons(key, CDR(found)));
+  for (int i = 0; is_list && i < sw_length(tree); i++) collect_keys(sw_at(tree, i), found);
+}
+
 SEXP swr_trim_keys(SEXP state) {
-  sw_value leaves = swr_checked(sw_tree_leaves(sw_jit_cache_keys(swr_jitted(state))));
-  SEXP keys = PROTECT(Rf_allocVector(VECSXP, sw_length(leaves)));
-  for (int i = 0; i < sw_length(leaves); i++) {
-    SEXP key = swr_static_object(swr_checked(sw_at(leaves, i)));
-    if (key) SET_VECTOR_ELT(keys, i, key);
-  }
+  SEXP found = PROTECT(Rf_list1(R_NilValue));
+  collect_keys(sw_jit_cache_keys(swr_jitted(state)), found);
+  SEXP keys = PROTECT(Rf_PairToVectorList(CDR(found)));
   SET_VECTOR_ELT(companions(state), KEYS, keys);
-  UNPROTECT(1);
+  UNPROTECT(2);
   return keys;
 }
 

@@ -1,5 +1,5 @@
 /* Who keeps what alive: R objects that own handles, and handles that borrow R objects. */
-#include "glue.h"
+#include "variables.h"
 
 _Static_assert(sizeof(void *) >= sizeof(uint64_t), "an external pointer holds a handle");
 
@@ -84,8 +84,7 @@ typedef struct {
 
 static SEXP compare(void *data) {
   comparison *c = data;
-  int flags = IDENT_NUM_AS_BITS | IDENT_NA_AS_BITS | IDENT_USE_CLOENV;
-  c->identical = R_compute_identical(c->a, c->b, flags);
+  c->identical = R_compute_identical(c->a, c->b, SWR_IDENTICAL_BITS);
   return R_NilValue;
 }
 
@@ -102,3 +101,16 @@ sw_value swr_static(SEXP x) {
 }
 
 SEXP swr_static_object(sw_value leaf) { return sw_static_payload(leaf, &r_objects); }
+
+/* Labels */
+
+static void release_object(void *payload) { R_ReleaseObject(payload); }
+
+static const sw_static_class labels = {sizeof labels, NULL, equal_static, release_object};
+
+sw_value swr_with_label(sw_value list, SEXP label) {
+  R_PreserveObject(label);
+  return swr_checked(sw_with_label(list, sw_static(&labels, label)));
+}
+
+SEXP swr_label(sw_value list) { return sw_static_payload(sw_label(list), &labels); }

@@ -1,7 +1,7 @@
 /* Turning the library's values into R objects. */
 #include <limits.h>
 
-#include "glue.h"
+#include "variables.h"
 
 SEXP swr_status_result(sw_status status) {
   swr_need(status);
@@ -70,6 +70,8 @@ static SEXP list_result(sw_value list) {
     Rf_setAttrib(result, R_NamesSymbol, names);
     UNPROTECT(1);
   }
+  SEXP label = swr_label(list);
+  if (label) Rf_copyMostAttrib(label, result);
   UNPROTECT(1);
   return result;
 }

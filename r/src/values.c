@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "arguments.h"
+#include "variables.h"
 
 /* The way from the root of a tree to a node, spelt out only for an error. */
 typedef struct path {
@@ -155,9 +156,45 @@ sw_value swr_list_like(SEXP like, const sw_value *items) {
   return swr_checked(sw_list(count, items, texts));
 }
 
+/* Lists with a class */
+
+enum { ARRAYS = 1, DATA = 2, REFERENCES = 4 }; /* DATA is any but numbers */
+
+/* What there is among the leaves of `x`, besides numbers. */
+static unsigned contents(SEXP x) {
+  if (swr_is_array_object(x) || Rf_inherits(x, "AbstractArray")) return ARRAYS;
+  if (Rf_isNull(x) || !swr_not_numbers(x)) return 0;
+  if (TYPEOF(x) != VECSXP) return Rf_isVectorAtomic(x) ? DATA : REFERENCES;
+  R_CheckStack();
+  unsigned found = describe_class(x) ? DATA : 0;
+  for (R_xlen_t i = 0; i < XLENGTH(x); i++) found |= contents(VECTOR_ELT(x, i));
+  return found;
+}
+
+/* Where a leaf can be any object, a list with a class stays whole unless there is work in it. */
+static bool is_inner_node(SEXP x, swr_leaves leaves) {
+  if (TYPEOF(x) != VECSXP || describe_class(x)) return false;
+  if (!Rf_isObject(x) || leaves == SWR_OPERANDS) return true;
+  unsigned found = contents(x);
+  return (found & ARRAYS) || (!found && leaves == SWR_LENIENT);
+}
+
+/* The label is an empty list with the class and other attributes of `x`. */
+static sw_value with_attributes(sw_value list, SEXP x, const path *where) {
+  SEXP label = PROTECT(Rf_allocVector(VECSXP, 0));
+  Rf_copyMostAttrib(x, label);
+  SEXP call = PROTECT(Rf_lang2(Rf_install("attributes"), label));
+  if (contents(PROTECT(Rf_eval(call, R_BaseEnv))) & (ARRAYS | REFERENCES))
+    swr_fail("the attributes of `%s` must be plain data, not arrays, code or environments",
+             path_text(where));
+  list = swr_with_label(list, label);
+  UNPROTECT(3);
+  return list;
+}
+
 static sw_value tree(SEXP x, swr_leaves leaves, const path *where) {
   if (Rf_isNull(x)) return sw_null();
-  if (TYPEOF(x) != VECSXP || Rf_isObject(x)) return swr_checked(leaf(x, leaves, where));
+  if (!is_inner_node(x, leaves)) return swr_checked(leaf(x, leaves, where));
   /* The library limits the depth, but learns of it only on the way back up. */
   R_CheckStack();
   int count = Rf_length(x);
@@ -165,7 +202,8 @@ static sw_value tree(SEXP x, swr_leaves leaves, const path *where) {
   sw_value *items = SWR_SCRATCH(sw_value, count);
   for (int i = 0; i < count; i++)
     items[i] = tree(VECTOR_ELT(x, i), leaves, &(path){where, name_at(names, i), i + 1});
-  return swr_list_like(x, items);
+  sw_value list = swr_list_like(x, items);
+  return Rf_isObject(x) ? with_attributes(list, x, where) : list;
 }
 
 sw_value swr_tree(SEXP x, swr_leaves leaves, const char *name) {

@@ -24,6 +24,12 @@ bool swr_unchanged(SEXP watch);
 /* Until it has a watch, a jitted function does not trust its programs. */
 SEXP swr_set_watch(SEXP state, SEXP watch);
 
+/* A label is the one R object that the library protects, since it may outlive its call in a cached
+ * result. So it must be plain data, which cannot lead back to the cache. */
+sw_value swr_with_label(sw_value list, SEXP label);
+/* NULL if the list has none. */
+SEXP swr_label(sw_value list);
+
 /* How static values and variables are compared: 0 is not -0, nor NA NaN. */
 enum { SWR_IDENTICAL_BITS = IDENT_NUM_AS_BITS | IDENT_NA_AS_BITS | IDENT_USE_CLOENV };
 

@@ -21,6 +21,7 @@ static void finalize(swi_object *object) {
   swi_list *list = (swi_list *)object;
   free_index(list->index);
   swi_release(list->metadata);
+  swi_release(list->label);
   for (int i = 0; i < list->count; i++) swi_release(list->items[i]);
 }
 
@@ -136,6 +137,34 @@ const char *sw_name_at(sw_value list, int position) {
   return named ? found->names[position] : NULL;
 }
 
+/* A list with the names of `like`. */
+static sw_value labelled(const swi_list *like, const sw_value *items, sw_value label) {
+  sw_value handle = sw_list(like->count, items, like->names);
+  swi_list *list = label.id ? (swi_list *)swi_as_list(handle) : NULL;
+  if (list) list->label = swi_retain(label);
+  return handle;
+}
+
+static sw_value with_label(sw_value value, sw_value label) {
+  const swi_list *list = swi_object_of(value, SW_KIND_LIST);
+  if (!list || swi_failed(label)) return swi_poison();
+  sw_kind kind = sw_kind_of(label);
+  if (kind == SW_KIND_TEXT || kind == SW_KIND_STATIC) return labelled(list, list->items, label);
+  return swi_invalid("a label must be text or a static value, not %s", swi_kind_name(kind));
+}
+
+sw_value sw_with_label(sw_value list, sw_value label) {
+  return SWI_PICK("with_label", with_label(list, label));
+}
+
+static sw_value label_of(sw_value value) {
+  const swi_list *list = swi_object_of(value, SW_KIND_LIST);
+  if (!list) return swi_poison();
+  return list->label.id ? list->label : sw_null();
+}
+
+sw_value sw_label(sw_value list) { return SWI_PICK("label", label_of(list)); }
+
 int sw_tree_size(sw_value tree) { return swi_failed(tree) ? -1 : leaves_of(swi_peek(tree)); }
 
 static sw_value *gather_leaves(sw_value tree, sw_value *next) {
@@ -165,7 +194,7 @@ static sw_value refill(sw_value tree, const sw_value **next) {
     items[i] = refill(list->items[i], next);
     if (sw_kind_of(items[i]) == SW_KIND_POISON) return items[i];
   }
-  return sw_list(list->count, items, list->names);
+  return labelled(list, items, list->label);
 }
 
 sw_value swi_unflatten(sw_value tree, const sw_value *leaves) {

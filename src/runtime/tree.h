@@ -17,6 +17,7 @@ typedef struct {
   const char **names;       /* NULL if it has none */
   _Atomic(swi_map *) index; /* of many names, from the first search on */
   sw_value metadata;        /* see sw_with_metadata(); zeroed if it has none */
+  sw_value label;           /* see sw_with_label(); the same */
   sw_value items[];
 } swi_list;
 
@@ -59,5 +60,10 @@ sw_value swi_text_value(char *text);
  */
 uint64_t swi_static_hash(uint64_t hash, const swi_object *leaf);
 bool swi_static_equal(const swi_object *a, const swi_object *b);
+
+static inline bool swi_same_label(const swi_list *a, const swi_list *b) {
+  return a->label.id == b->label.id ||
+         (a->label.id && b->label.id && swi_static_equal(swi_peek(a->label), swi_peek(b->label)));
+}
 
 #endif

@@ -124,9 +124,18 @@ static sw_status report_difference(sw_value a, sw_value b, const step *where) {
   return SW_ERR_ARGUMENT;
 }
 
+static sw_status report_labels(const step *where) {
+  swi_text path = {0};
+  put_steps(&path, where);
+  return swi_refuse("the trees differ at %s: the lists have different %s",
+                    quote_path(&path, "the root").text,
+                    swi_r_convention() ? "classes or attributes" : "labels");
+}
+
 static sw_status match(sw_value a, sw_value b, const step *where) {
   if (!same_node(a, b)) return report_difference(a, b, where);
   const swi_list *x = swi_as_list(a), *y = swi_as_list(b);
+  if (x && y && !swi_same_label(x, y)) return report_labels(where);
   for (int i = 0; x && y && i < x->count; i++)
     SWI_TRY(match(x->items[i], y->items[i], &(step){where, x, i}));
   return SW_OK;

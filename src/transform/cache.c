@@ -37,7 +37,7 @@ static bool same_argument(sw_value a, sw_value b) {
   }
   if (x->kind != SW_KIND_LIST || y->kind != SW_KIND_LIST) return swi_static_equal(x, y);
   const swi_list *p = (const swi_list *)x, *q = (const swi_list *)y;
-  if (p->count != q->count || !p->names != !q->names) return false;
+  if (p->count != q->count || !p->names != !q->names || !swi_same_label(p, q)) return false;
   for (int i = 0; i < p->count; i++)
     if ((p->names && strcmp(p->names[i], q->names[i]) != 0) ||
         !same_argument(p->items[i], q->items[i]))

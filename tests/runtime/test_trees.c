@@ -39,6 +39,27 @@ static void a_mismatch_names_the_first_difference(void **state) {
   assert_fails(sw_tree_match(example(), SW_LIST(sw_real(1), v)), "differ at the root");
 }
 
+static sw_value echo(sw_value argument, void *traces) {
+  ++*(int *)traces;
+  return argument;
+}
+
+static void a_label_is_part_of_the_structure(void **state) {
+  sw_value fit = sw_with_label(example(), sw_text("fit"));
+  assert_int_equal(sw_tree_size(fit), 3);
+  assert_int_equal(sw_kind_of(sw_label(example())), SW_KIND_NULL);
+  assert_ok(sw_tree_match(sw_tree_structure(fit), sw_with_label(example(), sw_text("fit"))));
+  assert_fails(sw_tree_match(SW_LIST(fit), SW_LIST(example())), "`[0]`: the lists have different");
+  assert_error(sw_with_label(fit, sw_real(1)), "text or a static value");
+
+  int traces = 0;
+  sw_fn f = sw_jit(sw_closure(echo, &traces));
+  const char *labels[] = {"fit", "model", "fit"};
+  for (int i = 0; i < 3; i++)
+    assert_text(sw_label(sw_call(f, sw_with_label(fit, sw_text(labels[i])))), labels[i]);
+  assert_int_equal(traces, 2);
+}
+
 static void depth_and_size_are_limited(void **state) {
   sw_value deep = sw_real(1), wide = deep;
   for (int i = 0; i < 500; i++) deep = SW_LIST(deep);
@@ -53,6 +74,7 @@ int main(void) {
       TEST(leaves_come_depth_first),
       TEST(paths_follow_the_convention),
       TEST(a_mismatch_names_the_first_difference),
+      TEST(a_label_is_part_of_the_structure),
       TEST(depth_and_size_are_limited),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -29,3 +29,53 @@ test_that("a tree that is too deep is an error", {
   deep <- Reduce(\(tree, i) list(tree), 1:600, 1)
   expect_refused(flatten(deep), class = "swage_error_limit")
 })
+
+fit <- function(..., class = "fit") {
+  structure(list(...), class = class, link = "log")
+}
+
+test_that("a list with a class is an inner node if it holds an array", {
+  model <- fit(w = f64(c(1, 2)), inner = fit(b = f64(3), name = "a"))
+  expect_identical(plain(model), fit(w = c(1, 2), inner = fit(b = 3, name = "a")))
+  expect_identical(unflatten(build_tree(model), 1:3), fit(w = 1L, inner = fit(b = 2L, name = 3L)))
+  expect_identical(flatten(list(fit(1, 2))), list(fit(1, 2)))
+  expect_refused(pmap_tree(list(model, unclass(model)), c), "different classes")
+})
+
+test_that("transformations keep the class of a list, on each back end", {
+  score <- function(model) UseMethod("score")
+  score.fit <- function(model) sum(model$w^2) * nchar(attr(model, "link"))
+  score.other <- function(model) sum(model$w)
+  for (backend in backends) {
+    local_backend(backend)
+    f <- jit(\(model) fit(score = score(model), class = "result"))
+    for (w in list(f64(c(1, 2)), c(1, 2))) {
+      expect_identical(plain(f(fit(w = w))), fit(score = 15, class = "result"))
+      gc()
+      expect_identical(plain(f(fit(w = w, class = "other"))), fit(score = 3, class = "result"))
+      expect_identical(plain(f(fit(w = w))), fit(score = 15, class = "result"))
+    }
+    expect_identical(jit_cache_size(f), 4L)
+  }
+  model <- fit(w = c(1, 2))
+  expect_identical(plain(gradient(\(model) score(model))(model)$model), fit(w = c(6, 12)))
+  expect_identical(plain(pullback(\(model) score(model), model)(1)$model), fit(w = c(6, 12)))
+  expect_identical(plain(vectorize(\(model) fit(s = score(model)))(model)), fit(s = c(3, 12)))
+  expect_identical(plain(nv_while(fit(n = 1), \(n) n < 9, \(n) fit(n = n * 2))), fit(n = 16))
+  twice <- \(model, x) list(carry = fit(w = model$w * 2), out = score(model))
+  expect_identical(plain(nv_scan(model, NULL, twice, steps = 2)),
+                   list(carry = fit(w = c(4, 8)), out = c(15, 60)))
+
+  f <- jit(\(model) score(model))
+  f(model)
+  score.fit <- function(model) -1
+  expect_identical(plain(f(model)), -1)
+})
+
+test_that("a class is not lost or mixed up in silence", {
+  expect_refused(nv_if(TRUE, \() fit(1), \() list(1)), "branches differ.*different classes")
+  expect_refused(jit(identity)(structure(fit(1), f = sum)), "attributes of `x` must be plain data")
+  expect_refused(jit(identity)(cars), "data frame")
+  options <- fit(n = 2, name = "a")
+  vectorize(\(x, given) x * length(expect_identical(given, options)))(c(1, 2), options)
+})
