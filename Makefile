@@ -12,7 +12,7 @@ all:
 demo:
 	@tools/build.sh release example_logistic
 	@tools/plugin.sh cpu || echo "XLA's plugin could not be installed."
-	@build/release/examples/logistic examples/data/infert.csv
+	@build/release/examples/logistic examples/data/infert.safetensors
 
 install: all
 	cmake --install build/release --prefix "$(PREFIX)"

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
+from safetensors.numpy import load_file
 
 Inputs = dict[str, NDArray[Any]]
 Maker = Callable[[Generator], Inputs]
@@ -98,18 +99,19 @@ def ode(_: Generator) -> Inputs:
     return {"start": np.ones(3), "theta": np.array([10, 28, 8 / 3])}
 
 
-def _example_data(name: str) -> NDArray[np.float64]:
-    return np.loadtxt(f"examples/data/{name}.csv", delimiter=",", skiprows=1)
+def _example_data(name: str) -> Inputs:
+    return load_file(f"examples/data/{name}.safetensors")
 
 
 def nile(_: Generator) -> Inputs:
-    return {"log_variances": np.log([1e3, 1e4]), "flow": _example_data("nile")}
+    return {"log_variances": np.log([1e3, 1e4]), "flow": _example_data("nile")["flow"]}
 
 
 def infert(rng: Generator) -> Inputs:
-    X = _example_data("infert")
-    y = X[:, 0].copy()
-    X[:, 0] = 1
+    study = _example_data("infert")
+    y = study["case"]
+    terms = ["spontaneous", "induced", "age", "parity"]
+    X = np.column_stack([np.ones_like(y), *(study[term] for term in terms)])
     return {"coefficients": rng.normal(0, 0.02, X.shape[1:]), "x": X, "y": y}
 
 

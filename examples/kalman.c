@@ -7,7 +7,7 @@
 
 #include <swage/swage.h>
 
-enum { YEARS = 100, STEPS = 10 };
+enum { STEPS = 20 };
 enum { LEVEL, NOISE };
 
 /* The carry is the estimate of the level and its variance. Each year gives its term of the loss. */
@@ -27,31 +27,25 @@ static sw_value filter_step(sw_value carry_and_flow, void *data) {
 static sw_value negative_log_likelihood(sw_value log_variances, void *data) {
   sw_value flow = *(sw_value *)data, variances = sw_exp(log_variances);
   sw_value start = SW_LIST(sw_select(flow, 0, 0), sw_select(variances, 0, NOISE));
-  sw_value later = sw_select(flow, 0, sw_span(1, YEARS, 1));
+  sw_value later = sw_select(flow, 0, sw_span(1, sw_count(flow), 1));
   sw_value filtered = sw_scan(start, later, sw_closure(filter_step, &variances), -1, false);
   return sw_mul(0.5, sw_sum(sw_get(filtered, "out"), SW_ALL, 0));
 }
 
-static sw_value read_flow(const char *path) {
-  double flow[YEARS];
-  int n = 0;
-  FILE *file = fopen(path, "r");
-  if (file && fscanf(file, "%*s") == 0)
-    while (n < YEARS && fscanf(file, "%lf", &flow[n]) == 1) n++;
-  if (file) fclose(file);
-  if (n < YEARS) return sw_error("cannot read %d years from %s", YEARS, path);
-  return sw_array(flow, SW_F64, SW_INTS(YEARS));
-}
-
 int main(int argc, char **argv) {
   sw_scope scope = sw_open();
-  sw_value flow = read_flow(argc > 1 ? argv[1] : "examples/data/nile.csv");
+  sw_value flow = sw_get(sw_load(argc > 1 ? argv[1] : "examples/data/nile.safetensors"), "flow");
   sw_fn loss = sw_closure(negative_log_likelihood, &flow);
   sw_fn gradient = sw_jit(sw_grad(loss)), hessian = sw_jit(sw_hessian(loss, SW_ALL));
 
   sw_value theta = sw_log(sw_array((double[]){1e3, 1e4}, SW_F64, SW_INTS(2)));
-  for (int i = 0; i < STEPS; i++)
-    theta = sw_sub(theta, sw_solve(sw_call(hessian, theta), sw_call(gradient, theta)));
+  sw_value step = sw_null();
+  for (int i = 0; i < STEPS; i++) {
+    step = sw_solve(sw_call(hessian, theta), sw_call(gradient, theta));
+    theta = sw_sub(theta, step);
+  }
+  if (!(sw_item(sw_max(sw_abs(step), SW_ALL, 0)) < 1e-8))
+    theta = sw_error("Newton's method has not converged in %d steps", STEPS);
 
   /* The delta method takes the standard errors from the log scale to that of the variances. */
   sw_value covariance = sw_inv(sw_call(hessian, theta));
@@ -61,8 +55,8 @@ int main(int argc, char **argv) {
     printf("variance   estimate  std. error\n");
     printf("level    %10.2f  %10.2f\n", table[LEVEL][0], table[LEVEL][1]);
     printf("noise    %10.2f  %10.2f\n", table[NOISE][0], table[NOISE][1]);
-  } else {
-    fprintf(stderr, "%s\n", sw_last_error());
   }
-  return sw_close(scope) != SW_OK;
+  sw_status status = sw_close(scope);
+  if (status != SW_OK) fprintf(stderr, "%s\n", sw_last_error());
+  return status != SW_OK;
 }
