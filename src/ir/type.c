@@ -31,7 +31,10 @@ sw_status swi_type_check(const swi_type *type) {
   return SW_OK;
 }
 
+const int64_t swi_poison_sizes[1];
+
 sw_status swi_type_init(swi_type *type, sw_dtype dtype, sw_ints shape) {
+  if (shape.items == swi_poison_sizes) return swi_failure();
   if (shape.count < 0 || (shape.count && !shape.items)) return swi_refuse("the shape is missing");
   SWI_TRY(check_rank(shape.count));
   type->dtype = dtype;

@@ -43,6 +43,8 @@ sw_dtype swi_default_dtype(sw_category category);
 
 /* Checks a caller's dtype and shape against the limits. */
 sw_status swi_type_init(swi_type *type, sw_dtype dtype, sw_ints shape);
+/* The items of the shape of poison. swi_type_init() keeps the error that sw_shape() has set. */
+extern const int64_t swi_poison_sizes[1];
 sw_status swi_type_check(const swi_type *type);
 const swi_type *swi_scalar_type(sw_dtype dtype);
 

@@ -139,7 +139,7 @@ sw_ints sw_shape(sw_value x) {
   const swi_operand *operand = swi_typed_of(x);
   if (operand) return swi_shape_of(operand->type);
   (void)swi_poison();
-  return (sw_ints){-1, NULL};
+  return (sw_ints){-1, swi_poison_sizes};
 }
 
 int sw_rank(sw_value x) { return sw_shape(x).count; }

@@ -43,6 +43,13 @@ static void a_missing_size_is_no_number(void **state) {
   assert_fails(sw_close(scope), "needs one element");
 }
 
+static void the_shape_of_poison_keeps_its_error(void **state) {
+  assert_error(sw_zeros(sw_shape(mismatch()), SW_F64), "do not broadcast");
+  /* No machine can address so much. */
+  sw_value draws = sw_runif(SW_INTS(1LL << 47), sw_rng_state(1), 0, 1, SW_F64);
+  assert_int_equal(sw_check(draws), SW_ERR_MEMORY);
+}
+
 static sw_value ignores_an_error(sw_value x, void *data) {
   mismatch();
   return sw_negate(x);
@@ -151,10 +158,15 @@ static void donating_a_result_leaves_its_operand(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(a_failed_read_fails_the_trace),         TEST(a_missing_size_is_no_number),
-      TEST(a_callback_cannot_ignore_an_error),     TEST(poison_outlasts_sweeps_and_inner_scopes),
-      TEST(a_lack_of_memory_is_reported_too),      TEST(literals_keep_their_value),
-      TEST(a_read_needs_memory_of_the_right_type), TEST(no_message_is_cut_in_mid_character),
+      TEST(a_failed_read_fails_the_trace),
+      TEST(a_missing_size_is_no_number),
+      TEST(the_shape_of_poison_keeps_its_error),
+      TEST(a_callback_cannot_ignore_an_error),
+      TEST(poison_outlasts_sweeps_and_inner_scopes),
+      TEST(a_lack_of_memory_is_reported_too),
+      TEST(literals_keep_their_value),
+      TEST(a_read_needs_memory_of_the_right_type),
+      TEST(no_message_is_cut_in_mid_character),
       TEST(donating_a_result_leaves_its_operand),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
