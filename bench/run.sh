@@ -7,6 +7,7 @@ source "$(dirname "$0")/../tools/env.sh"
 need_python
 need_plugin
 if [[ -z ${BENCH_WORKER:-} ]]; then
+  need_packages libopenblas-dev
   tools/build.sh release bench_worker >&2
   export BENCH_WORKER=build/release/bench/worker
 fi

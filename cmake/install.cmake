@@ -1,6 +1,24 @@
 # Installs the headers, both libraries, and what pkg-config and find_package() read.
 include(CMakePackageConfigHelpers)
 
+# Users of the static library get BLAS by name: the path of a shared library cannot be linked with
+# -static. A static LAPACK needs Fortran's libraries too.
+set(blas_flags "")
+foreach(library ${blas_libraries})
+  if(library MATCHES "^(/.*)/lib([^/]+)\\.(so|a)$")
+    list(APPEND blas_flags -L${CMAKE_MATCH_1} -l${CMAKE_MATCH_2})
+  else()
+    list(APPEND blas_flags ${library})
+  endif()
+endforeach()
+foreach(name gfortran quadmath)
+  find_library(SWAGE_${name} lib${name}.a PATHS ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES} NO_DEFAULT_PATH)
+  if(blas_libraries AND SWAGE_${name})
+    list(APPEND blas_flags -l${name})
+  endif()
+endforeach()
+target_link_libraries(swage_static INTERFACE "$<INSTALL_INTERFACE:${blas_flags};m>")
+
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/swage)
 install(TARGETS swage swage_static EXPORT swage-targets)
 install(DIRECTORY include/swage TYPE INCLUDE)
@@ -12,11 +30,10 @@ install(FILES cmake/swage-config.cmake ${PROJECT_BINARY_DIR}/swage-config-versio
 # Paths start from the file itself, so that `cmake --install --prefix` and moving the tree work.
 set(pkgconfig_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
 file(RELATIVE_PATH pc_includedir ${pkgconfig_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-set(pc_private ${blas_libraries} -lm -pthread)
+set(pc_private ${blas_flags} -lm -pthread)
 if(CMAKE_DL_LIBS)
   list(APPEND pc_private -l${CMAKE_DL_LIBS})
 endif()
-list(REMOVE_DUPLICATES pc_private)
 list(JOIN pc_private " " pc_private)
 configure_file(cmake/swage.pc.in swage.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/swage.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -8,6 +8,7 @@ source "$(dirname "$0")/../tools/env.sh"
 need_program clang
 need_packages libclang-rt-dev libcmocka-dev
 need_plugin
+need_packages libopenblas-dev
 tools/build.sh fuzz fuzzer
 
 # Thousands of programs are compiled, which would push the user's own out of the cache.

@@ -20,10 +20,7 @@ device) options=(-DSWAGE_TESTS=ON "${bare[@]}") ;;
 esac
 shift
 
-if [[ $flavour != device ]]; then
-  need_compiler
-  (need_packages libopenblas-dev) || say "Going on without OpenBLAS"
-fi
+[[ $flavour == device ]] || need_compiler
 if [[ ! -f build/$flavour/CMakeCache.txt ]] && have ninja; then options+=(-G Ninja); fi
 cmake -S . -B "build/$flavour" --log-level=WARNING "${options[@]}" >/dev/null
 cmake --build "build/$flavour" --parallel "$SWAGE_JOBS" ${1:+--target "$@"}

@@ -3,11 +3,6 @@
 # need_* functions that install what is missing, say so, and put it on the PATH.
 set -euo pipefail
 
-SWAGE_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-SWAGE_DEV=${SWAGE_DEV:-${XDG_CACHE_HOME:-$HOME/.cache}/swage-dev}
-SWAGE_JOBS=${SWAGE_JOBS:-$(getconf _NPROCESSORS_ONLN)}
-cd "$SWAGE_ROOT"
-
 say() { printf '== %s\n' "$*" >&2; }
 die() {
   printf 'error: %s\n' "$*" >&2
@@ -15,8 +10,29 @@ die() {
 }
 have() { command -v "$1" >/dev/null; }
 
+# full_path PATH: expands a leading ~ as the library does, and survives a change of folder.
+full_path() {
+  case $1 in
+  /*) echo "$1" ;;
+  \~ | \~/*) echo "$HOME${1#\~}" ;;
+  \~*) die "cannot expand $1: write that user's folder out" ;;
+  *) echo "$PWD/$1" ;;
+  esac
+}
+
+# The XDG Base Directory Specification says to ignore a relative path.
+user_cache() {
+  if [[ ${XDG_CACHE_HOME:-} == /* ]]; then echo "$XDG_CACHE_HOME"; else echo "$HOME/.cache"; fi
+}
+
 # The folder that the library calls its cache.
-swage_cache() { echo "${SWAGE_CACHE_DIR:-${XDG_CACHE_HOME:-$HOME/.cache}/swage}"; }
+swage_cache() { echo "${SWAGE_CACHE_DIR:-$(user_cache)/swage}"; }
+
+SWAGE_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+SWAGE_JOBS=${SWAGE_JOBS:-$(getconf _NPROCESSORS_ONLN)}
+SWAGE_DEV=$(full_path "${SWAGE_DEV:-$(user_cache)/swage-dev}")
+[[ -z ${SWAGE_CACHE_DIR:-} ]] || SWAGE_CACHE_DIR=$(full_path "$SWAGE_CACHE_DIR")
+cd "$SWAGE_ROOT"
 
 # need_packages PACKAGE...: Debian packages. Other systems are trusted to have their equivalents.
 need_packages() {
@@ -78,6 +94,13 @@ need_r() {
   export PATH=$SWAGE_DEV/r/bin:$PATH
 }
 
+# pip_install PYTHON ARGUMENT...: the user's settings of pip say where packages come from, but not
+# where they go. r/R/install.R does the same.
+pip_install() {
+  PIP_REQUIRE_VIRTUALENV=0 PIP_REQUIRE_VENV=0 PIP_DRY_RUN=0 PIP_ROOT_USER_ACTION=ignore PIP_TARGET='' \
+    "$1" -m pip install --disable-pip-version-check --no-user --prefix= --root=/ "${@:2}" >&2
+}
+
 create_python() {
   local python
   for python in python3 python3.14 python3.13 python3.12; do
@@ -96,7 +119,7 @@ need_python() {
   [[ -x $python ]] || create_python
   if ! cmp -s tools/requirements.txt "$installed"; then
     say "Installing tools/requirements.txt into $SWAGE_DEV/py"
-    "$python" -m pip install -q -r tools/requirements.txt >&2
+    pip_install "$python" -q -r tools/requirements.txt
     cp tools/requirements.txt "$installed"
   fi
   export PATH=$SWAGE_DEV/py/bin:$PATH

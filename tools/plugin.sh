@@ -23,8 +23,8 @@ say "Installing XLA's $platform plugin into $folder"
 mkdir -p "$(dirname "$folder")"
 staging=$(mktemp -d "$folder.XXXXXX")
 trap 'rm -rf "$staging"' EXIT
-PIP_ROOT_USER_ACTION=ignore python3 -m pip install --disable-pip-version-check --no-deps \
-  --no-compile --only-binary :all: --require-hashes -r "$requirements" --target "$staging/new" >&2
+pip_install python3 --no-deps --no-compile --only-binary :all: --require-hashes -r "$requirements" \
+  --target "$staging/new"
 is_installed && exit
 [[ ! -e $folder ]] || mv "$folder" "$staging/old"
 mv "$staging/new" "$folder"

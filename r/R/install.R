@@ -5,8 +5,9 @@
 #' The back end `"pjrt"` and all devices but the first CPU need a plugin. `install_anvl()` is the
 #' same under anvl's name.
 #'
-#' The cache folder is `SWAGE_CACHE_DIR`, else `swage` under `XDG_CACHE_HOME` or `~/.cache`. The
-#' variables `PJRT_PLUGIN_PATH_CPU` and `PJRT_PLUGIN_PATH_CUDA` name plugins elsewhere.
+#' The cache folder is `SWAGE_CACHE_DIR`, else `swage` under an absolute `XDG_CACHE_HOME` or
+#' `~/.cache`. The variables `PJRT_PLUGIN_PATH_CPU` and `PJRT_PLUGIN_PATH_CUDA` name plugins
+#' elsewhere. These two and `SWAGE_CACHE_DIR` may begin with `~/`.
 #'
 #' @param platform `"cpu"` or `"cuda"`. The latter comes with NVIDIA's libraries, some gigabytes.
 #' @param backend The name of a back end.
@@ -49,11 +50,17 @@ fail_install <- function(...) {
   refuse("install_swage", ..., kind = "unavailable")
 }
 
-run_pip <- function(arguments) {
+# The user's settings of pip say where packages come from, but not where they go.
+pip_install <- function(arguments) {
   python <- Filter(nzchar, Sys.which(c("python3", "python")))
   if (!length(python)) fail_install("needs Python with pip, and there is no python3 on the PATH")
-  status <- system2(python[[1L]], shQuote(c("-m", "pip", arguments)),
-                    env = "PIP_ROOT_USER_ACTION=ignore")
+  status <- system2(
+    python[[1L]],
+    shQuote(c("-m", "pip", "install", "--disable-pip-version-check", "--no-user", "--prefix=",
+              "--root=/", arguments)),
+    env = c("PIP_REQUIRE_VIRTUALENV=0", "PIP_REQUIRE_VENV=0", "PIP_DRY_RUN=0",
+            "PIP_ROOT_USER_ACTION=ignore")
+  )
   if (status != 0L) fail_install("pip ended with status ", status, ", and nothing was installed")
 }
 
@@ -65,9 +72,9 @@ install_wheels <- function(folder, requirements) {
   }
   on.exit(unlink(staging, recursive = TRUE))
   fetched <- file.path(staging, "new")
-  run_pip(c(
-    "install", "--disable-pip-version-check", "--no-deps", "--no-compile", "--only-binary", ":all:",
-    "--require-hashes", "-r", requirements, "--target", fetched
+  pip_install(c(
+    "--no-deps", "--no-compile", "--only-binary", ":all:", "--require-hashes", "-r", requirements,
+    "--target", fetched
   ))
   # Another process may have been quicker.
   if (!has_wheels(folder, requirements)) {

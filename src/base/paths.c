@@ -11,19 +11,32 @@ const char *swi_getenv(const char *name) {
   return value && *value ? value : NULL;
 }
 
-char *swi_cache_path(const char *child) {
-  static const struct {
-    const char *variable, *below;
-  } roots[] = {{"SWAGE_CACHE_DIR", ""}, {"XDG_CACHE_HOME", "/swage"}, {"HOME", "/.cache/swage"}};
-
-  for (size_t i = 0; i < sizeof roots / sizeof *roots; i++) {
-    const char *root = swi_getenv(roots[i].variable);
-    if (!root) continue;
-    swi_text path = {0};
-    swi_printf(&path, "%s%s", root, roots[i].below);
-    if (child) swi_printf(&path, "/%s", child);
-    return swi_text_take(&path);
+static sw_status put_expanded(swi_text *text, const char *path) {
+  if (*path == '~') {
+    const char *home = swi_getenv("HOME");
+    if (path[1] && path[1] != '/')
+      return swi_fail(SW_ERR_UNAVAILABLE, "cannot expand %s: write that user's folder out", path);
+    if (!home) return swi_fail(SW_ERR_UNAVAILABLE, "cannot expand %s: HOME is not set", path);
+    swi_puts(text, home);
+    path++;
   }
-  swi_record(SW_ERR_UNAVAILABLE, "there is no cache folder: set SWAGE_CACHE_DIR or HOME");
-  return NULL;
+  swi_puts(text, path);
+  return SW_OK;
+}
+
+char *swi_expand_path(const char *path) {
+  swi_text text = {0};
+  return put_expanded(&text, path) == SW_OK ? swi_text_take(&text) : NULL;
+}
+
+char *swi_cache_path(const char *child) {
+  const char *chosen = swi_getenv("SWAGE_CACHE_DIR"), *shared = swi_getenv("XDG_CACHE_HOME");
+  swi_text path = {0};
+  /* The XDG Base Directory Specification says to ignore a relative path. */
+  if (!chosen && shared && *shared == '/')
+    swi_printf(&path, "%s/swage", shared);
+  else if (put_expanded(&path, chosen ? chosen : "~/.cache/swage") != SW_OK)
+    return swi_add_context("there is no cache folder; set SWAGE_CACHE_DIR"), NULL;
+  if (child) swi_printf(&path, "/%s", child);
+  return swi_text_take(&path);
 }

@@ -104,7 +104,7 @@ char *swi_pjrt_path(sw_platform platform) {
   const platform_entry *entry = entry_of(platform);
   if (!entry) return NULL;
   const char *given = swi_getenv(entry->variable);
-  return given ? swi_strdup(given) : swi_cache_path(entry->cached_file);
+  return given ? swi_expand_path(given) : swi_cache_path(entry->cached_file);
 }
 
 bool swi_pjrt_installed(sw_platform platform) {
