@@ -46,21 +46,38 @@ mark_integer64 <- function(x) {
   x
 }
 
+# The elements for the code of base R: a vector, or with more than one axis an R array. They are
+# never integer64, whose bits most of that code would take for doubles.
+elements_of <- function(caller, x) {
+  if (is.double(x) && category_of(peek_dtype(x)) == "int") {
+    return(structure(.subset(x, seq_along(x)), dim = if (naxes(x) > 1L) shape(x)))
+  }
+  read_array(caller, x, "warn", naxes(x) > 1L)
+}
+
 #' @export
 as.array.AnvlArray <- function(x, ...) {
-  as_array(x, ...)
+  if (called_by_base_r()) as.array(elements_of("as.array", x)) else as_array(x, ...)
 }
 
 #' @export
 as.matrix.AnvlArray <- function(x, ...) {
+  if (called_by_base_r()) {
+    return(as.matrix(elements_of("as.matrix", x)))
+  }
   if (naxes(x) != 2L) refuse("as.matrix", "`x` must have two axes, not ", naxes(x))
   as_array(x, ...)
 }
 
 #' @export
 as.vector.AnvlArray <- function(x, mode = "any") {
-  if (!identical(mode, "any")) refuse("as.vector", "`mode` must be \"any\"")
-  read_array("as.vector", x, "warn", FALSE)
+  values <- read_array("as.vector", x, "warn", FALSE)
+  any_mode <- identical(mode, "any")
+  if ((is.object(values) || !any_mode) && called_by_base_r()) {
+    return(as.vector(elements_of("as.vector", x), mode))
+  }
+  if (!any_mode) refuse("as.vector", "`mode` must be \"any\"")
+  values
 }
 
 #' @export
@@ -97,5 +114,5 @@ as.character.AnvlArray <- function(x, ...) {
 
 #' @export
 as.list.AnvlArray <- function(x, ...) {
-  as.list(read_array("as.list", x, "warn", FALSE))
+  as.list(elements_of("as.list", x))
 }

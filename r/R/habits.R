@@ -27,40 +27,19 @@
 #' @name base_r
 NULL
 
-# Called when R reads the byte that an array object seems to hold. To describe a call, or to report
-# an error in one, R may have it.
-refuse_elements <- function(traced) {
-  reader <- if (sys.nframe() > 1L) sys.function(-1L)
-  describers <- list(deparse, stop, warning, .traceback)
-  if (any(vapply(describers, identical, NA, reader))) {
-    return(invisible())
-  }
-  raise_error(paste(
-    if (traced) "a traced value has no elements yet," else "R cannot read an array in place,",
-    "so `if`, `while`, `for`, identical() and most of base R do not work on it. Branch and loop",
-    "with nv_if(), nv_ifelse(), nv_while() and nv_scan(), or outside a trace call as_array()",
-    "first. In c(), start with an array. See ?base_r."
-  ))
-}
-
-# Handles an error in a trace. Where R allows no method, it complains only of the object's type.
-explain_raw <- function(error) {
-  message <- trimws(conditionMessage(error))
-  if (grepl("'raw'|\\(raw\\)|argument to mathematical function", message)) {
-    raise_error(paste0(
-      message, ": a function of base R seems to have got an array. Use an nv_ function, or if it ",
-      "needs a number, as `1:n` does, make that argument `static`. See ?base_r."
-    ))
-  }
-}
-
 #' @export
 `[[.AnvlArray` <- function(x, ...) {
   subscripts <- list(...)
   if (length(subscripts) == 1L && naxes(x) > 1L) x <- nv_flatten(x)
   element <- read_part("[[", x, subscripts)
   if (naxes(element)) refuse("[[", "must select one element; use `[` for more")
-  if (inherits(element, "GraphBox")) element else read_array("[[", element, "warn", FALSE)
+  if (inherits(element, "GraphBox")) {
+    element
+  } else if (.Call(C_in_base_r, parent.frame())) {
+    elements_of("[[", element)
+  } else {
+    read_array("[[", element, "warn", FALSE)
+  }
 }
 
 #' @export
@@ -93,6 +72,13 @@ all.equal.AnvlArray <- function(target, current, ...) {
   all.equal(as_array(target, check = FALSE), as_array(current, check = FALSE), ...)
 }
 
+# What testthat's expectations compare in place of the object.
+#' @exportS3Method waldo::compare_proxy
+compare_proxy.AnvlArray <- function(x, path) {
+  elements <- as_array(x, check = FALSE)
+  list(object = structure(elements, dtype = as.character(dtype(x))), path = path)
+}
+
 #' @export
 anyNA.AnvlArray <- function(x, recursive = FALSE) {
   anyNA(read_array("anyNA", x, FALSE, FALSE))
@@ -100,14 +86,20 @@ anyNA.AnvlArray <- function(x, recursive = FALSE) {
 
 #' @export
 `names<-.AnvlArray` <- function(x, value) {
-  if (!is.null(value)) refuse("names<-", "an array has no names; keep named arrays in a list")
-  x
+  if (is.null(value)) {
+    return(x)
+  }
+  if (!called_by_base_r()) refuse("names<-", "an array has no names; keep named arrays in a list")
+  `names<-`(elements_of("names<-", x), value)
 }
 
 #' @export
 `dimnames<-.AnvlArray` <- function(x, value) {
-  if (!is.null(value)) refuse("dimnames<-", "an array has no names; call as_array() first")
-  x
+  if (is.null(value)) {
+    return(x)
+  }
+  if (!called_by_base_r()) refuse("dimnames<-", "an array has no names; call as_array() first")
+  `dimnames<-`(elements_of("dimnames<-", x), value)
 }
 
 #' @export
@@ -137,25 +129,48 @@ diff.AnvlArray <- function(x, lag = 1L, differences = 1L, ...) {
   if (!is_count(lag) || !is_count(differences) || lag < 1 || differences < 1) {
     refuse("diff", "`lag` and `differences` must be whole numbers of at least 1")
   }
-  if (!naxes(x)) x <- nv_flatten(x)
+  if (naxes(x) != 2L) x <- nv_flatten(x)
+  # A difference may be negative, and may not fit a narrow type.
+  if (category_of(peek_dtype(x)) == "int") x <- nv_convert(x, common_dtype(peek_dtype(x), "i32"))
   for (pass in seq_len(differences)) {
     kept <- nrow(x) - lag
-    x <- if (kept > 0) x[(lag + 1):nrow(x)] - x[1:kept] else x[integer()]
+    x <- if (kept > 0) x[(lag + 1):nrow(x)] - x[1:kept] else nv_flatten(x)[integer()]
   }
   x
 }
 
-# Generics whose answer is R data.
+#' @importFrom stats weighted.mean
+#' @export
+weighted.mean.AnvlArray <- function(x, w, ...) {
+  # R's own method multiplies `x` by `w`, which may wrap on integers.
+  if (category_of(peek_dtype(x)) == "float") NextMethod() else weighted.mean(x * 1, w, ...)
+}
 
-# A vector, or with more than one axis an R array.
-elements_of <- function(caller, x) {
-  read_array(caller, x, "warn", naxes(x) > 1L)
+# Generics whose answer is R data. Without these, R would not find its methods for a matrix.
+
+# bit64 has methods for a vector of integer64, but R's own code does not count on them.
+data_for <- function(caller, x, in_base_r) {
+  if (in_base_r || naxes(x) > 1L) elements_of(caller, x) else read_array(caller, x, "warn", FALSE)
 }
 
 #' @export
-as.data.frame.AnvlArray <- function(x, ...) {
-  x <- elements_of("as.data.frame", x)
-  as.data.frame(x, ...)
+as.data.frame.AnvlArray <- function(x, ..., nm = deparse1(substitute(x))) {
+  as.data.frame(data_for("as.data.frame", x, called_by_base_r()), ..., nm = nm)
+}
+
+#' @export
+unique.AnvlArray <- function(x, incomparables = FALSE, ...) {
+  unique(data_for("unique", x, called_by_base_r()), incomparables, ...)
+}
+
+#' @export
+duplicated.AnvlArray <- function(x, incomparables = FALSE, ...) {
+  duplicated(data_for("duplicated", x, FALSE), incomparables, ...)
+}
+
+#' @export
+anyDuplicated.AnvlArray <- function(x, incomparables = FALSE, ...) {
+  anyDuplicated(data_for("anyDuplicated", x, FALSE), incomparables, ...)
 }
 
 #' @export
@@ -164,21 +179,17 @@ summary.AnvlArray <- function(object, ...) {
 }
 
 #' @export
-unique.AnvlArray <- function(x, incomparables = FALSE, ...) {
-  unique(elements_of("unique", x), incomparables, ...)
+subset.AnvlArray <- function(x, ...) {
+  subset(elements_of("subset", x), ...)
 }
 
 #' @export
-duplicated.AnvlArray <- function(x, incomparables = FALSE, ...) {
-  duplicated(elements_of("duplicated", x), incomparables, ...)
-}
-
-#' @export
-anyDuplicated.AnvlArray <- function(x, incomparables = FALSE, ...) {
-  anyDuplicated(elements_of("anyDuplicated", x), incomparables, ...)
+isSymmetric.AnvlArray <- function(object, ...) {
+  isSymmetric(elements_of("isSymmetric", object), ...)
 }
 
 #' @export
 xtfrm.AnvlArray <- function(x) {
-  xtfrm(elements_of("xtfrm", x))
+  keys <- read_array("xtfrm", x, "err", FALSE)
+  if (inherits(keys, "integer64")) bit64::rank(keys) else xtfrm(keys)
 }

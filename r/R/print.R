@@ -35,11 +35,15 @@ print.AnvlArray <- function(x, header = TRUE, ...) {
 
 #' @export
 format.AnvlArray <- function(x, ...) {
+  if (...length() || called_by_base_r()) {
+    return(format(elements_of("format", x), ...))
+  }
   sprintf("AnvlArray(dtype=%s, shape=%s)", dtype(x), paste(shape(x), collapse = "x"))
 }
 
 #' @export
 format.GraphBox <- function(x, ...) {
+  if (...length() || called_by_base_r()) refuse("format", no_elements[["traced"]], ". Show it with nv_print().")
   sprintf("GraphBox(%s)", format(aval_of("format", x)))
 }
 

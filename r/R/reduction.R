@@ -145,6 +145,10 @@ NULL
 
 #' @export
 sort.AnvlArray <- function(x, decreasing = FALSE, ..., axis = NULL) {
+  # R's own code counts on NaN being dropped.
+  if (called_by_base_r()) {
+    return(sort(elements_of("sort", x), decreasing, ...))
+  }
   nv_sort(x, axis = axis, decreasing = decreasing, ...)
 }
 

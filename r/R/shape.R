@@ -37,7 +37,7 @@ t.AnvlArray <- function(x) {
 
 #' @export
 rev.AnvlArray <- function(x) {
-  nv_rev(x)
+  nv_rev(if (called_by_base_r()) nv_flatten(x) else x)
 }
 
 #' Bring arrays to one shape or type

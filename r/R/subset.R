@@ -55,22 +55,55 @@ nv_subset_assign <- function(x, ..., value, inplace = FALSE) {
 #' @rdname subsetting
 #' @export
 `[.AnvlArray` <- function(x, ...) {
-  read_part("[", x, .Call(C_subscripts, substitute(list(...)), environment()))
+  subscripts <- .Call(C_subscripts, substitute(list(...)), environment())
+  if (called_by_base_r() && !can_stay_traced(x, subscripts)) {
+    return(subset_as_r(x, ...))
+  }
+  read_part("[", x, subscripts)
 }
 
 #' @rdname subsetting
 #' @export
 `[<-.AnvlArray` <- function(x, ..., inplace = FALSE, value) {
   subscripts <- .Call(C_subscripts, substitute(list(...)), environment())
+  if (called_by_base_r() && !can_stay_traced(x, subscripts)) {
+    return(replace_as_r(x, ..., value = value))
+  }
   replace_part("[<-", x, subscripts, value, inplace)
 }
 
-# `:` has no methods. Given an array, R complains of the raw byte that the object seems to hold.
-explain_range_error <- function(error) {
-  if (grepl("raw.*asReal", conditionMessage(error))) {
-    refuse(
-      "[", "the ends of a range must be R numbers, not arrays or traced values. Make them ",
-      "`static`, or add to a range of fixed length, as in `x[i + 0:2]`"
-    )
+# The code of base R, as in replace() and sample(), means by a subscript what R means: `m[2]` is an
+# element, and positions and values recycle. So R applies the subscripts to an array of positions,
+# and the result says which elements go where. What no array can hold comes back as R data.
+
+# R cannot apply a traced subscript. The array can, if it takes that subscript as R would.
+can_stay_traced <- function(x, subscripts) {
+  traced <- vapply(subscripts, inherits, NA, "GraphBox")
+  any(traced) && (length(subscripts) == naxes(x) || identical(dim(subscripts[[1L]]), dim(x)))
+}
+
+positions_in <- function(x) {
+  structure(seq_along(x), dim = if (naxes(x) > 1L) shape(x))
+}
+
+take <- function(elements, positions) {
+  sizes <- dim(positions) %||% if (length(positions) == 1L) integer() else length(positions)
+  nv_reshape(nv_subset(elements, array(positions)), sizes)
+}
+
+subset_as_r <- function(x, ...) {
+  positions <- positions_in(x)[...]
+  if (anyNA(positions)) elements_of("[", x)[...] else take(nv_flatten(x), positions)
+}
+
+replace_as_r <- function(x, ..., value) {
+  positions <- positions_in(x)
+  positions[...] <- length(x) + seq_along(value)
+  fits <- is_array(value) || is.double(value) || is_arrayish(value) && !anyNA(value)
+  if (fits && !anyNA(positions) && is.null(names(positions))) {
+    return(take(c(nv_flatten(x), if (is_array(value)) nv_flatten(value) else c(value)), positions))
   }
+  x <- elements_of("[<-", x)
+  x[...] <- if (is_array(value)) elements_of("[<-", value) else value
+  x
 }

@@ -6,7 +6,8 @@ error_kinds <- c(
   "cancelled", "user"
 )
 
-raise_error <- function(message, status = 1L) {
+raise_error <- function(message, status = 1L, call = users_call(sys.nframe() - 1L)) {
+  if (!is.null(call)) message <- in_users_terms(message, call)
   class <- c(paste0("swage_error_", error_kinds[status]), "swage_error")
   stop(errorCondition(message, class = class))
 }
@@ -25,7 +26,8 @@ is_string <- function(x) {
 }
 
 is_count <- function(x) {
-  is.numeric(x) && length(x) == 1L && is.finite(x) && x >= 0 && x == trunc(x)
+  is_number <- is.numeric(x) && !is_array(x) && length(x) == 1L
+  is_number && is.finite(x) && x >= 0 && x == trunc(x)
 }
 
 is_plain_list <- function(x) {

@@ -1,79 +1,117 @@
-/* The R object for an array: an ALTREP raw vector of length 1 over the owner of a handle.
+/* The R object for an array or a traced value, and the way back from it to the library's value.
  *
- * Its one byte cannot be read, so R code that would take the object for its elements fails. */
-#include "glue.h"
+ * The object is the vector that R would use for the same data: logical, integer or double, with its
+ * length and `dim`. So base R is right about it without a method. Its elements are fetched only
+ * when R asks for them (elements.c). Two more attributes hold what R's type cannot: `dtype`, unless
+ * that is bool, i32 or f64, and `bits`, the exact elements of i64 and ui64. So identical() and
+ * hashes tell all arrays apart.
+ *
+ * R may change the `dim`, write to the elements, or give the attributes to a vector of its own.
+ * What R sees is always the truth, and the handle is used only as far as it agrees. */
+#include "array.h"
 
-#include <R_ext/Altrep.h>
+static SEXP array_class, traced_class, dtype_symbol, bits_symbol;
 
-static R_altrep_class_t arrays;
-static SEXP array_class, traced_class;
+bool swr_is_array_object(SEXP x) {
+  return Rf_isObject(x) && (Rf_inherits(x, "AnvlArray") || Rf_inherits(x, "GraphBox"));
+}
 
-bool swr_is_array_object(SEXP x) { return ALTREP(x) && R_altrep_inherits(x, arrays); }
+/* From the library to R */
 
-static SEXP new_object(void) {
-  SEXP x =
-      R_new_altrep(arrays, PROTECT(R_MakeExternalPtr(NULL, R_NilValue, R_NilValue)), R_NilValue);
+static sw_dtype plain_dtype(SEXPTYPE type) {
+  return type == LGLSXP ? SW_BOOL : type == INTSXP ? SW_I32 : SW_F64;
+}
+
+static void set_attribute(SEXP x, SEXP name, SEXP value) {
+  Rf_setAttrib(x, name, PROTECT(value));
   UNPROTECT(1);
-  return x;
+}
+
+static void describe_dtype(SEXP x, sw_dtype dtype) {
+  if (dtype == plain_dtype((SEXPTYPE)TYPEOF(x))) return;
+  set_attribute(x, dtype_symbol, Rf_mkString(sw_dtype_name(dtype)));
+  if (dtype == SW_I64 || dtype == SW_U64)
+    set_attribute(x, bits_symbol, swr_lazy_vector(RAWSXP, swr_owner(x)));
+}
+
+/* R's `dim` holds integers, and a plain vector that stays bare has none. */
+static bool has_dim(sw_value value, SEXP sizes) {
+  return TYPEOF(sizes) == INTSXP && (XLENGTH(sizes) > 1 || !sw_bare_storage(value));
 }
 
 SEXP swr_array_object(sw_value value) {
-  SEXP x = PROTECT(new_object());
-  swr_own(R_altrep_data1(x), value);
-  Rf_setAttrib(x, R_ClassSymbol, sw_kind_of(value) == SW_KIND_TRACED ? traced_class : array_class);
-  UNPROTECT(1);
+  sw_ints shape = sw_shape(value);
+  SEXP sizes = PROTECT(shape.count ? swr_ints_result(shape) : R_NilValue);
+  SEXP owner = PROTECT(R_MakeExternalPtr(NULL, sizes, R_NilValue));
+  swr_own(owner, value);
+
+  bool traced = sw_kind_of(value) == SW_KIND_TRACED;
+  SEXP x = PROTECT(swr_lazy_vector(swr_r_type(value), owner));
+  Rf_setAttrib(x, R_ClassSymbol, traced ? traced_class : array_class);
+  if (has_dim(value, sizes)) Rf_setAttrib(x, R_DimSymbol, sizes);
+  if (!traced) describe_dtype(x, sw_dtype_of(value));
+  UNPROTECT(3);
   return x;
 }
 
-sw_value swr_array_value(SEXP x) {
-  sw_value value = swr_owned(R_altrep_data1(x));
-  if (!value.id) swr_fail("this array has no data: it was traced or donated when it was saved");
-  return value;
+void swr_mark_spent(SEXP x) { set_attribute(x, dtype_symbol, Rf_ScalarString(NA_STRING)); }
+
+/* From R to the library */
+
+SWR_NORETURN static void refuse_spent(void) {
+  swr_fail("this array has no data: it was traced or donated when it was saved");
 }
 
-static R_xlen_t length(SEXP x) {
-  (void)x;
-  return 1;
+static sw_ints shape_seen(SEXP x) {
+  bool scalar = XLENGTH(x) == 1 && Rf_isNull(Rf_getAttrib(x, R_DimSymbol));
+  return scalar ? SW_NONE : swr_data_shape(x);
 }
 
-static void *data_pointer(SEXP x, Rboolean writeable) {
-  (void)writeable;
-  static Rbyte placeholder;
-  bool traced = sw_kind_of(swr_owned(R_altrep_data1(x))) == SW_KIND_TRACED;
-  swr_call_r("refuse_elements", Rf_list1(Rf_ScalarLogical(traced)));
-  return &placeholder;
+/* The array of the dtype that `x` names, if that has exactly the elements `data`. Otherwise a
+ * zeroed handle: dnorm() of an i8 array keeps the attribute, but gives fractions. */
+static sw_value at_named_dtype(SEXP x, SEXP data) {
+  SEXP name = Rf_getAttrib(x, dtype_symbol), bits = Rf_getAttrib(x, bits_symbol);
+  if (!Rf_isString(name) || XLENGTH(name) != 1) return (sw_value){0};
+  if (STRING_ELT(name, 0) == NA_STRING) refuse_spent();
+  sw_dtype dtype = sw_dtype_parse(CHAR(STRING_ELT(name, 0)));
+  if (!dtype || TYPEOF(data) == LGLSXP) return (sw_value){0};
+
+  sw_ints shape = shape_seen(x);
+  if (TYPEOF(bits) == RAWSXP && XLENGTH(bits) == XLENGTH(x) * (R_xlen_t)sw_dtype_size(dtype)) {
+    sw_value exact = swr_checked(sw_array(RAW_RO(bits), dtype, shape));
+    if (swr_has_elements(exact, data)) return exact;
+  }
+  sw_dtype storage = plain_dtype((SEXPTYPE)TYPEOF(data));
+  sw_value converted = sw_array_from(DATAPTR_RO(data), storage, shape, dtype);
+  return sw_check(converted) == SW_OK && swr_has_elements(converted, data) ? converted
+                                                                           : (sw_value){0};
 }
 
-static SEXP duplicate(SEXP x, Rboolean deep) {
-  (void)deep;
-  return R_new_altrep(arrays, R_altrep_data1(x), R_NilValue);
-}
-
-/* A value without data is stored as no bytes, so that it cannot stop a workspace being saved. */
-static SEXP pack(void *x) {
-  sw_value value = swr_owned(R_altrep_data1(x));
-  if (sw_kind_of(value) != SW_KIND_ARRAY) return Rf_allocVector(RAWSXP, 0);
-  size_t size;
-  sw_status status = sw_pack(value, NULL, 0, &size);
-  if (status == SW_ERR_STALE) return Rf_allocVector(RAWSXP, 0);
-  swr_need(status);
-  SEXP bytes = PROTECT(Rf_allocVector(RAWSXP, (R_xlen_t)size));
-  swr_need(sw_pack(value, RAW(bytes), size, &size));
+static sw_value from_elements(SEXP x) {
+  if (Rf_inherits(x, "GraphBox")) refuse_spent();
+  SEXPTYPE type = (SEXPTYPE)TYPEOF(x);
+  if (type != LGLSXP && type != INTSXP && type != REALSXP)
+    swr_fail("this is a %s vector with the class of an array; unclass() it", Rf_type2char(type));
+  SEXP data = PROTECT(Rf_allocVector(type, XLENGTH(x)));
+  Rf_copyVector(data, x);
+  sw_value value = at_named_dtype(x, data);
+  if (!value.id) value = swr_make_array(data, shape_seen(x), plain_dtype(type), false);
   UNPROTECT(1);
-  return bytes;
+  return swr_checked(value);
 }
 
-static SEXP unpack(void *bytes) {
-  if (TYPEOF(bytes) != RAWSXP) swr_fail("a stored array must be bytes");
-  size_t size = (size_t)XLENGTH(bytes);
-  return size ? swr_array_object(swr_checked(sw_unpack(RAW(bytes), size))) : new_object();
+static sw_value with_dim_of(SEXP x, sw_value value, SEXP sizes) {
+  SEXP dim = Rf_getAttrib(x, R_DimSymbol);
+  bool same = Rf_isNull(dim) ? !has_dim(value, sizes) : R_compute_identical(dim, sizes, 0);
+  return same ? value : swr_checked(sw_reshape(value, shape_seen(x)));
 }
 
-static SEXP serialized_state(SEXP x) { return swr_enter("serialize", pack, x); }
-
-static SEXP unserialize(SEXP class, SEXP state) {
-  (void)class;
-  return swr_enter("unserialize", unpack, state);
+sw_value swr_array_value(SEXP x) {
+  SEXP owner = swr_owner(x);
+  if (!owner) return from_elements(x);
+  sw_value value = swr_owned(owner);
+  if (!value.id) refuse_spent();
+  return swr_is_overwritten(x) ? from_elements(x) : with_dim_of(x, value, swr_sizes(owner));
 }
 
 static SEXP class_attribute(const char *name) {
@@ -83,14 +121,10 @@ static SEXP class_attribute(const char *name) {
   return class;
 }
 
-void swr_init_arrays(DllInfo *dll) {
+void swr_init_arrays(void) {
   array_class = class_attribute("AnvlArray");
   traced_class = class_attribute("GraphBox");
-  /* Saved arrays hold these two names. */
-  arrays = R_make_altraw_class("array", "swage", dll);
-  R_set_altrep_Length_method(arrays, length);
-  R_set_altrep_Duplicate_method(arrays, duplicate);
-  R_set_altrep_Serialized_state_method(arrays, serialized_state);
-  R_set_altrep_Unserialize_method(arrays, unserialize);
-  R_set_altvec_Dataptr_method(arrays, data_pointer);
+  dtype_symbol = Rf_install("dtype");
+  bits_symbol = Rf_install("bits");
+  swr_init_elements();
 }

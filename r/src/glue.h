@@ -87,11 +87,17 @@ sw_format_options swr_print_options(void);
 
 /* array.c */
 
-void swr_init_arrays(DllInfo *dll);
+void swr_init_arrays(void);
 /* An AnvlArray for an array, a GraphBox for a traced value. */
 SEXP swr_array_object(sw_value value);
+/* Whether `x` has one of these two classes, whoever made it. */
 bool swr_is_array_object(SEXP x);
 sw_value swr_array_value(SEXP x);
+
+/* callers.c */
+
+/* Whether the environment `frame` belongs to one of the packages that come with R. */
+SEXP swr_in_base_r(SEXP frame);
 
 /* values.c */
 

@@ -1,4 +1,6 @@
 /* Loading the package, and finding the row of the function table that a stub names. */
+#include <dlfcn.h>
+
 #include "glue.h"
 
 #include <R_ext/Visibility.h>
@@ -35,6 +37,27 @@ static SEXP call_row(SEXP name, SEXP arguments) {
   return swr_enter(row->names_errors ? row->name : NULL, run_row, &(row_call){row, arguments});
 }
 
+/* Finalizers, arrays and worker threads point into this code, so it stays in memory when R unloads
+ * the package. Loading the package again finds everything as it was left. */
+static void stay_loaded(void) {
+  Dl_info self;
+  if (!dladdr(slots, &self) || !dlopen(self.dli_fname, RTLD_NOW | RTLD_NODELETE))
+    Rf_error("swage cannot keep its code in memory");
+}
+
+static void start(void) {
+  stay_loaded();
+  for (const swr_row *row = swr_rows; row->name; row++) {
+    SEXP name = PRINTNAME(Rf_install(row->name));
+    *slot_for(name) = (slot){name, row};
+  }
+  swr_init_entries();
+  swr_init_ownership();
+  swr_init_options();
+  swr_init_arrays();
+  swr_init_hooks();
+}
+
 void attribute_visible R_init_swage(DllInfo *dll);
 
 void R_init_swage(DllInfo *dll) {
@@ -46,6 +69,7 @@ void R_init_swage(DllInfo *dll) {
       {"call_objective", (DL_FUNC)(any_function)swr_call_objective, 2},
       {"supplied_arguments", (DL_FUNC)(any_function)swr_supplied_arguments, 2},
       {"subscripts", (DL_FUNC)(any_function)swr_subscripts, 2},
+      {"in_base_r", (DL_FUNC)(any_function)swr_in_base_r, 1},
       {"abandon_tasks", (DL_FUNC)(any_function)swr_abandon_tasks, 1},
       {NULL, NULL, 0},
   };
@@ -53,13 +77,7 @@ void R_init_swage(DllInfo *dll) {
   R_useDynamicSymbols(dll, FALSE);
   R_forceSymbols(dll, TRUE);
 
-  for (const swr_row *row = swr_rows; row->name; row++) {
-    SEXP name = PRINTNAME(Rf_install(row->name));
-    *slot_for(name) = (slot){name, row};
-  }
-  swr_init_entries();
-  swr_init_ownership();
-  swr_init_options();
-  swr_init_arrays(dll);
-  swr_init_hooks();
+  static bool started;
+  if (!started) start();
+  started = true;
 }

@@ -14,20 +14,6 @@ static bool is_empty(SEXP written, SEXP dot, SEXP frame) {
 
 static bool is_range(SEXP x) { return TYPEOF(x) == LANGSXP && CAR(x) == Rf_install(":"); }
 
-typedef struct {
-  SEXP dot, frame;
-} argument;
-
-static SEXP evaluate(void *data) {
-  const argument *self = data;
-  return Rf_eval(self->dot, self->frame);
-}
-
-static SEXP explain_range_error(SEXP error, void *data) {
-  (void)data;
-  return swr_call_r("explain_range_error", Rf_list1(error));
-}
-
 static SEXP element(SEXP x, R_xlen_t i) {
   return Rf_isReal(x) ? Rf_ScalarReal(REAL_ELT(x, i)) : Rf_ScalarInteger(INTEGER_ELT(x, i));
 }
@@ -47,11 +33,10 @@ static SEXP subscript(SEXP written, int position, SEXP frame) {
   snprintf(name, sizeof name, "..%d", position);
   SEXP dot = Rf_install(name);
   if (is_empty(written, dot, frame)) return R_MissingArg;
-  if (!is_range(written)) return Rf_eval(dot, frame);
   /* The argument's promise protects this. */
-  SEXP value =
-      R_withCallingErrorHandler(evaluate, &(argument){dot, frame}, explain_range_error, NULL);
-  bool has_ends = (Rf_isInteger(value) || Rf_isReal(value)) && XLENGTH(value) > 0;
+  SEXP value = Rf_eval(dot, frame);
+  bool has_ends =
+      is_range(written) && (Rf_isInteger(value) || Rf_isReal(value)) && XLENGTH(value) > 0;
   return has_ends ? range_call(value) : value;
 }
 

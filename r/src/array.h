@@ -1,0 +1,35 @@
+/* What the files behind the R object for an array share: array.c, elements.c and saving.c. */
+#ifndef SWR_ARRAY_H
+#define SWR_ARRAY_H
+
+#include "glue.h"
+
+#include <R_ext/Altrep.h>
+
+/* array.c */
+
+/* Makes `x`, and any copy that R makes of it, an error to use. */
+void swr_mark_spent(SEXP x);
+
+/* elements.c: an owner is an external pointer that holds a handle. */
+
+void swr_init_elements(void);
+/* The type of the R vector that stands for an array or a traced value. */
+SEXPTYPE swr_r_type(sw_value value);
+/* A vector of the elements behind `owner`; for RAWSXP, of their bytes. */
+SEXP swr_lazy_vector(SEXPTYPE type, SEXP owner);
+/* NULL unless `x` is a lazy vector. */
+SEXP swr_owner(SEXP x);
+/* The shape as an R vector, or R's NULL for a scalar. It outlasts the handle. */
+static inline SEXP swr_sizes(SEXP owner) { return R_ExternalPtrTag(owner); }
+/* Whether R has changed the elements of the lazy vector `x`. */
+bool swr_is_overwritten(SEXP x);
+/* Whether `array` reads as the R vector `data`, bit for bit. */
+bool swr_has_elements(sw_value array, SEXP data);
+
+/* saving.c */
+
+void swr_init_saving(void);
+void swr_set_saving_methods(R_altrep_class_t class);
+
+#endif
