@@ -1,6 +1,7 @@
 /* Writes a graph as a C header and source that stand alone. */
 #include <swage/export.h>
 
+#include <math.h>
 #include <string.h>
 
 #include "backend/math/source.h"
@@ -96,20 +97,37 @@ static void put_header(swi_text *text, const swi_graph *graph, const char *name,
   swi_puts(text, ";\n\n#endif\n");
 }
 
+static bool has_nan(const swi_type *type, const char *element) {
+  for (int64_t i = swi_element_count(type); i > 0; i--, element += sw_dtype_size(type->dtype))
+    if (isnan(swi_scalar_to_double(swi_scalar_load(type->dtype, element), type->dtype)))
+      return true;
+  return false;
+}
+
+/* ISO C has no constant for a given NaN, such as R's NA. An array with one is written as its bits.
+ */
 static sw_status put_constant(swi_text *text, int number, sw_value array) {
   const swi_type *type = swi_array_type(array);
   swi_buffer *elements = type ? swi_host_elements(array) : NULL;
   if (!elements) return swi_add_context("a value that the function closes over");
   int64_t count = swi_element_count(type);
-  swi_printf(text, "static const %s swi_constant%d[] = {%s", swi_math_type(type->dtype), number,
-             count == 0 ? "0" : "");
   const char *element = elements->data;
+  sw_dtype written = type->dtype;
+  if (has_nan(type, element)) {
+    written = type->dtype == SW_F32 ? SW_U32 : SW_U64;
+    swi_printf(text, "static const union { %s bits[%lld]; %s values[%lld]; } swi_constant%d = {{",
+               swi_math_type(written), (long long)count, swi_math_type(type->dtype),
+               (long long)count, number);
+  } else {
+    swi_printf(text, "static const %s swi_constant%d[] = {%s", swi_math_type(written), number,
+               count == 0 ? "0" : "");
+  }
   for (int64_t i = 0; i < count; i++, element += sw_dtype_size(type->dtype)) {
     swi_puts(text, i % ELEMENTS_PER_LINE == 0 ? "\n  " : " ");
-    swi_put_c_constant(text, type->dtype, swi_scalar_load(type->dtype, element));
+    swi_put_c_constant(text, written, swi_scalar_load(written, element));
     swi_puts(text, ",");
   }
-  swi_puts(text, "\n};\n\n");
+  swi_puts(text, written == type->dtype ? "\n};\n\n" : "\n}};\n\n");
   swi_buffer_release(elements);
   return SW_OK;
 }
@@ -130,7 +148,7 @@ static sw_status put_source(swi_text *text, const swi_closed *closed, const char
   put_signature(text, graph, name);
   swi_puts(text, " {\n  void *const arrays[] = {");
   for (int i = 0; i < swi_own_inputs(graph); i++) swi_printf(text, "(void *)in%d, ", i);
-  for (int i = 0; i < graph->n_captures; i++) swi_printf(text, "(void *)swi_constant%d, ", i);
+  for (int i = 0; i < graph->n_captures; i++) swi_printf(text, "(void *)&swi_constant%d, ", i);
   for (int i = 0; i < graph->outputs.count; i++) swi_printf(text, "out%d, ", i);
   swi_puts(text, "0};\n  return swi_run(&(swi_frame){arrays, work});\n}\n");
   return SW_OK;

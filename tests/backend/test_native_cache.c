@@ -1,6 +1,7 @@
 /* The disk cache of compiled code, and the compiler behind it. */
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -16,18 +17,22 @@
 static int compilations(void) { return count_files(in_folder(""), ".run", NULL); }
 static int entries(const char **path) { return count_files(in_folder("native"), ".so", path); }
 
-/* What code that returns `value` returns; -1 if it cannot be loaded. */
-static int answer(int value) {
-  char source[64];
-  (void)snprintf(source, sizeof source, "int answer(void) { return %d; }\n", value);
-  void *library = swi_load_compiled(source);
+/* -1 if there is no library. */
+static int call_and_unload(void *library) {
   if (!library) return -1;
   void *symbol = dlsym(library, "answer");
   int (*function)(void);
   memcpy((void *)&function, (const void *)&symbol, sizeof symbol);
-  value = function();
+  int value = function();
   swi_unload_compiled(library);
   return value;
+}
+
+/* What code that returns `value` returns. */
+static int answer(int value) {
+  char source[64];
+  (void)snprintf(source, sizeof source, "int answer(void) { return %d; }\n", value);
+  return call_and_unload(swi_load_compiled(source));
 }
 
 static pid_t answer_in_child(int value) {
@@ -129,16 +134,52 @@ static void a_kill_in_mid_write_leaves_no_entry(void **state) {
                       "until [ \"$1\" = -o ]; do shift; done\n"
                       "echo half >\"$2\"; kill -KILL $PPID");
   assert_true(WIFSIGNALED(status_of(answer_in_child(1))));
-  const char *remains = NULL;
-  assert_int_equal(count_files(in_folder("native"), "", &remains), 1);
   assert_int_equal(entries(NULL), 0);
-
-  /* The remains stay while they might be another process's work. */
   assert_int_equal(answer(1), 1);
+
+  /* A draft of an entry stays while it might be another process's work. */
+  const char *remains = in_folder("native/swage-build-killed");
+  assert_int_equal(mkdir(remains, 0700), 0);
+  write_text("native/swage-build-killed/entry", "half");
+  assert_int_equal(answer(2), 2);
   assert_int_equal(access(remains, F_OK), 0);
   backdate(remains, 7200);
-  assert_int_equal(answer(2), 2);
+  assert_int_equal(answer(3), 3);
   assert_int_equal(access(remains, F_OK), -1);
+}
+
+static void the_cache_may_be_deleted_during_a_compilation(void **state) {
+  use_compiler_script("rm -r native; exec cc \"$@\"");
+  assert_int_equal(answer(1), 1);
+  assert_int_equal(entries(NULL), 1);
+}
+
+/* Emptying a file takes away its pages, as NFS does when another machine removes it. */
+static void loaded_code_outlives_its_entry(void **state) {
+  static const char source[] = "int answer(void) { return 5; }\n";
+  void *compiled = swi_load_compiled(source), *cached = swi_load_compiled(source);
+  const char *entry = NULL;
+  assert_int_equal(entries(&entry), 1);
+  assert_int_equal(truncate(entry, 0), 0);
+  assert_int_equal(call_and_unload(compiled), 5);
+  assert_int_equal(call_and_unload(cached), 5);
+}
+
+static void the_cache_stands_in_for_the_temporary_folder(void **state) {
+  setenv("TMPDIR", in_folder("missing"), 1);
+  use_compiler_script("unset TMPDIR; " COUNTING_COMPILER);
+  assert_int_equal(answer(1), 1);
+  assert_int_equal(answer(1), 1);
+  assert_int_equal(compilations(), 1);
+}
+
+/* gcc resets the signal itself, and clang does not. */
+static void the_host_may_ignore_its_children(void **state) {
+  setenv("CC", "clang", 1);
+  void (*before)(int) = signal(SIGCHLD, SIG_IGN);
+  int answered = answer(1);
+  (void)signal(SIGCHLD, before);
+  assert_int_equal(answered, 1);
 }
 
 static void the_entry_used_longest_ago_goes_first(void **state) {
@@ -181,6 +222,10 @@ int main(void) {
       TEST_IN_FOLDER(a_damaged_entry_is_compiled_again),
       TEST_IN_FOLDER(processes_may_compile_one_source_at_once),
       TEST_IN_FOLDER(a_kill_in_mid_write_leaves_no_entry),
+      TEST_IN_FOLDER(the_cache_may_be_deleted_during_a_compilation),
+      TEST_IN_FOLDER(loaded_code_outlives_its_entry),
+      TEST_IN_FOLDER(the_cache_stands_in_for_the_temporary_folder),
+      TEST_IN_FOLDER(the_host_may_ignore_its_children),
       TEST_IN_FOLDER(the_entry_used_longest_ago_goes_first),
       TEST_IN_FOLDER(a_new_entry_keeps_the_cache_within_its_limit),
   };

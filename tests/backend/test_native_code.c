@@ -1,6 +1,10 @@
 /* The C that is written for nests, at sizes on both sides of its vectors and tiles. A sanitized
  * build has the generated code sanitized too. */
+#include <float.h>
+#include <stdlib.h>
+
 #include "base/alloc.h"
+#include "support/folders.h"
 #include "support/scrambled.h"
 
 static void expect_eager_results(sw_callback f, sw_value argument, double tolerance) {
@@ -94,6 +98,39 @@ static void integers_wrap_and_indices_are_clamped(void **state) {
   expect_eager_results(wrap_around, VECTOR(SW_I32, INT32_MIN, INT32_MAX, 0, 31, 32, 7, 3, -1), 0);
 }
 
+/* Of a pair of matrices, whose two columns are the real and the imaginary parts. */
+static sw_value complex_product(sw_value pair, void *data) {
+  sw_value a = sw_select(sw_at(pair, 0), 1, 0), b = sw_select(sw_at(pair, 0), 1, 1);
+  sw_value c = sw_select(sw_at(pair, 1), 1, 0), d = sw_select(sw_at(pair, 1), 1, 1);
+  sw_value real = sw_sub(sw_mul(a, c), sw_mul(b, d)),
+           imaginary = sw_add(sw_mul(a, d), sw_mul(b, c));
+  return sw_concatenate(
+      SW_LIST(sw_unsqueeze(real, SW_INTS(1)), sw_unsqueeze(imaginary, SW_INTS(1))), 1);
+}
+
+static void vectors_do_not_fuse_a_complex_product(void **state) {
+  for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++) {
+    sw_value x = sw_fill(0.1, SW_INTS(100000, 2), dtype), y = sw_fill(0.1, sw_shape(x), dtype);
+    expect_eager_results(complex_product, SW_LIST(x, y), 0);
+  }
+}
+
+static sw_value needs_ieee(sw_value x, void *data) {
+  return SW_LIST(sw_is_nan(x), sw_sub(sw_add(x, 1e16), 1e16), sw_div(x, 49), sw_mul(x, 0));
+}
+
+static void flags_in_cc_cannot_turn_ieee_arithmetic_off(void **state) {
+  static const char *const commands[] = {"cc -ffast-math", "cc -Ofast",
+                                         "cc -funsafe-math-optimizations -ffinite-math-only",
+                                         "clang -ffast-math", "clang -Ofast"};
+  for (int i = 0; i < SWI_COUNT_OF(commands); i++) {
+    setenv("CC", commands[i], 1);
+    expect_eager_results(needs_ieee, VECTOR(SW_F64, NAN, 0.5, 49, INFINITY), 0);
+    volatile double least_normal = DBL_MIN;
+    assert_true(least_normal / 2 > 0);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(products_cover_their_edges),
@@ -102,6 +139,8 @@ int main(void) {
       TEST(small_powers_keep_their_special_values),
       TEST(constant_bounds_keep_nan_and_order_the_zeros),
       TEST(integers_wrap_and_indices_are_clamped),
+      TEST(vectors_do_not_fuse_a_complex_product),
+      TEST_IN_FOLDER(flags_in_cc_cannot_turn_ieee_arithmetic_off),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

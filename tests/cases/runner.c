@@ -115,9 +115,12 @@ static sw_value run_each(sw_value arguments, void *data) {
 
 static void expect_no_warnings(sw_value graph) {
   assert_ok(sw_export_c(sw_as_graph(graph), "cases", in_folder("")));
-  const char *check[] = {
-      "cc", "-std=c11", "-Wall", "-Werror", "-fsyntax-only", in_folder("cases.c"), NULL};
+  const char *check[] = {"cc",      "-std=c11",      "-pedantic",          "-Wall",
+                         "-Werror", "-fsyntax-only", in_folder("cases.c"), NULL};
   assert_int_equal(run_program(check), 0);
+  const char *plain[] = {
+      "tcc", "-Wall", "-Werror", "-c", in_folder("cases.c"), "-o", in_folder("cases.o"), NULL};
+  assert_int_equal(run_program(plain), 0);
 }
 
 static sw_value call_on(const target *t, sw_fn f, sw_value argument) {

@@ -35,16 +35,13 @@ static const char driver[] = "#include <stdlib.h>\n"
                              "  return status;\n"
                              "}\n";
 
-/* For a function from one f64 array to two. */
-static void expect_exported_results(sw_fn f, sw_value x) {
+static void expect_results_with(const char *compiler, sw_value x, sw_value expected) {
   enum { ROOM = 200 };
-  assert_ok(sw_export_c(sw_trace(f, x), "model", in_folder("")));
   const char *object = in_folder("model.so");
-  assert_int_equal(
-      run_program((const char *[]){"cc", "-std=c11", "-Wall", "-Werror", "-O1", "-shared", "-fPIC",
-                                   "-Wl,--no-undefined", "-o", object, in_folder("model.c"),
-                                   write_text("driver.c", driver), "-lm", NULL}),
-      0);
+  assert_int_equal(run_program((const char *[]){
+                       compiler, "-std=c11", "-Wall", "-Werror", "-O1", "-shared", "-fPIC", "-o",
+                       object, in_folder("model.c"), write_text("driver.c", driver), "-lm", NULL}),
+                   0);
   void *library = dlopen(object, RTLD_NOW), *symbol = library ? dlsym(library, "drive") : NULL;
   assert_non_null(symbol);
   int (*drive)(const double *, double *, double *);
@@ -54,9 +51,15 @@ static void expect_exported_results(sw_fn f, sw_value x) {
   assert_ok(sw_read(x, in, (size_t)sw_count(x) * sizeof *in));
   assert_int_equal(drive(in, out[0], out[1]), 0);
   assert_int_equal(dlclose(library), 0);
-  sw_value expected = sw_call(f, x);
   for (int i = 0; i < 2; i++)
     assert_same(sw_array(out[i], SW_F64, sw_shape(sw_at(expected, i))), sw_at(expected, i), 1e-10);
+}
+
+/* For a function from one f64 array to two. tcc has none of gcc's builtins for maths. */
+static void expect_exported_results(sw_fn f, sw_value x) {
+  assert_ok(sw_export_c(sw_trace(f, x), "model", in_folder("")));
+  expect_results_with("cc", x, sw_call(f, x));
+  expect_results_with("tcc", x, sw_call(f, x));
 }
 
 static void a_kalman_gradient_stands_alone(void **state) {
@@ -74,6 +77,17 @@ static sw_value library_calls(sw_value x, void *data) {
 static void factorisations_sorts_and_draws_stand_alone(void **state) {
   expect_exported_results(sw_closure(library_calls, NULL),
                           scrambled_floats(SW_F64, SW_INTS(10, 10)));
+}
+
+static sw_value special_values(sw_value x, void *constants) {
+  sw_value bits = sw_convert(sw_popcnt(sw_convert(x, SW_I64)), SW_F64);
+  return SW_LIST(sw_pmax(sw_add(bits, sw_erf(x)), *(sw_value *)constants),
+                 sw_ifelse(sw_gt(x, 2), NAN, sw_ifelse(sw_is_finite(x), sw_cbrt(x), -INFINITY)));
+}
+
+static void nan_and_infinity_stand_alone(void **state) {
+  sw_value constants = VECTOR(SW_F64, NAN, INFINITY, -INFINITY, 0);
+  expect_exported_results(sw_closure(special_values, &constants), VECTOR(SW_F64, 1, 7, -3, NAN));
 }
 
 static sw_value same(sw_value x, void *data) { return x; }
@@ -104,6 +118,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       TEST_IN_FOLDER(a_kalman_gradient_stands_alone),
       TEST_IN_FOLDER(factorisations_sorts_and_draws_stand_alone),
+      TEST_IN_FOLDER(nan_and_infinity_stand_alone),
       TEST_IN_FOLDER(bad_names_are_refused),
       TEST_IN_FOLDER(names_in_a_tree_do_not_become_code),
   };

@@ -19,7 +19,7 @@ static char root[PATH_SIZE];
 static struct {
   const char *name;
   char value[PATH_SIZE];
-} variables[] = {{"CC", ""}, {"SWAGE_CACHE_DIR", ""}};
+} variables[] = {{"CC", ""}, {"SWAGE_CACHE_DIR", ""}, {"TMPDIR", ""}};
 
 int open_folder(void **state) {
   for (int i = 0; i < SWI_COUNT_OF(variables); i++) {
@@ -27,7 +27,7 @@ int open_folder(void **state) {
     (void)snprintf(variables[i].value, PATH_SIZE, "%s", value ? value : "");
   }
   (void)snprintf(root, sizeof root, "/tmp/swage test;XXXXXX"); /* a shell would trip on this */
-  if (!mkdtemp(root) || setenv("SWAGE_CACHE_DIR", root, 1) != 0) return -1;
+  if (!mkdtemp(root) || setenv("SWAGE_CACHE_DIR", root, 1) || setenv("TMPDIR", root, 1)) return -1;
   return open_test(state);
 }
 

@@ -4,8 +4,8 @@
 
 #include "support/check.h"
 
-/* Like TEST, in a new folder that is removed afterwards. Until then it is the cache folder, and the
- * test may change CC. */
+/* Like TEST, in a new folder that is removed afterwards. Until then it is the cache folder and
+ * TMPDIR, and the test may change those and CC. */
 #define TEST_IN_FOLDER(function)                                                                   \
   cmocka_unit_test_setup_teardown(function, open_folder, close_folder)
 int open_folder(void **state);

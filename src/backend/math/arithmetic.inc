@@ -32,7 +32,7 @@
   SWI_MATH(T, mul##S, (T a, T b), { return (T)((W)a * (W)b); })                                    \
   SWI_MATH(T, negate##S, (T x), { return (T)(0 - (W)x); })                                         \
   SWI_MATH(T, not ##S, (T x), { return (T)~x; })                                                   \
-  SWI_MATH(T, popcnt##S, (T x), { return (T)__builtin_popcountll((U)x); })                         \
+  SWI_MATH(T, popcnt##S, (T x), { return (T)swi_count_bits((U)x); })                         \
   SWI_MATH(T, shift_left##S, (T x, T by), { return (U)by < BITS ? (T)((W)x << by) : 0; })          \
   SWI_MATH(T, shift_right_logical##S, (T x, T by), { return (U)by < BITS ? (T)((U)x >> by) : 0; }) \
   SWI_MATH(T, shift_right_arithmetic##S, (T x, T by),                                              \
@@ -67,9 +67,9 @@
   SWI_MATH(T, sub##S, (T a, T b), { return a - b; })                                               \
   SWI_MATH(T, mul##S, (T a, T b), { return a * b; })                                               \
   SWI_MATH(T, div##S, (T a, T b), { return a / b; })                                               \
-  SWI_MATH(T, remainder##S, (T a, T b), { return __builtin_fmod##f(a, b); })                       \
+  SWI_MATH(T, remainder##S, (T a, T b), { return SWI_LIBC(fmod##f)(a, b); })                       \
   SWI_MATH(T, negate##S, (T x), { return -x; })                                                    \
-  SWI_MATH(T, abs##S, (T x), { return __builtin_fabs##f(x); })                                     \
+  SWI_MATH(T, abs##S, (T x), { return SWI_LIBC(fabs##f)(x); })                                     \
   SWI_MATH(T, sign##S, (T x), { return swi_abs##S(x) > 0 ? swi_copysign##S(1, x) : x; })           \
   SWI_MATH(T, scale##S, (T t, T s), {                                                              \
     T product = t * s;                                                                             \
@@ -79,25 +79,25 @@
    */                                                                                              \
   SWI_MATH(T, scale_alone##S, (T t, T s), {                                                        \
     T product = t * s;                                                                             \
-    return __builtin_expect(product == product, 1) ? product : swi_scale##S(t, s);                 \
+    return SWI_LIKELY(product == product) ? product : swi_scale##S(t, s);                 \
   })                                                                                               \
   /* The two choices differ only at a NaN or at zeros of both signs, and "or" keeps NaN and -0. */ \
   SWI_MATH(T, pmin##S, (T a, T b),                                                                 \
            { return swi_from_bits##S(swi_bits##S(a < b ? a : b) | swi_bits##S(b < a ? b : a)); })  \
   SWI_MATH(T, pmax##S, (T a, T b), {                                                               \
     T either = swi_from_bits##S(swi_bits##S(a > b ? a : b) & swi_bits##S(b > a ? b : a));          \
-    return __builtin_isunordered(a, b) ? a + b : either;                                           \
+    return SWI_LIBC(isunordered)(a, b) ? a + b : either;                                           \
   })                                                                                               \
-  SWI_MATH(T, sqrt##S, (T x), { return __builtin_sqrt##f(x); })                                    \
-  SWI_MATH(T, rsqrt##S, (T x), { return 1 / __builtin_sqrt##f(x); })                               \
-  SWI_MATH(T, floor##S, (T x), { return __builtin_floor##f(x); })                                  \
-  SWI_MATH(T, ceiling##S, (T x), { return __builtin_ceil##f(x); })                                 \
-  SWI_MATH(T, round_even##S, (T x), { return __builtin_rint##f(x); })                              \
+  SWI_MATH(T, sqrt##S, (T x), { return SWI_LIBC(sqrt##f)(x); })                                    \
+  SWI_MATH(T, rsqrt##S, (T x), { return 1 / SWI_LIBC(sqrt##f)(x); })                               \
+  SWI_MATH(T, floor##S, (T x), { return SWI_LIBC(floor##f)(x); })                                  \
+  SWI_MATH(T, ceiling##S, (T x), { return SWI_LIBC(ceil##f)(x); })                                 \
+  SWI_MATH(T, round_even##S, (T x), { return SWI_LIBC(rint##f)(x); })                              \
   SWI_MATH(T, round_away##S, (T x), {                                                              \
-    T whole = __builtin_trunc##f(x);                                                               \
+    T whole = SWI_LIBC(trunc##f)(x);                                                               \
     return swi_abs##S(x - whole) >= 0.5f ? whole + swi_copysign##S(1, x) : whole;                  \
   })                                                                                               \
-  SWI_MATH(uint8_t, is_finite##S, (T x), { return swi_abs##S(x) < __builtin_inf##f(); })           \
+  SWI_MATH(uint8_t, is_finite##S, (T x), { return swi_abs##S(x) < SWI_INFINITY; })           \
   ANY_DTYPE(S, T)
 
 INTEGERISH(_bool, uint8_t)

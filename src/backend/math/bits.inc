@@ -1,19 +1,19 @@
-/* What the other entries are built from: the bits of floats, and the fused multiply-add. */
+/* What the other entries are built from: the bits of numbers, and the fused multiply-add. */
 
 #define FLOAT_PARTS(S, T, U, f)                                                                    \
   SWI_MATH(U, bits##S, (T x), {                                                                    \
     U bits;                                                                                        \
-    __builtin_memcpy(&bits, &x, sizeof bits);                                                      \
+    SWI_LIBC(memcpy)(&bits, &x, sizeof bits);                                                      \
     return bits;                                                                                   \
   })                                                                                               \
   SWI_MATH(T, from_bits##S, (U bits), {                                                            \
     T x;                                                                                           \
-    __builtin_memcpy(&x, &bits, sizeof x);                                                         \
+    SWI_LIBC(memcpy)(&x, &bits, sizeof x);                                                         \
     return x;                                                                                      \
   })                                                                                               \
   /* Rounds twice where a single rounding would be slow. */                                        \
   SWI_MATH(T, fma##S, (T a, T b, T c),                                                             \
-           { return SWI_FAST_FMA ? __builtin_fma##f(a, b, c) : a * b + c; })                       \
+           { return SWI_FAST_FMA ? SWI_LIBC(fma##f)(a, b, c) : a * b + c; })                       \
   /* p x^4 + c3 x^3 + c2 x^2 + c1 x + c0, with half the latency of Horner's rule. */               \
   SWI_MATH(T, horner##S, (T x, T p, T c3, T c2, T c1, T c0), {                                     \
     T upper = swi_fma##S(x * x, p, swi_fma##S(x, c3, c2));                                         \
@@ -24,9 +24,16 @@
     U mask = 0 - (U)test;                                                                          \
     return swi_from_bits##S((swi_bits##S(yes) & mask) | (swi_bits##S(no) & ~mask));                \
   })                                                                                               \
-  SWI_MATH(T, copysign##S, (T x, T sign), { return __builtin_copysign##f(x, sign); })
+  SWI_MATH(T, copysign##S, (T x, T sign), { return SWI_LIBC(copysign##f)(x, sign); })
 
 FLOAT_PARTS(_f32, float, uint32_t, f)
 FLOAT_PARTS(_f64, double, uint64_t, )
 
 #undef FLOAT_PARTS
+
+/* Sums of neighbouring bits, then of pairs and so on. Compilers know the idiom. */
+SWI_MATH(uint64_t, count_bits, (uint64_t x), {
+  x -= x >> 1 & 0x5555555555555555U;
+  x = (x & 0x3333333333333333U) + (x >> 2 & 0x3333333333333333U);
+  return ((x + (x >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56;
+})

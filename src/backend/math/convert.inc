@@ -44,7 +44,7 @@ FROM_ANY(CAST, _f64, double)
 #define BITCAST(F, A, S, T)                                                                        \
   SWI_MATH(T, bitcast_convert##F##S, (A x), {                                                      \
     T result;                                                                                      \
-    __builtin_memcpy(&result, &x, sizeof result);                                                  \
+    SWI_LIBC(memcpy)(&result, &x, sizeof result);                                                  \
     return result;                                                                                 \
   })
 #define BITCAST_INTEGERS(BITS)                                                                     \

@@ -2,7 +2,7 @@
 
 /* lgamma() would write the sign to a variable that all threads share. */
 SWI_ROUTINE(double, lgamma_f64, (double x), {
-  extern double lgamma_r(double, int *);
+  extern double(lgamma_r)(double, int *); /* the parentheses keep a macro of that name away */
   int sign;
   return lgamma_r(x, &sign);
 })
@@ -10,11 +10,11 @@ SWI_ROUTINE(double, lgamma_f64, (double x), {
 /* pi cot(pi x), from the distance to the nearest whole number, which is exact. */
 SWI_ROUTINE(double, pi_cot_pi, (double x), {
   const double pi = 3.141592653589793;
-  double r = x - __builtin_rint(x), a = __builtin_fabs(r);
-  double y = a > 0.25   ? pi * __builtin_tan(pi * (0.5 - a))
-             : a > 1e-9 ? pi / __builtin_tan(pi * a)
+  double r = x - SWI_LIBC(rint)(x), a = SWI_LIBC(fabs)(r);
+  double y = a > 0.25   ? pi * SWI_LIBC(tan)(pi * (0.5 - a))
+             : a > 1e-9 ? pi / SWI_LIBC(tan)(pi * a)
                         : 1 / a;
-  return __builtin_copysign(y, r);
+  return SWI_LIBC(copysign)(y, r);
 })
 
 /* From 10 on, the asymptotic series. Below, the recurrence leads to [1, 2], where the root is a
@@ -22,7 +22,7 @@ SWI_ROUTINE(double, pi_cot_pi, (double x), {
 SWI_ROUTINE(double, digamma_f64, (double x), {
   double sum = 0;
   if (x <= 0) {
-    if (x == __builtin_floor(x)) return __builtin_nan("");
+    if (x == SWI_LIBC(floor)(x)) return SWI_LIBC(nan)("");
     sum = -swi_pi_cot_pi(x);
     x = 1 - x;
   }
@@ -45,7 +45,7 @@ SWI_ROUTINE(double, digamma_f64, (double x), {
 })
 
 SWI_ROUTINE(double, whole_power, (double x, double n), {
-  if (n > 4) return __builtin_pow(x, n);
+  if (n > 4) return SWI_LIBC(pow)(x, n);
   double power = x;
   for (int i = 1; i < n; i++) power *= x;
   return power;
@@ -55,7 +55,7 @@ SWI_ROUTINE(double, whole_power, (double x, double n), {
 SWI_ROUTINE(double, polygamma_scale, (double x, double n), {
   double power = swi_whole_power(x, n), factorial = 1;
   if (n > 170 || power < 1e-307 || power > 1e308)
-    return n == 1 ? 1 / x : __builtin_exp(swi_lgamma_f64(n) - n * __builtin_log(x));
+    return n == 1 ? 1 / x : SWI_LIBC(exp)(swi_lgamma_f64(n) - n * SWI_LIBC(log)(x));
   for (int i = 2; i < n; i++) factorial *= i;
   return factorial / power;
 })
@@ -86,11 +86,11 @@ SWI_ROUTINE(double, polygamma_sum, (double x, double n), {
  */
 SWI_ROUTINE(double, psigamma_f64, (double x, double order), {
   if (order == 0) return swi_digamma_f64(x);
-  if (!(order > 0 && order < 0x1p53 && order == __builtin_floor(order) && x > -__builtin_inf()))
-    return __builtin_nan("");
-  double sign = (int64_t)order & 1 ? 1 : -1, below = __builtin_floor(x);
+  if (!(order > 0 && order < 0x1p53 && order == SWI_LIBC(floor)(order) && x > -SWI_INFINITY))
+    return SWI_LIBC(nan)("");
+  double sign = (int64_t)order & 1 ? 1 : -1, below = SWI_LIBC(floor)(x);
   if (x > 0) return sign * swi_polygamma_sum(x, order);
-  if (x == below) return sign > 0 ? __builtin_inf() : __builtin_nan("");
+  if (x == below) return sign > 0 ? SWI_INFINITY : SWI_LIBC(nan)("");
   double everywhere =
       sign * swi_polygamma_sum(x - below, order) + swi_polygamma_sum(below + 1 - x, order);
   return everywhere - swi_polygamma_sum(1 - x, order);

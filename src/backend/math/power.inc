@@ -42,6 +42,6 @@ MATH(Real, pow, (Real x, Real y), {
 
 /* One step of Newton's method mends libm's root, which can be several ulp off. */
 MATH(Real, cbrt, (Real x), {
-  double root = __builtin_cbrt(x);
+  double root = SWI_LIBC(cbrt)(x);
   return (Real)(x != 0 && FN(is_finite)(x) ? root + (x / (root * root) - root) / 3 : root);
 })

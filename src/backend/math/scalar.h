@@ -12,6 +12,10 @@
 #endif
 #endif
 
+#define SWI_LIBC(name) __builtin_##name
+#define SWI_LIKELY(test) __builtin_expect(test, 1)
+#define SWI_INFINITY __builtin_inff()
+
 #define SWI_MATH(result, name, parameters, ...)                                                    \
   static inline __attribute__((always_inline)) result swi_##name parameters __VA_ARGS__
 #define SWI_ROUTINE(result, name, parameters, ...)                                                 \

@@ -24,14 +24,33 @@ static const entry entries[] = {
 
 enum { N_ENTRIES = SWI_COUNT_OF(entries), N_SLOTS = 4 * N_ENTRIES };
 
+/* With gcc and clang, builtins spare the compiler the reading of headers. Any other gets ISO C. */
 static const char preamble[] =
     "#include <stdint.h>\n\n"
+    "#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)\n"
+    "#error \"This code needs IEEE arithmetic: compile it without -ffast-math or -Ofast.\"\n"
+    "#endif\n"
     "#if defined(__FMA__) || defined(__aarch64__) || defined(__FP_FAST_FMA)\n"
     "#define SWI_FAST_FMA 1\n"
     "#else\n"
     "#define SWI_FAST_FMA 0\n"
     "#endif\n"
-    "#define SWI_INLINE static inline __attribute__((always_inline))\n\n";
+    "#ifdef __GNUC__\n"
+    "#define SWI_INLINE static inline __attribute__((always_inline))\n"
+    "#define SWI_FUNCTION static __attribute__((noinline))\n"
+    "#define SWI_LIBC(name) __builtin_##name\n"
+    "#define SWI_LIKELY(test) __builtin_expect(test, 1)\n"
+    "#define SWI_INFINITY __builtin_inff()\n"
+    "#else\n"
+    "#include <math.h>\n"
+    "#include <string.h>\n"
+    "#define SWI_INLINE static inline\n"
+    "#define SWI_FUNCTION static\n"
+    "#define SWI_LIBC(name) name\n"
+    "#define SWI_LIKELY(test) (test)\n"
+    "#define SWI_INFINITY INFINITY\n"
+    "#define lgamma_r(x, sign) ((void)(sign), lgamma(x))\n"
+    "#endif\n\n";
 
 static const struct {
   const char *suffix, *type;

@@ -14,9 +14,9 @@ SWI_MATH(double, quarter_turns, (double a, double *low, double *quarters), {
   uint64_t excess = (swi_bits_f64(a) >> 52) - 1075, row = (excess & ((excess >> 63) - 1)) >> 5;
   double y = swi_from_bits_f64(swi_bits_f64(a) - (row << 57));
   double t0 = swi_two_over_pi(row, 0), t1 = swi_two_over_pi(row, 1);
-  double q0 = __builtin_rint(y * t0), f0 = FMA(y, t0, -q0);
-  double q1 = __builtin_rint(FMA(y, t1, f0)), f1 = FMA(y, t1, f0 - q1);
-  *quarters = FMA(-4, __builtin_rint(0.25 * q0), q0) + (q1 + 0x1.8p52);
+  double q0 = SWI_LIBC(rint)(y * t0), f0 = FMA(y, t0, -q0);
+  double q1 = SWI_LIBC(rint)(FMA(y, t1, f0)), f1 = FMA(y, t1, f0 - q1);
+  *quarters = FMA(-4, SWI_LIBC(rint)(0.25 * q0), q0) + (q1 + 0x1.8p52);
   double f2 = FMA(y, swi_two_over_pi(row, 2), f1), f = FMA(y, swi_two_over_pi(row, 3), f2);
   /* The last roundings can be recovered unless the sum has cancelled. */
   double lost = FMA(y, t1, f0 - q1 - f);

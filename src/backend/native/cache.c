@@ -1,8 +1,12 @@
 /* Keeps compiled code in a folder that only the user can write.
  *
- * An entry is named by a hash of all that shaped it. It is built in a folder of its own and then
+ * An entry is named by a hash of all that shaped it. It is written in a folder of its own and then
  * renamed, so processes need no lock and a killed one leaves no entry. It ends in a hash of its own
- * bytes, because the loader would crash on a file that a failing disk has cut short. */
+ * bytes, because the loader would crash on a file that a failing disk has cut short.
+ *
+ * Code is compiled and loaded in a temporary folder, and an entry is only ever copied. On NFS, a
+ * process that had mapped the entry itself would crash once another machine replaced or removed it.
+ */
 #include "backend/native/cache.h"
 
 #include <dirent.h>
@@ -99,30 +103,22 @@ static bool read_file(const char *name, swi_text *contents) {
   return whole;
 }
 
-static bool append_to_file(const char *name, const char *text) {
-  FILE *file = fopen(name, "abe");
+/* Creates a file of `size` bytes, followed by the text `ending`. */
+static bool write_file(const char *name, const char *bytes, size_t size, const char *ending) {
+  FILE *file = fopen(name, "wbe");
   if (!file) return false;
-  bool written = fputs(text, file) >= 0;
+  bool written = fwrite(bytes, 1, size, file) == size && fputs(ending, file) >= 0;
   return fclose(file) == 0 && written;
 }
 
-static bool seal(const char *object) {
-  swi_text contents = {0};
-  bool sealed = read_file(object, &contents) &&
-                append_to_file(object, swi_sha256(contents.data, contents.length).hex);
-  swi_text_free(&contents);
-  return sealed;
-}
-
-static bool is_sealed(const char *object) {
-  swi_text contents = {0};
-  bool sealed = read_file(object, &contents) && contents.length > SWI_DIGEST_LENGTH;
-  if (sealed) {
-    size_t length = contents.length - SWI_DIGEST_LENGTH;
-    sealed = strcmp(swi_sha256(contents.data, length).hex, contents.data + length) == 0;
+/* Leaves `object` empty unless the entry is there and whole. */
+static void read_entry(const char *entry, swi_text *object) {
+  if (read_file(entry, object) && object->length > SWI_DIGEST_LENGTH) {
+    object->length -= SWI_DIGEST_LENGTH;
+    if (strcmp(swi_sha256(object->data, object->length).hex, object->data + object->length) == 0)
+      return;
   }
-  swi_text_free(&contents);
-  return sealed;
+  swi_text_free(object);
 }
 
 /* Removes a folder and the files in it. */
@@ -148,29 +144,54 @@ void swi_unload_compiled(void *library) {
   swi_allow_forks();
 }
 
-/* Builds in a new folder below `parent`, and keeps the result as `entry` unless that is NULL. A
- * fault of the folder is SW_ERR_IO. */
-static void *build_and_load(const swi_compiler *compiler, const char *source, const char *parent,
-                            const swi_digest *key, const char *entry) {
+/* The code for one source. */
+typedef struct {
+  swi_compiler compiler;
+  const char *source;
+  swi_digest key;
+  swi_text object; /* its compiled bytes; empty until they are read or made */
+} job;
+
+/* Creates the shared object `output`, in the folder `build`. */
+static sw_status make_object(job *j, const char *build, const char *output) {
+  path input = join(build, "program", ".c");
+  bool known = j->object.length > 0;
+  if (!(known ? write_file(output, j->object.data, j->object.length, "")
+              : write_file(input.text, j->source, strlen(j->source), "")))
+    return swi_fail(SW_ERR_IO, "cannot write in %s: %s", build, strerror(errno));
+  if (known) return SW_OK;
+  SWI_TRY(swi_compiler_run(&j->compiler, input.text, output, join(build, "log", "").text));
+  if (!read_file(output, &j->object)) swi_text_free(&j->object);
+  return SW_OK;
+}
+
+/* Works in a new folder below `parent`. A fault of the folder is SW_ERR_IO. */
+static void *load_below(const char *parent, job *j) {
   path build = join(parent, BUILD_PREFIX, "XXXXXX");
   if (!mkdtemp(build.text)) {
     swi_record(SW_ERR_IO, "cannot make a folder in %s: %s", parent, strerror(errno));
     return NULL;
   }
   /* The loader knows libraries by their paths, so the key is part of this one too. */
-  path input = join(build.text, "program", ".c"), object = join(build.text, key->hex, ENTRY_SUFFIX);
+  path output = join(build.text, j->key.hex, ENTRY_SUFFIX);
   void *library = NULL;
-  if (!append_to_file(input.text, source)) {
-    swi_record(SW_ERR_IO, "cannot write in %s: %s", parent, strerror(errno));
-  } else if (swi_compiler_run(compiler, input.text, object.text,
-                              join(build.text, "log", "").text) == SW_OK) {
-    bool sealed = entry && seal(object.text);
-    library = load(object.text);
+  if (make_object(j, build.text, output.text) == SW_OK) {
+    library = load(output.text);
     if (!library) swi_record(SW_ERR_IO, "cannot load the compiled code: %s", dlerror());
-    if (library && sealed) (void)rename(object.text, entry);
   }
   remove_build(build.text);
   return library;
+}
+
+/* A failure only costs a later compilation. */
+static void write_entry(const char *folder, const char *entry, const swi_text *object) {
+  path build = join(folder, BUILD_PREFIX, "XXXXXX");
+  if (!object->length || !mkdtemp(build.text)) return;
+  path draft = join(build.text, "entry", "");
+  if (write_file(draft.text, object->data, object->length,
+                 swi_sha256(object->data, object->length).hex))
+    (void)rename(draft.text, entry);
+  remove_build(build.text);
 }
 
 typedef struct {
@@ -213,26 +234,35 @@ void swi_trim_compiled(const char *folder, int64_t limit) {
   (void)closedir(listing);
 }
 
-static void *load_through(char *folder, const swi_compiler *compiler, const char *source,
-                          const swi_digest *key) {
-  if (!prepare_folder(folder)) {
-    swi_record(SW_ERR_IO, "%s is not a private folder", folder);
-    return NULL;
-  }
-  path entry = join(folder, key->hex, ENTRY_SUFFIX);
-  void *library = is_sealed(entry.text) ? load(entry.text) : NULL;
+/* `folder` is the cache, or NULL. It stands in for a temporary folder that is full, or from which
+ * the system runs no code. */
+static void *load_privately(const char *folder, job *j) {
+  const char *temporary = swi_getenv("TMPDIR");
+  void *library = load_below(temporary ? temporary : "/tmp", j);
+  return library || !folder || swi_last_status() != SW_ERR_IO ? library : load_below(folder, j);
+}
+
+static void *load_through(char *folder, job *j) {
+  path entry = join(folder, j->key.hex, ENTRY_SUFFIX);
+  read_entry(entry.text, &j->object);
+  void *library = j->object.length ? load_privately(folder, j) : NULL;
   if (library) {
     (void)utimensat(AT_FDCWD, entry.text, NULL, 0);
     return library;
   }
-  library = build_and_load(compiler, source, folder, key, entry.text);
-  if (library) swi_trim_compiled(folder, CACHE_BYTES);
+  swi_text_free(&j->object);
+  library = load_privately(folder, j);
+  /* Someone may have deleted the cache in the meantime. */
+  if (library && prepare_folder(folder)) {
+    write_entry(folder, entry.text, &j->object);
+    swi_trim_compiled(folder, CACHE_BYTES);
+  }
   return library;
 }
 
 void *swi_load_compiled(const char *source) {
-  swi_compiler compiler;
-  if (!swi_compiler_find(&compiler)) {
+  job j = {.source = source};
+  if (!swi_compiler_find(&j.compiler)) {
     const char *command = swi_getenv("CC");
     swi_record(SW_ERR_UNAVAILABLE,
                "the native back end needs a C compiler, and `%s` was not found; install one, or "
@@ -240,14 +270,12 @@ void *swi_load_compiled(const char *source) {
                command ? command : "cc");
     return NULL;
   }
-  swi_digest key;
-  if (!make_key(&compiler, source, &key)) return NULL;
+  if (!make_key(&j.compiler, source, &j.key)) return NULL;
 
   char *folder = swi_cache_path("native");
-  void *library = folder ? load_through(folder, &compiler, source, &key) : NULL;
-  bool no_cache = !library && (!folder || swi_last_status() == SW_ERR_IO);
+  void *library =
+      folder && prepare_folder(folder) ? load_through(folder, &j) : load_privately(NULL, &j);
   swi_free(folder);
-  if (!no_cache) return library;
-  const char *temporary = swi_getenv("TMPDIR");
-  return build_and_load(&compiler, source, temporary ? temporary : "/tmp", &key, NULL);
+  swi_text_free(&j.object);
+  return library;
 }

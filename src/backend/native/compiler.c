@@ -20,9 +20,12 @@
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): not every libc declares it */
 
-/* Flags that gcc and clang both take. */
+/* Flags that gcc and clang both take. They follow those in CC, and undo any that give up IEEE
+ * arithmetic: with those, merely loading the code makes the whole process flush subnormals. */
 const char *const swi_compiler_flags[] = {"-std=gnu11",
                                           "-O2",
+                                          "-fno-fast-math",
+                                          "-fno-unsafe-math-optimizations",
                                           "-ftree-vectorize",
 #if defined(__x86_64__)
                                           "-march=native",
@@ -91,10 +94,14 @@ static int spawn(const char *const *arguments, const char *log, pid_t *child) {
   if (error) return error;
   error = posix_spawnattr_init(&attributes);
   if (!error) {
-    sigset_t none;
-    sigemptyset(&none);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+    sigset_t signals;
+    sigemptyset(&signals);
+    posix_spawnattr_setsigmask(&attributes, &signals);
+    /* A compiler that inherits an ignored SIGCHLD cannot wait for its own children. */
+    sigaddset(&signals, SIGCHLD);
+    posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
+                                              POSIX_SPAWN_SETSIGDEF);
     error = posix_spawn_file_actions_addopen(&files, 0, "/dev/null", O_RDONLY, 0);
     if (!error) error = posix_spawn_file_actions_addopen(&files, 1, log, O_WRONLY | O_CREAT, 0600);
     if (!error) error = posix_spawn_file_actions_adddup2(&files, 1, 2);
@@ -132,11 +139,13 @@ static sw_status report(const swi_compiler *compiler, int exit_status, const cha
     while (length > 0 && output[length - 1] == '\n') output[--length] = '\0';
     close(file);
   }
-  bool killed = WIFSIGNALED(exit_status);
-  return swi_fail(SW_ERR_BACKEND, "the C compiler %s failed with %s %d%s%s", compiler->path,
-                  killed ? "signal" : "status",
-                  killed ? WTERMSIG(exit_status) : WEXITSTATUS(exit_status), *output ? ":\n" : "",
-                  output);
+  char how[32] = "to write its output";
+  if (WIFSIGNALED(exit_status))
+    (void)snprintf(how, sizeof how, "with signal %d", WTERMSIG(exit_status));
+  else if (exit_status != 0)
+    (void)snprintf(how, sizeof how, "with status %d", WEXITSTATUS(exit_status));
+  return swi_fail(SW_ERR_BACKEND, "the C compiler %s failed %s%s%s", compiler->path, how,
+                  *output ? ":\n" : "", output);
 }
 
 sw_status swi_compiler_run(const swi_compiler *compiler, const char *source, const char *object,

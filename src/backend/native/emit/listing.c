@@ -10,13 +10,10 @@
 static void put_float(swi_text *text, sw_dtype dtype, swi_scalar value) {
   double number = swi_scalar_to_double(value, dtype);
   if (isinf(number)) {
-    swi_printf(text, "(%s__builtin_inf%s())", number < 0 ? "-" : "", dtype == SW_F32 ? "f" : "");
+    swi_printf(text, "(%s(%s)SWI_INFINITY)", number < 0 ? "-" : "", swi_math_type(dtype));
   } else if (isnan(number)) { /* keeps its sign and payload */
-    bool narrow = dtype == SW_F32;
-    uint64_t payload = narrow ? value.u32 & 0x3FFFFF : value.u64 & 0x7FFFFFFFFFFFF;
-    bool quiet = narrow ? value.u32 >> 22 & 1 : value.u64 >> 51 & 1;
-    swi_printf(text, "(%s__builtin_nan%s%s(\"0x%" PRIx64 "\"))", signbit(number) ? "-" : "",
-               quiet ? "" : "s", narrow ? "f" : "", payload);
+    swi_printf(text, "swi_from_bits_%s(0x%" PRIx64 "u)", sw_dtype_name(dtype),
+               dtype == SW_F32 ? value.u32 : value.u64);
   } else {
     swi_name digits = swi_scalar_name(value, dtype);
     swi_printf(text, signbit(number) ? "(-%s%s%s)" : "%s%s%s", digits.text + (*digits.text == '-'),
@@ -134,7 +131,7 @@ static const char *operator_for(const swi_instr *op) {
   case SWI_LE: return "%V <= %V";
   case SWI_ADD: return "%V + %V";
   case SWI_SUB: return "%V - %V";
-  case SWI_MUL: return "%V * %V";
+  case SWI_MUL: return "SWI_ROUNDED(%V * %V)";
   case SWI_DIV: return "%V / %V";
   case SWI_NEGATE: return "-%V";
   default: return NULL;

@@ -29,15 +29,21 @@ static const char standalone_frame[] = "typedef struct {\n"
 static const struct {
   const char *use, *definition;
 } pieces[] = {
-    {"SWI_FUNCTION", "#define SWI_FUNCTION static __attribute__((noinline))\n\n"},
-    {"SWI_INDEPENDENT", "#ifdef __clang__\n"
-                        "#define SWI_INDEPENDENT\n"
-                        "#else\n"
+    /* Where lanes alternately subtract and add, as in a complex product, gcc 12's vectoriser fuses
+     * the multiplication whatever the options say (its bug 107647). */
+    {"SWI_ROUNDED", "#if defined(__GNUC__) && __GNUC__ == 12 && !defined(__clang__)\n"
+                    "#define SWI_ROUNDED(product) __builtin_assoc_barrier(product)\n"
+                    "#else\n"
+                    "#define SWI_ROUNDED(product) (product)\n"
+                    "#endif\n\n"},
+    {"SWI_INDEPENDENT", "#if defined(__GNUC__) && !defined(__clang__)\n"
                         "#define SWI_INDEPENDENT _Pragma(\"GCC ivdep\")\n"
+                        "#else\n"
+                        "#define SWI_INDEPENDENT\n"
                         "#endif\n\n"},
     {"SWI_FMA_", "#if SWI_FAST_FMA\n"
-                 "#define SWI_FMA_f32 __builtin_fmaf\n"
-                 "#define SWI_FMA_f64 __builtin_fma\n"
+                 "#define SWI_FMA_f32 SWI_LIBC(fmaf)\n"
+                 "#define SWI_FMA_f64 SWI_LIBC(fma)\n"
                  "#else\n"
                  "#define SWI_FMA_f32(a, b, c) (a * b + c)\n"
                  "#define SWI_FMA_f64(a, b, c) (a * b + c)\n"
@@ -107,6 +113,6 @@ void swi_write_prelude(swi_text *source, const char *code, bool standalone) {
   swi_math_define(source, code);
   swi_puts(source, standalone ? standalone_frame : hosted_frame);
   for (int i = 0; i < SWI_COUNT_OF(pieces); i++)
-    if (i == 0 || strstr(code, pieces[i].use)) swi_puts(source, pieces[i].definition);
+    if (strstr(code, pieces[i].use)) swi_puts(source, pieces[i].definition);
   write_wrappers(source, code);
 }
