@@ -20,7 +20,7 @@
 #' only be assigned a scalar, since the size of its selection is unknown; see [nv_ifelse()].
 #'
 #' @param x An array.
-#' @param ... Subscripts.
+#' @param ... Subscripts. In the `nv_` functions, `!!!` splices a list of them, or of quosures.
 #' @param value A scalar, or values in the shape of the selection. It is brought to the type of `x`,
 #'   and narrowing is an error. Among repeated indices the last wins on a CPU, and any on a GPU.
 #' @param inplace Whether to spend `x`, so that the result can reuse its memory. An error in a
@@ -42,13 +42,13 @@ NULL
 #' @rdname subsetting
 #' @export
 nv_subset <- function(x, ...) {
-  read_part("nv_subset", x, .Call(C_subscripts, substitute(list(...)), environment()))
+  read_part("nv_subset", x, spliced_subscripts(substitute(list(...)), environment()))
 }
 
 #' @rdname subsetting
 #' @export
 nv_subset_assign <- function(x, ..., value, inplace = FALSE) {
-  subscripts <- .Call(C_subscripts, substitute(list(...)), environment())
+  subscripts <- spliced_subscripts(substitute(list(...)), environment())
   replace_part("nv_subset_assign", x, subscripts, value, inplace)
 }
 

@@ -60,7 +60,7 @@ run_task <- function(caller, begin, ...) {
   on.exit(.Call(C_abandon_tasks, depth))
   force(begin)
   while (!is.null(request <- task_next(caller, depth))) {
-    result <- ...elt(request[[1L]])(request[[2L]])
+    result <- call_traced(caller, ...elt(request[[1L]]), request[[2L]])
     task_answer(caller, depth, result)
   }
   task_end(caller, depth)

@@ -31,8 +31,9 @@ The back end \code{"pjrt"} and all devices but the first CPU need a plugin. \cod
 same under anvl's name.
 }
 \details{
-The cache folder is \code{SWAGE_CACHE_DIR}, else \code{swage} under \code{XDG_CACHE_HOME} or \verb{~/.cache}. The
-variables \code{PJRT_PLUGIN_PATH_CPU} and \code{PJRT_PLUGIN_PATH_CUDA} name plugins elsewhere.
+The cache folder is \code{SWAGE_CACHE_DIR}, else \code{swage} under an absolute \code{XDG_CACHE_HOME} or
+\verb{~/.cache}. The variables \code{PJRT_PLUGIN_PATH_CPU} and \code{PJRT_PLUGIN_PATH_CUDA} name plugins
+elsewhere. These two and \code{SWAGE_CACHE_DIR} may begin with \verb{~/}.
 }
 \examples{
 swage_info()

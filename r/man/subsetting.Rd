@@ -29,7 +29,7 @@ nv_subset_assign(x, ..., value, inplace = FALSE)
 
 \item{start_indices, end_indices, strides}{One entry per axis. Both ends are included.}
 
-\item{...}{Subscripts.}
+\item{...}{Subscripts. In the \code{nv_} functions, \verb{!!!} splices a list of them, or of quosures.}
 
 \item{value}{A scalar, or values in the shape of the selection. It is brought to the type of \code{x},
 and narrowing is an error. Among repeated indices the last wins on a CPU, and any on a GPU.}

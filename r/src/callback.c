@@ -9,14 +9,16 @@ typedef struct {
 static SEXP invoke(void *data) {
   invocation *call = data;
   /* By name, so that a traceback shows no values. */
-  SEXP frame = PROTECT(R_NewEnv(R_BaseEnv, FALSE, 0));
+  SEXP package = PROTECT(R_FindNamespace(PROTECT(Rf_mkString("swage"))));
+  SEXP frame = PROTECT(R_NewEnv(package, FALSE, 0));
   SEXP rule = Rf_install("rule"), argument = Rf_install("argument");
   Rf_defineVar(rule, call->function, frame);
   Rf_defineVar(argument, PROTECT(swr_value_result(call->argument)), frame);
-  SEXP result = PROTECT(Rf_eval(PROTECT(Rf_lang2(rule, argument)), frame));
+  SEXP code = Rf_lang4(Rf_install("call_traced"), PROTECT(Rf_mkString("rule")), rule, argument);
+  SEXP result = PROTECT(Rf_eval(PROTECT(code), frame));
   /* The list holds the result in the library's scope, after R has let go of it. */
   call->result = sw_at(SW_LIST(swr_tree(result, SWR_LENIENT, "result")), 0);
-  UNPROTECT(4);
+  UNPROTECT(7);
   return R_NilValue;
 }
 

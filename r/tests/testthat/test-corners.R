@@ -45,3 +45,21 @@ test_that("compile_pjrt() takes the arguments' device under both names", {
   expect_no_warning(devices <- list(on(arg_device = far), on(arg_devices = list(far))))
   expect_identical(devices, list(far, far))
 })
+
+test_that("subscripts can be spliced", {
+  a <- array(1:24, 2:4)
+  x <- nv_array(a)
+  quosures <- (\(i) rlang::quos(i, , i:i))(2L)
+  forward <- \(where, ...) nv_subset_assign(x, ..., value = 0L)
+  where <- list(1L, 2L, 3L)
+  # Not in an expectation, which would do the splicing itself.
+  results <- list(
+    nv_subset(x, !!!list(2L, 1L)), nv_subset(x, , !!!list(3L), 2:3, !!!list()),
+    nv_subset(x, !!!quosures), rlang::inject(nv_subset(x, !!!quosures)), forward(NULL, !!!where),
+    nv_subset(x, !c(TRUE, FALSE), 1, 1)
+  )
+  expect_identical(lapply(results, as_array), list(
+    array(a[2, 1, ]), a[, 3, 2:3], matrix(a[2, , 2]), matrix(a[2, , 2]),
+    replace(a, cbind(1, 2, 3), 0L), array(2L)
+  ))
+})
