@@ -114,7 +114,7 @@ Ops.AnvlArray <- function(e1, e2) {
     return(.Call(C_call, operator_rows[[.Generic]], list(e1, e2)))
   }
   switch(.Generic,
-    "+" = e1,
+    "+" = if (inherits(e1, "AnvlArray")) nv_array(e1) else e1,
     "-" = nv_negate(e1),
     "!" = logical_not(e1)
   )

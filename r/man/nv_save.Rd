@@ -16,9 +16,10 @@ nv_unserialize(con, device = NULL)
 nv_read(path, device = NULL)
 }
 \arguments{
-\item{arrays}{A list of arrays with distinct names.}
+\item{arrays}{A list of arrays and of lists of them, with distinct names.}
 
-\item{path}{A file name.}
+\item{path}{A file name. For \code{nv_read()} it may be the index of a checkpoint in several files,
+such as \code{model.safetensors.index.json}.}
 
 \item{con}{A binary connection; one that is not open yet is opened, and closed afterwards.
 \code{nv_unserialize()} reads it to its end, and also takes a raw vector.}
@@ -31,15 +32,21 @@ nv_read(path, device = NULL)
 }
 \description{
 Other languages read and write this format too. \code{nv_save()} writes under another name and then
-renames, so the file appears whole or not at all. \code{F16} and \code{BF16} tensors are read as \code{f32}. A
-file that is cut short or inconsistent is an error. To store a nested list, or a jitted function,
+renames, so the file appears whole or not at all. It does not replace a write-protected file.
+Floats of 8 and 16 bits are read as \code{f32}. A file that is cut short or inconsistent is an error.
+}
+\details{
+Arrays in nested lists are stored under dotted names, such as \code{layers.0.w}, and come back nested.
+The tensors of any other file are read as a flat list. A file's metadata is the list's attribute
+\code{"metadata"}, a named character vector. To store classes, other attributes or a jitted function,
 use \code{\link[=saveRDS]{saveRDS()}}.
 }
 \examples{
-weights <- list(w = nv_matrix(c(1, 2, 3, 4), nrow = 2), step = nv_scalar(7L))
+weights <- list(layer = list(w = nv_matrix(c(1, 2, 3, 4), nrow = 2)), step = nv_scalar(7L))
+attr(weights, "metadata") <- c(model = "tiny")
 path <- tempfile(fileext = ".safetensors")
 nv_save(weights, path)
-nv_read(path)$w
+nv_read(path)$layer$w
 nv_unserialize(nv_serialize(weights))$step
 unlink(path)
 }

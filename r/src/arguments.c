@@ -168,13 +168,18 @@ sw_ints swr_arg_axes_or_all(SEXP x, const char *name) {
   return Rf_isNull(x) ? SW_ALL : swr_arg_axes(x, name);
 }
 
-sw_value swr_arg_axis_tree(SEXP x, const char *name) {
+static sw_value axis_tree(SEXP x, const char *name) {
   if (Rf_isNull(x)) return sw_null();
   if (TYPEOF(x) != VECSXP) return sw_int(swr_arg_axis(x, name));
   R_CheckStack();
   sw_value *items = SWR_SCRATCH(sw_value, Rf_length(x));
-  for (int i = 0; i < Rf_length(x); i++) items[i] = swr_arg_axis_tree(VECTOR_ELT(x, i), name);
+  for (int i = 0; i < Rf_length(x); i++) items[i] = axis_tree(VECTOR_ELT(x, i), name);
   return swr_list_like(x, items);
+}
+
+sw_value swr_arg_axis_tree(SEXP x, const char *name) {
+  swr_check_tree_size(x);
+  return axis_tree(x, name);
 }
 
 swr_pair swr_arg_axes_pair(SEXP x, const char *name) {

@@ -21,6 +21,8 @@ sw_value swr_arg_dots(SEXP x, const char *name);
 sw_value swr_arg_tree(SEXP x, const char *name);
 /* The same for a list of arguments, which errors call by their own names. */
 sw_value swr_arg_arguments(SEXP x, const char *name);
+/* The same for a list that goes to a file, with its metadata. */
+sw_value swr_arg_stored(SEXP x, const char *name);
 /* Nested lists as SWR_LENIENT, SWR_INPUTS and SWR_STRUCTURE convert them. */
 sw_value swr_arg_mixed(SEXP x, const char *name);
 sw_value swr_arg_inputs(SEXP x, const char *name);

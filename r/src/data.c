@@ -94,7 +94,8 @@ static sw_value existing_array(sw_value x, sw_ints shape, sw_dtype dtype, bool b
   bool same = shape.count == own.count;
   for (int i = 0; same && i < own.count; i++) same = shape.items[i] == own.items[i];
   if (shape.count >= 0 && !same) swr_fail("`data` is an array of another shape; use nv_reshape()");
-  return x;
+  /* A new array, so that donating it leaves `data` alone. */
+  return sw_convert(x, sw_dtype_of(x));
 }
 
 sw_value swr_make_array(SEXP data, sw_ints shape, sw_dtype dtype, bool byrow) {
@@ -180,15 +181,6 @@ SEXP swr_read_raw(sw_value x, bool row_major) {
   SEXP bytes = PROTECT(Rf_allocVector(RAWSXP, (R_xlen_t)size));
   if (row_major) sw_use_convention(SW_C_CONVENTION);
   swr_need(sw_read(x, RAW(bytes), size));
-  UNPROTECT(1);
-  return bytes;
-}
-
-SEXP swr_serialize(sw_value arrays) {
-  size_t size;
-  swr_need(sw_serialize(arrays, NULL, 0, &size));
-  SEXP bytes = PROTECT(Rf_allocVector(RAWSXP, (R_xlen_t)size));
-  swr_need(sw_serialize(arrays, RAW(bytes), size, &size));
   UNPROTECT(1);
   return bytes;
 }

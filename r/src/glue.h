@@ -113,6 +113,8 @@ typedef enum {
 
 /* `name` is what errors call `x`. */
 sw_value swr_leaf(SEXP x, swr_leaves leaves, const char *name);
+/* Fails if nested lists have more nodes than the library takes. */
+void swr_check_tree_size(SEXP x);
 /* With NULL `name`, the items of `x` are arguments, which errors call by their own names. */
 sw_value swr_tree(SEXP x, swr_leaves leaves, const char *name);
 /* A list with the names of the R list `like`. */
@@ -164,12 +166,17 @@ sw_value swr_make_array(SEXP data, sw_ints shape, sw_dtype dtype, bool byrow);
 /* The elements of an array or a bare value. `check` is "warn", "err" or FALSE. */
 SEXP swr_read_array(sw_value x, SEXP check, bool keep_dim);
 SEXP swr_read_raw(sw_value x, bool row_major);
-/* A named list of arrays as the bytes of a safetensors file. */
-SEXP swr_serialize(sw_value arrays);
 sw_device swr_device_of(sw_value x);
 /* These two follow R's options for printing. */
 sw_value swr_format(sw_value x, bool omit_header);
 SEXP swr_print(sw_value x);
+
+/* files.c */
+
+/* What the library has loaded, with its metadata. */
+SEXP swr_stored_result(sw_value arrays);
+/* A named list of arrays as the bytes of a safetensors file. */
+SEXP swr_serialize(sw_value arrays);
 
 /* subscripts.c */
 

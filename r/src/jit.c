@@ -59,6 +59,7 @@ static void check_static(SEXP x, const char *name) {
 static sw_value jit_argument(SEXP value, SEXP name, SEXP static_names) {
   const char *text = Rf_translateCharUTF8(name);
   if (!is_among(name, static_names)) return swr_tree(value, SWR_OPERANDS, *text ? text : "...");
+  swr_check_tree_size(value);
   check_static(value, text);
   return swr_static(value);
 }

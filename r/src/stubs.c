@@ -1084,7 +1084,7 @@ static SEXP run_prim_rng_bit_generator(SEXP arguments) {
 static SEXP run_nv_read(SEXP arguments) {
   const char *path = swr_arg_path(VECTOR_ELT(arguments, 0), "path");
   swr_arg_device(VECTOR_ELT(arguments, 1), "device");
-  return SWR_RESULT(sw_load(path));
+  return SWR_RESULT(swr_stored_result(sw_load(path)));
 }
 
 static SEXP run_nv_stop_gradient(SEXP arguments) {
@@ -2131,14 +2131,14 @@ static SEXP run_replace_part(SEXP arguments) {
 
 static SEXP run_save_arrays(SEXP arguments) {
   swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
-  sw_value arrays = swr_arg_dots(VECTOR_ELT(arguments, 1), "arrays");
+  sw_value arrays = swr_arg_stored(VECTOR_ELT(arguments, 1), "arrays");
   const char *path = swr_arg_path(VECTOR_ELT(arguments, 2), "path");
   return SWR_RESULT(swr_status_result(sw_save(arrays, path)));
 }
 
 static SEXP run_serialize_arrays(SEXP arguments) {
   swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
-  sw_value arrays = swr_arg_dots(VECTOR_ELT(arguments, 1), "arrays");
+  sw_value arrays = swr_arg_stored(VECTOR_ELT(arguments, 1), "arrays");
   return SWR_RESULT(swr_serialize(arrays));
 }
 
@@ -2146,7 +2146,7 @@ static SEXP run_unserialize_arrays(SEXP arguments) {
   swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
   SEXP bytes = swr_arg_object(VECTOR_ELT(arguments, 1), "bytes");
   swr_arg_device(VECTOR_ELT(arguments, 2), "device");
-  return SWR_RESULT(sw_unserialize(RAW_RO(bytes), (size_t)XLENGTH(bytes)));
+  return SWR_RESULT(swr_stored_result(sw_unserialize(RAW_RO(bytes), (size_t)XLENGTH(bytes))));
 }
 
 static SEXP run_make_array(SEXP arguments) {

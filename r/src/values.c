@@ -206,6 +206,25 @@ static sw_value tree(SEXP x, swr_leaves leaves, const path *where) {
   return Rf_isObject(x) ? with_attributes(list, x, where) : list;
 }
 
+/* Takes the nodes of `x` from `room`, and stops once that is negative. */
+static R_xlen_t room_after(SEXP x, R_xlen_t room) {
+  if (TYPEOF(x) != VECSXP) return room;
+  R_CheckStack();
+  R_xlen_t count = XLENGTH(x);
+  room -= count;
+  for (R_xlen_t i = 0; i < count && room >= 0; i++) room = room_after(VECTOR_ELT(x, i), room);
+  return room;
+}
+
+/* R shares lists, so 24 calls of list(x, x) stand for gigabytes of handles. The library would
+ * refuse them only once they are made. */
+void swr_check_tree_size(SEXP x) {
+  if (room_after(x, (1 << 24) - 1) >= 0) return;
+  sw_error("the tree has more than the limit of 2^24 nodes");
+  swr_raise(SW_ERR_LIMIT);
+}
+
 sw_value swr_tree(SEXP x, swr_leaves leaves, const char *name) {
+  swr_check_tree_size(x);
   return tree(x, leaves, &(path){NULL, name ? name : "", 0});
 }

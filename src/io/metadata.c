@@ -31,7 +31,10 @@ static sw_value with_metadata(sw_value value, sw_value metadata) {
   if (!list || check_metadata(metadata) != SW_OK) return swi_poison();
   sw_value handle = sw_list(list->count, list->items, list->names);
   swi_list *copy = swi_object_of(handle, SW_KIND_LIST);
-  if (copy) copy->metadata = swi_retain(metadata);
+  if (copy) {
+    copy->label = swi_retain(list->label);
+    copy->metadata = swi_retain(metadata);
+  }
   return handle;
 }
 

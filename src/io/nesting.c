@@ -34,6 +34,9 @@ static sw_status unnest_item(unnesting *u, sw_value item, int depth) {
   const swi_list *list = swi_as_list(item);
   bool is_null = sw_kind_of(item) == SW_KIND_NULL;
   u->nested |= list || is_null;
+  if (list && list->label.id)
+    return swi_refuse("a file cannot hold the %s of the list `%.200s`",
+                      swi_r_convention() ? "class" : "label", u->path.data);
   if (list) return unnest_list(u, list, depth + 1);
   swi_puts(&u->outline, is_null ? "null" : "0");
   if (is_null) return SW_OK;

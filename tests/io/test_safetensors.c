@@ -159,6 +159,8 @@ static void only_named_lists_of_arrays_are_written(void **state) {
   assert_fails(sw_serialize(twins, NULL, 0, &size), "occurs twice");
   twins = sw_list(2, (sw_value[]){x, named("b", x)}, (const char *[]){"a.b", "a"});
   assert_fails(sw_serialize(twins, NULL, 0, &size), "tensor `a.b`: its name occurs twice");
+  sw_value labelled = sw_with_label(SW_LIST(x), sw_text("fit"));
+  assert_fails(sw_serialize(named("a", labelled), NULL, 0, &size), "the label of the list `a`");
 }
 
 static sw_value stored_again(sw_value arrays) {

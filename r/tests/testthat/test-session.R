@@ -55,3 +55,19 @@ test_that("install_swage() leaves a whole folder or none", {
   withr::with_envvar(c(PIP_STATUS = 0), expect_message(install_swage("cuda"), "plugin is in"))
   expect_identical(dir(file.path(cache, "plugins")), c("cpu", "cuda"))
 })
+
+test_that("a plugin goes to its folder whatever pip's settings say", {
+  work <- withr::local_tempdir()
+  system2("python3", shQuote(c(test_path("fixtures", "make_wheel.py"), work)))
+  # Outside a virtual environment, as for most users.
+  base <- system2("python3", c("-c", shQuote("import sys; print(sys.base_prefix)")), stdout = TRUE)
+  withr::local_path(file.path(base, "bin"))
+  astray <- file.path(work, "astray")
+  withr::local_envvar(
+    PIP_NO_INDEX = 1, PIP_FIND_LINKS = work, PIP_QUIET = 1, PIP_USER = 1,
+    PIP_REQUIRE_VIRTUALENV = 1, PIP_PREFIX = astray, PIP_ROOT = astray, PIP_TARGET = astray
+  )
+  install_wheels(file.path(work, "cpu"), file.path(work, "requirements.txt"))
+  expect_identical(readLines(file.path(work, "cpu", "plugin.txt")), "installed")
+  expect_false(file.exists(astray))
+})
