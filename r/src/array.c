@@ -10,7 +10,9 @@
  * What R sees is always the truth, and the handle is used only as far as it agrees. */
 #include "array.h"
 
-static SEXP array_class, traced_class, dtype_symbol, bits_symbol;
+enum { RECENT_SHAPES = 64 };
+
+static SEXP array_class, traced_class, dtype_symbol, bits_symbol, recent_sizes;
 
 bool swr_is_array_object(SEXP x) {
   return Rf_isObject(x) && (Rf_inherits(x, "AnvlArray") || Rf_inherits(x, "GraphBox"));
@@ -34,14 +36,31 @@ static void describe_dtype(SEXP x, sw_dtype dtype) {
     set_attribute(x, bits_symbol, swr_lazy_vector(RAWSXP, swr_owner(x)));
 }
 
+static bool has_sizes(SEXP sizes, sw_ints shape) {
+  bool same = TYPEOF(sizes) == INTSXP && LENGTH(sizes) == shape.count;
+  for (int i = 0; same && i < shape.count; i++) same = INTEGER_RO(sizes)[i] == shape.items[i];
+  return same;
+}
+
+/* Arrays of one shape share its R vector. A vector for each would wait with its owner for the
+ * finalizer, and the collector's work on it would add a tenth to an operation on small arrays. */
+static SEXP sizes_of(sw_ints shape) {
+  if (!shape.count) return R_NilValue;
+  uint64_t hash = 0;
+  for (int i = 0; i < shape.count; i++) hash = hash * 31 + (uint64_t)shape.items[i] + 1;
+  R_xlen_t slot = (R_xlen_t)(hash % RECENT_SHAPES);
+  if (!has_sizes(VECTOR_ELT(recent_sizes, slot), shape))
+    SET_VECTOR_ELT(recent_sizes, slot, swr_ints_result(shape));
+  return VECTOR_ELT(recent_sizes, slot);
+}
+
 /* R's `dim` holds integers, and a plain vector that stays bare has none. */
 static bool has_dim(sw_value value, SEXP sizes) {
   return TYPEOF(sizes) == INTSXP && (XLENGTH(sizes) > 1 || !sw_bare_storage(value));
 }
 
 SEXP swr_array_object(sw_value value) {
-  sw_ints shape = sw_shape(value);
-  SEXP sizes = PROTECT(shape.count ? swr_ints_result(shape) : R_NilValue);
+  SEXP sizes = PROTECT(sizes_of(sw_shape(value)));
   SEXP owner = PROTECT(R_MakeExternalPtr(NULL, sizes, R_NilValue));
   swr_own(owner, value);
 
@@ -124,6 +143,8 @@ static SEXP class_attribute(const char *name) {
 void swr_init_arrays(void) {
   array_class = class_attribute("AnvlArray");
   traced_class = class_attribute("GraphBox");
+  recent_sizes = Rf_allocVector(VECSXP, RECENT_SHAPES);
+  R_PreserveObject(recent_sizes);
   dtype_symbol = Rf_install("dtype");
   bits_symbol = Rf_install("bits");
   swr_init_elements();
