@@ -11,10 +11,11 @@
 
 /* Whether an array in `tree` can be reached other than through the caller's reference to it. */
 static bool has_shared_array(sw_value tree, bool in_shared_list) {
-  const swi_list *list = swi_as_list(tree);
-  if (!list && sw_kind_of(tree) != SW_KIND_ARRAY) return false;
+  sw_kind kind = sw_kind_of(tree);
+  if (kind != SW_KIND_ARRAY && kind != SW_KIND_LIST) return false;
   bool shared = in_shared_list || swi_is_shared(tree);
-  if (!list) return shared;
+  if (kind == SW_KIND_ARRAY) return shared;
+  const swi_list *list = swi_as_list(tree);
   for (int i = 0; i < list->count; i++)
     if (has_shared_array(list->items[i], shared)) return true;
   return false;
@@ -44,5 +45,5 @@ static sw_value twins(sw_value tree) {
 sw_value swi_leave(sw_value result) {
   result = swi_leave_with(result);
   /* A trace donates nothing, and tells the arrays that it captures apart by their handles. */
-  return sw_tracing() || !has_shared_array(result, false) ? result : SWI_PICK(NULL, twins(result));
+  return has_shared_array(result, false) && !sw_tracing() ? SWI_PICK(NULL, twins(result)) : result;
 }
