@@ -23,17 +23,31 @@ static bool move_together(const swi_instr *first, swi_affine a, const swi_instr 
   return matched == a.n_terms && matched == b.n_terms;
 }
 
+/* Whether no two points are `distance` apart, as told by parting the axes in two. Those with a
+ * stride of at least `least` move by multiples of a common divisor, and the others only so far. */
+static bool falls_between(const swi_instr *nest, swi_affine at, int64_t distance, int64_t least) {
+  int64_t span = 0, divisor = 0;
+  for (int i = 0; i < nest->n_axes; i++) {
+    int64_t stride = llabs(swi_stride(at, nest->axes[i]));
+    if (stride >= least)
+      divisor = common_divisor(divisor, stride);
+    else
+      span += stride * (nest->axes[i]->extent - 1);
+  }
+  if (divisor == 0) return distance > span;
+  return distance % divisor > span && divisor - distance % divisor > span;
+}
+
 /* For an address that moves along every axis, as the rules of lowering make them, each point has an
  * element of its own. */
 static bool meets_only_itself(const swi_instr *nest, swi_affine at, int64_t distance) {
-  int64_t span = 0, divisor = 0;
+  bool apart = distance == 0 || falls_between(nest, at, llabs(distance), INT64_MAX);
   for (int i = 0; i < nest->n_axes; i++) {
-    int64_t stride = swi_stride(at, nest->axes[i]), extent = nest->axes[i]->extent;
-    if (stride == 0 && extent > 1) return false;
-    span += llabs(stride) * (extent - 1);
-    divisor = common_divisor(divisor, stride);
+    int64_t stride = llabs(swi_stride(at, nest->axes[i]));
+    if (stride == 0 && nest->axes[i]->extent > 1) return false;
+    apart = apart || falls_between(nest, at, llabs(distance), stride);
   }
-  return distance == 0 || llabs(distance) > span || distance % divisor != 0;
+  return apart;
 }
 
 bool swi_points_stay_apart(const swi_instr *first, const swi_instr *second) {

@@ -20,9 +20,21 @@ static bool runs_along(const swi_instr *nest, const swi_instr *axis) {
   return false;
 }
 
+/* Whether a costly result is stored as it is, in long rows. maps.c then has a kernel write it in
+ * place, whereas after unrolling each part would be written elsewhere, and then copied. */
+static bool streams_costly(const swi_instr *nest) {
+  if (nest->form != SWI_NEST_PLAIN || nest->n_axes == 0 || is_short(nest->axes[nest->n_axes - 1]))
+    return false;
+  SWI_EACH(store, nest->body) {
+    if (store->kind == SWI_INSTR_STORE && swi_is_costly(store->arg[0])) return true;
+  }
+  return false;
+}
+
 /* The points of the short axes; 0 if the nest should stay as it is. */
 static int64_t count_copies(const swi_instr *nest) {
   if (nest->kind != SWI_INSTR_NEST || nest->form > SWI_NEST_REDUCE || nest->limited) return 0;
+  if (streams_costly(nest)) return 0;
   int64_t copies = 1, length = 0;
   bool any_short = false, gains = false;
   for (int i = 0; i < nest->n_axes && copies <= MOST_COPIES; i++) {
