@@ -8,13 +8,13 @@
 
 #include "value.h"
 
-/* `sd` must be positive, which is not checked. */
+/* A negative `sd` gives NaN, and one of 0 puts all the mass at the mean. */
 SW_API sw_value sw_dnorm(sw_value x, sw_value mean, sw_value sd, bool log);
 SW_API sw_value sw_pnorm(sw_value q, sw_value mean, sw_value sd, bool lower_tail, bool log_p);
 SW_API sw_value sw_qnorm(sw_value p, sw_value mean, sw_value sd, bool lower_tail, bool log_p);
 
-/* The interval includes both ends. Where max < min the result is NaN, and so is the density of a
- * single point. */
+/* The interval includes both ends. Where max < min the result is NaN. So is the density of a
+ * single point, and a probability or quantile of an infinite interval. */
 SW_API sw_value sw_dunif(sw_value x, sw_value min, sw_value max, bool log);
 SW_API sw_value sw_punif(sw_value q, sw_value min, sw_value max, bool lower_tail, bool log_p);
 SW_API sw_value sw_qunif(sw_value p, sw_value min, sw_value max, bool lower_tail, bool log_p);

@@ -1,14 +1,17 @@
 /* The normal and uniform distributions.
  *
  * Each regime has a formula of its own, and ifelse picks one. The others may be infinite or NaN
- * there, which derivatives ignore: a zero cotangent stays zero. */
+ * there, which derivatives ignore: a zero cotangent stays zero. An invalid parameter is replaced by
+ * NaN, which then reaches values and slopes alike. */
 #include <math.h>
 
 #include <swage/arithmetic.h>
 #include <swage/distributions.h>
 #include <swage/elementary.h>
 
+#include "ops/composite.h"
 #include "ops/elementwise.h"
+#include "ops/numerics.h"
 
 static const double root_two = 1.414213562373095049, log_root_two_pi = 0.918938533204672742,
                     root_two_pi = 2.506628274631000502;
@@ -40,15 +43,33 @@ static sw_value polynomial(sw_value x, int count, const double *coefficients) {
   return sum;
 }
 
+static sw_value is_infinite(sw_value x) { return sw_eq(sw_abs(x), INFINITY); }
+static sw_value checked_sd(sw_value sd) { return swi_nan_where(sw_lt(sd, 0), sd); }
+
+/* Where a normal with no spread has all of its mass. */
+static sw_value is_point_mass(sw_value distance, sw_value sd) {
+  return sw_and(sw_eq(sd, 0), sw_eq(distance, 0));
+}
+
+/* distance / sd, where an infinite distance stays so, and an sd of -0 is 0. */
+static sw_value standardised(sw_value distance, sw_value sd) {
+  sw_value z = sw_div(distance, sw_ifelse(sw_eq(sd, 0), 0, checked_sd(sd)));
+  return sw_ifelse(sw_and(sw_eq(sd, INFINITY), is_infinite(distance)), distance, z);
+}
+
 static sw_value dnorm(sw_value x, sw_value mean, sw_value sd, bool log) {
   SWI_NEED(prepare(&x, &mean, &sd));
-  sw_value z = sw_div(sw_sub(x, mean), sd), exponent = sw_mul(sw_mul(z, -0.5), z);
-  if (log) return sw_sub(exponent, sw_add(sw_log(sd), log_root_two_pi));
-  return sw_div(sw_exp(exponent), sw_mul(sd, root_two_pi));
+  /* An infinite sd leaves no density anywhere, not even at an infinite mean. */
+  sw_value distance = sw_ifelse(sw_and(sw_eq(sd, INFINITY), sw_eq(x, mean)), 0, sw_sub(x, mean));
+  sw_value z = standardised(distance, sd), exponent = sw_mul(sw_mul(z, -0.5), z);
+  sw_value width = sw_ifelse(sw_eq(sd, 0), 1, sd);
+  sw_value density = log ? sw_sub(exponent, sw_add(sw_log(width), log_root_two_pi))
+                         : sw_div(sw_exp(exponent), sw_mul(width, root_two_pi));
+  return sw_ifelse(is_point_mass(distance, sd), INFINITY, density);
 }
 
 sw_value(sw_dnorm)(sw_value x, sw_value mean, sw_value sd, bool log) {
-  return SWI_OP("dnorm", dnorm(x, mean, sd, log));
+  SWI_RETURN_COMPOSITE("dnorm", SWI_MOST_ELEMENTS(x, mean, sd), dnorm(x, mean, sd, log));
 }
 
 static sw_value upper_tail(sw_value z) { return sw_mul(sw_erfc(sw_mul(z, 1 / root_two)), 0.5); }
@@ -76,12 +97,15 @@ static sw_value log_upper_tail(sw_value z) {
 
 static sw_value pnorm(sw_value q, sw_value mean, sw_value sd, bool lower_tail, bool log_p) {
   SWI_NEED(prepare(&q, &mean, &sd));
-  sw_value z = sw_div(lower_tail ? sw_sub(mean, q) : sw_sub(q, mean), sd);
+  sw_value distance = lower_tail ? sw_sub(mean, q) : sw_sub(q, mean);
+  sw_value z = sw_ifelse(is_point_mass(distance, sd), lower_tail ? -INFINITY : INFINITY,
+                         standardised(distance, sd));
   return log_p ? log_upper_tail(z) : upper_tail(z);
 }
 
 sw_value(sw_pnorm)(sw_value q, sw_value mean, sw_value sd, bool lower_tail, bool log_p) {
-  return SWI_OP("pnorm", pnorm(q, mean, sd, lower_tail, log_p));
+  SWI_RETURN_COMPOSITE("pnorm", SWI_MOST_ELEMENTS(q, mean, sd),
+                       pnorm(q, mean, sd, lower_tail, log_p));
 }
 
 enum { RATIONAL_TERMS = 8 };
@@ -130,8 +154,7 @@ static sw_value tail_quantile(sw_value depth, bool may_be_remote) {
   sw_value r = sw_sqrt(depth);
   sw_value z = sw_ifelse(sw_le(r, 5.0), evaluate(&near_quantile, sw_sub(r, 1.6)),
                          evaluate(&far_quantile, sw_sub(r, 5.0)));
-  if (may_be_remote) z = sw_ifelse(sw_gt(r, 27.0), remote_quantile(depth), z);
-  return sw_ifelse(sw_is_finite(r), z, r);
+  return may_be_remote ? sw_ifelse(sw_gt(r, 27.0), remote_quantile(depth), z) : z;
 }
 
 /* 1 - p, for a probability that may be on the log scale. */
@@ -146,34 +169,44 @@ static sw_value standard_quantile(sw_value p, bool log_p) {
 
   sw_value rest = complement(p, log_p);
   sw_value log_tail = log_p ? sw_ifelse(below, p, sw_log(rest)) : sw_log(sw_ifelse(below, p, rest));
-  sw_value tail = tail_quantile(sw_negate(log_tail), log_p);
+  /* An empty tail takes the depth itself, for its infinite slope in p. Only towards a logarithm of
+   * -Inf does the quantile flatten, as the root does. */
+  sw_value depth = sw_negate(log_tail);
+  sw_value end = log_p ? sw_ifelse(below, sw_sqrt(depth), depth) : depth;
+  sw_value tail = sw_ifelse(sw_eq(depth, INFINITY), end, tail_quantile(depth, log_p));
   return sw_ifelse(sw_ge(margin, 0.0), central, sw_ifelse(below, sw_negate(tail), tail));
 }
 
 static sw_value qnorm(sw_value p, sw_value mean, sw_value sd, bool lower_tail, bool log_p) {
   SWI_NEED(prepare(&p, &mean, &sd));
-  sw_value distance = sw_mul(standard_quantile(p, log_p), sd);
+  /* As in R, probabilities of 0 and 1 are infinitely far out, whatever the parameters. */
+  sw_value z = standard_quantile(p, log_p), at_end = is_infinite(z);
+  mean = sw_ifelse(sw_and(at_end, is_infinite(mean)), 0, mean);
+  sw_value distance = sw_mul(z, sw_ifelse(sw_and(at_end, sw_le(sd, 0)), 1, checked_sd(sd)));
   return lower_tail ? sw_add(mean, distance) : sw_sub(mean, distance);
 }
 
 sw_value(sw_qnorm)(sw_value p, sw_value mean, sw_value sd, bool lower_tail, bool log_p) {
-  return SWI_OP("qnorm", qnorm(p, mean, sd, lower_tail, log_p));
+  SWI_RETURN_COMPOSITE("qnorm", SWI_MOST_ELEMENTS(p, mean, sd),
+                       qnorm(p, mean, sd, lower_tail, log_p));
 }
 
 static sw_value dunif(sw_value x, sw_value min, sw_value max, bool log) {
   SWI_NEED(prepare(&x, &min, &max));
-  sw_value width = sw_sub(max, min), inside = sw_and(sw_ge(x, min), sw_le(x, max));
-  sw_value density = log ? sw_ifelse(inside, sw_negate(sw_log(width)), -INFINITY)
-                         : sw_ifelse(inside, sw_div(1.0, width), 0.0);
-  return sw_ifelse(sw_and(sw_lt(min, max), sw_eq(x, x)), density, NAN);
+  sw_value outside = sw_and(sw_lt(min, max), sw_or(sw_lt(x, min), sw_gt(x, max)));
+  sw_value invalid = sw_or(sw_ge(min, max), sw_ne(x, x));
+  sw_value width = swi_nan_where(invalid, sw_sub(max, min));
+  return log ? sw_ifelse(outside, -INFINITY, sw_negate(sw_log(width)))
+             : sw_ifelse(outside, 0.0, sw_div(1.0, width));
 }
 
 sw_value(sw_dunif)(sw_value x, sw_value min, sw_value max, bool log) {
-  return SWI_OP("dunif", dunif(x, min, max, log));
+  SWI_RETURN_COMPOSITE("dunif", SWI_MOST_ELEMENTS(x, min, max), dunif(x, min, max, log));
 }
 
 static sw_value punif(sw_value q, sw_value min, sw_value max, bool lower_tail, bool log_p) {
   SWI_NEED(prepare(&q, &min, &max));
+  swi_check_interval(&min, &max);
   sw_value width = sw_sub(max, min);
   sw_value below = sw_div(sw_sub(q, min), width), above = sw_div(sw_sub(max, q), width);
   sw_value p = lower_tail ? below : above, rest = lower_tail ? above : below;
@@ -181,22 +214,23 @@ static sw_value punif(sw_value q, sw_value min, sw_value max, bool lower_tail, b
 
   double never = log_p ? -INFINITY : 0, always = log_p ? 0 : 1;
   p = sw_ifelse(sw_le(q, min), lower_tail ? never : always, p);
-  p = sw_ifelse(sw_ge(q, max), lower_tail ? always : never, p);
-  return sw_ifelse(sw_and(sw_le(min, max), sw_and(sw_is_finite(min), sw_is_finite(max))), p, NAN);
+  return sw_ifelse(sw_ge(q, max), lower_tail ? always : never, p);
 }
 
 sw_value(sw_punif)(sw_value q, sw_value min, sw_value max, bool lower_tail, bool log_p) {
-  return SWI_OP("punif", punif(q, min, max, lower_tail, log_p));
+  SWI_RETURN_COMPOSITE("punif", SWI_MOST_ELEMENTS(q, min, max),
+                       punif(q, min, max, lower_tail, log_p));
 }
 
 static sw_value qunif(sw_value p, sw_value min, sw_value max, bool lower_tail, bool log_p) {
   SWI_NEED(prepare(&p, &min, &max));
-  sw_value in_range = log_p ? sw_le(p, 0.0) : sw_and(sw_ge(p, 0.0), sw_le(p, 1.0));
+  swi_check_interval(&min, &max);
+  p = swi_nan_where(log_p ? sw_gt(p, 0.0) : sw_or(sw_lt(p, 0.0), sw_gt(p, 1.0)), p);
   sw_value below = lower_tail ? (log_p ? sw_exp(p) : p) : complement(p, log_p);
-  sw_value quantile = sw_add(min, sw_mul(below, sw_sub(max, min)));
-  return sw_ifelse(sw_and(in_range, sw_le(min, max)), quantile, NAN);
+  return sw_add(min, sw_mul(below, sw_sub(max, min)));
 }
 
 sw_value(sw_qunif)(sw_value p, sw_value min, sw_value max, bool lower_tail, bool log_p) {
-  return SWI_OP("qunif", qunif(p, min, max, lower_tail, log_p));
+  SWI_RETURN_COMPOSITE("qunif", SWI_MOST_ELEMENTS(p, min, max),
+                       qunif(p, min, max, lower_tail, log_p));
 }

@@ -1,6 +1,4 @@
 /* Factorisations of matrices. */
-#include <float.h>
-
 #include <swage/arithmetic.h>
 #include <swage/linalg.h>
 #include <swage/settings.h>
@@ -9,6 +7,7 @@
 #include "base/context.h"
 #include "ops/elementwise.h"
 #include "ops/matrices.h"
+#include "ops/numerics.h"
 
 /* A primitive's operand, which must be a float already. */
 static sw_value strictly_float(sw_value x) {
@@ -57,7 +56,7 @@ static void orient_eigh(sw_value *out) {
 static void orient_svd(sw_value *out) {
   sw_value d = out[0], u = out[1], v = swi_flip(out[2]), backwards = points_backwards(u);
   int last = sw_rank(d) - 1;
-  double rounding = 4 * (sw_dtype_of(d) == SW_F32 ? FLT_EPSILON : DBL_EPSILON);
+  double rounding = 4 * swi_epsilon(sw_dtype_of(d));
   sw_value noise = sw_mul(swi_over_axes(SWI_MAX, d, SW_INTS(last)), rounding);
   sw_value tied = sw_gt(d, swi_insert_axis(noise, last, sw_size(d, last)));
   out[1] = negate_columns(u, backwards);

@@ -1,6 +1,7 @@
 /* Random states, and the bits of Threefry and Philox in the layout of XLA's RngBitGenerator. Both
  * generators are from Salmon et al., "Parallel random numbers: as easy as 1, 2, 3" (2011). */
 #include "ops/generators.h"
+#include "ops/composite.h"
 
 #include <math.h>
 #include <string.h>
@@ -38,12 +39,17 @@ static sw_value counting(int64_t count) { return swi_iota(SW_U64, SW_INTS(count)
 
 /* Adds (0, blocks): a constant step, which lets a compiler treat a loop's counter as an induction
  * variable. */
-static sw_value advanced(sw_value state, int64_t blocks) {
+sw_value swi_skip_blocks(sw_value state, int64_t blocks) {
   return sw_add(state, sw_mul(counting(2), blocks));
 }
 
 static sw_value threefry(sw_value key, sw_value counters) {
   return swi_binary(SWI_THREEFRY, swi_broadcast(key, sw_shape(counters), SW_NONE), counters);
+}
+
+sw_value swi_blocks_at(sw_value state, sw_value offsets) {
+  return swi_failed(offsets) ? offsets
+                             : threefry(entry(state, KEY), sw_add(entry(state, COUNTER), offsets));
 }
 
 static sw_value threefry_blocks(sw_value *state, const swi_type *type) {
@@ -52,7 +58,7 @@ static sw_value threefry_blocks(sw_value *state, const swi_type *type) {
   if (count != 1) counters = sw_add(counters, counting(count));
   counters = swi_reshape(counters, swi_shape_of(type));
   sw_value blocks = threefry(entry(*state, KEY), counters);
-  *state = advanced(*state, count);
+  *state = swi_skip_blocks(*state, count);
   return blocks;
 }
 
@@ -131,7 +137,7 @@ static sw_value philox_bits(sw_value *state, const swi_type *type) {
   bits = swi_slice_axis(bits, 0, 0, halves);
   bits = narrow ? split_words(bits, 0, &flat) : swi_convert(bits, type->dtype);
 
-  *state = advanced(swi_slice_axis(*state, 0, 0, 2), blocks);
+  *state = swi_skip_blocks(swi_slice_axis(*state, 0, 0, 2), blocks);
   if (is_long) {
     high = swi_reshape(with_carry(high, entry(*state, COUNTER), low), SW_INTS(1));
     *state = swi_concatenate(2, (sw_value[]){*state, high}, 0);
@@ -156,7 +162,8 @@ static sw_value rng_bit_generator(sw_value state, const char *algorithm, sw_dtyp
 
 sw_value sw_prim_rng_bit_generator(sw_value state, const char *algorithm, sw_dtype dtype,
                                    sw_ints shape) {
-  return SWI_OP("prim_rng_bit_generator", rng_bit_generator(state, algorithm, dtype, shape));
+  SWI_RETURN_COMPOSITE("prim_rng_bit_generator", swi_elements_in(shape),
+                       rng_bit_generator(state, algorithm, dtype, shape));
 }
 
 /* A bare float stands for an integer. Its value can be checked unless it is traced. */
@@ -197,5 +204,5 @@ static sw_value rng_split(sw_value state, int64_t n) {
 }
 
 sw_value sw_rng_split(sw_value state, int64_t n) {
-  return SWI_OP("rng_split", rng_split(state, n));
+  SWI_RETURN_COMPOSITE("rng_split", 2 * (double)n, rng_split(state, n));
 }

@@ -13,6 +13,17 @@ sw_value swi_snap(sw_value y, sw_value where, sw_value exact) {
   return sw_sub(y, sw_ifelse(sw_and(where, swi_unary(SWI_IS_FINITE, error)), error, 0));
 }
 
+sw_value swi_nan_where(sw_value invalid, sw_value x) {
+  return sw_mul(x, sw_ifelse(invalid, swi_full_like(x, NAN), 1));
+}
+
+void swi_check_interval(sw_value *min, sw_value *max) {
+  sw_value finite = sw_and(swi_unary(SWI_IS_FINITE, *min), swi_unary(SWI_IS_FINITE, *max));
+  sw_value invalid = sw_not(sw_and(finite, sw_le(*min, *max)));
+  *min = swi_nan_where(invalid, *min);
+  *max = swi_nan_where(invalid, *max);
+}
+
 sw_value swi_is_odd(sw_value whole) {
   sw_value half = sw_mul(whole, 0.5);
   return sw_ne(half, swi_unary(SWI_FLOOR, half));

@@ -6,22 +6,29 @@
 #include <swage/random.h>
 #include <swage/settings.h>
 
+#include "backend/strided.h"
 #include "base/context.h"
 #include "ops/arguments.h"
+#include "ops/composite.h"
 #include "ops/elementwise.h"
 #include "ops/generators.h"
 #include "ops/layout.h"
+#include "ops/numerics.h"
+#include "runtime/control.h"
 
 static const double two_pi = 6.283185307179586477;
 
-/* Uniform on [0, 1): random bits as the fraction of a float in [1, 2), less one. */
-static sw_value uniform(sw_value *state, sw_dtype dtype, sw_ints shape) {
-  bool single = dtype == SW_F32;
-  swi_type words;
-  SWI_NEED(swi_type_init(&words, single ? SW_U32 : SW_U64, shape));
-  sw_value fraction = sw_shift_right_logical(swi_random_bits(state, &words), single ? 9 : 11);
+/* Uniform on [0, 1): random words as the fraction of a float in [1, 2), less one. */
+static sw_value as_uniform(sw_value words, sw_dtype dtype) {
+  sw_value fraction = sw_shift_right_logical(words, dtype == SW_F32 ? 9 : 11);
   sw_value one = sw_uint(swi_scalar_of(1, dtype).bits);
   return sw_sub(swi_bitcast(sw_or(fraction, one), dtype), 1.0);
+}
+
+static sw_value uniform(sw_value *state, sw_dtype dtype, sw_ints shape) {
+  swi_type words;
+  SWI_NEED(swi_type_init(&words, dtype == SW_F32 ? SW_U32 : SW_U64, shape));
+  return as_uniform(swi_random_bits(state, &words), dtype);
 }
 
 /* The same on (0, 1): zero moves up by half a step. */
@@ -63,24 +70,20 @@ static sw_status prepare(draw *d, sw_ints shape, sw_dtype dtype) {
   return SW_OK;
 }
 
-/* location + scale * values, or NaN where the parameters are not `valid`. */
-static sw_value rescaled(sw_value values, sw_value location, sw_value scale, sw_value valid) {
-  return sw_add(sw_mul(values, sw_ifelse(valid, scale, NAN)), location);
-}
-
 static sw_value runif(draw d, sw_ints shape, sw_dtype dtype) {
   SWI_NEED(prepare(&d, shape, dtype));
   sw_value values = open_uniform(&d.state, d.type.dtype, shape);
   if (!d.standard) {
     sw_value min = d.parameters[0], max = d.parameters[1];
-    sw_value valid = sw_and(sw_le(min, max), sw_and(sw_is_finite(min), sw_is_finite(max)));
-    values = rescaled(values, min, sw_sub(max, min), valid);
+    swi_check_interval(&min, &max);
+    values = sw_add(sw_mul(values, sw_sub(max, min)), min);
   }
   return swi_with_state(d.state, values);
 }
 
 sw_value(sw_runif)(sw_ints shape, sw_value state, sw_value min, sw_value max, sw_dtype dtype) {
-  return SWI_OP("runif", runif((draw){.state = state, .parameters = {min, max}}, shape, dtype));
+  SWI_RETURN_COMPOSITE("runif", swi_elements_in(shape),
+                       runif((draw){.state = state, .parameters = {min, max}}, shape, dtype));
 }
 
 /* Box and Muller's transform: all the sines, then as many cosines as are needed. */
@@ -101,13 +104,15 @@ static sw_value rnorm(draw d, sw_ints shape, sw_dtype dtype) {
   values = shaped(values, &d.type);
   if (!d.standard) {
     sw_value mean = d.parameters[0], sd = d.parameters[1];
-    values = rescaled(values, mean, sd, sw_and(sw_ge(sd, 0.0), sw_is_finite(sd)));
+    sd = swi_nan_where(sw_or(sw_lt(sd, 0.0), sw_eq(sd, INFINITY)), sd);
+    values = sw_add(sw_mul(values, sd), mean);
   }
   return swi_with_state(d.state, values);
 }
 
 sw_value(sw_rnorm)(sw_ints shape, sw_value state, sw_value mean, sw_value sd, sw_dtype dtype) {
-  return SWI_OP("rnorm", rnorm((draw){.state = state, .parameters = {mean, sd}}, shape, dtype));
+  SWI_RETURN_COMPOSITE("rnorm", swi_elements_in(shape),
+                       rnorm((draw){.state = state, .parameters = {mean, sd}}, shape, dtype));
 }
 
 /* The type of a sample of whole numbers up to `greatest`. */
@@ -120,6 +125,46 @@ static sw_status counts_type(swi_type *type, sw_ints shape, sw_dtype dtype, int6
   return swi_type_init(type, dtype, shape);
 }
 
+/* Each of `draws` has `size` trials, which follow one another in the state's stream. They are made
+ * in rounds of `width` for every draw, so that memory does not grow with the size. */
+typedef struct {
+  sw_value state;
+  int64_t draws, size, width;
+  double prob;
+} trials;
+
+static sw_value successes(const trials *t, sw_value first) {
+  sw_ints shape = SW_INTS(t->draws, t->width);
+  sw_value numbers = sw_add(swi_iota(SW_U64, SW_INTS(t->width), 0), first);
+  numbers = swi_broadcast(numbers, shape, SW_INTS(1));
+  sw_value starts = sw_mul(swi_iota(SW_U64, SW_INTS(t->draws), 0), t->size);
+  sw_value words =
+      swi_blocks_at(t->state, sw_add(swi_broadcast(starts, shape, SW_INTS(0)), numbers));
+  sw_value won = sw_lt(as_uniform(words, SW_F64), t->prob);
+  if (t->width < t->size) won = sw_and(won, sw_lt(numbers, t->size));
+  return swi_over_axes(SWI_SUM, swi_convert(won, SW_I64), SW_INTS(1));
+}
+
+enum { COUNTS, FIRST_TRIAL, ROUND_STATE };
+
+static void play_round(void *context, const sw_value *in, sw_value *out) {
+  const trials *t = context;
+  out[COUNTS] = sw_add(in[COUNTS], successes(t, in[FIRST_TRIAL]));
+  out[FIRST_TRIAL] = sw_add(in[FIRST_TRIAL], t->width);
+}
+
+static sw_value count_successes(sw_value state, int64_t draws, int64_t size, double prob) {
+  enum { TRIALS_PER_ROUND = 1 << 18 };
+  int64_t width = draws ? swi_smaller(size, swi_larger(1, TRIALS_PER_ROUND / draws)) : size;
+  trials t = {state, draws, size, width, prob};
+  sw_value zero = swi_zeros(swi_scalar_type(SW_U64));
+  if (width == size) return successes(&t, zero);
+  sw_value start[] = {swi_zeros(&(swi_type){SW_I64, 1, {draws}}), zero}, end[ROUND_STATE];
+  swi_scan_form form = {.n_carry = ROUND_STATE, .steps = (size + width - 1) / width};
+  SWI_NEED(swi_scan(form, start, play_round, &t, end));
+  return end[COUNTS];
+}
+
 static sw_value rbinom(sw_ints shape, sw_value state, int64_t size, double prob, sw_dtype dtype) {
   swi_type type;
   SWI_NEED(swi_take_rng_state(&state));
@@ -128,13 +173,16 @@ static sw_value rbinom(sw_ints shape, sw_value state, int64_t size, double prob,
     return swi_invalid("`prob` must be in [0, 1], not %s",
                        swi_scalar_name((swi_scalar){.f64 = prob}, SW_F64).text);
   SWI_NEED(counts_type(&type, shape, dtype, size));
-  sw_value trials = uniform(&state, SW_F64, SW_INTS(swi_element_count(&type), size));
-  sw_value counts = swi_over_axes(SWI_SUM, swi_convert(sw_lt(trials, prob), SW_I64), SW_INTS(1));
-  return swi_with_state(state, shaped(swi_convert(counts, type.dtype), &type));
+  swi_type all;
+  SWI_NEED(swi_type_init(&all, SW_U64, SW_INTS(swi_element_count(&type), size)));
+  sw_value counts = count_successes(state, all.shape[0], size, prob);
+  return swi_with_state(swi_skip_blocks(state, swi_element_count(&all)),
+                        shaped(swi_convert(counts, type.dtype), &type));
 }
 
 sw_value sw_rbinom(sw_ints shape, sw_value state, int64_t size, double prob, sw_dtype dtype) {
-  return SWI_OP("rbinom", rbinom(shape, state, size, prob, dtype));
+  SWI_RETURN_COMPOSITE("rbinom", swi_elements_in(shape) * (double)size,
+                       rbinom(shape, state, size, prob, dtype));
 }
 
 /* One i64 below `n` for each element of the sample. */
@@ -154,7 +202,7 @@ static sw_value sample_int(sw_ints shape, sw_value state, int64_t n, sw_dtype dt
 }
 
 sw_value sw_sample_int(sw_ints shape, sw_value state, int64_t n, sw_dtype dtype) {
-  return SWI_OP("sample_int", sample_int(shape, state, n, dtype));
+  SWI_RETURN_COMPOSITE("sample_int", swi_elements_in(shape), sample_int(shape, state, n, dtype));
 }
 
 static sw_value sample(sw_ints shape, sw_value state, sw_value x) {
@@ -169,5 +217,5 @@ static sw_value sample(sw_ints shape, sw_value state, sw_value x) {
 }
 
 sw_value sw_sample(sw_ints shape, sw_value state, sw_value x) {
-  return SWI_OP("sample", sample(shape, state, x));
+  SWI_RETURN_COMPOSITE("sample", swi_elements_in(shape), sample(shape, state, x));
 }

@@ -8,6 +8,7 @@
 
 #include "base/context.h"
 #include "ops/arguments.h"
+#include "ops/composite.h"
 #include "ops/indices.h"
 #include "ops/layout.h"
 #include "ops/numerics.h"
@@ -186,17 +187,19 @@ static sw_value which(swi_prim extreme, sw_value x, sw_ints axes, unsigned flags
 }
 
 sw_value sw_which_max(sw_value x, sw_ints axes, unsigned flags) {
-  return SWI_OP("which_max", which(SWI_MAX, x, axes, flags));
+  SWI_RETURN_COMPOSITE("which_max", SWI_MOST_ELEMENTS(x), which(SWI_MAX, x, axes, flags));
 }
 
 sw_value sw_which_min(sw_value x, sw_ints axes, unsigned flags) {
-  return SWI_OP("which_min", which(SWI_MIN, x, axes, flags));
+  SWI_RETURN_COMPOSITE("which_min", SWI_MOST_ELEMENTS(x), which(SWI_MIN, x, axes, flags));
 }
 
 sw_value sw_prim_which_max(sw_value x, int axis, unsigned flags) {
-  return SWI_OP("prim_which_max", which(SWI_MAX, x, SW_INTS(axis), flags | SW_SKIP_NAN));
+  SWI_RETURN_COMPOSITE("prim_which_max", SWI_MOST_ELEMENTS(x),
+                       which(SWI_MAX, x, SW_INTS(axis), flags | SW_SKIP_NAN));
 }
 
 sw_value sw_prim_which_min(sw_value x, int axis, unsigned flags) {
-  return SWI_OP("prim_which_min", which(SWI_MIN, x, SW_INTS(axis), flags | SW_SKIP_NAN));
+  SWI_RETURN_COMPOSITE("prim_which_min", SWI_MOST_ELEMENTS(x),
+                       which(SWI_MIN, x, SW_INTS(axis), flags | SW_SKIP_NAN));
 }

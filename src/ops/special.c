@@ -1,11 +1,11 @@
 /* Elementary and special functions that are composed from others, or take two operands. */
 #include <swage/elementary.h>
 
-#include <float.h>
 #include <math.h>
 
 #include <swage/arithmetic.h>
 
+#include "ops/composite.h"
 #include "ops/elementwise.h"
 #include "ops/numerics.h"
 
@@ -39,12 +39,16 @@ sw_value(sw_psigamma)(sw_value x, sw_value order) {
 static sw_value log_ratio(sw_value x, sw_value log_of_base) {
   sw_value y = sw_div(sw_log(x), log_of_base);
   sw_value whole = sw_round(y, SW_NEAREST_EVEN);
-  double epsilon = sw_dtype_of(y) == SW_F32 ? FLT_EPSILON : DBL_EPSILON;
+  double epsilon = swi_epsilon(sw_dtype_of(y));
   return swi_snap(y, sw_le(sw_abs(sw_sub(y, whole)), sw_mul(sw_abs(whole), 2 * epsilon)), whole);
 }
 
-sw_value(sw_log2)(sw_value x) { return SWI_OP("log2", log_ratio(x, sw_real(log(2)))); }
-sw_value(sw_log10)(sw_value x) { return SWI_OP("log10", log_ratio(x, sw_real(log(10)))); }
+sw_value(sw_log2)(sw_value x) {
+  SWI_RETURN_COMPOSITE("log2", SWI_MOST_ELEMENTS(x), log_ratio(x, sw_real(log(2))));
+}
+sw_value(sw_log10)(sw_value x) {
+  SWI_RETURN_COMPOSITE("log10", SWI_MOST_ELEMENTS(x), log_ratio(x, sw_real(log(10))));
+}
 
 static sw_value log_base(sw_value x, sw_value base) {
   sw_value operands[] = {x, base};
@@ -52,7 +56,9 @@ static sw_value log_base(sw_value x, sw_value base) {
   return log_ratio(operands[0], sw_log(operands[1]));
 }
 
-sw_value(sw_log_base)(sw_value x, sw_value base) { return SWI_OP("log_base", log_base(x, base)); }
+sw_value(sw_log_base)(sw_value x, sw_value base) {
+  SWI_RETURN_COMPOSITE("log_base", SWI_MOST_ELEMENTS(x, base), log_base(x, base));
+}
 
 /* x = quarter / 2 + rest, up to whole turns and without rounding. `quarter` is whole, from -2 to 2,
  * and `rest` is at most 1/4 in size. */
@@ -77,18 +83,24 @@ static sw_value sine_of_turns(sw_value x, int lead) {
   return sw_ifelse(sw_or(sw_lt(quarter, 0), sw_gt(quarter, 1)), sw_sub(0, size), size);
 }
 
-sw_value(sw_sinpi)(sw_value x) { return SWI_OP("sinpi", sine_of_turns(x, 0)); }
-sw_value(sw_cospi)(sw_value x) { return SWI_OP("cospi", sine_of_turns(x, 1)); }
+sw_value(sw_sinpi)(sw_value x) {
+  SWI_RETURN_COMPOSITE("sinpi", SWI_MOST_ELEMENTS(x), sine_of_turns(x, 0));
+}
+sw_value(sw_cospi)(sw_value x) {
+  SWI_RETURN_COMPOSITE("cospi", SWI_MOST_ELEMENTS(x), sine_of_turns(x, 1));
+}
 
 static sw_value tangent_of_turns(sw_value x) {
   half_turns turns = reduce_turns(x);
   sw_value tangent = swi_snap(sw_tan(sw_mul(turns.rest, PI)), sw_eq(sw_abs(turns.rest), 0.25),
                               sw_sign(turns.rest));
-  sw_value turned = sw_ifelse(sw_eq(turns.rest, 0), NAN, sw_div(-1, tangent));
+  sw_value turned = sw_div(-1, swi_nan_where(sw_eq(turns.rest, 0), tangent));
   return sw_ifelse(swi_is_odd(turns.quarter), turned, tangent);
 }
 
-sw_value(sw_tanpi)(sw_value x) { return SWI_OP("tanpi", tangent_of_turns(x)); }
+sw_value(sw_tanpi)(sw_value x) {
+  SWI_RETURN_COMPOSITE("tanpi", SWI_MOST_ELEMENTS(x), tangent_of_turns(x));
+}
 
 static sw_value gamma_of(sw_value x) {
   x = swi_to_float(x);
@@ -97,7 +109,7 @@ static sw_value gamma_of(sw_value x) {
   /* Factorials are whole. */
   size = swi_snap(size, is_whole, sw_round(size, SW_NEAREST_EVEN));
   sw_value y = sw_ifelse(sw_and(sw_lt(x, 0), swi_is_odd(below)), sw_negate(size), size);
-  return sw_ifelse(sw_and(is_whole, sw_le(x, 0)), NAN, y);
+  return swi_nan_where(sw_and(is_whole, sw_le(x, 0)), y);
 }
 
-sw_value(sw_gamma)(sw_value x) { return SWI_OP("gamma", gamma_of(x)); }
+sw_value(sw_gamma)(sw_value x) { SWI_RETURN_COMPOSITE("gamma", SWI_MOST_ELEMENTS(x), gamma_of(x)); }

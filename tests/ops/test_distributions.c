@@ -1,5 +1,5 @@
 /* The distributions against base R's values, and their derivatives against closed forms. */
-#include "support/check.h"
+#include "support/derivatives.h"
 
 /* Relative to each expected value, however small. */
 static void assert_relative(sw_value got, sw_value expected, double tolerance) {
@@ -64,7 +64,7 @@ static sw_value total_slope(sw_value x, void *f) {
   return sw_sum(sw_call(sw_grad(sw_closure(total, f)), x), SW_ALL, 0);
 }
 
-static void assert_derivatives(elementwise f, sw_value x, sw_value first, sw_value second) {
+static void assert_two_orders(elementwise f, sw_value x, sw_value first, sw_value second) {
   sw_fn gradient = sw_grad(sw_closure(total, &f));
   assert_relative(sw_call(gradient, x), first, 1e-11);
   assert_relative(sw_call(sw_grad(sw_closure(total_slope, &f)), x), second, 1e-8);
@@ -80,15 +80,15 @@ static sw_value log_qnorm(sw_value p) { return sw_qnorm(p, 0, 1, true, true); }
 static void normal_derivatives_hold_in_every_regime(void **state) {
   sw_value z = VECTOR(SW_F64, -45, -30, -20.5, -19.5, -7, -3, -1, 0, 0.5, 2, 9);
   sw_value h = sw_exp(sw_sub(sw_dnorm(z, 0, 1, true), log_pnorm(z))), bend = sw_add(z, h);
-  assert_derivatives(log_pnorm, z, h, sw_negate(sw_mul(h, bend)));
-  assert_derivatives(log_qnorm, log_pnorm(z), sw_div(1, h), sw_div(bend, sw_mul(h, h)));
+  assert_two_orders(log_pnorm, z, h, sw_negate(sw_mul(h, bend)));
+  assert_two_orders(log_qnorm, log_pnorm(z), sw_div(1, h), sw_div(bend, sw_mul(h, h)));
 
   z = VECTOR(SW_F64, -20, -7, -3, -1, 0.5, 2);
   sw_value d = sw_dnorm(z, 0, 1, false);
-  assert_derivatives(plain_qnorm, sw_pnorm(z, 0, 1, true, false), sw_div(1, d),
-                     sw_div(z, sw_mul(d, d)));
-  assert_derivatives(log_pnorm, VECTOR(SW_F64, -1e7, 50), VECTOR(SW_F64, 1e7, 0),
-                     VECTOR(SW_F64, -1, 0));
+  assert_two_orders(plain_qnorm, sw_pnorm(z, 0, 1, true, false), sw_div(1, d),
+                    sw_div(z, sw_mul(d, d)));
+  assert_two_orders(log_pnorm, VECTOR(SW_F64, -1e7, 50), VECTOR(SW_F64, 1e7, 0),
+                    VECTOR(SW_F64, -1, 0));
 
   elementwise f = log_pnorm;
   sw_value single =
@@ -109,12 +109,52 @@ static void the_uniform_has_ends_and_bad_intervals(void **state) {
   sw_value max = VECTOR(SW_F32, 0, 1, INFINITY);
   assert_values(sw_dunif(1, 1, max, false), NAN, NAN, 0);
   assert_values(sw_punif(1, 1, max, true, false), NAN, 1, NAN);
-  assert_values(sw_qunif(0.5, 1, max, true, false), NAN, 1, INFINITY);
+  assert_values(sw_qunif(0.5, 1, max, true, false), NAN, 1, NAN);
+}
+
+static sw_value at_the_edges(sw_value operands, void *data) {
+  sw_value x = sw_at(operands, 0), p = sw_at(operands, 1), sd = sw_at(operands, 2);
+  return SW_LIST(sw_dnorm(x, 1, sd, false), sw_dnorm(x, 1, sd, true),
+                 sw_pnorm(x, 1, sd, true, false), sw_pnorm(x, 1, sd, false, true),
+                 sw_qnorm(p, 1, sd, true, false));
+}
+
+static sw_value invalid_terms(sw_value x, void *data) {
+  sw_value state = sw_rng_state(1), minus = sw_negate(x);
+  return SW_LIST(sw_dnorm(1, 0, minus, true), sw_pnorm(x, 0, -1, true, false),
+                 sw_qnorm(0.3, 0, minus, true, false), sw_qnorm(x, 0, 1, true, false),
+                 sw_dunif(0, x, 1, false), sw_punif(0, x, 1, true, false),
+                 sw_qunif(0.3, x, 1, true, false), sw_qunif(x, 0, 1, true, false),
+                 sw_get(sw_rnorm(SW_NONE, state, 0, minus, SW_F64), "values"),
+                 sw_get(sw_runif(SW_NONE, state, x, 1, SW_F64), "values"));
+}
+
+static sw_value invalid_values_and_slopes(sw_value x, void *data) {
+  sw_value slopes = sw_call(sw_jacobian(FN(invalid_terms), SW_ALL, SW_FORWARD_MODE), x);
+  return sw_tree_leaves(SW_LIST(invalid_terms(x, NULL), slopes));
+}
+
+static void a_spread_may_be_invalid_or_zero_or_infinite(void **state) {
+  const double inf = INFINITY;
+  for (sw_backend backend = SW_AUTO; backend <= SW_NATIVE; backend++) {
+    sw_value got = run_on(backend, FN(at_the_edges),
+                          SW_LIST(VECTOR(SW_F64, 1, inf, 0, 1, 2, NAN, 2, inf, 2),
+                                  VECTOR(SW_F64, 0.5, 0.3, 0, 0.3, 1, NAN, 0.5, 0.3, 0.3),
+                                  VECTOR(SW_F64, -1, -1, 0, 0, -0.0, 0, inf, inf, NAN)));
+    assert_values(sw_at(got, 0), NAN, NAN, 0, inf, 0, NAN, 0, 0, NAN);
+    assert_values(sw_at(got, 1), NAN, NAN, -inf, inf, -inf, NAN, -inf, -inf, NAN);
+    assert_values(sw_at(got, 2), NAN, NAN, 0, 1, 1, NAN, 0.5, 1, NAN);
+    assert_near(sw_at(got, 3), 1e-15, NAN, NAN, 0, -inf, -inf, NAN, log(0.5), -inf, NAN);
+    assert_values(sw_at(got, 4), NAN, NAN, -inf, 1, inf, NAN, NAN, -inf, NAN);
+    got = run_on(backend, FN(invalid_values_and_slopes), SCALAR(SW_F64, 2));
+    assert_int_equal(sw_length(got), 20);
+    for (int i = 0; i < 20; i++) assert_values(sw_at(got, i), NAN);
+  }
 }
 
 static void the_first_argument_sets_the_dtype(void **state) {
   sw_value x = VECTOR(SW_F32, 1, 2);
-  assert_type(sw_dnorm(0, 0, 1, false), "f32[]");
+  assert_type(sw_dnorm(0, 0, 1, false), "f64[]");
   assert_type(sw_dnorm(ARRAY(SW_F64, SW_INTS(1, 2), 1, 2), x, SCALAR(SW_I32, 1), true), "f64[1,2]");
   assert_error(sw_dnorm(x, SCALAR(SW_F64, 0), 1, false), "dnorm");
   assert_error(sw_pnorm(VECTOR(SW_I32, 1), 0, 1, true, false), "pnorm");
@@ -124,8 +164,11 @@ static void the_first_argument_sets_the_dtype(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(the_normal_is_accurate_in_both_tails),    TEST(normal_quantiles_reach_any_depth),
-      TEST(normal_derivatives_hold_in_every_regime), TEST(the_uniform_has_ends_and_bad_intervals),
+      TEST(the_normal_is_accurate_in_both_tails),
+      TEST(normal_quantiles_reach_any_depth),
+      TEST(normal_derivatives_hold_in_every_regime),
+      TEST(the_uniform_has_ends_and_bad_intervals),
+      TEST(a_spread_may_be_invalid_or_zero_or_infinite),
       TEST(the_first_argument_sets_the_dtype),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -84,3 +84,9 @@ graph_census take_census(sw_fn f, sw_value argument) {
   count_in(swi_closed_of(sw_graph_value(graph))->graph, false, &census);
   return census;
 }
+
+sw_value run_on(sw_backend backend, sw_fn f, sw_value argument) {
+  sw_scope scope = sw_open();
+  assert_ok(sw_use_backend(backend));
+  return sw_close_with(scope, sw_call(backend == SW_AUTO ? f : sw_jit(f), argument));
+}

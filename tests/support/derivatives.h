@@ -7,6 +7,9 @@
 #define FN(callback) sw_closure(callback, NULL)
 #define TOTAL(x) sw_sum(x, SW_ALL, 0)
 
+/* f(argument), jitted for `backend`; with SW_AUTO, eagerly. */
+sw_value run_on(sw_backend backend, sw_fn f, sw_value argument);
+
 /* For `f` from a short f64 vector to a scalar: both modes match finite differences at `x`, and so
  * do the second derivatives that they give in each of the four orders. */
 #define assert_derivatives(f, x) check_derivatives(f, x, __FILE__, __LINE__)
