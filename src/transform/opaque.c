@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "runtime/trace.h"
+#include "runtime/tree.h"
 
 /* One block holds this, the operation, its result types and its name. */
 typedef union {
@@ -50,6 +51,23 @@ sw_status swi_opaque_bind(swi_opaque *op, int n_in, const sw_value *in, sw_value
   sw_status status = swi_bind(SWI_OPAQUE, &(swi_params){.opaque = {op}}, n_in, in, out);
   swi_opaque_release(op);
   return status;
+}
+
+sw_status swi_opaque_apply(const struct swi_opaque_rules *rules, const char *name, int n_in,
+                           const sw_value *in, int n_results, sw_value *results) {
+  if (!sw_tracing()) return rules->expand(NULL, n_in, in, results);
+  swi_opaque *op = swi_opaque_new(sizeof *op, rules, name, n_results, results, NULL);
+  return op ? swi_opaque_bind(op, n_in, in, results) : swi_failure();
+}
+
+sw_status swi_opaque_batch_all(swi_opaque *op, int n_in, const sw_value *in, const bool *mapped,
+                               int64_t size, sw_value *out) {
+  sw_value *all = swi_new_values(n_in);
+  if (!all) return swi_failure();
+  for (int i = 0; i < n_in; i++) all[i] = mapped[i] ? in[i] : swi_insert_axis(in[i], 0, size);
+  for (int i = 0; i < op->n_results; i++)
+    out[i] = swi_insert_axis(swi_zeros(&op->result_types[i]), 0, size);
+  return swi_opaque_apply(op->rules, op->name, n_in, all, op->n_results, out);
 }
 
 typedef struct {

@@ -27,6 +27,13 @@ void *swi_opaque_new(size_t size, const struct swi_opaque_rules *rules, const ch
                      int n_results, const sw_value *results, void (*finalize)(swi_opaque *));
 /* Binds the operation, and gives up the caller's reference to it. */
 sw_status swi_opaque_bind(swi_opaque *op, int n_in, const sw_value *in, sw_value *out);
+/* Binds an operation that is nothing but its rules, or outside a trace its expansion, with no `op`.
+ * `results` come with the types that they are to have, and may be abstract. */
+sw_status swi_opaque_apply(const struct swi_opaque_rules *rules, const char *name, int n_in,
+                           const sw_value *in, int n_results, sw_value *results);
+/* The `batch` hook of such an operation, if its operands and results may share leading axes. */
+sw_status swi_opaque_batch_all(swi_opaque *op, int n_in, const sw_value *in, const bool *mapped,
+                               int64_t size, sw_value *out);
 /* The expansion as a sw_graph, for operands typed as `like`. */
 sw_value swi_opaque_trace(swi_opaque *op, int n_in, const sw_value *like);
 

@@ -5,6 +5,7 @@
 
 #include "backend/kernels/loops.h"
 #include "backend/math/source.h"
+#include "support/gamma.h"
 #include "support/scrambled.h"
 
 enum { SAMPLES = 3001 }; /* per range: odd, so that a loop has elements after its last vector */
@@ -194,18 +195,6 @@ static void whole_powers_and_roots_are_exact(void **state) {
     check(function_for(SWI_POW), dtype, count, squares, halves, 0.01);
     check(function_for(SWI_CBRT), dtype, count, cubes, cubes, 0.01);
   }
-}
-
-/* The defining series for 200 terms and more, and then three terms of its expansion. */
-static wide psigammal(wide x, wide n) {
-  wide sum = 0;
-  int k = 0;
-  for (; x + k < 200 + 40 * n; k++) sum += powl(x + k, -n - 1);
-  wide y = x + k, first = (n + 1) / (y * y), second = first * (n + 2) * (n + 3) / (y * y);
-  wide third = second * (n + 4) * (n + 5) / (y * y);
-  sum += (n == 0 ? -logl(y) : powl(y, -n) / n) +
-         powl(y, -n) * (0.5 / y + first / 12 - second / 720 + third / 30240);
-  return (fmodl(n, 2) == 1 ? sum : -sum) * tgammal(n + 1);
 }
 
 static void the_gamma_family_is_accurate_into_the_tails(void **state) {

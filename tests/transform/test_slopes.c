@@ -79,6 +79,63 @@ static void ties_bounds_and_steps(void **state) {
   assert_slopes(truncated, VECTOR(SW_F64, 2.5), 2);
 }
 
+SUM_OF(first_log_share, sw_select(sw_log_softmax(x, 0), 0, 0))
+SUM_OF(first_share, sw_select(sw_softmax(x, 0), 0, 0))
+SUM_OF(log_total, sw_logsumexp(x, SW_ALL, 0))
+SUM_OF(logistic, sw_plogis(sw_sub(AT(0), AT(1))))
+SUM_OF(half_tanh, sw_mul(sw_tanh(sw_mul(sw_sub(AT(0), AT(1)), 0.5)), 0.5))
+
+/* The value, the gradient, the slope along (3, 1), and the Hessian. */
+static sw_value all_derivatives(sw_value x, void *f) {
+  sw_fn function = *(sw_fn *)f;
+  sw_value along = sw_call(sw_pushforward(function, x), VECTOR(sw_dtype_of(x), 3, 1));
+  return SW_LIST(sw_call(function, x), sw_call(sw_grad(function), x), along,
+                 sw_call(sw_hessian(function, SW_ALL), x));
+}
+
+static sw_value of_saturating_functions(sw_value x, void *data) {
+  sw_fn f[] = {FN(first_log_share), FN(first_share), FN(logistic), FN(half_tanh), FN(log_total)};
+  sw_value results[SWI_COUNT_OF(f)];
+  for (int i = 0; i < SWI_COUNT_OF(f); i++) results[i] = all_derivatives(x, &f[i]);
+  return sw_list(SWI_COUNT_OF(f), results, NULL);
+}
+
+/* At (0, -40) the first share is 1 - exp(-40), which rounds to 1. What it lacks is the unit here.
+ */
+static void saturated_functions_keep_their_digits(void **state) {
+  (void)state;
+  for (sw_backend backend = SW_AUTO; backend <= SW_NATIVE; backend++)
+    for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++) {
+      sw_value results = run_on(backend, FN(of_saturating_functions), VECTOR(dtype, 0, -40));
+#define assert_units(function, part, ...)                                                          \
+  assert_near(sw_mul(sw_at(sw_at(results, function), part), exp(40)),                              \
+              dtype == SW_F32 ? 1e-6 : 1e-14, __VA_ARGS__)
+      assert_units(0, 0, -1);
+      for (int i = 0; i < 4; i++) {
+        assert_units(i, 1, 1, -1);
+        assert_units(i, 2, 2);
+        assert_units(i, 3, -1, 1, 1, -1);
+      }
+      assert_units(4, 0, 1);
+      assert_units(4, 3, 1, -1, -1, 1);
+    }
+  assert_curvatures(log_total, VECTOR(SW_F64, 2, 2), 0.25, -0.25, -0.25, 0.25);
+  assert_slopes(first_log_share, VECTOR(SW_F64, 2, 2, -INFINITY), 0.5, -0.5, 0);
+}
+
+static sw_value hyperbolic_tangent(sw_value x, void *data) { return sw_tanh(x); }
+
+/* The derivative of tanh finds the value in a way of its own. */
+static void tanh_has_one_value(void **state) {
+  (void)state;
+  for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++) {
+    sw_value x = sw_sinh(sw_linspace(-8, 8, 1001, dtype));
+    x = sw_concatenate(SW_LIST(x, VECTOR(dtype, 1e-30, -INFINITY, INFINITY, NAN)), 0);
+    sw_value both = sw_value_and_pushforward(FN(hyperbolic_tangent), x);
+    assert_same(sw_at(both, 0), sw_tanh(x), 0);
+  }
+}
+
 SUM_OF(product, sw_prod(x, SW_ALL, 0))
 SUM_OF(running_product, sw_cumprod(x, 0, 0))
 
@@ -121,6 +178,8 @@ int main(void) {
       TEST(masked_observations_leave_the_hessian_finite),
       TEST(powers_of_zero),
       TEST(ties_bounds_and_steps),
+      TEST(saturated_functions_keep_their_digits),
+      TEST(tanh_has_one_value),
       TEST(products_at_zeros),
       TEST(only_what_is_read_gets_a_slope),
   };

@@ -109,7 +109,8 @@ sw_status swi_jvp_graph(const swi_graph *graph, swi_jvp_mode mode, const sw_valu
       if (operands.variation[i] > variation) variation = operands.variation[i];
     }
     for (int i = 0; i < stmt->n_out; i++) results.tangents[i] = SWI_NOTHING;
-    swi_jvp d = {.stmt = stmt,
+    swi_jvp d = {.graph = graph,
+                 .stmt = stmt,
                  .params = stmt->params,
                  .in = operands.values,
                  .d_in = operands.tangents,

@@ -32,6 +32,11 @@ static sw_value product_of_earlier_rows(sw_value x) {
   return shift_rows(swi_along_axis(SWI_CUMPROD, x, 0), 1);
 }
 
+sw_value swi_product_of_other_rows(sw_value x) {
+  sw_value later = reverse_rows(product_of_earlier_rows(reverse_rows(x)));
+  return swi_scale(product_of_earlier_rows(x), later);
+}
+
 /* `x` with `axes` merged into a first one. */
 static sw_value axes_to_rows(sw_value x, const swi_type *type, sw_ints axes) {
   swi_axes kept = swi_other_axes(type->rank, axes, SW_NONE), perm = {0}, shape = {1, {1}};
@@ -50,9 +55,7 @@ static sw_value jvp_prod(const swi_jvp *d) {
   const swi_type *type = d->stmt->in[0]->type;
   sw_ints axes = d->params->axes.axes;
   if (axes.count == 0) return d->dx;
-  sw_value x = axes_to_rows(d->x, type, axes);
-  sw_value others =
-      swi_scale(product_of_earlier_rows(x), reverse_rows(product_of_earlier_rows(reverse_rows(x))));
+  sw_value others = swi_product_of_other_rows(axes_to_rows(d->x, type, axes));
   return swi_over_axes(SWI_SUM, swi_scale(axes_to_rows(d->dx, type, axes), others), SW_INTS(0));
 }
 
@@ -86,10 +89,12 @@ static sw_value jvp_max(const swi_jvp *d) {
   const swi_type *type = d->stmt->in[0]->type;
   sw_ints axes = d->params->axes.axes, shape = swi_shape_of(type);
   swi_axes kept = swi_other_axes(type->rank, axes, SW_NONE);
-  sw_value chosen =
-      swi_convert(sw_eq(d->x, swi_broadcast(d->y, shape, swi_ints(&kept))), type->dtype);
-  sw_value share = sw_div(1, swi_over_axes(SWI_SUM, chosen, axes));
-  sw_value slope = sw_mul(chosen, swi_broadcast(share, shape, swi_ints(&kept)));
+  sw_value chosen = sw_eq(d->x, swi_broadcast(d->y, shape, swi_ints(&kept)));
+  sw_value share =
+      sw_div(1, swi_over_axes(SWI_SUM, sw_ifelse(chosen, swi_full_like(d->x, 1), 0), axes));
+  /* Where the extreme is NaN nothing is chosen, and 0 times the infinite share is NaN for all. */
+  sw_value slope = sw_ifelse(chosen, swi_broadcast(share, shape, swi_ints(&kept)),
+                             swi_broadcast(sw_mul(share, 0), shape, swi_ints(&kept)));
   return swi_over_axes(SWI_SUM, swi_scale(d->dx, slope), axes);
 }
 

@@ -13,6 +13,7 @@
 #include "transform/tangent.h"
 
 typedef struct swi_jvp {
+  const swi_graph *graph; /* that has the statement */
   const swi_stmt *stmt;
   const swi_params *params;
   const sw_value *in, *d_in;      /* the operands and their tangents */
@@ -40,6 +41,9 @@ extern const swi_jvp_rule swi_jvp_control[SWI_PRIM_COUNT];
 
 /* The rule of `prim`, with the defaults of its class; NULL if it has none. */
 const swi_jvp_rule *swi_jvp_rule_of(swi_prim prim);
+
+/* At each position along axis 0, the product of all the others. It never divides. */
+sw_value swi_product_of_other_rows(sw_value x);
 
 /* A tangent with the type of `like` for what has no derivative along `tangent`. It turns into the
  * error `message` if the derivative asked for depends on it. */
