@@ -140,15 +140,3 @@ sw_value swi_lu_lower(sw_value packed) {
 sw_value swi_lu_upper(sw_value packed) {
   return swi_triu(swi_rows(packed, 0, diagonal_size(packed)), 0);
 }
-
-sw_value swi_pivot_nudges(sw_value packed) {
-  int last = row_axis(packed);
-  int64_t k = diagonal_size(packed);
-  sw_value pivots = swi_diagonal_of(swi_unary(SWI_STOP_GRADIENT, packed));
-  sw_value largest = swi_over_axes(SWI_MAX, swi_unary(SWI_ABS, pivots), SW_INTS(last));
-  /* Well below rounding error, yet the product of a few reciprocals does not overflow. */
-  double negligible = type_of(packed)->dtype == SW_F32 ? 0x1p-30 : 0x1p-70;
-  sw_value nudge = sw_mul(sw_ifelse(sw_gt(largest, 0), largest, 1), negligible);
-  sw_value early = sw_lt(swi_iota(SW_I32, swi_shape_of(type_of(pivots)), last), k - 1);
-  return sw_ifelse(sw_and(early, sw_eq(pivots, 0)), swi_in_each_column(nudge, k), 0);
-}

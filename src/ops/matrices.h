@@ -62,9 +62,5 @@ enum { SWI_LU_PACKED, SWI_LU_SWAPS, SWI_LU_PERMUTATION, SWI_LU_RESULTS };
 /* L (m, k) and U (k, n) out of the packed result of the lu primitive. */
 sw_value swi_lu_lower(sw_value packed);
 sw_value swi_lu_upper(sw_value packed);
-/* Constants to add to the diagonal of U: zeros, but for a negligible amount at each zero pivot
- * before the last. The factors have no derivative there, while the determinant does. That of the
- * nudged matrix stands in for it. */
-sw_value swi_pivot_nudges(sw_value packed);
 
 #endif

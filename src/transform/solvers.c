@@ -2,13 +2,14 @@
  *
  * Differentiating the factors costs nine times as much as computing them. So in a trace, a solution
  * and a log determinant are opaque operations, whose derivatives follow from their definitions and
- * only use the factors. */
+ * only use the factors. The determinant itself is in cofactors.c. */
 #include <swage/function.h>
 #include <swage/linalg.h>
 #include <swage/tree.h>
 
 #include "ops/systems.h"
 #include "transform/batch/rules.h"
+#include "transform/cofactors.h"
 #include "transform/jvp/rules.h"
 #include "transform/opaque.h"
 #include "transform/transpose/rules.h"
@@ -63,15 +64,11 @@ static sw_status transpose_solve(swi_opaque *op, const swi_transposition *t, sw_
   return sw_check(sums[SIDES]);
 }
 
-static void map_all(int n_in, const sw_value *in, const bool *mapped, int64_t size, sw_value *all) {
-  for (int i = 0; i < n_in; i++) all[i] = mapped[i] ? in[i] : swi_insert_axis(in[i], 0, size);
-}
-
 static sw_status batch_solve(swi_opaque *op, int n_in, const sw_value *in, const bool *mapped,
                              int64_t size, sw_value *out) {
   if (mapped[MATRIX] || mapped[PACKED] || mapped[PERMUTATION]) {
     sw_value all[SOLVE_OPERANDS];
-    map_all(n_in, in, mapped, size, all);
+    for (int i = 0; i < n_in; i++) all[i] = mapped[i] ? in[i] : swi_insert_axis(in[i], 0, size);
     *out = solve_with(all, all[SIDES], is_transposed(op));
   } else {
     int columns = sw_rank(in[MATRIX]) - 1;
@@ -95,16 +92,10 @@ static sw_value solve_with(const sw_value *factored, sw_value b, bool transposed
   return x;
 }
 
-static sw_value log_modulus_with(const sw_value *factored);
-
-static sw_value sum_log_pivots(const sw_value *in) {
-  sw_value logs = sw_log(swi_unary(SWI_ABS, swi_diagonal_of(in[PACKED])));
-  return swi_over_axes(SWI_SUM, logs, SW_INTS(sw_rank(logs) - 1));
-}
-
 static sw_status expand_log_modulus(swi_opaque *op, int n_in, const sw_value *in, sw_value *out) {
   (void)op, (void)n_in;
-  *out = sum_log_pivots(in);
+  sw_value logs = sw_log(swi_unary(SWI_ABS, swi_diagonal_of(in[PACKED])));
+  *out = swi_over_axes(SWI_SUM, logs, SW_INTS(sw_rank(logs) - 1));
   return sw_check(*out);
 }
 
@@ -118,25 +109,13 @@ static sw_status jvp_log_modulus(swi_opaque *op, const swi_jvp *d, sw_value *out
   return sw_check(*d_out);
 }
 
-static sw_status batch_log_modulus(swi_opaque *op, int n_in, const sw_value *in, const bool *mapped,
-                                   int64_t size, sw_value *out) {
-  (void)op;
-  sw_value all[SIDES] = {{0}};
-  map_all(n_in, in, mapped, size, all);
-  *out = log_modulus_with(all);
-  return sw_check(*out);
-}
-
 static sw_value log_modulus_with(const sw_value *factored) {
   static const struct swi_opaque_rules rules = {
-      .expand = expand_log_modulus, .jvp = jvp_log_modulus, .batch = batch_log_modulus};
-  if (!sw_tracing()) return sum_log_pivots(factored);
+      .expand = expand_log_modulus, .jvp = jvp_log_modulus, .batch = swi_opaque_batch_all};
   const swi_type *type = swi_type_of(factored[MATRIX]);
   if (!type) return swi_poison();
   sw_value result = sw_abstract(type->dtype, (sw_ints){type->rank - 2, type->shape});
-  swi_opaque *op = swi_opaque_new(sizeof *op, &rules, "log_abs_det", 1, &result, NULL);
-  if (!op) return swi_poison();
-  swi_opaque_bind(op, SIDES, factored, &result);
+  SWI_NEED(swi_opaque_apply(&rules, "log_abs_det", SIDES, factored, 1, &result));
   return result;
 }
 
@@ -174,26 +153,23 @@ static sw_value over_pivots(swi_prim reduction, sw_value x) {
   return swi_over_axes(reduction, x, SW_INTS(sw_rank(x) - 1));
 }
 
-/* Negates each pivot that swapped two rows, so that their product is the determinant. */
-static sw_value with_swaps(const elimination *steps, sw_value pivots) {
+/* The sign of the permutation, which each swap of two rows changes. */
+static sw_value parity_of(const elimination *steps) {
   sw_value positions = swi_iota(SW_I32, sw_shape(steps->swaps), sw_rank(steps->swaps) - 1);
-  return sw_ifelse(sw_eq(steps->swaps, positions), pivots, sw_negate(pivots));
+  sw_value signs = sw_ifelse(sw_eq(steps->swaps, positions), swi_full_like(positions, 1), -1);
+  return over_pivots(SWI_PROD, swi_convert(signs, sw_dtype_of(steps->factored[PACKED])));
 }
 
-/* This one is differentiated through the factors, since it has a derivative where there is no
- * inverse. With a nudged pivot the product gives only that derivative: the determinant is 0. */
-static sw_value signed_product(const elimination *steps) {
-  sw_value packed = steps->factored[PACKED], nudges = swi_pivot_nudges(packed);
-  sw_value product =
-      over_pivots(SWI_PROD, with_swaps(steps, sw_add(swi_diagonal_of(packed), nudges)));
-  sw_value nudged = over_pivots(SWI_SUM, sw_gt(nudges, 0));
-  return sw_sub(product, sw_ifelse(nudged, swi_unary(SWI_STOP_GRADIENT, product), 0));
+static sw_value determinant_of(const elimination *steps) {
+  const sw_value *factored = steps->factored;
+  return swi_determinant(factored[MATRIX], factored[PACKED], factored[PERMUTATION],
+                         parity_of(steps));
 }
 
 static sw_value det(sw_value x) {
   elimination steps;
   SWI_NEED(eliminate(x, &steps));
-  return signed_product(&steps);
+  return determinant_of(&steps);
 }
 
 sw_value sw_det(sw_value x) { return SWI_OP("det", det(swi_to_float(x))); }
@@ -202,9 +178,9 @@ static sw_value determinant(sw_value x, bool logarithm) {
   elimination steps;
   SWI_NEED(eliminate(x, &steps));
   sw_value signs = swi_unary(SWI_SIGN, swi_diagonal_of(steps.factored[PACKED]));
-  sw_value sign = over_pivots(SWI_PROD, with_swaps(&steps, signs));
+  sw_value sign = sw_mul(over_pivots(SWI_PROD, signs), parity_of(&steps));
   const sw_value items[] = {logarithm ? log_modulus_with(steps.factored)
-                                      : swi_unary(SWI_ABS, signed_product(&steps)),
+                                      : swi_unary(SWI_ABS, determinant_of(&steps)),
                             sw_ifelse(sw_eq(sign, 0), 1, sign)};
   return sw_list(2, items, (const char *const[]){"modulus", "sign"});
 }

@@ -1,6 +1,7 @@
 /* Derivatives of linear algebra and convolution: against finite differences, and against formulas
  * at the matrices where those fail. */
 #include "ops/matrices.h"
+#include "support/derivatives.h"
 #include "support/scrambled.h"
 
 #define MATRIX(m, n, ...) ARRAY(SW_F64, SW_INTS(m, n), __VA_ARGS__)
@@ -27,7 +28,7 @@ static sw_value slope(sw_fn f, sw_value x, sw_value direction) {
 }
 
 /* Both modes, and both over the gradient. */
-static void check_derivatives(sw_callback callback, void *data, sw_value x) {
+static void check_along_a_direction(sw_callback callback, void *data, sw_value x) {
   sw_scope scope = sw_open();
   sw_fn f = sw_closure(callback, data), gradient = sw_grad(f);
   sw_value direction = scrambled_floats(SW_F64, sw_shape(x)), expected = slope(f, x, direction);
@@ -65,9 +66,9 @@ static void factorisations_of_every_shape(void **state) {
     const sw_callback any_shape[] = {of_lu, of_qr, of_svd};
     const sw_callback only_square[] = {of_eigh, of_chol, of_inverse, of_solve, of_det, of_log_det};
     sw_value x = operand(shapes[i][0], shapes[i][1]);
-    for (int f = 0; f < 3; f++) check_derivatives(any_shape[f], NULL, x);
+    for (int f = 0; f < 3; f++) check_along_a_direction(any_shape[f], NULL, x);
     for (int f = 0; f < 6 && shapes[i][0] == shapes[i][1]; f++)
-      check_derivatives(only_square[f], NULL, x);
+      check_along_a_direction(only_square[f], NULL, x);
   }
 }
 
@@ -105,7 +106,7 @@ static sw_value of_triangular_solve(sw_value x, void *data) {
 
 static void every_form_of_triangular_solve(void **state) {
   for (int form = 0; form < 16; form++)
-    check_derivatives(of_triangular_solve, &form, operand(3, 3));
+    check_along_a_direction(of_triangular_solve, &form, operand(3, 3));
 }
 
 typedef struct {
@@ -132,7 +133,7 @@ static sw_value of_bilinear(sw_value x, void *data) {
 
 static void check_bilinear(bilinear *form) {
   int64_t count = count_of(&form->shapes[0]) + count_of(&form->shapes[1]);
-  check_derivatives(of_bilinear, form, sw_mul(scrambled_floats(SW_F64, SW_INTS(count)), 0.5));
+  check_along_a_direction(of_bilinear, form, sw_mul(scrambled_floats(SW_F64, SW_INTS(count)), 0.5));
 }
 
 static swi_axes shuffled_axes(int count) {
@@ -216,8 +217,59 @@ static void equal_values_leave_derivatives_finite(void **state) {
               slope(sw_closure(last_eigenvector, NULL), x, direction), 1e-6);
 }
 
+/* b' x^-1 b, b' log(x) b and |b' x|^2, by way of the vectors. */
+static sw_value weights_in(sw_value vectors) {
+  return square(sw_matmul(VECTOR(SW_F64, 1, 3, 2, 7), vectors));
+}
+static sw_value inverse_form(sw_value e) {
+  return total(sw_div(weights_in(sw_at(e, 1)), sw_at(e, 0)));
+}
+static sw_value log_form(sw_value e) {
+  return total(sw_mul(weights_in(sw_at(e, 1)), sw_log(sw_at(e, 0))));
+}
+static sw_value square_form(sw_value e) {
+  return total(sw_mul(weights_in(sw_at(e, 1)), square(sw_at(e, 0))));
+}
+static sw_value identity_plus(double factor, sw_value a) {
+  return sw_add(sw_mul(sw_eye(4, SW_F64), factor), a);
+}
+
+FUNCTION(inverse_by_eigh, inverse_form(sw_eigh(identity_plus(1.1, x))))
+FUNCTION(inverse_by_svd, inverse_form(sw_svd(identity_plus(1.1, x))))
+FUNCTION(log_by_eigh, log_form(sw_eigh(identity_plus(1, x))))
+FUNCTION(square_by_svd, square_form(sw_svd(sw_add(MATRIX(4, 2, 1, 0, 0, 0, 0, 0, 0, 0), x))))
+FUNCTION(log_det_by_eigh, total(sw_log(sw_at(sw_eigh(identity_plus(1.1, x)), 0))))
+FUNCTION(leading_vector, sw_select(weights_in(sw_at(sw_eigh(identity_plus(1.1, x)), 1)), 0, 3))
+
+static sw_value in_both_modes(sw_value x, void *callback) {
+  sw_fn f = sw_closure(*(sw_callback *)callback, NULL);
+  return SW_LIST(sw_call(sw_grad(f), x), sw_call(sw_pushforward(f, x), sw_ones_like(x)));
+}
+
+static void vectors_at_ties_give_the_truth_or_nan(void **state) {
+  static const struct {
+    sw_callback f;
+    double at, slope; /* by the formula of Sherman and Morrison */
+    bool needs_tied_vectors;
+  } cases[] = {{inverse_by_eigh, 1.1, -169 / 30.25, true},
+               {inverse_by_svd, 1.1, -169 / 30.25, true},
+               {log_by_eigh, 0, 169, true},
+               {square_by_svd, 0, 26, true},
+               {log_det_by_eigh, 1.1, 4 / 5.5, false},
+               {leading_vector, 1.1, 0, false}};
+  for (sw_backend backend = SW_AUTO; backend <= SW_NATIVE; backend++)
+    for (int i = 0; i < SWI_COUNT_OF(cases); i++) {
+      sw_callback f = cases[i].f;
+      sw_value slopes = run_on(backend, sw_closure(in_both_modes, &f), SCALAR(SW_F64, cases[i].at));
+      for (int mode = 0; mode < 2; mode++) {
+        bool excused = cases[i].needs_tied_vectors && isnan(sw_item(sw_at(slopes, mode)));
+        if (!excused) assert_near(sw_at(slopes, mode), 1e-12, cases[i].slope);
+      }
+    }
+}
+
 static void the_gradient_of_det_is_the_cofactors_even_if_singular(void **state) {
-  check_derivatives(of_det, NULL, MATRIX(2, 2, 1, 2, 2, 4));
+  check_along_a_direction(of_det, NULL, MATRIX(2, 2, 1, 2, 2, 4));
   assert_near(gradient_of(of_det, MATRIX(2, 2, 1, 2, 2, 4)), 1e-14, 4, -2, -2, 1);
   assert_near(gradient_of(of_det, MATRIX(2, 2, 0, 1, 0, 0)), 1e-14, 0, 0, -1, 0);
   assert_near(gradient_of(of_det, MATRIX(3, 3, 0, 1, 2, 0, 3, 4, 0, 5, 7)), 1e-14, 1, 0, 0, 3, 0, 0,
@@ -239,6 +291,7 @@ int main(void) {
       TEST(convolutions_with_any_steps_and_groups),
       TEST(the_gradient_of_chol_is_symmetric),
       TEST(equal_values_leave_derivatives_finite),
+      TEST(vectors_at_ties_give_the_truth_or_nan),
       TEST(the_gradient_of_det_is_the_cofactors_even_if_singular),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,7 +10,7 @@
 
 #include "ops/matrices.h"
 
-enum { SWI_UNROLLED_STEPS = 8, SWI_SWEEP_STATE = 4 };
+enum { SWI_UNROLLED_STEPS = 8, SWI_SWEEP_STATE = 5 };
 
 /* A position on the diagonal. */
 typedef struct {
@@ -51,5 +51,12 @@ sw_status swi_decompose_lu(sw_value x, sw_value *out);
 sw_status swi_decompose_qr(sw_value x, sw_value *out);
 sw_status swi_decompose_svd(sw_value x, sw_value *out);
 sw_status swi_decompose_eigh(sw_value x, sw_value *out);
+
+/* x = lower diag(pivots) upper, by complete pivoting of a square `x` that is not empty. The outer
+ * factors have determinant 1 or -1, and no element above 1 in size. */
+typedef struct {
+  sw_value lower, pivots, upper;
+} swi_ldu;
+sw_status swi_decompose_ldu(sw_value x, swi_ldu *factors);
 
 #endif

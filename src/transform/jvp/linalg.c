@@ -5,7 +5,11 @@
  * of an orthogonal factor. ' is the transpose. */
 #include "transform/jvp/rules.h"
 
+#include <math.h>
+
 #include "ops/matrices.h"
+#include "ops/numerics.h"
+#include "transform/simplify/liveness.h"
 
 static sw_value jvp_bilinear(const swi_jvp *d) {
   sw_value sum = SWI_NOTHING;
@@ -60,8 +64,8 @@ static sizes sizes_of(const swi_jvp *d) {
 
 /* The square of U that the derivative divides by. The last pivot reaches only a column that is then
  * dropped, so 1 takes its place, and a matrix that is singular there keeps all its derivatives. */
-static sw_value lu_divisor(sw_value packed, sw_value square, int64_t k) {
-  sw_value pivots = sw_add(swi_diagonal_of(square), swi_pivot_nudges(packed));
+static sw_value lu_divisor(sw_value square, int64_t k) {
+  sw_value pivots = swi_diagonal_of(square);
   if (swi_failed(pivots)) return pivots;
   sw_value last = sw_eq(swi_iota(SW_I32, sw_shape(pivots), sw_rank(pivots) - 1), k - 1);
   return swi_where_diagonal(swi_in_each_row(sw_ifelse(last, 1, pivots), k), SWI_EQ, 0, square);
@@ -74,7 +78,7 @@ static sw_status jvp_lu(const swi_jvp *d, sw_value *d_out) {
   sw_value top = swi_rows(d->y, 0, k), square = swi_columns(top, 0, k);
   sw_value da = swi_take_rows(d->dx, d->out[SWI_LU_PERMUTATION]);
   sw_value f = swi_triangular_solve(square, swi_rows(da, 0, k), SWI_SOLVE_LOWER | SWI_SOLVE_UNIT);
-  sw_value t = swi_tril(swi_triangular_solve(lu_divisor(d->y, square, k), swi_columns(f, 0, k),
+  sw_value t = swi_tril(swi_triangular_solve(lu_divisor(square, k), swi_columns(f, 0, k),
                                              SWI_SOLVE_UPPER | SWI_SOLVE_RIGHT),
                         -1);
   sw_value du = sw_sub(f, swi_matmul(t, swi_lu_upper(top)));
@@ -110,49 +114,91 @@ static sw_status jvp_qr(const swi_jvp *d, sw_value *d_out) {
   return sw_check(d_out[1]);
 }
 
-/* tangent / divisor off the diagonal, and 0 on it. Scaling keeps a zero tangent zero where two
- * values coincide, so vectors that nothing uses do no harm. */
-static sw_value divide_off_diagonal(sw_value tangent, sw_value divisor) {
-  sw_value safe = swi_where_diagonal(divisor, SWI_NE, 0, swi_full_like(divisor, 1));
-  return swi_scale(tangent, swi_where_diagonal(sw_div(1, safe), SWI_NE, 0, SWI_NOTHING));
+/* The vectors of eigh and svd turn by a tangent over the gap between two values. Where that gap is
+ * mere rounding error the quotient is noise, so NaN takes its place. It multiplies through scale,
+ * so vectors that nothing uses do no harm. */
+
+/* Per matrix, for each of `count` values: the largest gap that counts as a tie. It allows for the
+ * error of the values, and for that of a quotient by a gap that is barely larger. */
+static sw_value tie_tolerance(sw_value values, int64_t count) {
+  double epsilon = swi_epsilon(sw_dtype_of(values));
+  sw_value largest = swi_over_axes(SWI_MAX, sw_abs(values), SW_INTS(sw_rank(values) - 1));
+  double relative = pow(epsilon, 0.75) + 4 * sqrt((double)count) * epsilon;
+  return swi_in_each_column(sw_mul(largest, relative), count);
 }
 
-/* The diagonal of a'b, without the rest of that product. */
-static sw_value column_products(sw_value a, sw_value b, const swi_jvp *d) {
-  return swi_over_axes(SWI_SUM, sw_mul(a, b), SW_INTS(d->stmt->in[0]->type->rank - 2));
+/* A matrix of the gaps between pairs of values, with NaN for ties and 1 on the diagonal. */
+static sw_value checked_gaps(sw_value gaps, sw_value tolerance, int64_t count) {
+  gaps = swi_nan_where(sw_le(sw_abs(gaps), swi_in_each_row(tolerance, count)), gaps);
+  return swi_where_diagonal(gaps, SWI_NE, 0, swi_full_like(gaps, 1));
 }
 
-/* The tangent of the values divides by no gap between them, so it is finite when some are equal. */
+/* tangent / gaps off the diagonal, and 0 on it. */
+static sw_value divide_off_diagonal(sw_value tangent, sw_value gaps) {
+  return swi_scale(tangent, swi_where_diagonal(sw_div(1, gaps), SWI_NE, 0, SWI_NOTHING));
+}
+
+static sw_value column_sums(sw_value x, const swi_jvp *d) {
+  return swi_over_axes(SWI_SUM, x, SW_INTS(d->stmt->in[0]->type->rank - 2));
+}
+
+/* The tangent of the values divides by no gap, and serves a function of them alone even at ties.
+ * But beside the vectors, as in V log(values) V' at the identity, a factor of 0 can hide their NaN
+ * and leave half of the derivative. So if the program uses the vectors, this adds NaN to the
+ * tangent of each value whose column of `turns` is divided by a gap of NaN, and adds 0 to the
+ * others. */
+static sw_value spoilt_by_ties(const swi_jvp *d, sw_value d_values, sw_value turns, sw_value gaps) {
+  swi_arena arena = {0};
+  swi_liveness *liveness = swi_find_live(d->graph, NULL, &arena);
+  bool failed = !liveness, uses_vectors = false;
+  for (int i = 1; liveness && i < d->stmt->n_out; i++)
+    uses_vectors |= liveness->live[d->stmt->out[i].id];
+  swi_liveness_free(liveness);
+  swi_arena_free(&arena);
+  if (failed) return swi_poison();
+  if (!uses_vectors) return d_values;
+  return sw_add(d_values, column_sums(swi_scale(turns, sw_ifelse(sw_eq(gaps, gaps), 0, gaps)), d));
+}
+
 static sw_status jvp_eigh(const swi_jvp *d, sw_value *d_out) {
   int64_t n = sizes_of(d).n;
   sw_value values = d->out[0], vectors = d->out[1];
   sw_value moved = swi_matmul(swi_mirror_lower(d->dx), vectors);
-  sw_value gaps = sw_sub(swi_in_each_row(values, n), swi_in_each_column(values, n));
-  d_out[0] = column_products(vectors, moved, d);
-  d_out[1] = swi_matmul(vectors, divide_off_diagonal(swi_crossprod(vectors, moved), gaps));
+  sw_value turns = swi_crossprod(vectors, moved);
+  sw_value gaps = checked_gaps(sw_sub(swi_in_each_row(values, n), swi_in_each_column(values, n)),
+                               tie_tolerance(values, n), n);
+  d_out[0] = spoilt_by_ties(d, column_sums(sw_mul(vectors, moved), d), turns, gaps);
+  d_out[1] = swi_matmul(vectors, divide_off_diagonal(turns, gaps));
   return sw_check(d_out[1]);
 }
 
 /* With S = U' dA V, the symmetric part of S turns U and V together and its skew part apart. A
- * factor that is not square also moves out of its own span. */
+ * factor that is not square also moves out of its own span, where the values are zeros. */
 static sw_status jvp_svd(const swi_jvp *d, sw_value *d_out) {
   sizes size = sizes_of(d);
   sw_value values = d->out[0], u = d->out[1], vt = d->out[2];
   sw_value moved = swi_tcrossprod(d->dx, vt), s = swi_crossprod(u, moved);
   sw_value across = swi_in_each_row(values, size.k), down = swi_in_each_column(values, size.k);
-  sw_value together = divide_off_diagonal(sw_add(s, swi_flip(s)), sw_mul(sw_sub(across, down), 2));
-  sw_value apart = divide_off_diagonal(sw_sub(s, swi_flip(s)), sw_mul(sw_add(across, down), 2));
-  d_out[0] = column_products(u, moved, d);
+  sw_value tolerance = tie_tolerance(values, size.k);
+  sw_value gaps = checked_gaps(sw_sub(across, down), tolerance, size.k);
+  sw_value sums = checked_gaps(sw_add(across, down), tolerance, size.k);
+  sw_value together = divide_off_diagonal(sw_mul(sw_add(s, swi_flip(s)), 0.5), gaps);
+  sw_value apart = divide_off_diagonal(sw_mul(sw_sub(s, swi_flip(s)), 0.5), sums);
+  d_out[0] = spoilt_by_ties(d, column_sums(sw_mul(u, moved), d), s, gaps);
   d_out[1] = swi_matmul(u, sw_add(together, apart));
   d_out[2] = swi_crossprod(sw_sub(together, apart), vt);
+  if (size.m == size.n) return sw_check(d_out[2]);
 
-  if (size.m > size.k) {
-    sw_value outside = sw_sub(moved, swi_matmul(u, s));
-    d_out[1] = sw_add(d_out[1], swi_scale(outside, swi_in_each_row(sw_div(1, values), size.m)));
-  } else if (size.n > size.k) {
-    sw_value outside = sw_sub(swi_crossprod(u, d->dx), swi_matmul(s, vt));
-    d_out[2] = sw_add(d_out[2], swi_scale(outside, swi_in_each_column(sw_div(1, values), size.n)));
-  }
+  bool tall = size.m > size.n;
+  sw_value outside = tall ? sw_sub(moved, swi_matmul(u, s))
+                          : swi_flip(sw_sub(swi_crossprod(u, d->dx), swi_matmul(s, vt)));
+  gaps = swi_in_each_row(swi_nan_where(sw_le(values, tolerance), values), tall ? size.m : size.n);
+  d_out[0] = spoilt_by_ties(d, d_out[0], outside, gaps);
+  outside = swi_scale(outside, sw_div(1, gaps));
+  if (tall)
+    d_out[1] = sw_add(d_out[1], outside);
+  else
+    d_out[2] = sw_add(d_out[2], swi_flip(outside));
   return sw_check(d_out[2]);
 }
 
