@@ -9,7 +9,8 @@
 
 #include "graph.h"
 
-/* The gradient of a function that gives one float scalar, with respect to its whole argument. */
+/* The gradient of a function that gives one float scalar, with respect to its whole argument.
+ * Here and for Hessians, an array of one element counts as a scalar. */
 SW_API sw_fn sw_grad(sw_fn f);
 SW_API sw_fn sw_grad_wrt(sw_fn f, sw_ints wrt);
 SW_API sw_task sw_grad_begin(sw_value argument, sw_ints wrt);

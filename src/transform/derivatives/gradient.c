@@ -1,4 +1,5 @@
-/* Gradients of functions and graphs that give one scalar. */
+/* Gradients of functions and graphs that give one scalar. It may have axes of size 1, as it does
+ * after R's c() or crossprod(). */
 #include "runtime/promote.h"
 #include "transform/derivatives/point.h"
 #include "transform/transpose/transpose.h"
@@ -8,7 +9,7 @@ sw_status swi_require_scalar_result(const swi_point *point) {
   if (outputs->count != 1)
     return swi_refuse("the function must return one float scalar, not %d arrays", outputs->count);
   const swi_type *type = outputs->items[0]->type;
-  if (type->rank != 0 || !swi_is_float(type->dtype))
+  if (swi_element_count(type) != 1 || !swi_is_float(type->dtype))
     return swi_refuse("the function must return a float scalar, not %s", swi_type_name(type).text);
   return SW_OK;
 }
@@ -16,8 +17,9 @@ sw_status swi_require_scalar_result(const swi_point *point) {
 /* `value` may be NULL. */
 static sw_status bind_gradient(const swi_point *point, sw_value *leaves, sw_value *value) {
   const swi_graph *graph = point->graph;
-  sw_dtype dtype = graph->outputs.items[0]->type->dtype;
-  sw_value seed = swi_scalar_value(dtype, swi_scalar_of(1, dtype));
+  const swi_type *type = graph->outputs.items[0]->type;
+  sw_value seed =
+      swi_reshape(swi_scalar_value(type->dtype, swi_scalar_of(1, type->dtype)), swi_shape_of(type));
   sw_value *ct_in = swi_new_values(graph->inputs.count);
   if (!ct_in) return swi_failure();
   SWI_TRY(swi_pull_back(graph, point->in, point->moving, &seed, value, ct_in));
