@@ -1,5 +1,6 @@
 /* The laws of derivatives. With J the Jacobian of a case and H the Hessian of a scalar made from
- * its results: J v and H v match finite differences, <J v, u> = <v, J' u>, and H' v = H v. */
+ * its results: J v and H v match finite differences, <J v, u> = <v, J' u>, and H' v = H v. The
+ * derivative of H v, which is of the third order, matches finite differences too. */
 #include "cases/runner.h"
 
 /* A case as a function from the operands that have a derivative to its float results. */
@@ -124,8 +125,9 @@ static bool differentiate(const trial *t, sw_fn f, sw_value x, sw_value v, tenso
   return !isnan(gap) || complain(t, "near the operands: %s", sw_last_error());
 }
 
-static bool matches(const trial *t, const char *what, sw_value got, const tensor *slopes) {
-  tolerance allowed = {is_coarse(t->c) ? 2e-2 : 1e-7, 1, false};
+static bool matches(const trial *t, const char *what, sw_value got, const tensor *slopes,
+                    double relative) {
+  tolerance allowed = {is_coarse(t->c) ? 2e-2 : relative, 1, false};
   for (int i = 0; i < sw_length(got); i++)
     for (int64_t j = 0; j < slopes[i].count; j++)
       allowed.floor = fmax(allowed.floor, (double)fabsl(slopes[i].items[j]));
@@ -148,13 +150,33 @@ static number inner_product(sw_value a, sw_value b, number *size) {
   return total;
 }
 
+typedef struct {
+  sw_fn gradient;
+  sw_value direction;
+} curvature;
+
+static sw_value hessian_times_direction(sw_value x, void *data) {
+  const curvature *c = data;
+  return sw_call(sw_pushforward(c->gradient, x), c->direction);
+}
+
+/* Reverse over forward over reverse, as in the gradient of a Laplace approximation. The rules are
+ * the same for every target, so one target is enough. */
+static bool third_order_holds(const trial *t, sw_fn gradient, sw_value x, sw_value v) {
+  if (!is_eager(t->target) || t->target->on_device || is_coarse(t->c)) return true;
+  sw_fn along = sw_closure(hessian_times_direction, &(curvature){gradient, v});
+  tensor slopes[MAX_OPERANDS];
+  return differentiate(t, along, x, v, slopes) &&
+         matches(t, "the third derivative", sw_call(sw_pullback(along, x), v), slopes, 1e-4);
+}
+
 static bool holds(const trial *t, sw_value result) {
   sw_value arguments = argument(t), v = sw_at(arguments, DIRECTION);
   problem p = {t->c, sw_at(arguments, OPERANDS), sw_at(arguments, WEIGHTS)};
   sw_value x = varying(t->c, p.operands);
   tensor slopes[MAX_OPERANDS];
   if (!differentiate(t, sw_closure(float_results, &p), x, v, slopes) ||
-      !matches(t, "J v", sw_at(result, FORWARD), slopes))
+      !matches(t, "J v", sw_at(result, FORWARD), slopes, 1e-7))
     return false;
 
   number size = 1, forward = inner_product(p.weights, sw_at(result, FORWARD), &size);
@@ -162,9 +184,13 @@ static bool holds(const trial *t, sw_value result) {
   if (!(fabsl(forward - reverse) <= (is_coarse(t->c) ? 1e-5 : 1e-12) * size))
     return complain(t, "<J v, u> is %.15Lg, but <v, J' u> is %.15Lg", forward, reverse);
 
-  return differentiate(t, sw_grad(sw_closure(objective, &p)), x, v, slopes) &&
-         matches(t, "H v, forward over reverse", sw_at(result, FORWARD_OVER_REVERSE), slopes) &&
-         matches(t, "H v, reverse over reverse", sw_at(result, REVERSE_OVER_REVERSE), slopes);
+  sw_fn gradient = sw_grad(sw_closure(objective, &p));
+  return differentiate(t, gradient, x, v, slopes) &&
+         matches(t, "H v, forward over reverse", sw_at(result, FORWARD_OVER_REVERSE), slopes,
+                 1e-7) &&
+         matches(t, "H v, reverse over reverse", sw_at(result, REVERSE_OVER_REVERSE), slopes,
+                 1e-7) &&
+         third_order_holds(t, gradient, x, v);
 }
 
 static bool applies(const trial *t) {
