@@ -97,8 +97,9 @@ need_r() {
 # pip_install PYTHON ARGUMENT...: the user's settings of pip say where packages come from, but not
 # where they go. r/R/install.R does the same.
 pip_install() {
-  PIP_REQUIRE_VIRTUALENV=0 PIP_REQUIRE_VENV=0 PIP_DRY_RUN=0 PIP_ROOT_USER_ACTION=ignore PIP_TARGET='' \
-    "$1" -m pip install --disable-pip-version-check --no-user --prefix= --root=/ "${@:2}" >&2
+  env -u PIP_PREFIX -u PIP_ROOT -u PIP_TARGET \
+    PIP_REQUIRE_VIRTUALENV=0 PIP_REQUIRE_VENV=0 PIP_DRY_RUN=0 PIP_ROOT_USER_ACTION=ignore \
+    "$1" -m pip install --disable-pip-version-check --no-user "${@:2}" >&2
 }
 
 create_python() {

@@ -23,8 +23,9 @@ say "Installing XLA's $platform plugin into $folder"
 mkdir -p "$(dirname "$folder")"
 staging=$(mktemp -d "$folder.XXXXXX")
 trap 'rm -rf "$staging"' EXIT
+# The empty prefix overrides one in pip.conf. It is safe only beside --target.
 pip_install python3 --no-deps --no-compile --only-binary :all: --require-hashes -r "$requirements" \
-  --target "$staging/new"
+  --prefix= --root=/ --target "$staging/new"
 is_installed && exit
 [[ ! -e $folder ]] || mv "$folder" "$staging/old"
 mv "$staging/new" "$folder"

@@ -56,8 +56,7 @@ pip_install <- function(arguments) {
   if (!length(python)) fail_install("needs Python with pip, and there is no python3 on the PATH")
   status <- system2(
     python[[1L]],
-    shQuote(c("-m", "pip", "install", "--disable-pip-version-check", "--no-user", "--prefix=",
-              "--root=/", arguments)),
+    shQuote(c("-m", "pip", "install", "--disable-pip-version-check", "--no-user", arguments)),
     env = c("PIP_REQUIRE_VIRTUALENV=0", "PIP_REQUIRE_VENV=0", "PIP_DRY_RUN=0",
             "PIP_ROOT_USER_ACTION=ignore")
   )
@@ -74,7 +73,7 @@ install_wheels <- function(folder, requirements) {
   fetched <- file.path(staging, "new")
   pip_install(c(
     "--no-deps", "--no-compile", "--only-binary", ":all:", "--require-hashes", "-r", requirements,
-    "--target", fetched
+    "--prefix=", "--root=/", "--target", fetched
   ))
   # Another process may have been quicker.
   if (!has_wheels(folder, requirements)) {

@@ -19,9 +19,15 @@ cache_is /home/u/x 'SWAGE_CACHE_DIR=~/x'
 cache_is "$work/x" SWAGE_CACHE_DIR=x
 
 python3 "$SWAGE_ROOT/r/tests/testthat/fixtures/make_wheel.py" "$work"
+export PIP_NO_INDEX=1 PIP_FIND_LINKS=$work PIP_USER=1 PIP_REQUIRE_VIRTUALENV=1 PIP_DRY_RUN=1 \
+  PIP_PREFIX=$work/astray PIP_ROOT=$work/astray PIP_TARGET=$work/astray
+
 # Outside a virtual environment, as for most users.
 PATH=$(python3 -c 'import sys; print(sys.base_prefix)')/bin:$PATH \
-  PIP_NO_INDEX=1 PIP_FIND_LINKS=$work PIP_USER=1 PIP_REQUIRE_VIRTUALENV=1 PIP_DRY_RUN=1 \
-  PIP_PREFIX=$work/astray PIP_ROOT=$work/astray PIP_TARGET=$work/astray \
   tools/plugin.sh cpu "$work/requirements.txt" "$work/plugin"
-[[ $(<"$work/plugin/plugin.txt") == installed && ! -e $work/astray ]]
+[[ $(<"$work/plugin/plugin.txt") == installed ]]
+
+# Into one, as for the tests' own packages.
+python3 -m venv "$work/venv"
+pip_install "$work/venv/bin/python3" -r "$work/requirements.txt"
+[[ $(cat "$work"/venv/lib/*/site-packages/plugin.txt) == installed && ! -e $work/astray ]]
