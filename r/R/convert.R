@@ -49,10 +49,15 @@ mark_integer64 <- function(x) {
 # The elements for the code of base R: a vector, or with more than one axis an R array. They are
 # never integer64, whose bits most of that code would take for doubles.
 elements_of <- function(caller, x) {
-  if (is.double(x) && category_of(peek_dtype(x)) == "int") {
-    return(structure(.subset(x, seq_along(x)), dim = if (naxes(x) > 1L) shape(x)))
+  elements <- read_array(caller, x, "warn", naxes(x) > 1L)
+  if (!inherits(elements, "integer64")) {
+    return(elements)
   }
-  read_array(caller, x, "warn", naxes(x) > 1L)
+  doubles <- .subset(x, seq_along(x))
+  if (any(abs(doubles) >= 2^53)) {
+    refuse(caller, "R's doubles cannot hold integers from 2^53 on; as_array() gives integer64")
+  }
+  structure(doubles, dim = dim(elements))
 }
 
 #' @export

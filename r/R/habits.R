@@ -1,29 +1,38 @@
 #' Arrays in base R
 #'
-#' An array is not an R vector. Base R works on it where swage has a method, and elsewhere gives an
-#' error: bring the elements back with [as_array()], or use an `nv_` function.
+#' A function of base R gives on an array what it gives on the same data in R, or an error. To base
+#' R an array is a logical, integer or double vector with a `dim`, whose elements it reads when it
+#' needs them. So `if`, `for`, `stopifnot()`, `sprintf()` and `dnorm()` work, and so do
+#' `identical()`, hashing and testthat's expectations, which tell data types and shapes apart.
 #'
-#' * `length()`, `dim()`, `dim<-`, `[`, `[[`, `rep()`, `diff()`, `head()`, `tail()`, operators,
-#'   and mathematical and summary functions work on arrays and on traced values. `[[` gives one
-#'   element: of an array as an R value, and of a traced value as a traced value.
-#' * `sapply()`, `as.data.frame()`, `summary()`, `unique()`, `order()` and `all.equal()` read the
-#'   elements of an array, which a traced value does not have yet.
-#' * `if`, `while`, `for`, `&&` and `identical()` are errors; see [nv_if()]. So is giving names.
-#' * R chooses a method by the first argument of `c()`, `sum()` and `max()`, so that must be an
-#'   array. [nv_concatenate()] and [nv_pmax()] take R numbers anywhere.
+#' A traced value has its type and shape, but no elements yet:
 #'
-#' Where R allows no method, as in `dnorm()`, it sees a vector of type `raw`. An error about that
-#' type, or about a non-numeric argument, means that an array has reached such a function. Two
-#' things give no error: tests of type, such as `is.numeric()`, `is.matrix()` and `isTRUE()`, are
-#' false, and `drop()` changes nothing; see [is_arrayish()] and [nv_drop()].
+#' * Operators, mathematical and summary functions, `[`, `[[`, `length()`, `dim()`, `dim<-`,
+#'   `drop()`, `rep()`, `diff()`, `head()`, `tail()`, `replace()`, `is.numeric()` and `is.matrix()`
+#'   work on it. `[[` gives one element: of an array as an R value, and of a traced value as a
+#'   traced value.
+#' * What reads elements is an error that says what to write, such as [nv_if()] for `if`.
+#' * R chooses a method by the first argument of `c()`, `sum()` and `max()`, and by what stands
+#'   before `[`, so that must be an array. [nv_concatenate()] and [nv_pmax()] take R numbers
+#'   anywhere.
+#'
+#' @section Where arrays differ:
+#' * In your own code `m[2]` is the second row, `rev()` keeps the shape, `sort()` keeps `NaN`, and
+#'   `format(x)` describes the array. A comparison with `NaN` is false. See [subsetting], [joining]
+#'   and [comparison].
+#' * An array has no names. `setNames()` gives R data.
+#' * It has a class, so `is.vector()` is false, and it is never `identical()` to R data. The same
+#'   holds for a traced value.
+#' * Base R sees `i64`, `ui32` and `ui64` as doubles. From 2^53 on `order()` and `paste()` are exact
+#'   and most functions refuse, but those that allow no method, such as `which.max()` and `cat()`,
+#'   see the nearest double.
 #'
 #' @examples
 #' x <- nv_array(c(4, 1, 9))
-#' x[[3]]
 #' diff(x)
 #' summary(x)
-#' try(if (x[1] > 0) "positive")
-#' if (as.logical(x[1] > 0)) "positive"
+#' if (x[1] > 0) "positive"
+#' try(jit(function(x) if (x[1] > 0) x else -x)(x))
 #' @name base_r
 NULL
 
@@ -75,8 +84,10 @@ all.equal.AnvlArray <- function(target, current, ...) {
 # What testthat's expectations compare in place of the object.
 #' @exportS3Method waldo::compare_proxy
 compare_proxy.AnvlArray <- function(x, path) {
-  elements <- as_array(x, check = FALSE)
-  list(object = structure(elements, dtype = as.character(dtype(x))), path = path)
+  elements <- read_array("compare", x, FALSE, FALSE)
+  # The bits of a negative integer64 are a NaN, which identical() takes for any other.
+  if (inherits(elements, "integer64")) elements <- as.character(elements)
+  list(object = structure(elements, dtype = as.character(dtype(x)), shape = shape(x)), path = path)
 }
 
 #' @export
@@ -192,4 +203,10 @@ isSymmetric.AnvlArray <- function(object, ...) {
 xtfrm.AnvlArray <- function(x) {
   keys <- read_array("xtfrm", x, "err", FALSE)
   if (inherits(keys, "integer64")) bit64::rank(keys) else xtfrm(keys)
+}
+
+# match() would compare an object's elements as text, to 15 digits.
+#' @export
+mtfrm.AnvlArray <- function(x) {
+  c(elements_of("match", x))
 }

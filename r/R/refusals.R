@@ -1,14 +1,12 @@
 # When R cannot have the elements of an array, and what to tell the user.
 
-# Called from C when R reads elements that are missing or rounded. Gives the number of the frame that
-# is reading, or NULL if that may have them all the same: to describe a call, or to save a workspace.
-refused_reader <- function(reason) {
+# Called from C when R reads elements that are missing. Gives the number of the frame that is
+# reading, or NULL if NA will do for it: to describe a call, or to save a workspace.
+refused_reader <- function() {
   frame <- sys.nframe() - 1L
   reader <- if (frame) sys.function(frame)
-  harmless <- is_one_of(reader, list(deparse, stop, warning, .traceback, save, saveRDS, serialize)) ||
-    maps_over_calls(reader, sys.frame(frame)) ||
-    reason == "rounded" && compares_objects(reader)
-  if (!harmless) frame
+  harmless <- list(deparse, stop, warning, .traceback, save, saveRDS, serialize)
+  if (!is_one_of(reader, harmless) && !maps_over_calls(reader, sys.frame(frame))) frame
 }
 
 # As mirai does with the stack of an error. `==` deparses a call.
@@ -16,23 +14,14 @@ maps_over_calls <- function(reader, frame) {
   identical(reader, lapply) && identical(frame$FUN, `==`) && is.call(frame$X[[frame$i]])
 }
 
-# These also see the attribute that holds the exact bits.
-compares_objects <- function(reader) {
-  is_one_of(reader, list(identical, unique.default, duplicated.default, anyDuplicated.default)) ||
-    isNamespaceLoaded("rlang") && identical(reader, rlang::hash)
-}
-
 no_elements <- c(
   traced = "a traced value has no elements yet",
-  donated = "this array has no data: it was donated, or was traced when it was saved",
-  rounded = "R's doubles cannot hold integers from 2^53 on; as_array() gives them as integer64"
+  donated = "this array has no data: it was donated, or was traced when it was saved"
 )
 
 # `error` is R's own, for the sake of its call.
 explain_refusal <- function(error, reason, frame) {
-  if (reason != "traced") {
-    raise_error(no_elements[[reason]], call = NULL)
-  }
+  if (reason == "donated") raise_error(no_elements[[reason]], match("stale", error_kinds), NULL)
   message <- paste0(no_elements[[reason]], ", so R cannot compute with it")
   call <- users_call(frame) %||% if_assignment(conditionCall(error))
   if (is.null(call)) message <- paste0(message, ". ", general_advice)

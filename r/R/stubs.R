@@ -2221,8 +2221,8 @@ task_answer <- function(caller, depth, result) {
   .Call(C_call, "task_answer", list(caller, depth, result))
 }
 
-task_end <- function(caller, depth) {
-  .Call(C_call, "task_end", list(caller, depth))
+task_end <- function(caller, depth, again) {
+  .Call(C_call, "task_end", list(caller, depth, again))
 }
 
 task_depth <- function(caller) {

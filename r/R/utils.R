@@ -9,6 +9,8 @@ error_kinds <- c(
 raise_error <- function(message, status = 1L, call = users_call(sys.nframe() - 1L)) {
   # The glue limits a message in bytes, which may cut a character.
   if (!validUTF8(message)) message <- iconv(enc2utf8(message), "UTF-8", "UTF-8", sub = "")
+  # The glue cuts a long message by bytes.
+  if (!validEnc(message)) message <- iconv(message, "UTF-8", "UTF-8", sub = "?")
   if (!is.null(call)) message <- in_users_terms(message, call)
   class <- c(paste0("swage_error_", error_kinds[status]), "swage_error")
   stop(errorCondition(message, class = class))

@@ -59,9 +59,15 @@ run_task <- function(caller, begin, ...) {
   depth <- task_depth(caller)
   on.exit(.Call(C_abandon_tasks, depth))
   force(begin)
-  while (!is.null(request <- task_next(caller, depth))) {
-    result <- call_traced(caller, ...elt(request[[1L]]), request[[2L]])
-    task_answer(caller, depth, result)
+  # A task that lacked memory, which garbage held, ends in the marker `the` and runs once more.
+  for (again in list(the, NULL)) {
+    while (!is.null(request <- task_next(caller, depth))) {
+      result <- call_traced(caller, ...elt(request[[1L]]), request[[2L]])
+      task_answer(caller, depth, result)
+    }
+    result <- task_end(caller, depth, again)
+    if (!is.environment(result) || !identical(result, the)) break
+    eval(substitute(begin), parent.frame())
   }
-  task_end(caller, depth)
+  result
 }

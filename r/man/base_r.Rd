@@ -4,31 +4,43 @@
 \alias{base_r}
 \title{Arrays in base R}
 \description{
-An array is not an R vector. Base R works on it where swage has a method, and elsewhere gives an
-error: bring the elements back with \code{\link[=as_array]{as_array()}}, or use an \code{nv_} function.
+A function of base R gives on an array what it gives on the same data in R, or an error. To base
+R an array is a logical, integer or double vector with a \code{dim}, whose elements it reads when it
+needs them. So \code{if}, \code{for}, \code{stopifnot()}, \code{sprintf()} and \code{dnorm()} work, and so do
+\code{identical()}, hashing and testthat's expectations, which tell data types and shapes apart.
 }
 \details{
+A traced value has its type and shape, but no elements yet:
 \itemize{
-\item \code{length()}, \code{dim()}, \verb{dim<-}, \code{[}, \code{[[}, \code{rep()}, \code{diff()}, \code{head()}, \code{tail()}, operators,
-and mathematical and summary functions work on arrays and on traced values. \code{[[} gives one
-element: of an array as an R value, and of a traced value as a traced value.
-\item \code{sapply()}, \code{as.data.frame()}, \code{summary()}, \code{unique()}, \code{order()} and \code{all.equal()} read the
-elements of an array, which a traced value does not have yet.
-\item \code{if}, \code{while}, \code{for}, \code{&&} and \code{identical()} are errors; see \code{\link[=nv_if]{nv_if()}}. So is giving names.
-\item R chooses a method by the first argument of \code{c()}, \code{sum()} and \code{max()}, so that must be an
-array. \code{\link[=nv_concatenate]{nv_concatenate()}} and \code{\link[=nv_pmax]{nv_pmax()}} take R numbers anywhere.
+\item Operators, mathematical and summary functions, \code{[}, \code{[[}, \code{length()}, \code{dim()}, \verb{dim<-},
+\code{drop()}, \code{rep()}, \code{diff()}, \code{head()}, \code{tail()}, \code{replace()}, \code{is.numeric()} and \code{is.matrix()}
+work on it. \code{[[} gives one element: of an array as an R value, and of a traced value as a
+traced value.
+\item What reads elements is an error that says what to write, such as \code{\link[=nv_if]{nv_if()}} for \code{if}.
+\item R chooses a method by the first argument of \code{c()}, \code{sum()} and \code{max()}, and by what stands
+before \code{[}, so that must be an array. \code{\link[=nv_concatenate]{nv_concatenate()}} and \code{\link[=nv_pmax]{nv_pmax()}} take R numbers
+anywhere.
+}
+}
+\section{Where arrays differ}{
+
+\itemize{
+\item In your own code \code{m[2]} is the second row, \code{rev()} keeps the shape, \code{sort()} keeps \code{NaN}, and
+\code{format(x)} describes the array. A comparison with \code{NaN} is false. See \link{subsetting}, \link{joining}
+and \link{comparison}.
+\item An array has no names. \code{setNames()} gives R data.
+\item It has a class, so \code{is.vector()} is false, and it is never \code{identical()} to R data. The same
+holds for a traced value.
+\item Base R sees \code{i64}, \code{ui32} and \code{ui64} as doubles. From 2^53 on \code{order()} and \code{paste()} are exact
+and most functions refuse, but those that allow no method, such as \code{which.max()} and \code{cat()},
+see the nearest double.
+}
 }
 
-Where R allows no method, as in \code{dnorm()}, it sees a vector of type \code{raw}. An error about that
-type, or about a non-numeric argument, means that an array has reached such a function. Two
-things give no error: tests of type, such as \code{is.numeric()}, \code{is.matrix()} and \code{isTRUE()}, are
-false, and \code{drop()} changes nothing; see \code{\link[=is_arrayish]{is_arrayish()}} and \code{\link[=nv_drop]{nv_drop()}}.
-}
 \examples{
 x <- nv_array(c(4, 1, 9))
-x[[3]]
 diff(x)
 summary(x)
-try(if (x[1] > 0) "positive")
-if (as.logical(x[1] > 0)) "positive"
+if (x[1] > 0) "positive"
+try(jit(function(x) if (x[1] > 0) x else -x)(x))
 }

@@ -34,7 +34,7 @@ static sw_value flat_list(SEXP x, swr_leaves leaves, const char *name) {
   for (int i = 0; i < count; i++) {
     char position[16];
     snprintf(position, sizeof position, "..%d", i + 1);
-    const char *own = Rf_isNull(names) ? "" : Rf_translateCharUTF8(STRING_ELT(names, i));
+    const char *own = Rf_isNull(names) ? "" : swr_text(STRING_ELT(names, i));
     items[i] = swr_leaf(VECTOR_ELT(x, i), leaves, *own ? own : position);
   }
   return swr_list_like(x, items);
@@ -66,7 +66,7 @@ sw_value swr_arg_selection(SEXP x, const char *name) {
   sw_value *items = SWR_SCRATCH(sw_value, count);
   for (int i = 0; i < count; i++) {
     if (Rf_isString(x))
-      items[i] = sw_text(Rf_translateCharUTF8(STRING_ELT(x, i)));
+      items[i] = sw_text(swr_text(STRING_ELT(x, i)));
     else if (positions.items[i] >= 1)
       items[i] = sw_int(positions.items[i] - 1);
     else
@@ -218,13 +218,13 @@ unsigned swr_arg_indices(SEXP x, const char *name) {
 const char *swr_arg_string(SEXP x, const char *name) {
   if (!Rf_isString(x)) swr_fail("`%s` must be a string, not %s", name, swr_describe(x));
   if (XLENGTH(x) != 1 || STRING_ELT(x, 0) == NA_STRING) swr_fail("`%s` must be one string", name);
-  return Rf_translateCharUTF8(STRING_ELT(x, 0));
+  return swr_text(STRING_ELT(x, 0));
 }
 
 const char *swr_arg_path(SEXP x, const char *name) {
   swr_arg_string(x, name);
   /* R reuses the buffer that it expands into. */
-  const char *expanded = R_ExpandFileName(Rf_translateChar(STRING_ELT(x, 0)));
+  const char *expanded = R_ExpandFileName(swr_file_name(STRING_ELT(x, 0)));
   size_t length = strlen(expanded);
   return memcpy(SWR_SCRATCH(char, length), expanded, length + 1);
 }

@@ -1,9 +1,7 @@
 /* Lazy vectors: ALTREP vectors that copy the elements of an array when R first reads one.
  *
- * Reading is an error where R could not get the right numbers. That is how `if`, `for` and the C
- * code of base R fail loudly on a traced value. */
-#include <math.h>
-
+ * Reading a traced or donated value is an error. That is how `if`, `for` and the C code of base R
+ * fail loudly in a trace. */
 #include "array.h"
 
 static R_altrep_class_t logicals, integers, doubles, bytes;
@@ -12,9 +10,7 @@ static R_altrep_class_t logicals, integers, doubles, bytes;
 typedef enum {
   READ,     /* the copy has the array's elements */
   WRITABLE, /* R may have changed it. Much of R asks for this right, and then only reads. */
-  ROUNDED,  /* it has the nearest doubles to integers of more than 53 bits */
-  DONATED,  /* the array has no data, and the copy holds NA */
-  TRACED,   /* likewise */
+  NO_DATA,  /* the value has no data, and the copy holds NA */
 } copy_state;
 
 static copy_state state_of(SEXP pair) { return (copy_state)INTEGER_ELT(CDR(pair), 0); }
@@ -101,14 +97,6 @@ bool swr_is_overwritten(SEXP x) {
   return false;
 }
 
-static bool is_rounded(SEXP copy, sw_value array) {
-  if (!Rf_isReal(copy) || sw_dtype_category(sw_dtype_of(array)) != SW_INTEGER) return false;
-  const double *elements = REAL_RO(copy);
-  bool found = false;
-  for (R_xlen_t i = 0, count = XLENGTH(copy); i < count; i++) found |= fabs(elements[i]) >= 0x1p53;
-  return found;
-}
-
 static void fill_with_na(SEXP copy) {
   for (R_xlen_t i = 0, count = XLENGTH(copy); i < count; i++) {
     switch (TYPEOF(copy)) {
@@ -127,10 +115,10 @@ static SEXP make_copy(void *x) {
   if (status == SW_ERR_STALE) {
     fill_with_na(copy);
     /* The bytes are an attribute, and the object that has it answers for them. */
-    set_state(pair, TYPEOF(x) == RAWSXP ? READ : DONATED);
+    set_state(pair, TYPEOF(x) == RAWSXP ? READ : NO_DATA);
   } else {
     swr_need(status);
-    set_state(pair, is_rounded(copy, value) ? ROUNDED : READ);
+    set_state(pair, READ);
   }
   R_set_altrep_data2(x, pair);
   UNPROTECT(2);
@@ -149,11 +137,9 @@ static SEXP explain(SEXP error, void *arguments) {
 }
 
 /* Returns only if the reader needs no numbers, as when it describes a call or saves a workspace. */
-static void check_reader(copy_state state) {
-  SEXP reason = PROTECT(Rf_mkString(state == TRACED    ? "traced"
-                                    : state == DONATED ? "donated"
-                                                       : "rounded"));
-  SEXP frame = PROTECT(swr_call_r("refused_reader", Rf_list1(reason)));
+static void check_reader(bool traced) {
+  SEXP reason = PROTECT(Rf_mkString(traced ? "traced" : "donated"));
+  SEXP frame = PROTECT(swr_call_r("refused_reader", R_NilValue));
   /* R tells of an assignment under way, such as `x[1] <- p`, in its errors and nowhere else. */
   if (!Rf_isNull(frame))
     R_withCallingErrorHandler(raise_any_error, NULL, explain, PROTECT(Rf_list2(reason, frame)));
@@ -165,15 +151,15 @@ static void check_reader(copy_state state) {
 static void *data_pointer(SEXP x, Rboolean writeable) {
   /* This comes first, since a traced value may stand for more than memory holds. */
   bool traced = sw_kind_of(swr_owned(R_altrep_data1(x))) == SW_KIND_TRACED;
-  if (traced) check_reader(TRACED);
+  if (traced) check_reader(true);
   SEXP pair = R_altrep_data2(x);
   if (Rf_isNull(pair)) pair = swr_enter("as_array", make_copy, x);
 
   copy_state state = state_of(pair);
   if (state == READ && writeable) set_state(pair, WRITABLE);
-  if (!traced && (state == ROUNDED || state == DONATED)) check_reader(state);
-  /* Old versions of R's format store the NA, and after them the attributes. */
-  if (state == DONATED) swr_mark_spent(x);
+  if (state == NO_DATA && !traced) check_reader(false);
+  /* Version 2 of R's format stores the NA, and after them the attributes. */
+  if (state == NO_DATA) swr_mark_spent(x);
   /* chol2inv() reads the first element of an empty vector, and R's own have one to spare. */
   static double spare;
   return XLENGTH(CAR(pair)) ? start_of(CAR(pair)) : &spare;

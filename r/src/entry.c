@@ -12,6 +12,9 @@ typedef struct entry {
   sw_scope scope; /* zeroed once closed, and in a guard */
   swr_body body;
   void *data;
+  int task_depth;
+  bool may_retry; /* false in a guard, and on the second try */
+  sigjmp_buf retry;
 } entry;
 
 /* Only R's thread comes here. */
@@ -54,12 +57,32 @@ static void catch_up(void) {
   swr_flush_prints();
 }
 
+static int protected_count(void) {
+  PROTECT_INDEX top;
+  PROTECT_WITH_INDEX(R_NilValue, &top);
+  UNPROTECT(1);
+  return top;
+}
+
 static SEXP run(void *data) {
-  entry *self = data;
-  current = self;
+  entry *self = current = data;
+  int protected = protected_count();
+  self->may_retry = true;
+  if (sigsetjmp(self->retry, 0)) {
+    self->may_retry = false;
+    UNPROTECT(protected_count() - protected);
+  }
   self->scope = sw_open_as(self->name);
   swr_use_options();
   return self->body(self->data);
+}
+
+/* R cannot see the data of arrays, so garbage may hold the memory that the library lacked. A task
+ * that has ended cannot run again from here; run_task() in R sees to that. */
+static void retry_after_collecting(void) {
+  if (!current->may_retry || jump_pending || swr_task_depth() != current->task_depth) return;
+  close_scope(current);
+  if (swr_reclaim()) siglongjmp(current->retry, 1);
 }
 
 static void leave(void *data) {
@@ -73,7 +96,8 @@ SEXP swr_enter(const char *name, swr_body body, void *data) {
   if (swr_in_hook()) Rf_errorcall(R_NilValue, "swage cannot be called while it runs a program");
   swr_collect_if_due();
 
-  entry self = {.outer = current, .name = name, .body = body, .data = data};
+  entry self = {
+      .outer = current, .name = name, .body = body, .data = data, .task_depth = swr_task_depth()};
   SEXP result = PROTECT(R_ExecWithCleanup(run, &self, leave, &self));
   catch_up();
   if (self.warning) Rf_warningcall(R_NilValue, "%s: %s", self.name, self.warning);
@@ -101,6 +125,7 @@ SWR_NORETURN static void raise_error(sw_status status, const char *message) {
 void swr_raise(sw_status status) {
   char message[MESSAGE_SIZE];
   snprintf(message, sizeof message, "%s", sw_last_error());
+  if (status == SW_ERR_MEMORY) retry_after_collecting();
   raise_error(status, message);
 }
 

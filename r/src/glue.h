@@ -26,7 +26,7 @@ typedef SEXP (*swr_body)(void *data);
 
 void swr_init_entries(void);
 /* Runs `body` as an entry. Errors carry `name`, which lives for ever, or is NULL until swr_name().
- */
+ * If the library runs out of memory that garbage held, `body` runs a second time. */
 SEXP swr_enter(const char *name, swr_body body, void *data);
 void swr_name(const char *name);
 bool swr_in_entry(void);
@@ -66,6 +66,8 @@ SEXP swr_handle_object(sw_value value);
 bool swr_is_handle_object(SEXP x);
 /* Runs R's collector if array data, which it cannot see, has piled up. */
 void swr_collect_if_due(void);
+/* Runs it in full, and tells whether that freed any array data. */
+bool swr_reclaim(void);
 /* A static leaf that lends `x`, and is compared as by identical(). */
 sw_value swr_static(SEXP x);
 /* NULL for any other value. */
@@ -84,6 +86,14 @@ void swr_flush_prints(void);
 void swr_init_options(void);
 void swr_use_options(void);
 sw_format_options swr_print_options(void);
+
+/* text.c: a string is an element of an R character vector. */
+
+void swr_init_text(void);
+/* These two last until R regains control. */
+const char *swr_text(SEXP string);
+const char *swr_file_name(SEXP string);
+SEXP swr_string(const char *text);
 
 /* array.c */
 
@@ -192,7 +202,9 @@ int swr_task_depth(void);
 /* The next request of the task at `depth`, as list(function, argument); NULL when it has none. */
 SEXP swr_task_next(int depth);
 SEXP swr_task_answer(int depth, SEXP result);
-sw_value swr_task_end(int depth);
+/* Gives `again`, unless that is R's NULL, if the task lacked memory and some has been freed since.
+ */
+SEXP swr_task_end(int depth, SEXP again);
 /* Abandons the tasks from `depth` on. This is no entry, so it works whatever the options hold. */
 SEXP swr_abandon_tasks(SEXP depth);
 

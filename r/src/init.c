@@ -54,6 +54,7 @@ static void start(void) {
   swr_init_entries();
   swr_init_ownership();
   swr_init_options();
+  swr_init_text();
   swr_init_arrays();
   swr_init_hooks();
 }

@@ -39,8 +39,7 @@ SEXP swr_supplied_arguments(SEXP formals, SEXP frame) {
 
 static bool is_among(SEXP name, SEXP names) {
   for (int i = 0; i < Rf_length(names); i++)
-    if (strcmp(Rf_translateCharUTF8(name), Rf_translateCharUTF8(STRING_ELT(names, i))) == 0)
-      return true;
+    if (strcmp(swr_text(name), swr_text(STRING_ELT(names, i))) == 0) return true;
   return false;
 }
 
@@ -57,7 +56,7 @@ static void check_static(SEXP x, const char *name) {
 }
 
 static sw_value jit_argument(SEXP value, SEXP name, SEXP static_names) {
-  const char *text = Rf_translateCharUTF8(name);
+  const char *text = swr_text(name);
   if (!is_among(name, static_names)) return swr_tree(value, SWR_OPERANDS, *text ? text : "...");
   swr_check_tree_size(value);
   check_static(value, text);

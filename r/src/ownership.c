@@ -69,6 +69,12 @@ void swr_collect_if_due(void) {
     threshold = doubled > COLLECTION_FLOOR ? doubled : COLLECTION_FLOOR;
 }
 
+bool swr_reclaim(void) {
+  int64_t before = sw_live_bytes();
+  R_gc();
+  return sw_live_bytes() < before;
+}
+
 /* Static leaves */
 
 /* Cheap, and enough to tell the usual keys apart. It reads nothing that R might compute. */

@@ -10,7 +10,7 @@ SEXP swr_status_result(sw_status status) {
 
 SEXP swr_string_result(const char *text) {
   if (!text) swr_raise(SW_ERR_ARGUMENT);
-  return Rf_ScalarString(Rf_mkCharCE(text, CE_UTF8));
+  return Rf_ScalarString(swr_string(text));
 }
 
 /* Doubles, as for R's own lengths, if one is too large for an integer. */
@@ -65,8 +65,7 @@ static SEXP list_result(sw_value list) {
   for (int i = 0; i < count; i++) SET_VECTOR_ELT(result, i, swr_value_result(sw_at(list, i)));
   if (count && sw_name_at(list, 0)) {
     SEXP names = PROTECT(Rf_allocVector(STRSXP, count));
-    for (int i = 0; i < count; i++)
-      SET_STRING_ELT(names, i, Rf_mkCharCE(sw_name_at(list, i), CE_UTF8));
+    for (int i = 0; i < count; i++) SET_STRING_ELT(names, i, swr_string(sw_name_at(list, i)));
     Rf_setAttrib(result, R_NamesSymbol, names);
     UNPROTECT(1);
   }

@@ -2405,7 +2405,8 @@ static SEXP run_task_answer(SEXP arguments) {
 static SEXP run_task_end(SEXP arguments) {
   swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
   int depth = swr_arg_small_count(VECTOR_ELT(arguments, 1), "depth");
-  return SWR_RESULT(swr_task_end(depth));
+  SEXP again = swr_arg_object(VECTOR_ELT(arguments, 2), "again");
+  return SWR_RESULT(swr_task_end(depth, again));
 }
 
 static SEXP run_task_depth(SEXP arguments) {
@@ -3054,7 +3055,7 @@ const swr_row swr_rows[] = {
     {"format_tree", true, 1, run_format_tree},
     {"task_next", false, 2, run_task_next},
     {"task_answer", false, 3, run_task_answer},
-    {"task_end", false, 2, run_task_end},
+    {"task_end", false, 3, run_task_end},
     {"task_depth", false, 1, run_task_depth},
     {"trace_begin", false, 2, run_trace_begin},
     {"simplify_graph", false, 4, run_simplify_graph},

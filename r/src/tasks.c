@@ -48,9 +48,11 @@ SEXP swr_task_answer(int depth, SEXP result) {
   return R_NilValue;
 }
 
-sw_value swr_task_end(int depth) {
+SEXP swr_task_end(int depth, SEXP again) {
   task_at(depth);
-  return pop();
+  sw_value result = pop();
+  if (!Rf_isNull(again) && sw_check(result) == SW_ERR_MEMORY && swr_reclaim()) return again;
+  return swr_value_result(result);
 }
 
 SEXP swr_abandon_tasks(SEXP depth) {

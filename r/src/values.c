@@ -144,7 +144,7 @@ sw_value swr_leaf(SEXP x, swr_leaves leaves, const char *name) {
 }
 
 static const char *name_at(SEXP names, int i) {
-  return Rf_isNull(names) ? "" : Rf_translateCharUTF8(STRING_ELT(names, i));
+  return Rf_isNull(names) ? "" : swr_text(STRING_ELT(names, i));
 }
 
 sw_value swr_list_like(SEXP like, const sw_value *items) {

@@ -99,7 +99,7 @@ test_that("R's changes to its copy reach the array that it makes, and no other",
   expect_identical(device(x), nv_device("cpu:1"))
 })
 
-test_that("wide integers are read as their values, and never rounded", {
+test_that("wide integers are read as their values, and told apart beyond a double's digits", {
   for (dtype in c("i64", "ui32", "ui64")) {
     x <- nv_array(c(3e9, 1, 2), dtype = dtype)
     expect_identical(order(x), c(2L, 3L, 1L))
@@ -108,7 +108,9 @@ test_that("wide integers are read as their values, and never rounded", {
   }
   x <- nv_array(bit64::as.integer64(c("9007199254740993", "-1", "9007199254740992", "-2")))
   expect_identical(order(x), c(4L, 2L, 3L, 1L))
-  expect_refused(which.max(x), "2\\^53")
+  expect_refused(match(2^53, x), "2\\^53")
+  expect_identical(match(c(1e5, 3), nv_array(c(3, 1e5), dtype = "i64")), 2:1)
+  expect_false(0.3 %in% f64(c(0.1 + 0.2, 1)))
   expect_refused(sapply(x, identity), "2\\^53")
   expect_identical(as.vector(diff(nv_array(c(200L, 3L), dtype = "ui8"))), -197L)
   expect_identical(as.vector(weighted.mean(nv_array(c(100L, 50L), dtype = "i8"), c(3L, 2L))), 80)
