@@ -25,6 +25,7 @@ SAME(PJRT_EXTENSION_FFI, PJRT_Extension_Type_FFI);
 SAME(PJRT_CODE_EXHAUSTED, PJRT_Error_Code_RESOURCE_EXHAUSTED);
 SAME(PJRT_CODE_INTERNAL, PJRT_Error_Code_INTERNAL);
 SAME(PJRT_VALUE_INT64, PJRT_NamedValue_kInt64);
+SAME(PJRT_VALUE_FLOAT, PJRT_NamedValue_kFloat);
 SAME(PJRT_VALUE_BOOL, PJRT_NamedValue_kBool);
 SAME(PJRT_HOST_COPY, PJRT_HostBufferSemantics_kImmutableOnlyDuringCall);
 SAME(PJRT_HOST_SHARE, PJRT_HostBufferSemantics_kImmutableZeroCopy);
@@ -58,6 +59,8 @@ FUNCTION(PJRT_BUFFER_DESTROY, PJRT_Buffer_Destroy);
 FUNCTION(PJRT_TO_DEVICE, PJRT_Buffer_CopyToDevice);
 FUNCTION(PJRT_TO_HOST, PJRT_Buffer_ToHostBuffer);
 FUNCTION(PJRT_BUFFER_READY, PJRT_Buffer_ReadyEvent);
+FUNCTION(PJRT_BUFFER_PIN, PJRT_Buffer_IncreaseExternalReferenceCount);
+FUNCTION(PJRT_BUFFER_UNPIN, PJRT_Buffer_DecreaseExternalReferenceCount);
 FUNCTION(PJRT_BUFFER_ADDRESS, PJRT_Buffer_OpaqueDeviceMemoryDataPointer);
 
 SIZE(pjrt_header, PJRT_Plugin_Initialize_Args);
@@ -66,6 +69,8 @@ OBJECT(PJRT_Event_Destroy_Args, event);
 OBJECT(PJRT_Event_Await_Args, event);
 OBJECT(PJRT_LoadedExecutable_Destroy_Args, executable);
 OBJECT(PJRT_Buffer_Destroy_Args, buffer);
+OBJECT(PJRT_Buffer_IncreaseExternalReferenceCount_Args, buffer);
+OBJECT(PJRT_Buffer_DecreaseExternalReferenceCount_Args, buffer);
 QUERY(PJRT_Buffer_ReadyEvent_Args, event);
 QUERY(PJRT_Buffer_OpaqueDeviceMemoryDataPointer_Args, device_memory_ptr);
 
@@ -91,6 +96,7 @@ MEMBER(pjrt_named_value, PJRT_NamedValue, name);
 MEMBER(pjrt_named_value, PJRT_NamedValue, name_size);
 MEMBER(pjrt_named_value, PJRT_NamedValue, type);
 MEMBER(pjrt_named_value, PJRT_NamedValue, int64_value);
+MEMBER(pjrt_named_value, PJRT_NamedValue, float_value);
 MEMBER(pjrt_named_value, PJRT_NamedValue, bool_value);
 MEMBER(pjrt_named_value, PJRT_NamedValue, value_size);
 

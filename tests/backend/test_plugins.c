@@ -5,7 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "backend/pjrt/plugin.h"
+#include "backend/pjrt/executables.h"
+#include "backend/pjrt/options.h"
 #include "base/alloc.h"
 #include "base/paths.h"
 #include "support/check.h"
@@ -85,6 +86,27 @@ static void the_cpu_plugin_loads_with_the_devices_asked_for(void **state) {
   assert_values(sw_negate(sw_to_device(there, (sw_device){SW_CPU, 2})), -1, -2);
 }
 
+/* The CPU plugin knows the options for a GPU too, and refuses any that it cannot read. */
+static void the_options_for_a_gpu_name_the_wheels(void **state) {
+  (void)state;
+  char path[300];
+  (void)snprintf(path, sizeof path, "/%0200d/plugin.so", 0); /* its length takes two bytes */
+  setenv("PJRT_PLUGIN_PATH_CUDA", path, 1);
+  swi_text options = {0};
+  assert_ok(swi_put_compile_options(&options, SW_CUDA));
+  assert_non_null(memmem(options.data, options.length, "0/../../nvidia/cu13", 19));
+  swi_text_free(&options);
+
+  static swi_plugin disguised;
+  disguised = *swi_plugin_for(SWI_HOST);
+  disguised.platform = SW_CUDA;
+  swi_xla_executable *made =
+      swi_xla_compile(&disguised, SWI_HOST, swi_strdup("func.func @main() { func.return }"));
+  unsetenv("PJRT_PLUGIN_PATH_CUDA");
+  assert_non_null(made);
+  swi_xla_release(made);
+}
+
 /* `make test` names a copy of the plugin that lacks NVIDIA's libraries. */
 static void the_cuda_plugin_loads_and_asks_for_a_gpu(void **state) {
   (void)state;
@@ -154,6 +176,7 @@ int main(void) {
       TEST(a_file_that_is_no_plugin_is_refused),
       TEST(versions_are_checked),
       TEST(the_cpu_plugin_loads_with_the_devices_asked_for),
+      TEST(the_options_for_a_gpu_name_the_wheels),
       TEST(the_cuda_plugin_loads_and_asks_for_a_gpu),
       TEST(info_names_what_was_found),
       TEST(a_forked_child_leaves_the_client_alone),

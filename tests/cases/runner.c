@@ -74,26 +74,13 @@ bool agrees(const trial *t, const char *what, sw_value got, tensor expected, tol
   return true;
 }
 
-/* Rules are the same at both float dtypes, so compilers get one. Native's loops are all
- * interpreted, so the C compiler gets a sample of them. A device differs from pjrt in how it
- * factorises; run eagerly, it would compile every statement by itself. */
+/* Rules are the same at both float dtypes, so compilers get one. A device differs from pjrt in how
+ * it factorises; run eagerly, it would compile every statement by itself. */
 bool obeys_laws(const trial *t) {
-  enum { NATIVE_SHARE = 8 };
   if (!t->c->lawful || (needs_compiler(t->target) && t->c->dtype == SW_F32)) return false;
-  if (t->target->backend == SW_NATIVE && t->target->form != INTERPRETED)
-    return (t->c->prim + t->c->seed) % NATIVE_SHARE == 0;
   if (!t->target->on_device) return true;
   return !is_eager(t->target) &&
          (swi_is_factorisation(t->c->prim) || swi_getenv("SWAGE_TEST_DEVICE"));
-}
-
-/* Another device's plugin may not know these flags, and would end the process. */
-void hasten_xla(void) {
-  if (swi_getenv("SWAGE_TEST_DEVICE")) return;
-  setenv("XLA_FLAGS",
-         "--xla_backend_optimization_level=0 --xla_cpu_use_fusion_emitters=false "
-         "--xla_cpu_parallel_codegen_split_count=1",
-         0);
 }
 
 static void use_target(const target *t) {

@@ -51,10 +51,6 @@ extern const property batching_law;
 /* Whether the laws are tried on this case and target. */
 bool obeys_laws(const trial *t);
 
-/* Makes XLA compile four times as fast, into slower code. Values on cpu:0 are checked without
- * it, on the code that users get. Call it before anything loads a plugin. */
-void hasten_xla(void);
-
 /* A main() that makes one test of each property on each target. */
 int run_cases(int argc, char **argv, const case_list *cases, int count,
               const property *const *properties);

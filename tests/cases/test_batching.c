@@ -2,6 +2,5 @@
 #include "cases/runner.h"
 
 int main(int argc, char **argv) {
-  hasten_xla();
   return run_cases(argc, argv, all_cases(), 1, (const property *[]){&batching_law});
 }

@@ -9,7 +9,6 @@ static bool is_in_share(const trial *t) {
 }
 
 int main(int argc, char **argv) {
-  hasten_xla();
   case_list programs = random_programs(random_program, 16);
   property derivatives = derivative_laws;
   derivatives.applies = is_in_share;

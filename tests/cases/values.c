@@ -1,7 +1,6 @@
 /* The property that a case gives the values it expects. */
 #include <stdio.h>
 
-#include "base/paths.h"
 #include "cases/runner.h"
 
 /* XLA's elementary functions are good to about this. */
@@ -10,7 +9,7 @@ enum { XLA_ULPS = 300 };
 /* Eagerly, a device compiles a program per case, so a few stand for all. */
 static bool applies(const trial *t) {
   if (t->c->host_only && uses_xla(t->target)) return false;
-  if (t->c->cpu_only && t->target->on_device && swi_getenv("SWAGE_TEST_DEVICE")) return false;
+  if (t->c->cpu_only && t->target->on_device) return false;
   if (t->target->on_device && is_eager(t->target)) return t->c->lawful && t->c->dtype != SW_F32;
   return true;
 }

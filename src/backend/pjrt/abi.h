@@ -35,7 +35,7 @@ typedef struct {
 
 enum { PJRT_EXTENSION_FFI = 5 };
 enum { PJRT_CODE_EXHAUSTED = 8, PJRT_CODE_INTERNAL = 13 };
-enum { PJRT_VALUE_INT64 = 1, PJRT_VALUE_BOOL = 4 };
+enum { PJRT_VALUE_INT64 = 1, PJRT_VALUE_FLOAT = 3, PJRT_VALUE_BOOL = 4 };
 enum { PJRT_HOST_COPY = 0, PJRT_HOST_SHARE = 2, PJRT_HOST_LEND = 3 };
 
 typedef enum {
@@ -70,6 +70,8 @@ typedef enum {
   PJRT_TO_DEVICE = 69,
   PJRT_TO_HOST = 70,
   PJRT_BUFFER_READY = 72,
+  PJRT_BUFFER_PIN = 74,
+  PJRT_BUFFER_UNPIN = 75,
   PJRT_BUFFER_ADDRESS = 76,
   PJRT_FUNCTION_COUNT
 } pjrt_function;
@@ -118,6 +120,7 @@ typedef struct {
   int type;
   union {
     int64_t int64_value;
+    float float_value;
     bool bool_value;
   };
   size_t value_size;

@@ -45,15 +45,30 @@ static void release_on(sw_platform platform, void *buffer) {
 static void release_on_cpu(void *buffer) { release_on(SW_CPU, buffer); }
 static void release_on_cuda(void *buffer) { release_on(SW_CUDA, buffer); }
 
+/* PJRT may move the memory of a buffer that has no external reference. */
+static sw_status pin(const swi_plugin *plugin, pjrt_buffer *buffer) {
+  pjrt_object args = {PJRT_HEADER(args), .object = buffer};
+  return swi_plugin_call(plugin, PJRT_BUFFER_PIN, &args, "hold an array in place");
+}
+
+static void release_pinned(void *buffer) {
+  if (swi_plugin_forked()) return;
+  swi_plugin_destroy(swi_plugin_for(SWI_HOST), PJRT_BUFFER_UNPIN, buffer);
+  release_on_cpu(buffer);
+}
+
 swi_buffer *swi_pjrt_adopt(const swi_plugin *plugin, sw_device device, pjrt_buffer *buffer,
                            size_t size) {
   void (*release)(void *) = device.platform == SW_CPU ? release_on_cpu : release_on_cuda;
   if (!swi_is_host(device)) return swi_buffer_adopt(device, buffer, size, true, release, buffer);
 
   /* An empty one has no memory, and kernels expect an address. */
-  void *data;
-  if (size && swi_pjrt_address(plugin, buffer, &data) == SW_OK)
-    return swi_buffer_adopt(device, data, size, true, release, buffer);
+  if (size && pin(plugin, buffer) == SW_OK) {
+    void *data;
+    if (swi_pjrt_address(plugin, buffer, &data) == SW_OK)
+      return swi_buffer_adopt(device, data, size, true, release_pinned, buffer);
+    release = release_pinned;
+  }
   release(buffer);
   return size ? NULL : swi_buffer_new(0);
 }

@@ -4,21 +4,12 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "backend/pjrt/options.h"
 #include "base/alloc.h"
 #include "base/map.h"
 
 /* A longer module comes from jit, which has a cache of its own and must be able to free it. */
 enum { LONGEST_CACHED_TEXT = 1 << 16 };
-
-/* A CompileOptions message in the wire format of protocol buffers. */
-static const char compile_options[] =
-    "\x1a\x04\x20\x01\x28\x01" /* one replica and one partition; XLA aborts without them */
-    "\x20\x01"                 /* portable: the device is named at each launch */
-    /* Two options set to false. The first drops NaN, the second drops conversions. */
-    "\x3a\x21\x0a\x1b"
-    "xla_cpu_enable_fast_min_max\x12\x02\x10\x00"
-    "\x3a\x20\x0a\x1a"
-    "xla_allow_excess_precision\x12\x02\x10\x00";
 
 typedef struct {
   uint64_t hash, last_use;
@@ -67,12 +58,14 @@ static void remember(uint64_t hash, swi_xla_executable *executable) {
 }
 
 static pjrt_executable *compile(const swi_plugin *plugin, const char *text, size_t length) {
+  swi_text options = {0};
+  sw_status status = swi_put_compile_options(&options, plugin->platform);
   pjrt_program program = {PJRT_HEADER(program), .code = text, .code_size = length, .format = "mlir",
                           .format_size = strlen("mlir")};
   pjrt_compile args = {PJRT_HEADER(args), .client = plugin->client, .program = &program,
-                       .compile_options = compile_options,
-                       .compile_options_size = sizeof compile_options - 1};
-  sw_status status = swi_plugin_call(plugin, PJRT_COMPILE, &args, "compile the program");
+                       .compile_options = options.data, .compile_options_size = options.length};
+  if (status == SW_OK) status = swi_plugin_call(plugin, PJRT_COMPILE, &args, "compile the program");
+  swi_text_free(&options);
   return status == SW_OK ? args.executable : NULL;
 }
 

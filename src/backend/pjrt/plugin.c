@@ -172,21 +172,27 @@ static sw_status cpu_device_count(int64_t *count) {
                     MAX_CPU_DEVICES, given);
 }
 
-static sw_status create_client(swi_plugin *plugin) {
-  pjrt_named_value option = {PJRT_HEADER(option), .value_size = 1};
-  if (plugin->platform == SW_CPU) {
-    option.name = "cpu_device_count";
-    option.type = PJRT_VALUE_INT64;
-    SWI_TRY(cpu_device_count(&option.int64_value));
-  } else {
-    /* Else the client takes three quarters of the GPU's memory at once. */
-    option.name = "preallocate";
-    option.type = PJRT_VALUE_BOOL;
-    option.bool_value = false;
-  }
-  option.name_size = strlen(option.name);
+static pjrt_named_value option(const char *name, int type) {
+  pjrt_named_value value = {PJRT_HEADER(value), .name = name, .name_size = strlen(name),
+                            .type = type, .value_size = 1};
+  return value;
+}
 
-  pjrt_client_create create = {PJRT_HEADER(create), .create_options = &option, .num_options = 1};
+static sw_status create_client(swi_plugin *plugin) {
+  pjrt_named_value options[2];
+  pjrt_client_create create = {PJRT_HEADER(create), .create_options = options};
+  if (plugin->platform == SW_CPU) {
+    options[0] = option("cpu_device_count", PJRT_VALUE_INT64);
+    SWI_TRY(cpu_device_count(&options[0].int64_value));
+    create.num_options = 1;
+  } else {
+    /* Else the client takes three quarters of the GPU's memory at once, and never any more. */
+    options[0] = option("preallocate", PJRT_VALUE_BOOL);
+    options[0].bool_value = false;
+    options[1] = option("memory_fraction", PJRT_VALUE_FLOAT);
+    options[1].float_value = 1;
+    create.num_options = 2;
+  }
   sw_status status = swi_plugin_call(plugin, PJRT_CLIENT_CREATE, &create, "start");
   if (status != SW_OK && plugin->platform == SW_CUDA)
     return swi_fail(SW_ERR_UNAVAILABLE,

@@ -30,7 +30,7 @@ static inline sw_status swi_plugin_call(const swi_plugin *plugin, pjrt_function 
                                         void *args, const char *action) {
   return swi_plugin_status(plugin, plugin->api->functions[function](args), action);
 }
-/* Calls one of the functions that destroy. Does nothing to NULL, or after a fork. */
+/* Calls one of the functions that destroy or let go. Does nothing to NULL, or after a fork. */
 void swi_plugin_destroy(const swi_plugin *plugin, pjrt_function function, void *object);
 /* Waits for `event`, and destroys it. */
 sw_status swi_plugin_await(const swi_plugin *plugin, pjrt_event *event, const char *action);
