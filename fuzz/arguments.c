@@ -52,7 +52,7 @@ sw_value filled(sw_dtype dtype, sw_ints shape, uint64_t seed) {
     integers[i] = byte >= HOSTILE ? extreme(byte) : byte % (dtype == SW_BOOL ? 2 : 5);
   }
   if (is_float) return sw_array_from(reals, SW_F64, shape, dtype);
-  return sw_convert(sw_array(integers, SW_I64, shape), dtype);
+  return sw_prim_convert(sw_array(integers, SW_I64, shape), dtype);
 }
 
 const void *elements(sw_value x, sw_dtype dtype) {
@@ -227,7 +227,7 @@ sw_value starts(call *c, int slot) {
   sw_ints positions = amounts(c, slot, rank_of(c->x), origin());
   sw_dtype type = (sw_dtype)(SW_I8 + item_byte(c, slot, 2) % (SW_U64 - SW_BOOL));
   for (int i = 0; positions.items && i < positions.count; i++)
-    items[i] = sw_convert(sw_array(&positions.items[i], SW_I64, SW_NONE), type);
+    items[i] = sw_prim_convert(sw_array(&positions.items[i], SW_I64, SW_NONE), type);
   return sw_list(positions.count, positions.items ? items : NULL, NULL);
 }
 

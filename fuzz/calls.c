@@ -2,8 +2,9 @@
  *
  * The input is a byte of settings, then a record for each call. A call is first traced, which costs
  * nothing whatever its shapes. If the library accepts it and it is small, it runs eagerly and its
- * results join the pool of operands. At the end those calls are compiled as one program. The
- * loops of `native` are always interpreted, which checks their bounds and needs no compiler. */
+ * results join the pool of operands; if it fails a check there, it must do so compiled too. At the
+ * end those calls are compiled as one program. The loops of `native` are always interpreted, which
+ * checks their bounds and needs no compiler. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,7 @@
 #include "runtime/array.h"
 #include "runtime/trace.h"
 #include "support/loops.h"
+#include "transform/checks.h"
 
 enum {
   MAX_STEPS = 24,
@@ -65,6 +67,26 @@ static void require_text(sw_value text) {
   if (sw_check(text) != SW_OK && sw_check(text) != SW_ERR_LIMIT) fuzz_fail("a graph has no text");
 }
 
+static sw_value interpreted(sw_fn f, const program *p) {
+  lowered loops;
+  lower(&loops, f, sw_list(p->n_pool, p->pool, NULL), false);
+  apply_passes(&loops);
+  sw_value results = interpret(&loops);
+  release_lowered(&loops);
+  return results;
+}
+
+static void require_failure(program *p, sw_graph graph) {
+  const char *name = function_name(p->steps[p->n_steps].record);
+  if (!swi_has_checks(swi_closed_of(sw_graph_value(graph))->graph))
+    fuzz_fail("%s traces, but does not run", name);
+  sw_fn f = sw_closure(trace_next_step, p);
+  (void)sw_use_backend(SW_KERNELS);
+  if (sw_check(sw_call(sw_jit(f), sw_list(p->n_pool, p->pool, NULL))) != SW_ERR_ARGUMENT ||
+      sw_check(interpreted(f, p)) != SW_ERR_ARGUMENT)
+    fuzz_fail("%s fails only eagerly", name);
+}
+
 static void take_step(program *p, const record *r) {
   step *s = &p->steps[p->n_steps];
   *s = (step){r, .first = p->n_pool};
@@ -75,7 +97,10 @@ static void take_step(program *p, const record *r) {
   if (work_of(swi_closed_of(sw_graph_value(graph))->graph) > MAX_WORK) return;
 
   sw_value results = results_of(p, s, p->pool);
-  if (sw_check(results) != SW_OK) fuzz_fail("%s traces, but does not run", function_name(r));
+  if (sw_check(results) != SW_OK) {
+    require_failure(p, graph);
+    return;
+  }
   s->count = sw_length(results);
   for (int i = 0; i < s->count; i++) p->pool[p->n_pool++] = sw_at(results, i);
   p->n_steps++;
@@ -118,7 +143,8 @@ static void compare(const step *s, const char *backend, sw_value got, sw_value w
   if (!exact && (s->fidelity != ROUNDED || !is_moderate(wanted))) return;
 
   const double *a = elements(got, SW_F64), *b = elements(wanted, SW_F64);
-  const int64_t *m = elements(got, SW_I64), *n = elements(wanted, SW_I64);
+  const int64_t *m = elements(sw_prim_convert(got, SW_I64), SW_I64);
+  const int64_t *n = elements(sw_prim_convert(wanted, SW_I64), SW_I64);
   for (int64_t i = 0; i < sw_count(got); i++)
     if (is_float(got) ? !agree(a[i], b[i], exact ? 0 : 1e-2) : m[i] != n[i])
       fuzz_fail("element %lld of the %s from %s is %.17g on %s, and %.17g eagerly", (long long)i,
@@ -136,14 +162,6 @@ static void run_on(program *p, sw_backend backend) {
   (void)sw_use_backend(backend);
   check_results(p, sw_backend_name(backend),
                 sw_call(sw_jit(sw_closure(replay, p)), sw_list(p->n_pool, p->pool, NULL)));
-}
-
-static void interpret_loops(program *p) {
-  lowered loops;
-  lower(&loops, sw_closure(replay, p), sw_list(p->n_pool, p->pool, NULL), false);
-  apply_passes(&loops);
-  check_results(p, "interpreted loops", interpret(&loops));
-  release_lowered(&loops);
 }
 
 /* The target */
@@ -183,7 +201,7 @@ static bool run_calls(const uint8_t *bytes, size_t size) {
   if (p.n_steps == 0) return false;
 
   run_on(&p, SW_KERNELS);
-  interpret_loops(&p);
+  check_results(&p, "interpreted loops", interpreted(sw_closure(replay, &p), &p));
   if (lot_of(bytes, size) == 0) {
     run_on(&p, SW_NATIVE);
     run_on(&p, SW_PJRT);

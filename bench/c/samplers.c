@@ -49,7 +49,8 @@ sw_value hmc(sw_value inputs, void *unused) {
 static sw_value ancestors(sw_value weights, sw_value offset) {
   int64_t n = sw_count(weights);
   sw_value ends = sw_convert(sw_add(sw_mul(n, sw_cumsum(weights, 0, 0)), offset), SW_I32);
-  return sw_cumsum(sw_rowsum(sw_ones_like(ends), ends, n), 0, 0);
+  sw_value counts = sw_rowsum(sw_ones_like(ends), ends, n + 1);
+  return sw_cumsum(sw_select(counts, 0, sw_span(0, n, 1)), 0, 0);
 }
 
 /* The particles are log variances of the observation, and follow an AR(1) process. */

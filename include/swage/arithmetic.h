@@ -1,13 +1,17 @@
 /* Arithmetic, comparisons and logic, element by element.
  *
  * Operands are promoted to their common dtype and broadcast as in sw_broadcast_arrays(). Under the
- * R convention the result must have the shape of one of them. Integer overflow wraps. */
+ * R convention the result must have the shape of one of them. In arithmetic, bools alone count as
+ * the default integer.
+ *
+ * Integers wrap in sw_add(), sw_sub(), sw_mul() and sw_negate(), and unsigned ones everywhere. Any
+ * other result that a signed dtype cannot hold is an error, as is dividing integers by 0. In a
+ * trace, the program raises it when it runs. */
 #ifndef SWAGE_ARITHMETIC_H
 #define SWAGE_ARITHMETIC_H
 
 #include "value.h"
 
-/* On bool, add is "or" and mul is "and". */
 SW_API sw_value sw_add(sw_value a, sw_value b);
 SW_API sw_value sw_mul(sw_value a, sw_value b);
 SW_API sw_value sw_sub(sw_value a, sw_value b);

@@ -30,7 +30,7 @@ SW_API sw_value sw_abstract_of(sw_value x);
 /* These take an array, or a bare, traced or abstract value. For anything else they set
  * sw_last_error() and give SW_NO_DTYPE, -1, or a shape whose count is -1. Since a size of -1 can
  * pass for a number, the four that give sizes then leave poison in the scope too. */
-SW_API sw_dtype sw_dtype_of(sw_value x);   /* a bare value has none */
+SW_API sw_dtype sw_dtype_of(sw_value x);   /* a bare value has none, unless it was computed */
 SW_API sw_dtype sw_peek_dtype(sw_value x); /* for a bare value, the default of its category */
 SW_API sw_ints sw_shape(sw_value x);       /* valid as long as `x` */
 SW_API int sw_rank(sw_value x);
@@ -51,7 +51,8 @@ SW_API sw_status sw_await(sw_value array);
 /* Copies the elements out. `size` must be exactly their size in bytes. If `out` points to numbers
  * or to rows of them, their type must be the array's; a `void *` or `unsigned char *` takes any. */
 SW_API sw_status sw_read(sw_value array, void *out, size_t size);
-/* The same, converted to `dtype` on the way, as by a cast in C. */
+/* The same, converted to `dtype` on the way. Floats are truncated at an integer dtype, which must
+ * hold every element. */
 SW_API sw_status sw_read_as(sw_value array, sw_dtype dtype, void *out, size_t size);
 /* The only element as a double; NaN on failure. */
 SW_API double sw_item(sw_value array);

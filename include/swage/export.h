@@ -11,8 +11,9 @@
  *
  * with one pointer per input, then one per output, all row-major and none overlapping. `work` is
  * scratch memory of NAME_WORK_BYTES, aligned as malloc() aligns. The function allocates nothing,
- * prints nothing, and returns 0 on success. `name` must be a C identifier that C does not reserve.
- */
+ * prints nothing, and returns 0 on success, or else the number of the first check that failed, such
+ * as that of an index; the header lists them. `name` must be a C identifier that C does not
+ * reserve. */
 SW_API sw_status sw_export_c(sw_graph graph, const char *name, const char *dir);
 
 #endif

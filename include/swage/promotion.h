@@ -37,9 +37,10 @@ SW_API sw_value sw_apply_promotion(sw_value operands, sw_rule rule);
 /* The list with no bare value left, and all arrays on one device. `rule` may be a zeroed handle. */
 SW_API sw_value sw_as_arrays(sw_value operands, sw_rule rule);
 
-/* `x` at `dtype`. An array converts unchecked: floats truncate and saturate, NaN gives 0, and
- * narrower integers wrap. A bare value is built at `dtype` with all its digits, and within its own
- * category must fit. With SW_NO_DTYPE an array stays as it is and a bare value takes its default.
+/* `x` at `dtype`. Floats are truncated at an integer dtype. What `dtype` cannot hold is an error,
+ * NaN too, but an integer that becomes unsigned wraps; sw_prim_convert() checks nothing. A bare
+ * value is built at `dtype` with all its digits, and within its own category must fit. With
+ * SW_NO_DTYPE an array stays as it is and a bare value takes its default.
  */
 SW_API sw_value sw_convert(sw_value x, sw_dtype dtype);
 #define sw_convert(x, dtype) sw_convert(SW_VALUE(x), dtype)

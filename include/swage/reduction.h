@@ -1,7 +1,9 @@
 /* Reductions, statistics and cumulative functions.
  *
  * `axes` may be SW_ALL. The reduced axes are dropped, and reducing no elements gives the identity
- * of the operation. NaN passes through; with SW_SKIP_NAN it is left out, also from derivatives. */
+ * of the operation. NaN passes through; with SW_SKIP_NAN it is left out, also from derivatives.
+ * A bool has no NaN, so with that flag one that comes from comparing floats is an error, unless a
+ * NaN can only have made it false and false counts for nothing, as in a sum. */
 #ifndef SWAGE_REDUCTION_H
 #define SWAGE_REDUCTION_H
 
@@ -9,12 +11,13 @@
 
 /* Flags, to be combined with |. One that a function has no use for is an error. */
 enum {
-  SW_KEEP_AXES = 1,   /* reduced axes stay, at size 1 */
-  SW_SKIP_NAN = 2,    /* has no effect on what is not a float */
+  SW_KEEP_AXES = 1, /* reduced axes stay, at size 1 */
+  SW_SKIP_NAN = 2,
   SW_WITH_INDICES = 4 /* the result is a list named "values" and "indices" */
 };
 
-/* The dtype is kept, but bool is counted at the default integer. */
+/* The dtype is kept, but bool is counted at the default integer. A total that a signed integer
+ * cannot hold is an error. */
 SW_API sw_value sw_sum(sw_value x, sw_ints axes, unsigned flags);
 SW_API sw_value sw_prod(sw_value x, sw_ints axes, unsigned flags);
 SW_API sw_value sw_max(sw_value x, sw_ints axes, unsigned flags);
@@ -46,9 +49,8 @@ SW_API sw_value sw_quantile(sw_value x, sw_value probs, sw_ints axes, sw_quantil
                             unsigned flags);
 SW_API sw_value sw_median(sw_value x, sw_ints axes, sw_quantile_method method, unsigned flags);
 
-/* Sums the slices along axis 0 of `x` into `n` groups. `group` has one index per slice. One out
- * of range is an error if bare, and otherwise counts for no group.
- * Bool is counted at the default integer. */
+/* Sums the slices along axis 0 of `x` into `n` groups. `group` has one index per slice. One out of
+ * range is an error. Dtypes are as for sw_sum(). */
 SW_API sw_value sw_rowsum(sw_value x, sw_value group, int64_t n);
 
 /* Running results along `axis`, or with SW_FLAT along the flattened array. Dtypes are as for the

@@ -16,8 +16,9 @@
  *
  * Bare indices are known at once: whole numbers, and an error if out of range. Under the R
  * convention negative ones select all other positions, and keep the axis. Integer arrays and traced
- * values are known at run time: out of range, a read is clamped and a write is dropped. Bools must
- * not be traced, unless a scalar is assigned. */
+ * values are known at run time. Out of range, a read of floats gives NaN and passes no gradient;
+ * any other read, and a write, is an error. Under the R convention so is a negative index that is
+ * bare or was negated. Bools must not be traced, unless a scalar is assigned. */
 #ifndef SWAGE_SUBSET_H
 #define SWAGE_SUBSET_H
 

@@ -22,6 +22,7 @@
 #include "jit.h"
 #include "linalg.h"
 #include "logscale.h"
+#include "operators.h"
 #include "prim.h"
 #include "print.h"
 #include "promotion.h"

@@ -21,9 +21,9 @@ typedef struct swi_program {
   const char *code; /* StableHLO or C; NULL if there is none */
 } swi_program;
 
-/* Each takes a graph without opaque operations, and gives NULL on failure. */
-swi_program *swi_kernels_compile(swi_graph *graph, const swi_target *target);
-swi_program *swi_pjrt_compile(swi_graph *graph, const swi_target *target);
-swi_program *swi_native_compile(swi_graph *graph, const swi_target *target);
+/* Takes a graph without opaque operations, and gives NULL on failure. Only `kernels` can stop at a
+ * check; the others get their graphs through transform/checks.h. */
+typedef swi_program *swi_backend_entry(swi_graph *graph, const swi_target *target);
+swi_backend_entry swi_kernels_compile, swi_pjrt_compile, swi_native_compile;
 
 #endif

@@ -8,6 +8,7 @@
 #include "backend/native/native.h"
 #include "io/elements.h"
 #include "io/names.h"
+#include "transform/checks.h"
 #include "transform/decompose.h"
 
 enum { LONGEST_NAME = 63, ELEMENTS_PER_LINE = 4 };
@@ -74,8 +75,25 @@ static void put_signature(swi_text *text, const swi_graph *graph, const char *na
   swi_puts(text, "void *work)");
 }
 
-static void put_header(swi_text *text, const swi_graph *graph, const char *name,
-                       size_t work_bytes) {
+/* With nothing that could end the comment or join its lines. */
+static void put_comment_text(swi_text *text, const char *words) {
+  for (const char *c = words; *c; c++)
+    swi_write(text, *c < ' ' || *c > '~' || strchr("*?\\", *c) ? "_" : c, 1);
+}
+
+static void put_statuses(swi_text *text, const swi_checks *checks) {
+  swi_puts(text, checks->count
+                     ? " * Returns 0 on success. After any other status the outputs mean nothing:\n"
+                     : " * Returns 0.\n");
+  for (int i = 0; i < checks->count; i++) {
+    swi_printf(text, " *   %d: ", i + 1);
+    put_comment_text(text, checks->items[i]->check.message);
+    swi_puts(text, "\n");
+  }
+}
+
+static void put_header(swi_text *text, const swi_graph *graph, const char *name, size_t work_bytes,
+                       const swi_checks *checks) {
   char capitals[LONGEST_NAME + 1] = "";
   for (int i = 0; name[i]; i++)
     capitals[i] = (char)(name[i] >= 'a' ? name[i] - 'a' + 'A' : name[i]);
@@ -88,11 +106,10 @@ static void put_header(swi_text *text, const swi_graph *graph, const char *name,
       "/* Arrays are row-major and must not overlap. A bool is a byte that holds 0 or 1.\n *\n",
       capitals, capitals, capitals, work_bytes);
   each_array(text, graph, put_shape);
-  swi_printf(text,
-             " *\n * `work` is %s_WORK_BYTES of scratch memory, aligned for a double.\n"
-             " * Returns 0 on success. */\n"
-             "#ifdef __cplusplus\nextern \"C\"\n#endif\n",
+  swi_printf(text, " *\n * `work` is %s_WORK_BYTES of scratch memory, aligned for a double.\n",
              capitals);
+  put_statuses(text, checks);
+  swi_puts(text, " */\n#ifdef __cplusplus\nextern \"C\"\n#endif\n");
   put_signature(text, graph, name);
   swi_puts(text, ";\n\n#endif\n");
 }
@@ -133,7 +150,7 @@ static sw_status put_constant(swi_text *text, int number, sw_value array) {
 }
 
 static sw_status put_source(swi_text *text, const swi_closed *closed, const char *name,
-                            size_t *work_bytes) {
+                            size_t *work_bytes, swi_checks *checks) {
   const swi_graph *graph = closed->graph;
   swi_printf(text,
              "/* Written by swage " SW_VERSION ". Link with -lm. */\n"
@@ -142,15 +159,19 @@ static sw_status put_source(swi_text *text, const swi_closed *closed, const char
              "#if defined(__clang__)\n#pragma STDC FP_CONTRACT OFF\n"
              "#elif defined(__GNUC__)\n#pragma GCC optimize(\"fp-contract=off\")\n#endif\n\n",
              name);
-  SWI_TRY(swi_native_standalone(graph, text, work_bytes));
+  swi_graph *threaded = swi_thread_checks(closed->graph, checks);
+  sw_status status = threaded ? swi_native_standalone(threaded, text, work_bytes) : swi_failure();
+  swi_graph_release(threaded);
+  SWI_TRY(status);
   for (int i = 0; i < graph->n_captures; i++) SWI_TRY(put_constant(text, i, closed->captures[i]));
 
   put_signature(text, graph, name);
-  swi_puts(text, " {\n  void *const arrays[] = {");
+  swi_printf(text, " {\n  double failure[%d] = {0};\n  void *const arrays[] = {", SWI_FAILURE_SIZE);
   for (int i = 0; i < swi_own_inputs(graph); i++) swi_printf(text, "(void *)in%d, ", i);
   for (int i = 0; i < graph->n_captures; i++) swi_printf(text, "(void *)&swi_constant%d, ", i);
   for (int i = 0; i < graph->outputs.count; i++) swi_printf(text, "out%d, ", i);
-  swi_puts(text, "0};\n  return swi_run(&(swi_frame){arrays, work});\n}\n");
+  swi_puts(text,
+           "failure};\n  swi_run(&(swi_frame){arrays, work});\n  return (int)failure[0];\n}\n");
   return SW_OK;
 }
 
@@ -178,8 +199,10 @@ static sw_status export_c(sw_graph graph, const char *name, const char *dir) {
 
   swi_text source = {0}, header = {0};
   size_t work_bytes = 0;
-  sw_status status = put_source(&source, closed, name, &work_bytes);
-  put_header(&header, closed->graph, name, work_bytes);
+  swi_checks checks = {0};
+  sw_status status = put_source(&source, closed, name, &work_bytes, &checks);
+  put_header(&header, closed->graph, name, work_bytes, &checks);
+  swi_free(checks.items);
   if (status == SW_OK && (source.failed || header.failed)) status = swi_failure();
   /* A new source must not end up beside an old header. */
   if (status == SW_OK) status = save(NULL, dir, name, 'h');

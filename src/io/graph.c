@@ -64,6 +64,7 @@ static sw_value describe_field(const swi_field *field, const swi_params *params)
     return dtype ? sw_text(sw_dtype_name(dtype)) : sw_null();
   }
   case SWI_FIELD_SCALAR: return sw_bare(&params->fill.value, params->fill.dtype, SW_NONE);
+  case SWI_FIELD_TEXT: return sw_text(SWI_FIELD(char *, params, field));
   case SWI_FIELD_GRAPH: return describe_subgraph(SWI_FIELD(swi_graph *, params, field));
   case SWI_FIELD_OPAQUE: break;
   }

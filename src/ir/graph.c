@@ -50,7 +50,7 @@ void swi_graph_release(swi_graph *graph) {
 
 static bool matches_type(const void *type, const void *probe) { return swi_same_type(type, probe); }
 
-static const swi_type *intern_type(swi_graph *graph, const swi_type *type) {
+const swi_type *swi_graph_intern(swi_graph *graph, const swi_type *type) {
   if (type->rank == 0) return swi_scalar_type(type->dtype);
   uint64_t hash = swi_type_hash(0, type);
   swi_type *shared = swi_map_find(&graph->types, hash, matches_type, type);
@@ -64,7 +64,7 @@ static swi_node *init_node(swi_graph *graph, swi_node *node, swi_node_kind kind,
   if (!node) return NULL;
   node->kind = kind;
   node->id = graph->n_nodes++;
-  node->type = intern_type(graph, type);
+  node->type = swi_graph_intern(graph, type);
   return node->type ? node : NULL;
 }
 
@@ -91,18 +91,33 @@ bool swi_graph_add_output(swi_graph *graph, const swi_node *node) {
   return node && SWI_PUSH(&graph->outputs, node);
 }
 
+/* Moves the list or text that a field points to, if any, into the arena. */
+static bool own_field(swi_arena *arena, const swi_field *field, swi_params *params) {
+  void *member = (char *)params + field->offset;
+  if (field->kind == SWI_FIELD_TEXT) {
+    const char **text = member;
+    *text = swi_arena_copy(arena, *text, strlen(*text) + 1, 1);
+    return *text != NULL;
+  }
+  if (field->kind != SWI_FIELD_INTS && field->kind != SWI_FIELD_AXES) return true;
+  sw_ints *list = member;
+  list->items = swi_arena_copy(arena, list->items, (size_t)list->count, sizeof(int64_t));
+  return list->items != NULL;
+}
+
 static const swi_params *copy_params(swi_graph *graph, swi_prim prim, const swi_params *params) {
   static const swi_params none;
   const swi_field *field = swi_prims[prim].fields;
   if (!field->name) return &none;
   swi_params *copy = swi_arena_copy(&graph->arena, params, 1, sizeof *params);
-  for (; copy && field->name; field++) {
-    if (field->kind != SWI_FIELD_INTS && field->kind != SWI_FIELD_AXES) continue;
-    sw_ints *list = (sw_ints *)((char *)copy + field->offset);
-    list->items = swi_arena_copy(&graph->arena, list->items, (size_t)list->count, sizeof(int64_t));
-    if (!list->items) return NULL;
-  }
+  for (; copy && field->name; field++)
+    if (!own_field(&graph->arena, field, copy)) return NULL;
   return copy;
+}
+
+static bool has_own_effects(const swi_stmt *stmt) {
+  if (stmt->prim != SWI_OPAQUE) return stmt->prim == SWI_PRINT || stmt->prim == SWI_CHECK;
+  return stmt->params->opaque.op->effects && !stmt->params->opaque.quiet;
 }
 
 /* Makes a complete statement the graph's last, and takes hold of what its parameters refer to. */
@@ -117,7 +132,7 @@ static const swi_stmt *append(swi_graph *graph, swi_stmt *stmt) {
     }
   if (!SWI_PUSH(&graph->stmts, stmt)) return NULL;
 
-  stmt->effects = stmt->prim == SWI_PRINT;
+  stmt->effects = has_own_effects(stmt);
   for (int i = 0; i < n_inner; i++) {
     swi_graph_retain(inner[i]);
     stmt->effects |= inner[i]->effects;

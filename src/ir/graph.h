@@ -30,7 +30,7 @@ typedef struct {
 struct swi_stmt {
   swi_prim prim;
   int n_in, n_out;
-  bool effects; /* it prints, or a sub-graph does: keep it, and keep its order */
+  bool effects; /* it prints or checks, or a sub-graph does: keep it, and keep its order */
   const swi_params *params;
   const swi_node **in;
   swi_node *out;
@@ -57,6 +57,8 @@ void swi_graph_release(swi_graph *graph);
 
 /* Building. These give NULL or false on failure. */
 
+/* The graph's own copy of `type`. */
+const swi_type *swi_graph_intern(swi_graph *graph, const swi_type *type);
 /* An input node that is not yet among the graph's inputs. */
 swi_node *swi_graph_new_input(swi_graph *graph, const swi_type *type);
 const swi_node *swi_graph_add_input(swi_graph *graph, const swi_type *type);

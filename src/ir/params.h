@@ -18,10 +18,13 @@ typedef struct swi_opaque {
   const char *name;
   int n_results;
   const swi_type *result_types;
+  bool effects; /* what replaces it may print or check */
   void (*destroy)(struct swi_opaque *);
 } swi_opaque;
 
 void swi_opaque_release(swi_opaque *opaque);
+
+enum { SWI_MAX_CHECK_VALUES = 2 };
 
 typedef enum { SWI_PRECISION_HIGHEST, SWI_PRECISION_HIGH, SWI_PRECISION_DEFAULT } swi_precision;
 
@@ -97,6 +100,11 @@ typedef union swi_params {
   struct {
     bool left, lower, unit_diagonal, transpose;
   } triangular_solve;
+  /* The error reads "caller: message", where each "{}" in `message` stands for the next value, at
+   * the first element that is not ok. `caller` may be empty. */
+  struct {
+    const char *caller, *message;
+  } check;
   /* (pred, captures). Both graphs take the captures. */
   struct {
     swi_graph *on_true, *on_false;
@@ -121,8 +129,10 @@ typedef union swi_params {
     sw_dtype bare;
     int convention;
   } print;
+  /* If `quiet`, what replaces it loses its effects. */
   struct {
     swi_opaque *op;
+    bool quiet;
   } opaque;
 } swi_params;
 
@@ -137,6 +147,7 @@ typedef enum {
   SWI_FIELD_AXES, /* sw_ints, counted from 1 when shown in R */
   SWI_FIELD_DTYPE,
   SWI_FIELD_SCALAR, /* of the dtype in params->fill */
+  SWI_FIELD_TEXT,
   SWI_FIELD_GRAPH,
   SWI_FIELD_OPAQUE
 } swi_field_kind;

@@ -44,6 +44,7 @@ FIELDS(triangular_solve, NAMED("left", BOOL, triangular_solve.left),
        NAMED("lower", BOOL, triangular_solve.lower),
        NAMED("unit_diagonal", BOOL, triangular_solve.unit_diagonal),
        NAMED("transpose", BOOL, triangular_solve.transpose));
+FIELDS(check, NAMED("caller", TEXT, check.caller), NAMED("message", TEXT, check.message));
 FIELDS(branch, NAMED("true", GRAPH, branch.on_true), NAMED("false", GRAPH, branch.on_false),
        NAMED("n_captures", INT, branch.n_captures));
 FIELDS(loop, NAMED("cond", GRAPH, loop.cond), NAMED("body", GRAPH, loop.body),
@@ -52,7 +53,7 @@ FIELDS(scan, NAMED("body", GRAPH, scan.body), NAMED("steps", SIZE, scan.steps),
        NAMED("reverse", BOOL, scan.reverse), NAMED("n_carry", INT, scan.n_carry),
        NAMED("n_captures", INT, scan.n_captures));
 FIELDS(print, NAMED("bare", DTYPE, print.bare), NAMED("convention", INT, print.convention));
-FIELDS(opaque, NAMED("op", OPAQUE, opaque.op));
+FIELDS(opaque, NAMED("op", OPAQUE, opaque.op), NAMED("quiet", BOOL, opaque.quiet));
 
 const swi_prim_info swi_prims[SWI_PRIM_COUNT] = {
 #define PRIM(ID, name, cls, operands, dtypes, params)                                              \
@@ -78,6 +79,11 @@ static const void *field_bytes(const swi_field *field, const swi_params *params,
     sw_ints list = SWI_FIELD(sw_ints, params, field);
     *size = (size_t)list.count * sizeof *list.items;
     return list.items;
+  }
+  case SWI_FIELD_TEXT: {
+    const char *text = SWI_FIELD(char *, params, field);
+    *size = strlen(text);
+    return text;
   }
   case SWI_FIELD_BOOL: *size = sizeof(bool); break;
   case SWI_FIELD_INT:

@@ -42,6 +42,7 @@ void swi_print_field(swi_text *text, const swi_field *field, const swi_params *p
   case SWI_FIELD_SCALAR:
     swi_puts(text, swi_scalar_name(params->fill.value, params->fill.dtype).text);
     break;
+  case SWI_FIELD_TEXT: swi_printf(text, "\"%s\"", SWI_FIELD(char *, params, field)); break;
   case SWI_FIELD_GRAPH:
   case SWI_FIELD_OPAQUE: break;
   }

@@ -2,22 +2,30 @@
 #include <swage/arithmetic.h>
 
 #include "ops/elementwise.h"
+#include "ops/integers.h"
+#include "ops/numerics.h"
 
-#define UNARY(name, prim)                                                                          \
-  sw_value(sw_##name)(sw_value x) { return SWI_OP(#name, swi_unary(prim, x)); }
+static sw_value arithmetic(swi_prim prim, sw_value a, sw_value b) {
+  sw_value operands[] = {a, b};
+  SWI_NEED(swi_promote_to_numbers(2, operands));
+  SWI_NEED(swi_broadcast_operands(2, operands));
+  if (prim == SWI_REMAINDER) SWI_NEED(swi_ensure_divisor(operands[0], operands[1]));
+  return (prim == SWI_POW ? swi_bind_exact : swi_bind1)(prim, NULL, 2, operands);
+}
+
+#define ARITHMETIC(name, prim)                                                                     \
+  sw_value(sw_##name)(sw_value a, sw_value b) { return SWI_OP(#name, arithmetic(prim, a, b)); }
 #define BINARY(name, prim, rule)                                                                   \
   sw_value(sw_##name)(sw_value a, sw_value b) {                                                    \
     return SWI_OP(#name, swi_elementwise(prim, rule, a, b));                                       \
   }
 
-UNARY(negate, SWI_NEGATE)
-UNARY(not, SWI_NOT)
+ARITHMETIC(add, SWI_ADD)
+ARITHMETIC(sub, SWI_SUB)
+ARITHMETIC(mul, SWI_MUL)
+ARITHMETIC(pow, SWI_POW)
+ARITHMETIC(remainder, SWI_REMAINDER)
 BINARY(div, SWI_DIV, SWI_TO_FLOAT)
-BINARY(add, SWI_ADD, SWI_COMMON)
-BINARY(sub, SWI_SUB, SWI_COMMON)
-BINARY(mul, SWI_MUL, SWI_COMMON)
-BINARY(pow, SWI_POW, SWI_COMMON)
-BINARY(remainder, SWI_REMAINDER, SWI_COMMON)
 BINARY(pmax, SWI_PMAX, SWI_COMMON)
 BINARY(pmin, SWI_PMIN, SWI_COMMON)
 BINARY(eq, SWI_EQ, SWI_COMMON)
@@ -29,6 +37,11 @@ BINARY(le, SWI_LE, SWI_COMMON)
 BINARY(and, SWI_AND, SWI_COMMON)
 BINARY(or, SWI_OR, SWI_COMMON)
 BINARY(xor, SWI_XOR, SWI_COMMON)
+
+sw_value(sw_negate)(sw_value x) {
+  return SWI_OP("negate", swi_unary(SWI_NEGATE, swi_countable(x)));
+}
+sw_value(sw_not)(sw_value x) { return SWI_OP("not", swi_unary(SWI_NOT, x)); }
 
 static sw_value ifelse(sw_value test, sw_value yes, sw_value no) {
   sw_value operands[] = {swi_materialize(test), yes, no};

@@ -36,27 +36,11 @@ static bool fills_box(const swi_selection *selection) {
   return true;
 }
 
-/* The primitive clamps a position that is out of range, so the old block is written back then. */
-static sw_value unless_out_of_range(sw_value block, sw_value x, const swi_selection *selection,
-                                    const swi_box *box) {
-  sw_value within = SWI_NOTHING;
-  for (int axis = 0; axis < selection->type.rank; axis++) {
-    if (selection->axes[axis].form != SWI_BY_POSITION) continue;
-    sw_value fits = swi_index_is_within(box->starts[axis], selection->type.shape[axis] - 1);
-    within = within.id ? sw_and(within, fits) : fits;
-  }
-  x = swi_reshape(x, swi_shape_of(&selection->type));
-  return sw_ifelse(within, block, swi_dynamic_slice(x, box->starts, swi_ints(&box->sizes)));
-}
-
-static sw_status plan_box(update *plan, sw_value x, const swi_selection *selection,
-                          sw_value block) {
+static sw_status plan_box(update *plan, const swi_selection *selection, sw_value block) {
   swi_box box;
   swi_box_init(&box, selection);
   SWI_TRY(swi_box_place(&box, selection));
   if (box.descending.count) block = swi_over_axes(SWI_REV, block, swi_ints(&box.descending));
-  /* In a scope of its own, so that no view of `x` is left to keep its memory from being reused. */
-  if (box.moves) block = SWI_OP("subset_assign", unless_out_of_range(block, x, selection, &box));
   int rank = selection->type.rank;
   *plan = (update){.prim = SWI_DYNAMIC_UPDATE_SLICE, .shape.count = rank, .count = 2 + rank};
   plan->operands[1] = block;
@@ -174,7 +158,7 @@ static sw_value subset_assign(sw_value x, sw_value list, sw_value value, bool in
     return inplace ? swi_array_new(type, swi_array_spend(x)) : x;
   update plan;
   if (fills_box(&selection))
-    SWI_NEED(plan_box(&plan, x, &selection, block));
+    SWI_NEED(plan_box(&plan, &selection, block));
   else
     plan_scatter(&plan, &selection, block);
   return apply(&plan, x, type, inplace);

@@ -9,6 +9,7 @@
 #include "ops/arguments.h"
 #include "ops/indices.h"
 #include "ops/matrices.h"
+#include "runtime/ensure.h"
 
 static sw_dtype or_default(sw_dtype dtype, sw_category category) {
   return dtype == SW_NO_DTYPE ? swi_default_dtype(category) : dtype;
@@ -35,7 +36,7 @@ static sw_value fill(const char *what, sw_value value, sw_ints shape, sw_dtype d
   swi_type type;
   SWI_NEED(swi_type_init(&type, dtype == SW_NO_DTYPE ? sw_peek_dtype(value) : dtype, shape));
   if (sw_kind_of(value) != SW_KIND_BARE)
-    return swi_broadcast(swi_convert(value, type.dtype), shape, SW_NONE);
+    return swi_broadcast(swi_convert_checked(value, type.dtype), shape, SW_NONE);
   swi_scalar element;
   SWI_NEED(exact_scalar(what, value, type.dtype, &element));
   return swi_fill(&type, element);

@@ -2,6 +2,7 @@
 #include <swage/convolution.h>
 
 #include "ops/elementwise.h"
+#include "ops/integers.h"
 
 /* An argument with one entry for all spatial axes, or one for each. */
 static sw_status per_axis(const char *name, sw_ints given, int count, int64_t least,
@@ -22,7 +23,7 @@ static sw_status per_axis(const char *name, sw_ints given, int count, int64_t le
 static sw_value conv(int spatial, sw_value x, sw_value kernel, sw_ints stride, sw_ints padding,
                      sw_ints dilation, int groups, sw_precision precision) {
   sw_value operands[] = {x, kernel};
-  SWI_NEED(swi_apply_promotion(SWI_COMMON, SWI_ANY, 2, operands));
+  SWI_NEED(swi_promote_to_numbers(2, operands));
   if (sw_rank(x) != spatial + 2 || sw_rank(kernel) != spatial + 2)
     return swi_invalid("`x` and `kernel` need %d axes each, not %s and %s", spatial + 2,
                        swi_value_name(x).text, swi_value_name(kernel).text);
@@ -39,7 +40,7 @@ static sw_value conv(int spatial, sw_value x, sw_value kernel, sw_ints stride, s
                                        .feature_groups = groups,
                                        .batch_groups = 1,
                                        .precision = (int)precision}};
-  return swi_bind1(SWI_CONVOLUTION, &params, 2, operands);
+  return swi_bind_exact(SWI_CONVOLUTION, &params, 2, operands);
 }
 
 sw_value sw_conv1d(sw_value x, sw_value kernel, sw_ints stride, sw_ints padding, sw_ints dilation,

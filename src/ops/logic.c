@@ -6,11 +6,12 @@
 #include <swage/construction.h>
 
 #include "ops/arguments.h"
-#include "runtime/bind.h"
+#include "ops/missing.h"
 
 typedef enum { FINITE, INFINITE, NOT_A_NUMBER } number_class;
 
 static sw_value is_of_class(sw_value x, number_class wanted) {
+  if (swi_may_hold_na(x)) x = swi_convert(x, SW_F64);
   const swi_type *type = swi_take(&x, SWI_ANY);
   if (!type) return swi_poison();
   if (!swi_is_float(type->dtype))

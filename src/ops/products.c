@@ -2,6 +2,7 @@
 #include <swage/linalg.h>
 
 #include "ops/elementwise.h"
+#include "ops/integers.h"
 #include "ops/matrices.h"
 
 _Static_assert((int)SW_PRECISION_HIGH == (int)SWI_PRECISION_HIGH &&
@@ -14,16 +15,6 @@ typedef enum { NEITHER, LEFT, RIGHT } transposed;
 static sw_value mismatch(const char *problem, const sw_value *operands) {
   return swi_invalid("%s: %s and %s", problem, swi_value_name(operands[0]).text,
                      swi_value_name(operands[1]).text);
-}
-
-/* bool is refused also where the other operand would promote it. */
-static sw_status promote_numeric(sw_value *operands) {
-  for (int i = 0; i < 2; i++) {
-    const swi_type *type = swi_type_of(operands[i]);
-    if (!type) return swi_failure();
-    SWI_TRY(swi_require_dtype(i == 0 ? "`x`" : "`y`", type->dtype, SWI_NUMERIC));
-  }
-  return swi_apply_promotion(SWI_COMMON, SWI_NUMERIC, 2, operands);
 }
 
 /* R turns a vector whichever way makes the product exist. One that cannot be summed over stands
@@ -39,7 +30,7 @@ static bool turn_vector(sw_value *operands, int64_t *inner) {
 
 static sw_value product(sw_value x, sw_value y, transposed which, sw_precision precision) {
   sw_value operands[] = {x, y};
-  SWI_NEED(promote_numeric(operands));
+  SWI_NEED(swi_promote_to_numbers(2, operands));
   int64_t inner[2];
   int ranks[2];
   for (int i = 0; i < 2; i++) {
@@ -62,7 +53,7 @@ static sw_value product(sw_value x, sw_value y, transposed which, sw_precision p
                                swi_ints(&batch),
                                swi_ints(&batch),
                                (int)precision}};
-  return swi_bind1(SWI_DOT_GENERAL, &params, 2, operands);
+  return swi_bind_exact(SWI_DOT_GENERAL, &params, 2, operands);
 }
 
 sw_value sw_matmul(sw_value x, sw_value y) { return sw_matmul_with(x, y, SW_PRECISION_HIGHEST); }
@@ -87,10 +78,11 @@ sw_value sw_tcrossprod(sw_value x, sw_value y) {
 
 static sw_value outer(sw_value x, sw_value y) {
   sw_value operands[] = {x, y};
-  SWI_NEED(swi_apply_promotion(SWI_COMMON, SWI_ANY, 2, operands));
+  SWI_NEED(swi_promote_to_numbers(2, operands));
   if (sw_rank(x) != 1 || sw_rank(y) != 1) return mismatch("needs two vectors", operands);
-  return swi_binary(SWI_MUL, swi_in_each_column(operands[0], sw_count(y)),
-                    swi_in_each_row(operands[1], sw_count(x)));
+  sw_value factors[] = {swi_in_each_column(operands[0], sw_count(y)),
+                        swi_in_each_row(operands[1], sw_count(x))};
+  return swi_bind_exact(SWI_MUL, NULL, 2, factors);
 }
 
 sw_value sw_outer(sw_value x, sw_value y) { return SWI_OP("outer", outer(x, y)); }

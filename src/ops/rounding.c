@@ -7,7 +7,9 @@
 
 #include "ops/arguments.h"
 #include "ops/elementwise.h"
+#include "ops/integers.h"
 #include "ops/numerics.h"
+#include "runtime/ensure.h"
 
 static sw_value clamp(sw_value x, sw_value min, sw_value max) {
   sw_value operands[] = {x, min, max};
@@ -19,7 +21,9 @@ sw_value(sw_clamp)(sw_value x, sw_value min, sw_value max) {
   return SWI_OP("clamp", clamp(x, min, max));
 }
 
-sw_value sw_abs(sw_value x) { return SWI_OP("abs", swi_unary(SWI_ABS, x)); }
+sw_value sw_abs(sw_value x) {
+  return SWI_OP("abs", swi_bind_exact(SWI_ABS, NULL, 1, (sw_value[]){swi_countable(x)}));
+}
 
 static sw_value sign(sw_value x) {
   const swi_type *type = swi_take(&x, SWI_NUMERIC);
@@ -68,9 +72,15 @@ static sw_value opposite_signs(sw_value rest, sw_value b) {
   return sw_or(sw_and(sw_lt(rest, 0), sw_gt(b, 0)), sw_and(sw_gt(rest, 0), sw_lt(b, 0)));
 }
 
+static sw_status take_division(sw_value *operands) {
+  SWI_TRY(swi_promote_to_numbers(2, operands));
+  SWI_TRY(swi_broadcast_operands(2, operands));
+  return swi_ensure_divisor(operands[0], operands[1]);
+}
+
 static sw_value mod(sw_value a, sw_value b) {
   sw_value operands[] = {a, b};
-  SWI_NEED(swi_align(SWI_COMMON, SWI_NUMERIC, 2, operands));
+  SWI_NEED(take_division(operands));
   b = operands[1];
   sw_dtype dtype = sw_dtype_of(b);
   sw_value rest = swi_binary(SWI_REMAINDER, operands[0], b);
@@ -84,12 +94,16 @@ sw_value(sw_mod)(sw_value a, sw_value b) { return SWI_OP("mod", mod(a, b)); }
 
 static sw_value floor_div(sw_value a, sw_value b) {
   sw_value operands[] = {a, b};
-  SWI_NEED(swi_align(SWI_COMMON, SWI_NUMERIC, 2, operands));
+  SWI_NEED(take_division(operands));
   a = operands[0];
   b = operands[1];
   sw_dtype dtype = sw_dtype_of(a);
   sw_value quotient = swi_binary(SWI_DIV, a, b);
   if (!swi_dtype_in(dtype, SWI_SIGNED)) return quotient;
+  if (!swi_is_float(dtype)) {
+    sw_value fits = sw_or(sw_ne(b, -1), sw_ne(a, swi_scalar_value(dtype, swi_lowest(dtype))));
+    SWI_NEED(swi_ensure(fits, 1, &a, "%s cannot hold {} divided by -1", sw_dtype_name(dtype)));
+  }
   sw_value rest = swi_binary(SWI_REMAINDER, a, b);
   /* floor(a / b) would be one too many where the division rounds up to a whole number. */
   if (swi_is_float(dtype))
@@ -112,7 +126,10 @@ static sw_value round_integers(sw_value x, sw_dtype dtype, int digits) {
   sw_value unit = swi_scalar_value(dtype, swi_scalar_of(power, dtype));
   sw_value units = floor_div(x, unit), rest = mod(x, unit);
   sw_value up = goes_up(rest, sw_sub(unit, rest), sw_eq(sw_and(units, 1), 1));
-  return sw_mul(sw_add(units, swi_convert(up, dtype)), unit);
+  sw_value rounded = sw_mul(sw_add(units, swi_convert(up, dtype)), unit);
+  SWI_NEED(swi_ensure(sw_eq(sw_gt(rounded, x), up), 1, &x, "%s cannot hold {} once it is rounded",
+                      sw_dtype_name(dtype)));
+  return rounded;
 }
 
 /* x * 10^exponent. Only positive powers of ten are exact. */

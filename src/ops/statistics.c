@@ -11,7 +11,9 @@
 #include "ops/arguments.h"
 #include "ops/elementwise.h"
 #include "ops/indices.h"
+#include "ops/integers.h"
 #include "ops/layout.h"
+#include "ops/missing.h"
 #include "ops/numerics.h"
 #include "ops/subscripts.h"
 
@@ -26,7 +28,8 @@ static sw_status sample_init(sample *data, sw_value x, sw_ints axes, unsigned fl
   const swi_type *type = swi_type_of(x);
   if (!type) return swi_failure();
   SWI_TRY(swi_require_flags(flags, SW_KEEP_AXES | SW_SKIP_NAN));
-  data->flags = swi_skips_nan(type, flags) ? flags : flags & SW_KEEP_AXES;
+  SWI_TRY(swi_require_countable(x, flags));
+  data->flags = swi_is_float(type->dtype) || swi_may_hold_na(x) ? flags : flags & SW_KEEP_AXES;
   data->x = swi_is_float(type->dtype) ? x : swi_convert(x, swi_default_dtype(SW_FLOAT));
   return swi_reduction_init(&data->over, swi_take(&data->x, SWI_FLOATS), axes);
 }
@@ -188,7 +191,8 @@ static sw_value rowsum(sw_value x, sw_value group, int64_t n) {
   swi_type sums = *type;
   sums.shape[0] = n;
   SWI_NEED(swi_type_check(&sums));
-  return swi_scatter(swi_zeros(&sums), swi_indices_to_write(group, n), x, 0, true, false);
+  sw_value operands[] = {swi_zeros(&sums), swi_indices_to_write(group, n), x};
+  return swi_bind_exact(SWI_SCATTER, &(swi_params){.scatter = {.add = true}}, 3, operands);
 }
 
 sw_value sw_rowsum(sw_value x, sw_value group, int64_t n) {

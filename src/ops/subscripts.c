@@ -13,6 +13,10 @@
 #include "base/map.h"
 #include "ops/arguments.h"
 #include "ops/indices.h"
+#include "runtime/ensure.h"
+
+#define OUT_OF_RANGE(index)                                                                        \
+  "index " index " is out of range for %" PRId64 " positions, counted from %d"
 
 /* Spans as callers hold them: static leaves, so that a jitted function can take one. */
 
@@ -142,8 +146,7 @@ static sw_status known_position(double index, int64_t size, int64_t *position) {
     if ((double)*position == offset) return SW_OK;
   }
   SWI_TRY(require_whole(index));
-  return swi_refuse("index %s is out of range for %" PRId64 " positions, counted from %d",
-                    index_name(index).text, size, swi_origin());
+  return swi_refuse(OUT_OF_RANGE("%s"), index_name(index).text, size, swi_origin());
 }
 
 /* R's negative indices. One past the end excludes nothing. */
@@ -203,8 +206,41 @@ static sw_status from_span(span given, int64_t size, swi_subscript *out) {
   return from_exclusions(excluded, count, size, out);
 }
 
+/* Positions known only at run time */
+
+/* In R, y[-i] leaves elements out, which changes the shape. That is what the user means if the
+ * subscript is a plain number, or is written with a minus. Any other negative one, such as t - 2 at
+ * the first step of a loop, is only out of range. */
+static bool may_mean_exclusion(const swi_operand *index) {
+  return swi_r_convention() &&
+         (index->bare || (index->node && swi_made_by(index->node, SWI_NEGATE)));
+}
+
+/* Sets out->indices, and out->within or else checks them. */
+static sw_status take_indices(sw_value given, int64_t size, swi_access access, swi_subscript *out) {
+  const swi_operand *operand = swi_operand_of(given);
+  if (!operand) return swi_failure();
+  bool is_double = operand->bare && swi_is_float(operand->type->dtype);
+  sw_value index = is_double ? swi_convert_checked(given, SW_I64) : swi_materialize(given);
+  out->indices = swi_write_index(index, size);
+  SWI_TRY(sw_check(out->indices));
+  if (may_mean_exclusion(operand))
+    SWI_TRY(swi_ensure(sw_ge(index, 0), 1, &index,
+                       "the subscript {} is negative, so the shape of the result would depend on "
+                       "it: make the argument that it comes from `static`"));
+  sw_value within = swi_index_is_within(out->indices, size - 1);
+  if (access != SWI_TO_READ_FLOATS)
+    return swi_ensure(within, 1, &index, OUT_OF_RANGE("{}"), size, swi_origin());
+  out->within = swi_holds_now(within) ? SWI_NOTHING : within;
+  return sw_check(within);
+}
+
 sw_value swi_indices_to_write(sw_value indices, int64_t size) {
-  if (sw_kind_of(indices) != SW_KIND_BARE) return swi_write_index(indices, size);
+  if (sw_kind_of(indices) != SW_KIND_BARE) {
+    swi_subscript taken;
+    SWI_NEED(take_indices(indices, size, SWI_TO_WRITE, &taken));
+    return taken.indices;
+  }
   const swi_type *type = swi_type_of(indices);
   SWI_NEED(swi_require_dtype("an index", type->dtype, SWI_NUMERIC));
   const void *elements = swi_known_elements("an index", indices);
@@ -233,7 +269,7 @@ static sw_status from_mask(sw_value mask, swi_access access, swi_subscript *out)
 }
 
 static sw_status require_readable(int64_t count, int64_t size, swi_access access) {
-  if (access != SWI_TO_READ || count == 0 || size > 0) return SW_OK;
+  if (access >= SWI_TO_WRITE || count == 0 || size > 0) return SW_OK;
   return swi_refuse("there is no position to read");
 }
 
@@ -260,11 +296,9 @@ static sw_status from_subscript(sw_value given, int64_t size, swi_access access,
   SWI_TRY(require_readable(count, size, access));
   *out = (swi_subscript){.form = type->rank ? SWI_BY_LIST : SWI_BY_POSITION,
                          .count = count,
-                         .indices = access == SWI_TO_READ ? swi_read_index(given, size)
-                                                          : swi_write_index(given, size),
                          .drops_axis = type->rank == 0,
                          .unique = count <= 1};
-  return sw_check(out->indices);
+  return take_indices(given, size, access, out);
 }
 
 static sw_status from_bare_matrix(sw_value matrix, const swi_type *x, swi_subscript *out) {
@@ -288,18 +322,16 @@ static sw_status from_matrix(sw_value matrix, const swi_type *x, swi_access acce
   int64_t rows = sw_size(matrix, 0), total = swi_element_count(x);
   SWI_TRY(require_readable(rows, total, access));
   swi_offsets offsets = swi_offsets_begin(total, SW_INTS(rows));
+  sw_value within = SWI_NOTHING;
   for (int axis = 0; axis < x->rank; axis++) {
-    int64_t size = x->shape[axis];
-    sw_value column = swi_remove_axis(swi_slice_axis(matrix, 1, axis, axis + 1), 1);
-    if (access == SWI_TO_READ) {
-      column = sw_clamp(swi_read_index(column, size), 0, size - 1);
-    } else {
-      column = swi_write_index(column, size);
-      swi_offsets_require(&offsets, column, SW_INTS(0), size - 1);
-    }
-    swi_offsets_add(&offsets, column, SW_INTS(0), swi_stride_within(x, axis, x->rank));
+    swi_subscript column = {0};
+    SWI_TRY(take_indices(swi_remove_axis(swi_slice_axis(matrix, 1, axis, axis + 1), 1),
+                         x->shape[axis], access, &column));
+    if (column.within.id) within = within.id ? sw_and(within, column.within) : column.within;
+    swi_offsets_add(&offsets, column.indices, SW_INTS(0), swi_stride_within(x, axis, x->rank));
   }
-  *out = (swi_subscript){.form = SWI_BY_LIST, .count = rows, .indices = swi_offsets_end(&offsets)};
+  *out = (swi_subscript){
+      .form = SWI_BY_LIST, .count = rows, .indices = swi_offsets_end(&offsets), .within = within};
   return sw_check(out->indices);
 }
 

@@ -8,11 +8,12 @@
 typedef struct {
   enum {
     SWI_BY_SPAN,     /* start, start + step, ...: known, and in range */
-    SWI_BY_POSITION, /* the scalar `indices`, which may be out of range */
+    SWI_BY_POSITION, /* the scalar `indices`, which in a read may be out of range */
     SWI_BY_LIST      /* the one-axis `indices`, likewise */
   } form;
   int64_t count, start, step;
   sw_value indices;
+  sw_value within; /* for SWI_TO_READ_FLOATS: which of `indices` are in range; zeroed if all are */
   bool drops_axis;
   bool unique; /* no position is named twice */
 } swi_subscript;
@@ -24,7 +25,9 @@ typedef struct {
   swi_type result; /* the same without those axes */
 } swi_selection;
 
-typedef enum { SWI_TO_READ, SWI_TO_WRITE, SWI_TO_WRITE_SCALAR } swi_access;
+/* An index that is out of range at run time is an error, but in a read of floats, which gives NaN.
+ */
+typedef enum { SWI_TO_READ, SWI_TO_READ_FLOATS, SWI_TO_WRITE, SWI_TO_WRITE_SCALAR } swi_access;
 
 /* These need the scope of a SWI_OP(). */
 sw_status swi_selection_init(swi_selection *selection, const swi_type *type, swi_values subscripts,
@@ -33,7 +36,7 @@ sw_status swi_selection_init(swi_selection *selection, const swi_type *type, swi
 sw_status swi_take_subscripts(sw_value list, swi_values *subscripts);
 /* Whether the only subscript is bools in the shape of `type`. */
 bool swi_is_element_mask(const swi_type *type, swi_values subscripts);
-/* A caller's one-axis indices into `size` positions, from 0. Bare ones must be in range. */
+/* A caller's one-axis indices into `size` positions, from 0. They must be in range. */
 sw_value swi_indices_to_write(sw_value indices, int64_t size);
 
 static inline bool swi_is_whole_axis(const swi_selection *selection, int axis) {

@@ -1,7 +1,10 @@
 /* Reading the part of an array that subscripts select. */
 #include <swage/subset.h>
 
+#include <math.h>
 #include <stdlib.h>
+
+#include <swage/arithmetic.h>
 
 #include "ops/arguments.h"
 #include "ops/subscripts.h"
@@ -30,11 +33,24 @@ static sw_value cut_box(sw_value x, const swi_selection *selection) {
   return box.descending.count ? swi_over_axes(SWI_REV, x, swi_ints(&box.descending)) : x;
 }
 
+/* The primitives clamp an index that is out of range. This puts NaN in place of what they read. */
+static sw_value mark_missing(sw_value block, const swi_selection *selection) {
+  for (int axis = 0; axis < selection->type.rank; axis++) {
+    const swi_subscript *s = &selection->axes[axis];
+    if (!s->within.id) continue;
+    sw_value within = swi_broadcast(s->within, swi_shape_of(&selection->block),
+                                    s->form == SWI_BY_LIST ? SW_INTS(axis) : SW_NONE);
+    block = sw_ifelse(within, block, NAN);
+  }
+  return block;
+}
+
 static sw_value read_part(sw_value x, swi_values subscripts) {
   const swi_type *type = swi_take(&x, SWI_ANY);
   if (!type) return swi_poison();
   swi_selection selection;
-  SWI_NEED(swi_selection_init(&selection, type, subscripts, SWI_TO_READ));
+  SWI_NEED(swi_selection_init(&selection, type, subscripts,
+                              swi_is_float(type->dtype) ? SWI_TO_READ_FLOATS : SWI_TO_READ));
   if (swi_element_count(&selection.block) == 0) return swi_zeros(&selection.result);
   x = swi_reshape(x, swi_shape_of(&selection.type));
   SWI_NEED(sw_check(x));
@@ -42,7 +58,7 @@ static sw_value read_part(sw_value x, swi_values subscripts) {
   for (int axis = 0; axis < selection.type.rank; axis++)
     if (selection.axes[axis].form == SWI_BY_LIST)
       x = swi_gather(x, selection.axes[axis].indices, axis);
-  return swi_reshape(x, swi_shape_of(&selection.result));
+  return swi_reshape(mark_missing(x, &selection), swi_shape_of(&selection.result));
 }
 
 static sw_value subset(sw_value x, sw_value list) {

@@ -2,6 +2,8 @@
 #include <swage/linalg.h>
 #include <swage/settings.h>
 
+#include <swage/reduction.h>
+
 #include "ops/elementwise.h"
 #include "ops/matrices.h"
 
@@ -16,11 +18,7 @@ sw_value sw_extract_diag(sw_value x) {
   return SWI_OP("extract_diag", swi_diagonal_of(one_matrix(x)));
 }
 
-static sw_value trace(sw_value x) {
-  sw_value diagonal = swi_diagonal_of(one_matrix(x));
-  if (sw_dtype_of(diagonal) == SW_BOOL) diagonal = swi_convert(diagonal, sw_default_int());
-  return swi_over_axes(SWI_SUM, diagonal, SW_INTS(0));
-}
+static sw_value trace(sw_value x) { return sw_sum(swi_diagonal_of(one_matrix(x)), SW_ALL, 0); }
 
 sw_value sw_matrix_trace(sw_value x) { return SWI_OP("trace", trace(x)); }
 

@@ -118,6 +118,7 @@ sw_dtype sw_dtype_of(sw_value x) {
   const swi_operand *operand = swi_typed_of(x);
   if (!operand) return SW_NO_DTYPE;
   if (!operand->bare) return operand->type->dtype;
+  if (operand->node) return sw_peek_dtype(x);
   swi_record(SW_ERR_ARGUMENT, "the bare value %s has no dtype until a use gives it one",
              swi_value_name(x).text);
   return SW_NO_DTYPE;

@@ -9,18 +9,23 @@
 #include "ir/graph.h"
 #include "runtime/handle.h"
 
+/* What has become of any NaN among the floats that a bool was computed from. Where R would have NA,
+ * a bool has true or false, and can no longer skip it. */
+typedef enum { SWI_NAN_UNKNOWN, SWI_NAN_IS_FALSE, SWI_NO_NAN } swi_nan_trace;
+
 /* One struct serves all four kinds. */
 typedef struct {
   swi_object object;
   const swi_type *type; /* of a bare value, the dtype is its storage type */
   bool bare;
-  bool placed;   /* false for an array made during a trace, on no device in particular */
-  uint64_t call; /* the call that made an array from no placed one; see swi_names_device() */
+  swi_nan_trace nan; /* of a bool */
+  bool placed;       /* false for an array made during a trace, on no device in particular */
+  uint64_t call;     /* the call that made an array from no placed one; see swi_names_device() */
   _Atomic(swi_buffer *) buffer; /* of an array until it is donated, and of a bare array */
   swi_scalar scalar;            /* of a bare scalar */
   uint64_t trace;               /* of a traced value: the serial number of its trace, */
-  const swi_node *node;         /* and its node, */
-  int input;                    /* or if it is bare, which input it is */
+  const swi_node *node; /* and its node, whose dtype need not be the storage of a bare one, */
+  int input;            /* or if it is a bare input, which one */
 } swi_operand;
 
 /* An array, or a bare or traced value, that can be used now. Otherwise NULL, and the error says
@@ -34,6 +39,12 @@ const swi_type *swi_type_of(sw_value x);
 const swi_operand *swi_typed_of(sw_value x);
 /* f32[2,3], or double[2,3] for a bare value, or the kind of anything else. */
 swi_name swi_value_name(sw_value x);
+
+/* Gives `x`, which must be new, with the note that no comparison lies behind it. */
+static inline sw_value swi_note_no_nan(sw_value x) {
+  if (!swi_failed(x)) ((swi_operand *)swi_peek(x))->nan = SWI_NO_NAN;
+  return x;
+}
 
 /* Whether an array decides where work on it runs. One that a function makes for itself, such as a
  * literal or an iota, follows the user's arrays until that function returns. */

@@ -67,6 +67,21 @@ static sw_status run_now(const application *a, sw_value *out) {
   return status;
 }
 
+static swi_nan_trace trace_nan(const application *a) {
+  swi_class cls = swi_prims[a->prim].cls;
+  if (cls == SWI_CLASS_PREDICATE && swi_is_float(sw_dtype_of(a->in[0]))) {
+    if (a->prim == SWI_IS_FINITE || a->in[0].id == a->in[1].id) return SWI_NO_NAN;
+    return a->prim == SWI_NE ? SWI_NAN_UNKNOWN : SWI_NAN_IS_FALSE;
+  }
+  swi_nan_trace worst = SWI_NO_NAN;
+  for (int i = 0; i < a->n_in; i++) {
+    const swi_operand *operand = (const swi_operand *)swi_peek(a->in[i]);
+    if (operand->type->dtype == SW_BOOL && operand->nan < worst) worst = operand->nan;
+  }
+  bool keeps_false = cls == SWI_CLASS_LINEAR || a->prim == SWI_AND || a->prim == SWI_OR;
+  return worst == SWI_NO_NAN || keeps_false ? worst : SWI_NAN_UNKNOWN;
+}
+
 static sw_status bind(application a, sw_value *out) {
   sw_value few[8];
   sw_value *typed = a.n_in <= 8 ? few : swi_new_values(a.n_in);
@@ -78,7 +93,10 @@ static sw_status bind(application a, sw_value *out) {
     if (operand->bare) SWI_TRY(sw_check(typed[i]));
   }
   a.in = typed;
-  return sw_tracing() ? swi_trace_record(a.prim, a.params, a.n_in, typed, out) : run_now(&a, out);
+  SWI_TRY(sw_tracing() ? swi_trace_record(a.prim, a.params, a.n_in, typed, out) : run_now(&a, out));
+  swi_operand *result = a.n_out == 1 && a.prim < SWI_IF ? (swi_operand *)swi_peek(*out) : NULL;
+  if (result && result->type->dtype == SW_BOOL) result->nan = trace_nan(&a);
+  return SW_OK;
 }
 
 sw_status swi_bind(swi_prim prim, const swi_params *params, int n_in, const sw_value *in,

@@ -72,8 +72,8 @@ static bool is_missing(swi_scalar value, sw_dtype dtype) {
 }
 
 static sw_status check_fit(swi_scalar value, sw_dtype from, sw_dtype to) {
-  if (is_missing(value, from) && from != to && !swi_is_float(to))
-    return swi_refuse("%s cannot hold NA", sw_dtype_name(to));
+  if (is_missing(value, from))
+    return swi_refuse("%s cannot hold NA; in a float it would be NaN", sw_dtype_name(to));
   if (swi_scalar_fits(value, from, to)) return SW_OK;
   return swi_refuse("%s cannot hold %s: it is out of range", sw_dtype_name(to),
                     swi_scalar_name(value, from).text);
@@ -95,9 +95,11 @@ static sw_status check_fit(swi_scalar value, sw_dtype from, sw_dtype to) {
 static sw_status check_all_fit(const void *data, const swi_type *type, sw_dtype to) {
   sw_dtype from = type->dtype;
   int64_t count = swi_element_count(type);
-  if (count == 0 || from == to || from == SW_BOOL || swi_is_float(to)) return SW_OK;
+  bool widens = swi_join_dtypes(from, to) == to && !is_missing(swi_lowest(from), from);
+  if (count == 0 || widens || swi_is_float(to)) return SW_OK;
   if (from == SW_F64) CHECK_EXTREMES(double);
   if (from == SW_I32) CHECK_EXTREMES(int32_t);
+  if (from == SW_I64) CHECK_EXTREMES(int64_t);
   for (int64_t i = 0; i < count; i++)
     SWI_TRY(
         check_fit(swi_scalar_load(from, (const char *)data + i * sw_dtype_size(from)), from, to));
@@ -210,23 +212,25 @@ static swi_buffer *import(const void *data, swi_type type, sw_dtype dtype) {
   return convert_host_numbers(buffer, &type, dtype);
 }
 
-static sw_value array_from(const void *data, sw_dtype storage, sw_ints shape, sw_dtype dtype) {
+/* Without `checked`, the elements are of `dtype` already, and none of them is NA. */
+static sw_value array_from(const void *data, sw_dtype storage, sw_ints shape, sw_dtype dtype,
+                           bool checked) {
   swi_type type;
   SWI_NEED(check_data(&type, data, storage, shape));
   if (!dtype) dtype = swi_default_dtype(sw_dtype_category(storage));
   SWI_NEED(swi_require_dtype("the result", dtype, SWI_ANY));
-  SWI_NEED(check_all_fit(data, &type, dtype));
+  if (checked) SWI_NEED(check_all_fit(data, &type, dtype));
   swi_buffer *buffer = import(data, type, dtype);
   type.dtype = dtype;
-  return swi_array_new(&type, move_to(buffer, &type, swi_current.device));
+  return swi_note_no_nan(swi_array_new(&type, move_to(buffer, &type, swi_current.device)));
 }
 
 sw_value sw_array(const void *data, sw_dtype dtype, sw_ints shape) {
-  return SWI_OP("array", array_from(data, dtype, shape, dtype));
+  return SWI_OP("array", array_from(data, dtype, shape, dtype, false));
 }
 
 sw_value sw_array_from(const void *data, sw_dtype storage, sw_ints shape, sw_dtype dtype) {
-  return SWI_OP("array", array_from(data, storage, shape, dtype));
+  return SWI_OP("array", array_from(data, storage, shape, dtype, true));
 }
 
 static sw_value bare_from(const void *data, sw_dtype storage, sw_ints shape) {
@@ -317,6 +321,18 @@ static swi_buffer *reverse_axes(swi_buffer *buffer, swi_type *type) {
   return view;
 }
 
+/* As convert(), where an integer `dtype` must hold every element. */
+static swi_buffer *convert_fitting(swi_buffer *buffer, const swi_type *type, sw_dtype dtype) {
+  if (!buffer || !swi_dtype_in(dtype, SWI_INTEGERS) || swi_join_dtypes(type->dtype, dtype) == dtype)
+    return convert(buffer, type, dtype);
+  swi_buffer *compact = swi_buffer_compact(buffer, type);
+  swi_buffer_release(buffer);
+  if (compact && check_all_fit(compact->data, type, dtype) == SW_OK)
+    return convert(compact, type, dtype);
+  swi_buffer_release(compact);
+  return NULL;
+}
+
 static sw_status read_as(sw_value x, sw_dtype dtype, void *out, size_t size, sw_dtype element) {
   const swi_operand *operand = sw_kind_of(x) == SW_KIND_BARE ? swi_operand_of(x) : swi_array_of(x);
   if (!operand) return swi_failure();
@@ -334,7 +350,7 @@ static sw_status read_as(sw_value x, sw_dtype dtype, void *out, size_t size, sw_
   swi_buffer *buffer = operand->buffer;
   buffer =
       buffer ? swi_buffer_retain(buffer) : scalar_buffer(operand->type->dtype, operand->scalar);
-  buffer = convert(move_to(buffer, operand->type, SWI_HOST), operand->type, type.dtype);
+  buffer = convert_fitting(move_to(buffer, operand->type, SWI_HOST), operand->type, type.dtype);
   if (swi_r_convention() && type.rank > 1) buffer = reverse_axes(buffer, &type);
   if (!buffer) return swi_failure();
   swi_buffer_copy_out(buffer, &type, out);

@@ -1,7 +1,7 @@
 /* Choosing the dtype that operands share, and bringing them to it. */
 #include "runtime/promote.h"
 
-#include "runtime/bind.h"
+#include "runtime/ensure.h"
 #include "runtime/trace.h"
 
 /* What matters of some operands, whatever their order. */
@@ -98,22 +98,46 @@ sw_status swi_apply_promotion(swi_promotion rule, unsigned allowed, int count, s
   return SW_OK;
 }
 
+static sw_value convert_typed(sw_value x, sw_dtype dtype) {
+  if (sw_dtype_of(x) == dtype) return x;
+  return swi_bind1(SWI_CONVERT, &(swi_params){.convert = {dtype}}, 1, &x);
+}
+
+/* The result of arithmetic on bare values, which the program checks as the host does a known one.
+ */
+static sw_value convert_computed(const swi_operand *bare, sw_dtype dtype) {
+  sw_value x = swi_trace_as_typed(bare);
+  sw_dtype storage = bare->type->dtype, held = bare->node->type->dtype;
+  if (swi_is_float(storage) || swi_is_float(dtype)) return convert_typed(x, dtype);
+  if (swi_is_float(held))
+    SWI_NEED(swi_ensure(swi_binary(SWI_EQ, x, x), 0, NULL, "%s cannot hold NA, which %s",
+                        sw_dtype_name(dtype),
+                        storage == SW_BOOL ? "a comparison with NA or NaN gives"
+                                           : "R's integers also give where they overflow"));
+  if (dtype != SW_BOOL && swi_join_dtypes(storage, dtype) != dtype)
+    SWI_NEED(swi_ensure_fits(x, dtype));
+  return convert_typed(x, dtype);
+}
+
+static sw_value convert_input(const swi_operand *input, sw_dtype dtype) {
+  sw_dtype storage = input->type->dtype;
+  bool direct = sw_dtype_category(storage) == sw_dtype_category(dtype) ||
+                (swi_r_convention() && storage == SW_I32 && swi_is_float(dtype));
+  return convert_typed(swi_trace_use_bare(input, direct ? dtype : storage), dtype);
+}
+
 sw_value swi_convert(sw_value x, sw_dtype dtype) {
   const swi_operand *operand = swi_operand_of(x);
   if (!operand) return swi_poison();
   if (!dtype) dtype = sw_peek_dtype(x);
   SWI_NEED(swi_require_dtype("the result", dtype, SWI_ANY));
-  if (operand->object.kind == SW_KIND_BARE) return swi_bare_at(x, dtype);
-
-  sw_dtype from = operand->type->dtype;
-  if (operand->bare) {
-    /* An input crosses categories in the program, from its storage type. */
-    if (sw_dtype_category(from) == sw_dtype_category(dtype)) from = dtype;
-    x = swi_trace_use_bare(operand, from);
-  }
-  return from == dtype ? x : swi_bind1(SWI_CONVERT, &(swi_params){.convert = {dtype}}, 1, &x);
+  if (!operand->bare) return operand->type->dtype == dtype ? x : convert_typed(x, dtype);
+  sw_value typed = operand->object.kind == SW_KIND_BARE ? swi_bare_at(x, dtype)
+                   : operand->node                      ? convert_computed(operand, dtype)
+                                                        : convert_input(operand, dtype);
+  return dtype == SW_BOOL ? swi_note_no_nan(typed) : typed;
 }
 
 sw_value(sw_convert)(sw_value x, sw_dtype dtype) {
-  return SWI_OP("convert", swi_convert(x, dtype));
+  return SWI_OP("convert", swi_convert_checked(x, dtype));
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "runtime/ensure.h"
 #include "runtime/promote.h"
 #include "runtime/trace.h"
 #include "runtime/tree.h"
@@ -230,7 +231,7 @@ static sw_value apply(sw_value operands, sw_rule promote, bool materialize_all) 
 
   for (int i = 0; i < list->count; i++) {
     bool covered = targets[i] || materialize_all;
-    items[i] = covered ? swi_convert(list->items[i], targets[i]) : list->items[i];
+    items[i] = covered ? swi_convert_checked(list->items[i], targets[i]) : list->items[i];
     if (materialize_all) items[i] = swi_trace_lift(items[i]);
   }
   if (!sw_tracing()) SWI_NEED(gather_on_device(list->count, items));

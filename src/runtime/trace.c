@@ -75,6 +75,28 @@ sw_value swi_trace_use_bare(const swi_operand *input, sw_dtype dtype) {
   return traced(owner, use_at(owner, &owner->bare_inputs.items[input->input], dtype));
 }
 
+sw_value swi_trace_as_bare(sw_value x, sw_dtype storage) {
+  const swi_operand *typed = swi_operand_of(x);
+  if (!typed) return swi_poison();
+  swi_trace *owner = find_trace(typed->trace);
+  swi_type type = *typed->type;
+  type.dtype = storage;
+  const swi_type *shared = swi_graph_intern(owner->graph, &type);
+  if (!shared) return swi_poison();
+  sw_value handle;
+  swi_operand *bare = swi_operand_new(SW_KIND_TRACED, shared, &handle);
+  if (bare) {
+    bare->bare = true;
+    bare->trace = typed->trace;
+    bare->node = typed->node;
+  }
+  return handle;
+}
+
+sw_value swi_trace_as_typed(const swi_operand *bare) {
+  return traced(find_trace(bare->trace), bare->node);
+}
+
 /* The node of the innermost trace for a typed operand, which it captures if that is from outside.
  */
 static const swi_node *node_of(sw_value x) {
@@ -189,15 +211,19 @@ void swi_trace_abort(swi_trace *trace) {
 
 /* Ending */
 
-/* The narrowest dtype that holds all the uses. */
+/* The narrowest dtype that holds all the uses. Integers come as floats only if they have no use as
+ * integers: an NA among them then becomes NaN, where otherwise it is refused. */
 static sw_dtype upload_dtype(const bare_input *input) {
   sw_dtype upload = SW_NO_DTYPE;
   for (sw_dtype dtype = SW_BOOL; dtype <= SW_F64; dtype++) {
-    if (!input->uses[dtype]) continue;
+    if (!input->uses[dtype] || (upload && swi_is_float(dtype) && !swi_is_float(upload))) continue;
     upload = swi_join_dtypes(upload, dtype);
     if (!upload) return input->type->dtype == SW_U64 ? SW_U64 : SW_I64;
   }
-  return upload ? upload : swi_default_dtype(sw_dtype_category(input->type->dtype));
+  if (upload) return upload;
+  /* An NA must do no harm in a column of data that is not used. */
+  bool is_column = swi_r_convention() && input->type->dtype == SW_I32 && input->type->rank > 0;
+  return swi_default_dtype(is_column ? SW_FLOAT : sw_dtype_category(input->type->dtype));
 }
 
 /* Gives each bare input its dtype, and derives its other uses at the head of the graph. */

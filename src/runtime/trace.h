@@ -47,8 +47,14 @@ sw_status swi_trace_record(swi_prim prim, const swi_params *params, int n_in, co
 sw_value swi_trace_literal(sw_dtype dtype, swi_scalar value);
 /* A typed operand as a traced value of the innermost trace; outside a trace, itself. */
 sw_value swi_trace_lift(sw_value x);
-/* A bare input of a trace, used at a dtype of its own category. */
+/* A bare input of a trace, used at a dtype of its own category, or if it is an integer at a float.
+ */
 sw_value swi_trace_use_bare(const swi_operand *input, sw_dtype dtype);
+/* A typed traced value as a bare one of the given storage. A float may stand for integers or
+ * logicals, with NaN for NA. */
+sw_value swi_trace_as_bare(sw_value x, sw_dtype storage);
+/* The inverse. */
+sw_value swi_trace_as_typed(const swi_operand *bare);
 /* Notes in the traces under way that their program must run on `device`. */
 void swi_trace_pin(sw_device device);
 /* Whether the trace with this serial number is under way in this thread. */

@@ -29,6 +29,7 @@ static sw_value twin(sw_value leaf) {
   if (copy) {
     copy->placed = array->placed;
     copy->call = array->call;
+    copy->nan = array->nan;
     copy->buffer = swi_buffer_retain(array->buffer);
   }
   return handle;

@@ -7,8 +7,10 @@
 
 #include "backend/choose.h"
 #include "backend/stablehlo/stablehlo.h"
+#include "base/utf8.h"
 #include "runtime/task.h"
 #include "runtime/tree.h"
+#include "transform/checks.h"
 #include "transform/decompose.h"
 
 static sw_status pool_device(swi_placement *pool, sw_device device) {
@@ -84,11 +86,13 @@ static sw_value with_own_constants(sw_value graph, sw_device device) {
   return swi_closed_new(swi_graph_retain(closed->graph), constants, closed);
 }
 
+static swi_program *compile_for(sw_backend backend, swi_graph *graph, const swi_target *target) {
+  if (backend == SW_KERNELS) return swi_kernels_compile(graph, target);
+  return swi_compile_checked(backend == SW_PJRT ? swi_pjrt_compile : swi_native_compile, graph,
+                             target);
+}
+
 static sw_status build(swi_executable *e, sw_value graph, sw_ints donate, unsigned passes) {
-  static swi_program *(*const compilers[])(swi_graph *, const swi_target *) = {
-      [SW_KERNELS] = swi_kernels_compile,
-      [SW_PJRT] = swi_pjrt_compile,
-      [SW_NATIVE] = swi_native_compile};
   if (e->backend == SW_NATIVE) graph = decomposed(graph, SWI_KEEP_LARGE_FACTORISATIONS, passes);
   swi_assign(&e->closed, with_own_constants(graph, e->device));
   const swi_closed *closed = swi_closed_of(e->closed);
@@ -101,7 +105,7 @@ static sw_status build(swi_executable *e, sw_value graph, sw_ints donate, unsign
     e->aliases = room;
     for (int i = 0; i < count; i++) room[i] = aliases[i];
   }
-  e->program = compilers[e->backend](closed->graph, &(swi_target){e->device, e->aliases});
+  e->program = compile_for(e->backend, closed->graph, &(swi_target){e->device, e->aliases});
   return e->program ? SW_OK : swi_failure();
 }
 
@@ -115,6 +119,7 @@ static sw_status build_with_choice(swi_executable *e, sw_value graph, sw_ints do
   if (!unusable || !swi_is_host(e->device) || e->backend == SW_KERNELS) return status;
   (void)snprintf(e->reason, sizeof e->reason, "%s failed: %.280s", sw_backend_name(e->backend),
                  sw_last_error());
+  swi_utf8_mend(e->reason);
   e->backend = SW_KERNELS;
   return build(e, graph, donate, passes);
 }
@@ -206,8 +211,14 @@ static sw_value lower(sw_value graph, const char *name, sw_ints donate, sw_platf
   const swi_closed *closed = swi_closed_of(swi_decompose(graph, keep));
   const int *aliases = closed ? find_aliases(closed, donate) : NULL;
   if (!aliases) return swi_poison();
-  return swi_text_value(
-      swi_stablehlo(closed->graph, name ? name : "main", &(swi_target){device, aliases}));
+  swi_checks checks = {0};
+  swi_graph *threaded = swi_thread_checks(closed->graph, &checks);
+  char *text = threaded
+                   ? swi_stablehlo(threaded, name ? name : "main", &(swi_target){device, aliases})
+                   : NULL;
+  swi_graph_release(threaded);
+  swi_free(checks.items);
+  return swi_text_value(text);
 }
 
 sw_value sw_graph_stablehlo(sw_graph graph, const char *name, sw_ints donate,

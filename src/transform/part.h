@@ -33,7 +33,7 @@ sw_status swi_call_on_carry(const swi_graph *graph, int n_carry, const sw_value 
 typedef struct {
   const swi_graph *graph;
   const sw_value *values;
-  bool effects; /* whether it prints what the graph does */
+  bool effects; /* whether it keeps the graph's prints and checks */
   int n_in, n_out;
   const swi_node **in, **out;
   sw_value *operands; /* to call it with, or to scan it over */

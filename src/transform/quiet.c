@@ -1,4 +1,4 @@
-/* Dropping prints from a graph. */
+/* Dropping prints and checks from a graph. */
 #include "transform/quiet.h"
 
 #include "transform/part.h"
@@ -11,13 +11,14 @@ static const swi_node *copy_of(swi_graph *copy, const swi_node **nodes, const sw
 static const swi_stmt *add_quietly(swi_graph *copy, const swi_stmt *stmt, const swi_node **in) {
   if (!stmt->effects) return swi_graph_add_stmt(copy, stmt->prim, stmt->params, stmt->n_in, in);
   swi_params params = *stmt->params;
+  if (stmt->prim == SWI_OPAQUE) params.opaque.quiet = true;
   swi_graph *quiet[2];
   int count = 0;
   bool complete = true;
   for (const swi_field *field = swi_prims[stmt->prim].fields; complete && field->name; field++) {
     if (field->kind != SWI_FIELD_GRAPH) continue;
     swi_graph **place = (swi_graph **)((char *)&params + field->offset);
-    *place = swi_drop_prints(*place);
+    *place = swi_drop_effects(*place);
     complete = *place != NULL;
     if (complete) quiet[count++] = *place;
   }
@@ -39,7 +40,7 @@ static bool copy_quietly(const swi_graph *graph, swi_graph *copy) {
   }
   for (int s = 0; s < graph->stmts.count; s++) {
     const swi_stmt *stmt = graph->stmts.items[s];
-    if (stmt->prim == SWI_PRINT) continue;
+    if (stmt->prim == SWI_PRINT || stmt->prim == SWI_CHECK) continue;
     for (int i = 0; i < stmt->n_in; i++) {
       in[i] = copy_of(copy, nodes, stmt->in[i]);
       if (!in[i]) return false;
@@ -55,7 +56,7 @@ static bool copy_quietly(const swi_graph *graph, swi_graph *copy) {
   return true;
 }
 
-swi_graph *swi_drop_prints(const swi_graph *graph) {
+swi_graph *swi_drop_effects(const swi_graph *graph) {
   if (!graph->effects) return swi_graph_retain((swi_graph *)graph);
   swi_graph *copy = swi_graph_new();
   if (!copy || copy_quietly(graph, copy)) return copy;

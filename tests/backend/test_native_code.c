@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "runtime/bind.h"
 #include "support/folders.h"
 #include "support/scrambled.h"
 
@@ -42,8 +43,8 @@ static sw_value reductions(sw_value arrays, void *data) {
   sw_value results[8];
   for (int i = 0; i < sw_length(arrays); i++) {
     sw_value x = sw_at(arrays, i);
-    results[i] = SW_LIST(sw_sum(x, SW_ALL, 0), sw_sum(x, SW_INTS(0), 0), sw_max(x, SW_INTS(1), 0),
-                         sw_which_min(x, SW_INTS(1), 0));
+    results[i] = SW_LIST(sw_prim_sum(x, SW_ALL, 0), sw_prim_sum(x, SW_INTS(0), 0),
+                         sw_max(x, SW_INTS(1), 0), sw_which_min(x, SW_INTS(1), 0));
   }
   return sw_list(sw_length(arrays), results, NULL);
 }
@@ -91,7 +92,7 @@ static void constant_bounds_keep_nan_and_order_the_zeros(void **state) {
 
 static sw_value wrap_around(sw_value x, void *data) {
   return SW_LIST(sw_add(x, x), sw_mul(x, x), sw_negate(x), sw_div(x, sw_rev(x, SW_ALL)),
-                 sw_shift_left(x, x), sw_select(x, 0, x), sw_cumsum(x, 0, 0));
+                 sw_shift_left(x, x), swi_gather(x, x, 0), sw_prim_cumsum(x, 0));
 }
 
 static void integers_wrap_and_indices_are_clamped(void **state) {

@@ -192,7 +192,8 @@ static void a_counter_follows_from_the_step(void **state) {
 }
 
 static sw_value bump_one(sw_value both, void *data) {
-  sw_value x = sw_at(both, 0), i = sw_convert(sw_mul(sw_select(x, 0, 0), 9), SW_I32);
+  sw_value x = sw_at(both, 0),
+           i = sw_clamp(sw_prim_convert(sw_mul(sw_select(x, 0, 0), 9), SW_I32), 0, 99);
   return SW_LIST(sw_subset_assign(x, SW_LIST(i), sw_cos(sw_select(x, 0, 7)), false), sw_null());
 }
 

@@ -30,7 +30,8 @@ static const char *code_of(sw_callback callback, sw_value argument) {
 static void every_primitive_has_a_rule(void **state) {
   (void)state;
   for (int prim = 0; prim < SWI_PRIM_COUNT; prim++)
-    if (prim != SWI_OPAQUE && !swi_hlo_rule_of(prim)) fail_msg("none for %s", swi_prims[prim].name);
+    if (prim != SWI_OPAQUE && prim != SWI_CHECK && !swi_hlo_rule_of(prim))
+      fail_msg("none for %s", swi_prims[prim].name);
 }
 
 /* Memory */
@@ -189,7 +190,12 @@ static void constants_are_gathered_in_order(void **state) {
   assert_values(run_on(SWI_HOST, gather_of_constants, x), 12, 21, 30, 45, 54, 63);
 }
 
-CALLBACK(powers) { return SW_LIST(sw_pow(x, 65), sw_pow(x, 0), sw_pow(x, sw_add(x, 62))); }
+static sw_value power(sw_value x, sw_value y) { return sw_prim("pow", SW_LIST(x, y)); }
+
+CALLBACK(powers) {
+  return SW_LIST(power(x, sw_fill(65, sw_shape(x), SW_I32)), power(x, sw_zeros_like(x)),
+                 power(x, sw_add(x, 62)));
+}
 
 static void integer_powers_use_the_whole_exponent(void **state) {
   (void)state;

@@ -128,6 +128,20 @@ static test_case *print(sw_dtype dtype, sw_ints shape) {
   return c;
 }
 
+/* One that passes. Failures are tried in ops/test_checks.c. */
+
+static void apply_check(const test_case *c, const sw_value *in, sw_value *out) {
+  sw_value operands[] = {swi_binary(SWI_EQ, in[0], in[0]), in[0]};
+  out[0] = swi_bind(SWI_CHECK, &c->params, 2, operands, NULL) == SW_OK ? in[0] : swi_poison();
+}
+
+static test_case *check(sw_dtype dtype, sw_ints shape) {
+  test_case *c = add_case(SWI_CHECK, dtype, &(swi_params){.check = {"", "{} is NaN"}}, "");
+  expect(c, given(c, sample(dtype, shape)));
+  c->apply = apply_check;
+  return c;
+}
+
 void add_control_cases(void) {
   EACH_DTYPE(dtype, SWI_ANY) {
     bool lawful = swi_is_float(dtype);
@@ -145,6 +159,9 @@ void add_control_cases(void) {
   scan(SW_F64, SW_INTS(0, 2), false)->lawful = true;
   scan(SW_F64, SW_INTS(2, 0), false);
   scan(SW_I32, SW_INTS(1000, 3), true);
+  check(SW_BOOL, SW_NONE);
+  check(SW_F64, SW_INTS(2, 3))->lawful = true;
+  check(SW_F64, SW_INTS(0));
   print(SW_F64, SW_NONE);
   print(SW_F64, SW_INTS(0));
 }

@@ -35,8 +35,9 @@ static const char driver[] = "#include <stdlib.h>\n"
                              "  return status;\n"
                              "}\n";
 
-static void expect_results_with(const char *compiler, sw_value x, sw_value expected) {
-  enum { ROOM = 200 };
+enum { ROOM = 200 };
+
+static int run_exported(const char *compiler, sw_value x, double out[2][ROOM]) {
   const char *object = in_folder("model.so");
   assert_int_equal(run_program((const char *[]){
                        compiler, "-std=c11", "-Wall", "-Werror", "-O1", "-shared", "-fPIC", "-o",
@@ -47,10 +48,16 @@ static void expect_results_with(const char *compiler, sw_value x, sw_value expec
   int (*drive)(const double *, double *, double *);
   memcpy((void *)&drive, (const void *)&symbol, sizeof symbol);
 
-  double in[ROOM], out[2][ROOM];
+  double in[ROOM];
   assert_ok(sw_read(x, in, (size_t)sw_count(x) * sizeof *in));
-  assert_int_equal(drive(in, out[0], out[1]), 0);
+  int status = drive(in, out[0], out[1]);
   assert_int_equal(dlclose(library), 0);
+  return status;
+}
+
+static void expect_results_with(const char *compiler, sw_value x, sw_value expected) {
+  double out[2][ROOM];
+  assert_int_equal(run_exported(compiler, x, out), 0);
   for (int i = 0; i < 2; i++)
     assert_same(sw_array(out[i], SW_F64, sw_shape(sw_at(expected, i))), sw_at(expected, i), 1e-10);
 }
@@ -80,7 +87,7 @@ static void factorisations_sorts_and_draws_stand_alone(void **state) {
 }
 
 static sw_value special_values(sw_value x, void *constants) {
-  sw_value bits = sw_convert(sw_popcnt(sw_convert(x, SW_I64)), SW_F64);
+  sw_value bits = sw_convert(sw_popcnt(sw_prim_convert(x, SW_I64)), SW_F64);
   return SW_LIST(sw_pmax(sw_add(bits, sw_erf(x)), *(sw_value *)constants),
                  sw_ifelse(sw_gt(x, 2), NAN, sw_ifelse(sw_is_finite(x), sw_cbrt(x), -INFINITY)));
 }
@@ -88,6 +95,20 @@ static sw_value special_values(sw_value x, void *constants) {
 static void nan_and_infinity_stand_alone(void **state) {
   sw_value constants = VECTOR(SW_F64, NAN, INFINITY, -INFINITY, 0);
   expect_exported_results(sw_closure(special_values, &constants), VECTOR(SW_F64, 1, 7, -3, NAN));
+}
+
+static sw_value clear_at_first(sw_value x, void *data) {
+  sw_value index = sw_convert(sw_select(x, 0, 0), SW_I32);
+  return SW_LIST(x, sw_subset_assign(x, SW_LIST(index), 0, false));
+}
+
+static void a_failed_check_is_the_status(void **state) {
+  expect_exported_results(sw_closure(clear_at_first, NULL), VECTOR(SW_F64, 1, 5));
+  double out[2][ROOM];
+  assert_int_equal(run_exported("cc", VECTOR(SW_F64, NAN, 5), out), 1);
+  assert_int_equal(run_exported("cc", VECTOR(SW_F64, 2, 5), out), 2);
+  const char *listed[] = {"grep", "-qF", "2: index {} is out of range", in_folder("model.h"), NULL};
+  assert_int_equal(run_program(listed), 0);
 }
 
 static sw_value same(sw_value x, void *data) { return x; }
@@ -119,6 +140,7 @@ int main(void) {
       TEST_IN_FOLDER(a_kalman_gradient_stands_alone),
       TEST_IN_FOLDER(factorisations_sorts_and_draws_stand_alone),
       TEST_IN_FOLDER(nan_and_infinity_stand_alone),
+      TEST_IN_FOLDER(a_failed_check_is_the_status),
       TEST_IN_FOLDER(bad_names_are_refused),
       TEST_IN_FOLDER(names_in_a_tree_do_not_become_code),
   };

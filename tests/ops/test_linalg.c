@@ -48,7 +48,7 @@ static void products_refuse_what_does_not_fit(void **state) {
   assert_error(sw_matmul(VECTOR(SW_F64, 1, 2), VECTOR(SW_F64, 1, 2, 3)), "inner sizes differ");
   assert_error(sw_matmul(batch, general()), "equal rank");
   assert_error(sw_matmul(batch, sw_ones(SW_INTS(3, 3, 3), SW_F64)), "batch sizes differ");
-  assert_error(sw_matmul(general(), sw_gt(general(), 2)), "not bool");
+  assert_values(sw_matmul(VECTOR(SW_BOOL, 1, 1, 0), VECTOR(SW_BOOL, 1, 1, 1)), 2);
   assert_error(sw_matmul_with(general(), general(), (sw_precision)7), "precision");
   assert_error(sw_outer(tall(), tall()), "outer: needs two vectors");
   assert_error(sw_crossprod(sw_error("lost"), NOTHING), "lost");

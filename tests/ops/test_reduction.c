@@ -8,7 +8,8 @@ static void reductions_keep_dtypes_and_identities(void **state) {
   (void)state;
   sw_value m = counting(SW_I8, SW_INTS(2, 3)), none = sw_zeros(SW_INTS(0, 2), SW_F32);
   expect(sw_sum(m, SW_INTS(-1), SW_KEEP_AXES), "i8[2,1]", 6, 15);
-  expect(sw_prod(m, SW_INTS(1, 0), 0), "i8[]", 720 - 768);
+  expect(sw_prod(m, SW_INTS(1), 0), "i8[2]", 6, 120);
+  expect(sw_prim_prod(m, SW_INTS(1, 0), 0), "i8[]", 720 - 768);
   expect(sw_max(m, SW_NONE, 0), "i8[2,3]", 1, 2, 3, 4, 5, 6);
   expect(sw_range(m, SW_INTS(0), 0), "i8[2,3]", 1, 2, 3, 4, 5, 6);
   expect(sw_sum(sw_gt(m, 2), SW_ALL, SW_SKIP_NAN), "i32[]", 4);
@@ -100,7 +101,7 @@ static void rowsum_adds_by_group(void **state) {
   use_r_convention();
   sw_value v = VECTOR(SW_F64, 1, 2, 4);
   expect(sw_rowsum(v, BARE(2, 1, 2), 2), "f64[2]", 2, 5);
-  expect(sw_rowsum(v, VECTOR(SW_U8, 0, 1, 3), 2), "f64[2]", 2, 0);
+  expect(sw_rowsum(v, VECTOR(SW_U8, 1, 1, 1), 2), "f64[2]", 7, 0);
   assert_values(GRADIENT(v, total(sw_mul(sw_rowsum(in, BARE(2, 1, 2), 2), BARE(10, 20)))), 20, 10,
                 20);
   assert_error(sw_rowsum(v, BARE(1, 2, 3), 2), "rowsum: index 3 is out of range");

@@ -53,10 +53,13 @@ static void check_random_subscripts(uint64_t *seed, int origin) {
   int64_t sizes[RANK], shape[RANK];
   choice c[RANK];
   int rank = 0, count = 1, elements = 1;
+  bool writable = true;
   for (int axis = 0; axis < RANK; axis++) {
     sizes[axis] = 1 + draw(seed, MOST);
     c[axis] = choose(seed, (int)sizes[axis], origin);
     if (!c[axis].drops) shape[rank++] = c[axis].count;
+    for (int i = 0; i < c[axis].count; i++)
+      writable &= c[axis].positions[i] >= 0 && c[axis].positions[i] < sizes[axis];
     count *= c[axis].count;
     elements *= (int)sizes[axis];
   }
@@ -73,20 +76,26 @@ static void check_random_subscripts(uint64_t *seed, int origin) {
       stride *= size;
       rest /= c[axis].count;
     }
-    read[i] = offset + 1;
-    if (within) written[offset] = -(i + 1);
+    read[i] = within ? (double)offset + 1 : NAN;
+    written[offset] = -(i + 1);
   }
   sw_ints whole = {RANK, sizes}, part = {rank, shape};
   sw_value x = counting(SW_F32, whole), value = sw_negate(counting(SW_F32, part));
   sw_value subscripts = SW_LIST(c[0].value, c[1].value, c[2].value);
   sw_value expected =
       SW_LIST(make_array(SW_F32, part, count, read), make_array(SW_F32, whole, elements, written));
-  assert_same(
-      JITTED(x, SW_LIST(sw_subset(in, subscripts), sw_subset_assign(in, subscripts, value, false))),
-      expected, 0);
+  assert_same(JITTED(x, sw_subset(in, subscripts)), sw_at(expected, 0), 0);
   assert_same(sw_subset(x, subscripts), sw_at(expected, 0), 0);
-  assert_same(sw_subset_assign(x, subscripts, value, false), sw_at(expected, 1), 0);
-  assert_same(sw_subset_assign(x, subscripts, value, true), sw_at(expected, 1), 0);
+  enum { IN_A_PROGRAM, EAGERLY, IN_PLACE, WAYS };
+  for (int way = 0; way < WAYS; way++) {
+    sw_scope scope = sw_open();
+    sw_value result = way == IN_A_PROGRAM
+                          ? JITTED(x, sw_subset_assign(in, subscripts, value, false))
+                          : sw_subset_assign(x, subscripts, value, way == IN_PLACE);
+    if (writable) assert_same(result, sw_at(expected, 1), 0);
+    assert_int_equal(sw_close(scope), writable ? SW_OK : SW_ERR_ARGUMENT);
+  }
+  if (!writable) assert_same(x, counting(SW_F32, whole), 0);
 }
 
 static void random_subscripts_match_a_loop(void **state) {
@@ -108,11 +117,11 @@ static void scalars_drop_their_axis_and_vectors_keep_it(void **state) {
   expect(AT(m, sw_real(2)), "i32[3]", 2, 4, 6);
   expect(AT(m, BARE(2), sw_span(3, 2, -1)), "i32[1,2]", 6, 4);
   expect(AT(m, sw_span(2, 2, 1), sw_int(1)), "i32[1]", 2);
-  expect(sw_select(m, -1, VECTOR(SW_U8, 0, 9)), "i32[2,2]", 1, 2, 5, 6);
+  expect(sw_select(m, -1, VECTOR(SW_U8, 1, 3)), "i32[2,2]", 1, 2, 5, 6);
   expect(AT(sw_real(7), sw_int(1)), "f32[]", 7);
   expect(PUT(SCALAR(SW_F32, 7), 1, sw_int(1)), "f32[]", 1);
   assert_values(JITTED(sw_int(2), AT(m, in)), 2, 4, 6);
-  assert_values(AT(m, sw_sub(SCALAR(SW_I32, -INT32_MAX), 1)), 1, 3, 5);
+  assert_error(AT(m, sw_sub(SCALAR(SW_I32, -INT32_MAX), 1)), "index -2147483648 is out of range");
   assert_error(sw_select(sw_real(1), 0, 1), "select:");
 }
 
@@ -156,9 +165,10 @@ static void a_matrix_picks_one_element_per_row(void **state) {
   sw_value known = sw_bare((double[]){2, 1, 2, 3, 1, 1}, SW_F64, SW_INTS(3, 2));
   sw_value wild = ARRAY(SW_I32, SW_INTS(2, 2), 1, 1, 2, 4);
   expect(AT(m, known), "i32[3]", 6, 1, 2);
-  expect(AT(m, wild), "i32[2]", 3, 5);
+  expect(AT(sw_convert(m, SW_F64), wild), "f64[2]", 3, NAN);
+  assert_error(AT(m, wild), "index 4 is out of range for 3 positions");
   expect(PUT(m, 0, known), "i32[2,3]", 0, 0, 3, 4, 5, 0);
-  expect(PUT(m, 0, wild), "i32[2,3]", 1, 2, 0, 4, 5, 6);
+  assert_error(PUT(m, 0, wild), "index 4 is out of range for 3 positions");
   assert_error(AT(m, sw_bare((double[]){3, 1}, SW_F64, SW_INTS(1, 2))), "index 3");
   assert_error(AT(m, known, sw_null()), "at most one axis");
 }
@@ -178,7 +188,7 @@ static void bad_subscripts_are_errors(void **state) {
   assert_error(AT(m, sw_span(INT64_MIN, INT64_MAX, 1)), "out of range");
   assert_error(AT(m, sw_span(1, 2, 0)), "`step`");
   assert_error(AT(sw_zeros(SW_INTS(0), SW_F32), SCALAR(SW_I32, 1)), "no position");
-  expect_empty(PUT(sw_zeros(SW_INTS(0), SW_F32), 1, SCALAR(SW_I32, 1)), "f32[0]");
+  assert_error(PUT(sw_zeros(SW_INTS(0), SW_F32), 1, SCALAR(SW_I32, 1)), "out of range");
 }
 
 static void values_are_like_x(void **state) {
@@ -211,9 +221,9 @@ static void inplace_spends_the_array_and_reuses_its_memory(void **state) {
 static void derivatives_go_to_the_elements_used(void **state) {
   (void)state;
   sw_value v = VECTOR(SW_F64, 1, 2, 3);
-  assert_values(GRADIENT(v, total(AT(in, VECTOR(SW_I32, 0, 0, 7)))), 2, 0, 1);
+  assert_values(GRADIENT(v, total(AT(in, VECTOR(SW_I32, 0, 0, 7)))), 2, 0, 0);
   assert_values(GRADIENT(v, total(PUT(in, 0, SCALAR(SW_I32, 1)))), 1, 0, 1);
-  assert_values(GRADIENT(v, total(PUT(in, 0, SCALAR(SW_I32, 3)))), 1, 1, 1);
+  assert_error(GRADIENT(v, total(PUT(in, 0, SCALAR(SW_I32, 3)))), "out of range");
   assert_values(GRADIENT(v, total(PUT(v, in, BARE(0, 2, 0)))), 0, 1, 1);
 }
 

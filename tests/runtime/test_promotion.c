@@ -118,7 +118,7 @@ static void bare_values_are_built_at_their_dtype(void **state) {
   assert_values(sw_convert(SCALAR(SW_I32, 300), SW_U8), 44);
   assert_values(sw_convert(-2.7, SW_I32), -2);
   assert_values(sw_convert(5e9, SW_I64), 5e9);
-  assert_values(sw_convert(1e300, SW_I8), 127);
+  assert_error(sw_convert(1e300, SW_I8), "i8 cannot hold 1e+300");
   assert_values(sw_convert(UINT64_MAX, SW_U64), 0x1p64);
   /* By way of a double this would round to 2^60. */
   assert_values(sw_convert((1LL << 60) + (1LL << 36) + 1, SW_F32), 0x1p60 + 0x1p37);

@@ -185,6 +185,9 @@ static sw_value run(lowered *program) {
   run_block(&m, &unit->top);
 
   const swi_nodes outputs = closed->graph->outputs;
+  if (program->threaded != closed->graph)
+    SWI_NEED(swi_read_failure(&program->checks,
+                              (double *)m.memory[unit->arguments[unit->n_arguments - 1]->id]));
   sw_value *results = swi_new_values(outputs.count);
   assert_ok(sw_use_convention(SW_C_CONVENTION));
   for (int i = 0; i < outputs.count; i++) {
@@ -210,7 +213,9 @@ void lower(lowered *program, sw_fn f, sw_value argument, bool standalone) {
                        .graph = sw_graph_value(sw_graph_simplify(sw_as_graph(plain), SW_PASS_ALL)),
                        .inputs = sw_tree_leaves(argument)};
   assert_ok(sw_check(program->graph));
-  assert_ok(swi_unit_try(&program->unit, lower_graph, swi_closed_of(program->graph)->graph));
+  program->threaded = swi_thread_checks(swi_closed_of(program->graph)->graph, &program->checks);
+  assert_non_null(program->threaded);
+  assert_ok(swi_unit_try(&program->unit, lower_graph, program->threaded));
 }
 
 static void run_pass(swi_unit *unit, void *pass) { (*(void (**)(swi_unit *))pass)(unit); }
@@ -225,4 +230,10 @@ void apply_passes(lowered *program) {
     if (!pass->needs_host || !program->unit.standalone) apply_pass(program, pass->run);
 }
 
-void release_lowered(lowered *program) { swi_unit_free(&program->unit); }
+void release_lowered(lowered *program) {
+  swi_unit_free(&program->unit);
+  swi_graph_release(program->threaded);
+  swi_free(program->checks.items);
+  program->threaded = NULL;
+  program->checks = (swi_checks){0};
+}

@@ -4,11 +4,14 @@
 
 #include "backend/native/passes.h"
 #include "support/check.h"
+#include "transform/checks.h"
 
 /* A traced function on its way through the passes. */
 typedef struct {
   swi_unit unit;
   sw_value graph, inputs;
+  swi_graph *threaded; /* what was lowered */
+  swi_checks checks;
   bool planned; /* its slabs have their places in the work memory */
 } lowered;
 

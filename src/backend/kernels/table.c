@@ -1,7 +1,26 @@
 /* Which kernel runs a primitive, and the steps that come before and after every kernel. */
 #include "backend/kernels/table.h"
 
+#include <string.h>
+
+#include "ir/failure.h"
 #include "ir/format.h"
+
+static sw_status kernel_check(const swi_call *call) {
+  SWI_TRY(swi_make_row_major(call, 0));
+  const char *ok = call->in[0]->data;
+  size_t count = (size_t)swi_element_count(call->in_types[0]);
+  const char *failed = count ? memchr(ok, false, count) : NULL;
+  if (!failed) return SW_OK;
+  double values[SWI_MAX_CHECK_VALUES] = {0};
+  for (int i = 1; i < call->n_in; i++) {
+    SWI_TRY(swi_make_row_major(call, i));
+    sw_dtype dtype = call->in_types[i]->dtype;
+    const char *element = (char *)call->in[i]->data + (size_t)(failed - ok) * sw_dtype_size(dtype);
+    values[i - 1] = swi_scalar_to_double(swi_scalar_load(dtype, element), dtype);
+  }
+  return swi_fail_check(call->params, values);
+}
 
 static sw_status kernel_print(const swi_call *call) {
   return swi_print_array(call->in_types[0], call->in[0]->data, call->params);
@@ -40,6 +59,7 @@ static const swi_kernel_info kernels[SWI_PRIM_COUNT] = {
     [SWI_QR] = {swi_kernel_qr, true},
     [SWI_SVD] = {swi_kernel_svd, true},
     [SWI_EIGH] = {swi_kernel_eigh, true},
+    [SWI_CHECK] = {kernel_check, true},
     [SWI_PRINT] = {kernel_print, false},
 };
 

@@ -79,6 +79,13 @@ sw_status swi_infer_scan(const swi_inference *op) {
   return check_types("the carry changes its type", n_carry, op->in, body->outputs.items);
 }
 
+sw_status swi_infer_check(const swi_inference *op) {
+  if (op->n_in > 1 + SWI_MAX_CHECK_VALUES)
+    return swi_refuse("a check takes at most %d values", SWI_MAX_CHECK_VALUES);
+  for (int i = 1; i < op->n_in; i++) SWI_TRY(swi_require_same_shape(op->in[0], op->in[i]));
+  return SW_OK;
+}
+
 sw_status swi_infer_print(const swi_inference *op) {
   (void)op;
   return SW_OK;

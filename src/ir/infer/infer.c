@@ -35,6 +35,7 @@ static swi_infer_rule *const rules[SWI_PRIM_COUNT] = {
     [SWI_QR] = swi_infer_factorisation,
     [SWI_SVD] = swi_infer_factorisation,
     [SWI_EIGH] = swi_infer_factorisation,
+    [SWI_CHECK] = swi_infer_check,
     [SWI_IF] = swi_infer_if,
     [SWI_WHILE] = swi_infer_while,
     [SWI_SCAN] = swi_infer_scan,
@@ -44,6 +45,7 @@ static swi_infer_rule *const rules[SWI_PRIM_COUNT] = {
 
 int swi_result_count(swi_prim prim, const swi_params *params, int n_in) {
   switch (prim) {
+  case SWI_CHECK:
   case SWI_PRINT: return 0;
   case SWI_QR:
   case SWI_EIGH: return 2;

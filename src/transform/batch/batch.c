@@ -8,6 +8,13 @@ static sw_status batch_print(const swi_batching *b, sw_value *out) {
   return swi_bind(SWI_PRINT, b->params, 1, b->in, out);
 }
 
+static sw_status batch_check(const swi_batching *b, sw_value *out) {
+  sw_value in[1 + SWI_MAX_CHECK_VALUES];
+  for (int i = 0; i < b->stmt->n_in; i++) in[i] = swi_mapped_operand(b, i);
+  if (b->live.id) in[0] = swi_choose_slices(b->live, in[0], swi_full_like(in[0], true));
+  return swi_bind(SWI_CHECK, b->params, b->stmt->n_in, in, out);
+}
+
 static sw_status batch_opaque(const swi_batching *b, sw_value *out) {
   swi_opaque *op = b->params->opaque.op;
   return op->rules->batch(op, b->stmt->n_in, b->in, b->mapped, b->size, out);
@@ -37,6 +44,7 @@ static const swi_batch_rule rules[SWI_PRIM_COUNT] = {
     [SWI_DOT_GENERAL] = {.one = swi_batch_dot_general},
     [SWI_CONVOLUTION] = {.one = swi_batch_convolution},
     [SWI_TRIANGULAR_SOLVE] = {.all = swi_batch_triangular_solve},
+    [SWI_CHECK] = {.all = batch_check},
     [SWI_IF] = {.all = swi_batch_if},
     [SWI_WHILE] = {.all = swi_batch_while},
     [SWI_SCAN] = {.all = swi_batch_scan},
@@ -56,7 +64,9 @@ swi_axes swi_prepend(int64_t first, sw_ints list, int64_t shift) {
   return result;
 }
 
-static sw_status batch_stmt(const swi_stmt *stmt, const sw_value *in, sw_value *out, void *size) {
+static sw_status batch_stmt(const swi_stmt *stmt, const sw_value *in, sw_value *out,
+                            void *context) {
+  const swi_slices *slices = context;
   bool few[8], any = false;
   bool *mapped =
       stmt->n_in <= SWI_COUNT_OF(few) ? few : swi_scratch((size_t)stmt->n_in, sizeof(bool));
@@ -71,15 +81,18 @@ static sw_status batch_stmt(const swi_stmt *stmt, const sw_value *in, sw_value *
     if ((i < stmt->n_in ? stmt->in[i] : &stmt->out[i - stmt->n_in])->type->rank == SWI_MAX_RANK)
       return swi_fail(SW_ERR_LIMIT, "a mapped axis would pass the limit of %d axes", SWI_MAX_RANK);
 
-  const swi_batching b = {stmt, stmt->params, in, mapped, *(const int64_t *)size};
+  swi_batching b = {stmt, stmt->params, in, mapped, slices->size, slices->live};
+  if (b.live.id) b.in = swi_silence_dead_slices(&b);
+  if (!b.in) return swi_failure();
   swi_batch_rule rule = swi_batch_rule_of(stmt->prim);
   if (rule.all) return rule.all(&b, out);
   *out = rule.one(&b);
   return sw_check(*out);
 }
 
-sw_status swi_batch_call(const swi_graph *graph, const sw_value *in, int64_t size, sw_value *out) {
-  return swi_graph_walk(graph, in, out, batch_stmt, &size);
+sw_status swi_batch_call(const swi_graph *graph, const sw_value *in, swi_slices slices,
+                         sw_value *out) {
+  return swi_graph_walk(graph, in, out, batch_stmt, &slices);
 }
 
 static sw_status batch_graph(const swi_graph *graph, const sw_value *in, const bool *mapped,
@@ -91,7 +104,7 @@ static sw_status batch_graph(const swi_graph *graph, const sw_value *in, const b
       return swi_refuse("cannot map %s over %s", swi_type_name(input->type).text,
                         swi_value_name(in[i]).text);
   }
-  if (size) SWI_TRY(swi_batch_call(graph, in, size, out));
+  if (size) SWI_TRY(swi_batch_call(graph, in, (swi_slices){.size = size}, out));
   for (int i = 0; i < graph->outputs.count; i++) {
     const swi_node *output = graph->outputs.items[i];
     out[i] = swi_as_mapped(size ? out[i] : swi_zeros(output->type), output, size);

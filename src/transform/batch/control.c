@@ -1,5 +1,5 @@
 /* Batching branches and loops. Where slices may take different courses, all take every step, and a
- * mask says which of them it counts for. */
+ * mask says which of them it counts for; see swi_slices. */
 #include "runtime/control.h"
 #include "runtime/tree.h"
 #include "transform/batch/rules.h"
@@ -8,10 +8,11 @@ typedef struct {
   const swi_batching *b;
   const bool *mapped; /* per result */
   bool diverges;
+  sw_value live; /* in the sub-graph being bound */
 } course;
 
 static sw_status plan(const swi_batching *b, course *c) {
-  *c = (course){.b = b};
+  *c = (course){.b = b, .live = b->live};
   c->mapped = swi_mapped_results(b->stmt, b->mapped, &c->diverges);
   return c->mapped ? SW_OK : swi_failure();
 }
@@ -28,16 +29,19 @@ static void call(const course *c, const swi_graph *graph, bool is_cond, const sw
     return;
   }
   for (int i = 0; i < count; i++) all[i] = i < own ? in[i] : b->in[b->stmt->n_in - count + i];
-  if (swi_batch_call(graph, all, b->size, out) != SW_OK) return;
+  if (swi_batch_call(graph, all, (swi_slices){b->size, c->live}, out) != SW_OK) return;
   for (int i = 0; i < graph->outputs.count; i++)
     if (is_cond ? c->diverges : c->mapped[i])
       out[i] = swi_as_mapped(out[i], graph->outputs.items[i], b->size);
 }
 
-static sw_value choose_slices(sw_value mask, sw_value yes, sw_value no) {
-  if (swi_failed(yes)) return yes;
-  return swi_ternary(SWI_IFELSE, swi_broadcast(mask, sw_shape(yes), SW_INTS(0)), yes, no);
+/* The same course, for those of its live slices that `mask` flags. */
+static course narrowed(course c, sw_value mask) {
+  c.live = c.live.id ? swi_binary(SWI_AND, c.live, mask) : mask;
+  return c;
 }
+
+static sw_value any_slice(sw_value mask) { return swi_over_axes(SWI_MAX, mask, SW_INTS(0)); }
 
 static void call_true(void *context, const sw_value *in, sw_value *out) {
   const course *c = context;
@@ -49,17 +53,40 @@ static void call_false(void *context, const sw_value *in, sw_value *out) {
   call(c, c->b->params->branch.on_false, false, in, out);
 }
 
+static void give_zeros(void *context, const sw_value *in, sw_value *out) {
+  (void)in;
+  const swi_batching *b = ((const course *)context)->b;
+  for (int i = 0; i < b->stmt->n_out; i++)
+    out[i] = swi_insert_axis(swi_zeros(b->stmt->out[i].type), 0, b->size);
+}
+
+/* Loops, effects and products are all of this class. */
+static bool needs_a_live_slice(const swi_stmt *stmt, const void *unused) {
+  (void)unused;
+  return swi_prims[stmt->prim].cls == SWI_CLASS_GENERAL;
+}
+
+/* Binds one side of a branch that diverges, for the live slices of `c`, which may be none. */
+static sw_status call_side(course c, const swi_graph *graph, swi_body side, sw_value *out) {
+  if (swi_graph_any(graph, needs_a_live_slice, NULL))
+    return swi_if(any_slice(c.live), c.b->stmt->n_out, side, give_zeros, &c, out);
+  side(&c, c.b->in, out);
+  return SW_OK;
+}
+
 sw_status swi_batch_if(const swi_batching *b, sw_value *out) {
   course c;
   SWI_TRY(plan(b, &c));
   int n_out = b->stmt->n_out;
-  if (!c.diverges) return swi_if(b->in[0], n_out, call_true, call_false, &c, out);
+  sw_value test = b->in[0];
+  if (!c.diverges) return swi_if(test, n_out, call_true, call_false, &c, out);
   sw_value *other = swi_new_values(n_out);
   if (!other) return swi_failure();
-  call_true(&c, b->in, out);
-  call_false(&c, b->in, other);
+  SWI_TRY(call_side(narrowed(c, test), b->params->branch.on_true, call_true, out));
+  SWI_TRY(call_side(narrowed(c, swi_unary(SWI_NOT, test)), b->params->branch.on_false, call_false,
+                    other));
   for (int i = 0; i < n_out; i++) {
-    out[i] = choose_slices(b->in[0], out[i], other[i]);
+    out[i] = swi_choose_slices(test, out[i], other[i]);
     SWI_TRY(sw_check(out[i]));
   }
   return SW_OK;
@@ -87,14 +114,17 @@ static void call_body(void *context, const sw_value *in, sw_value *out) {
 /* A loop that diverges carries last the mask of the slices that still run. */
 static void any_running(void *context, const sw_value *in, sw_value *out) {
   const course *c = context;
-  *out = swi_over_axes(SWI_MAX, in[c->b->stmt->n_out], SW_INTS(0));
+  *out = any_slice(in[c->b->stmt->n_out]);
 }
 
 static void step_running(void *context, const sw_value *in, sw_value *out) {
-  int n_carry = ((const course *)context)->b->stmt->n_out;
-  call_body(context, in, out);
-  for (int i = 0; i < n_carry; i++) out[i] = choose_slices(in[n_carry], out[i], in[i]);
-  call_cond(context, out, &out[n_carry]);
+  course c = *(const course *)context;
+  int n_carry = c.b->stmt->n_out;
+  c.live = in[n_carry];
+  call_body(&c, in, out);
+  for (int i = 0; i < n_carry; i++) out[i] = swi_choose_slices(c.live, out[i], in[i]);
+  call_cond(&c, out, &out[n_carry]);
+  out[n_carry] = narrowed(c, out[n_carry]).live;
 }
 
 sw_status swi_batch_while(const swi_batching *b, sw_value *out) {
@@ -105,6 +135,7 @@ sw_status swi_batch_while(const swi_batching *b, sw_value *out) {
   if (!init || !last) return swi_failure();
   if (!c.diverges) return swi_while(n_carry, init, call_cond, call_body, &c, out);
   call_cond(&c, init, &init[n_carry]);
+  init[n_carry] = narrowed(c, init[n_carry]).live;
   SWI_TRY(swi_while(n_carry + 1, init, any_running, step_running, &c, last));
   for (int i = 0; i < n_carry; i++) out[i] = last[i];
   return SW_OK;

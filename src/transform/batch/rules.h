@@ -5,6 +5,13 @@
 
 #include "transform/batch/batch.h"
 
+/* The slices that a graph is batched over. Inside a branch or loop where they take different
+ * courses, all compute, but only those that the mask `live` flags count. At least one does. */
+typedef struct {
+  int64_t size;
+  sw_value live; /* zeroed if all are */
+} swi_slices;
+
 /* A statement with at least one mapped operand, for a `size` above 0. */
 typedef struct {
   const swi_stmt *stmt;
@@ -12,6 +19,7 @@ typedef struct {
   const sw_value *in;
   const bool *mapped;
   int64_t size;
+  sw_value live;
 } swi_batching;
 
 /* A rule gives the one result, mapped; or, for a primitive with several, sets them all. */
@@ -54,7 +62,13 @@ sw_value swi_unfold_mapped(sw_value y, const swi_type *slice, int64_t size, int 
                            int64_t groups);
 
 /* Binds `graph` on values that may be mapped. Only outputs that depend on those are. */
-sw_status swi_batch_call(const swi_graph *graph, const sw_value *in, int64_t size, sw_value *out);
+sw_status swi_batch_call(const swi_graph *graph, const sw_value *in, swi_slices slices,
+                         sw_value *out);
+/* `yes` in the slices that `mask` flags, and `no` in the others. */
+sw_value swi_choose_slices(sw_value mask, sw_value yes, sw_value no);
+/* The operands of a statement, made harmless in the slices that are not live. In scratch memory;
+ * NULL on failure. */
+const sw_value *swi_silence_dead_slices(const swi_batching *b);
 /* For a branch or loop with the operands that `mapped` flags: a flag per result, in scratch memory.
  * *diverges tells whether slices may take different courses. NULL on failure. */
 bool *swi_mapped_results(const swi_stmt *stmt, const bool *mapped, bool *diverges);

@@ -6,6 +6,7 @@
 #include "runtime/tree.h"
 #include "transform/decompose/factorisations.h"
 #include "transform/opaque.h"
+#include "transform/quiet.h"
 
 typedef struct {
   swi_keep keep;
@@ -73,8 +74,13 @@ static sw_status bind_expansion(const swi_stmt *stmt, const sw_value *in, sw_val
                     op->name, SWI_MAX_GRAPH_DEPTH);
   const swi_closed *closed = swi_closed_of(swi_opaque_trace(op, stmt->n_in, in));
   const sw_value *operands = closed ? swi_closed_operands(closed, in) : NULL;
-  return operands ? swi_graph_walk(closed->graph, operands, out, bind_decomposed, &rules)
-                  : swi_failure();
+  if (!operands) return swi_failure();
+  swi_graph *graph = stmt->params->opaque.quiet ? swi_drop_effects(closed->graph)
+                                                : swi_graph_retain(closed->graph);
+  sw_status status =
+      graph ? swi_graph_walk(graph, operands, out, bind_decomposed, &rules) : swi_failure();
+  swi_graph_release(graph);
+  return status;
 }
 
 static sw_status bind_decomposed(const swi_stmt *stmt, const sw_value *in, sw_value *out,

@@ -111,7 +111,7 @@ static sw_value block(const jacobian *j, const sw_value *images, int output, int
 
 /* The results that are not floats, computed without printing a second time. */
 static sw_status other_results(const swi_point *point, sw_value *out) {
-  swi_graph *quiet = swi_drop_prints(point->graph);
+  swi_graph *quiet = swi_drop_effects(point->graph);
   if (!quiet) return swi_failure();
   sw_status status = swi_graph_call(quiet, point->in, out);
   swi_graph_release(quiet);

@@ -150,7 +150,7 @@ static void function_body(void *context, const sw_value *in, sw_value *out) {
 
 /* A pushforward runs the function again beside each tangent, and so keeps no residuals. */
 static sw_value new_pushforward(const swi_point *point) {
-  swi_graph *quiet = swi_drop_prints(point->graph);
+  swi_graph *quiet = swi_drop_effects(point->graph);
   if (!quiet) return swi_poison();
   return new_map(point, call_pushforward, swi_closed_new(quiet, point->in + point->n_wrt, NULL),
                  sw_list(point->graph->inputs.count, point->in, NULL));

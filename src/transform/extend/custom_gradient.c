@@ -150,6 +150,7 @@ static sw_value bind_custom(swi_task *task, sw_value traced) {
   custom_gradient *custom = swi_opaque_new(sizeof *custom, &rules, "custom_gradient",
                                            graph->outputs.count, results, finalize_custom);
   if (!custom) return swi_poison();
+  custom->op.effects = graph->effects;
   custom->graph = swi_graph_retain(graph);
   custom->args = swi_retain(closed->in_tree);
   custom->out_tree = swi_retain(closed->out_tree);

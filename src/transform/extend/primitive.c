@@ -213,6 +213,7 @@ static sw_value primitive_apply(sw_value primitive, sw_value inputs, sw_value pa
   application *a = swi_opaque_new(sizeof *a, &rules, sw_text_of(p->name), results->count,
                                   results->items, finalize_application);
   if (!a) return swi_poison();
+  a->op.effects = p->decompose.id != 0; /* which is not traced until the program is compiled */
   a->primitive = swi_retain(primitive);
   a->params = swi_retain(params);
   a->types = swi_retain(types);

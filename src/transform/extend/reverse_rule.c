@@ -281,6 +281,7 @@ sw_status swi_batch_with_rule(swi_opaque *op, int n_in, const sw_value *in, cons
                                         op->n_results, results, finalize_mapped)
                        : NULL;
   if (!m) return swi_failure();
+  m->op.effects = op->effects;
   m->slice = swi_graph_retain(slice->graph);
   m->size = size;
   for (int i = 0; i < n_in; i++) m->mapped[i] = mapped[i];

@@ -34,10 +34,12 @@ static void begin_graph(analysis *a, swi_liveness *where) {
     where->positions[graph->inputs.items[i]->id] = i;
   for (int i = 0; !a->failed && graph->effects && i < graph->stmts.count; i++) {
     const swi_stmt *stmt = graph->stmts.items[i];
-    if (stmt->prim == SWI_PRINT)
-      mark(a, where, stmt->in[0]);
-    else if (stmt->effects)
+    swi_graph *inner[2];
+    if (!stmt->effects) continue;
+    if (swi_subgraphs(stmt, inner))
       enter(a, where, stmt);
+    else
+      for (int j = 0; j < stmt->n_in; j++) mark(a, where, stmt->in[j]);
   }
 }
 

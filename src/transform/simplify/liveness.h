@@ -1,5 +1,4 @@
-/* Which nodes of a graph, and of the graphs inside it, the wanted outputs and the prints depend on.
- */
+/* Which nodes of a graph, and of the graphs inside it, the wanted outputs and effects depend on. */
 #ifndef SWI_SIMPLIFY_LIVENESS_H
 #define SWI_SIMPLIFY_LIVENESS_H
 
@@ -11,7 +10,8 @@ typedef struct swi_liveness {
   bool *live;     /* by node id */
   bool *followed; /* by the id of a statement's first result: whether its operands are marked */
   int *positions; /* by node id: of an input among the inputs */
-  swi_map inner;  /* by live statement: an array, in the order of swi_subgraphs() */
+  struct swi_range *ranges;   /* by node id, once swi_find_ranges() has run */
+  swi_map inner;              /* by live statement: an array, in the order of swi_subgraphs() */
   struct swi_liveness *outer; /* and the statement there whose sub-graph this is */
   const swi_stmt *stmt;
   struct swi_liveness *next; /* of all that one analysis made */

@@ -41,7 +41,9 @@ const swi_stmt *swi_add_once(swi_rewriter *r, swi_prim prim, const swi_params *p
   const swi_stmt *stmt = swi_map_find(&r->stmts, hash, same_stmt, &probe);
   if (stmt) return stmt;
   stmt = swi_graph_add_stmt(r->graph, prim, params, n_in, in);
-  return stmt && (stmt->effects || swi_map_add(&r->stmts, hash, (void *)stmt)) ? stmt : NULL;
+  /* A print must happen again, but a check that has passed once will pass again. */
+  bool repeats = stmt && stmt->effects && prim != SWI_CHECK;
+  return stmt && (repeats || swi_map_add(&r->stmts, hash, (void *)stmt)) ? stmt : NULL;
 }
 
 static const swi_node *add(swi_rewriter *r, swi_prim prim, const swi_params *params, int n_in,

@@ -10,11 +10,11 @@ typedef struct {
   bool seen;
 } entry;
 
-/* Nothing moves across these: prints keep their order, and a read that was traced before an update
+/* Nothing moves across these: effects keep their order, and a read that was traced before an update
  * stays before it, so that the update can be in place. */
 static bool is_barrier(const swi_stmt *stmt) {
   return stmt->prim == SWI_DYNAMIC_UPDATE_SLICE || stmt->prim == SWI_SCATTER ||
-         stmt->prim >= SWI_IF;
+         stmt->prim >= SWI_CHECK;
 }
 
 typedef struct {

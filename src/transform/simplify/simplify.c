@@ -2,7 +2,7 @@
 #include "transform/simplify.h"
 
 #include "runtime/tree.h"
-#include "transform/simplify/liveness.h"
+#include "transform/simplify/ranges.h"
 #include "transform/simplify/rewrite.h"
 
 /* A rewrite can leave dead code, whose removal can allow another. */
@@ -12,6 +12,7 @@ enum { MAX_ROUNDS = 4 };
 typedef struct {
   const bool *keep_input, *keep_output;
   const swi_scalar *const *known; /* per input of one element: its value, or NULL */
+  const swi_range *ranges;        /* per input */
 } interface;
 
 typedef struct {
@@ -53,8 +54,9 @@ static bool prune_control(rebuild *b, const swi_stmt *stmt, interface change, sw
   const swi_liveness *inner = swi_inner_liveness(b->liveness, stmt);
   for (int i = 0; i < count; i++) {
     bool is_cond = stmt->prim == SWI_WHILE && i == 0;
-    interface within = {change.keep_input + skip, is_cond ? NULL : change.keep_output,
-                        known + skip};
+    interface within = {.keep_input = change.keep_input + skip,
+                        .keep_output = is_cond ? NULL : change.keep_output,
+                        .known = known + skip};
     fresh[i] = rebuilt(old[i], &inner[i], within, b->arena, &b->rewriter.bypassed);
     if (!fresh[i]) return false;
     fresh[i]->n_captures = n_captures;
@@ -87,7 +89,8 @@ static bool add_pruned(rebuild *b, const swi_stmt *stmt) {
   swi_graph *fresh[2] = {NULL, NULL};
   const swi_stmt *added = NULL;
   if (stmt->prim == SWI_SORT ||
-      prune_control(b, stmt, (interface){keep_in, keep_out, NULL}, &params, fresh))
+      prune_control(b, stmt, (interface){.keep_input = keep_in, .keep_output = keep_out}, &params,
+                    fresh))
     added = swi_add_once(&b->rewriter, stmt->prim, &params, n_in, in);
   swi_graph_release(fresh[0]);
   swi_graph_release(fresh[1]);
@@ -96,7 +99,32 @@ static bool add_pruned(rebuild *b, const swi_stmt *stmt) {
   return added != NULL;
 }
 
+static const swi_node *inlined(rebuild *b, const swi_type *type, swi_scalar value) {
+  const swi_node *literal = swi_rewrite_literal(&b->rewriter, type->dtype, value);
+  if (type->rank == 0) return literal;
+  swi_params params = {.broadcast = {swi_shape_of(type), SW_NONE}};
+  const swi_stmt *stmt = swi_add_once(&b->rewriter, SWI_BROADCAST, &params, 1, &literal);
+  return stmt ? stmt->out : NULL;
+}
+
+/* Whether ranges show that a check passes, or what a comparison or logic on bools gives. */
+static bool is_decided(const rebuild *b, const swi_stmt *stmt) {
+  if (stmt->prim == SWI_CHECK) return swi_range_of(b->liveness, stmt->in[0]).low == 1;
+  if (!swi_is_elementwise(stmt->prim) || stmt->out->type->dtype != SW_BOOL) return false;
+  swi_range range = swi_range_of(b->liveness, stmt->out);
+  return range.low == range.high;
+}
+
+static bool add_decided(rebuild *b, const swi_stmt *stmt) {
+  b->rewriter.bypassed = true;
+  if (stmt->prim == SWI_CHECK) return true;
+  swi_scalar truth = swi_scalar_of(swi_range_of(b->liveness, stmt->out).low, SW_BOOL);
+  b->nodes[stmt->out->id] = inlined(b, stmt->out->type, truth);
+  return b->nodes[stmt->out->id] != NULL;
+}
+
 static bool add_stmt(rebuild *b, const swi_stmt *stmt) {
+  if (b->liveness && is_decided(b, stmt)) return add_decided(b, stmt);
   swi_graph *inner[2];
   if (b->liveness && (stmt->prim == SWI_SORT || swi_subgraphs(stmt, inner)))
     return add_pruned(b, stmt);
@@ -116,14 +144,6 @@ static bool add_stmt(rebuild *b, const swi_stmt *stmt) {
                   : swi_graph_add_stmt(b->rewriter.graph, stmt->prim, stmt->params, stmt->n_in, in);
   for (int i = 0; added && i < stmt->n_out; i++) b->nodes[stmt->out[i].id] = &added->out[i];
   return added != NULL;
-}
-
-static const swi_node *inlined(rebuild *b, const swi_type *type, swi_scalar value) {
-  const swi_node *literal = swi_rewrite_literal(&b->rewriter, type->dtype, value);
-  if (type->rank == 0) return literal;
-  swi_params params = {.broadcast = {swi_shape_of(type), SW_NONE}};
-  const swi_stmt *stmt = swi_add_once(&b->rewriter, SWI_BROADCAST, &params, 1, &literal);
-  return stmt ? stmt->out : NULL;
 }
 
 static bool add_inputs(rebuild *b, const swi_graph *old, interface change) {
@@ -167,7 +187,8 @@ static swi_graph *run_round(const swi_graph *graph, interface change, bool rewri
   swi_arena arena = {0};
   swi_liveness *liveness = rewrite ? swi_find_live(graph, change.keep_output, &arena) : NULL;
   *again = false;
-  swi_graph *result = liveness || !rewrite ? rebuilt(graph, liveness, change, &arena, again) : NULL;
+  bool ready = !rewrite || (liveness && swi_find_ranges(liveness, change.ranges, &arena));
+  swi_graph *result = ready ? rebuilt(graph, liveness, change, &arena, again) : NULL;
   swi_liveness_free(liveness);
   swi_arena_free(&arena);
   return result;
@@ -178,7 +199,7 @@ static swi_graph *run_rounds(const swi_graph *graph, interface change) {
   swi_graph *result = run_round(graph, change, true, &again);
   for (int round = 1; result && again && round < MAX_ROUNDS; round++) {
     swi_graph *previous = result;
-    result = run_round(previous, (interface){0}, true, &again);
+    result = run_round(previous, (interface){.ranges = change.ranges}, true, &again);
     swi_graph_release(previous);
   }
   return result;
@@ -210,6 +231,20 @@ static const swi_scalar **scalar_constants(const swi_closed *closed) {
     known[swi_own_inputs(graph) + i] = &values[i];
   }
   return values ? known : NULL;
+}
+
+/* Per input, its range: that of its elements if it is a constant. NULL on failure. */
+static const swi_range *input_ranges(const swi_closed *closed) {
+  const swi_graph *graph = closed->graph;
+  swi_range *ranges = swi_scratch((size_t)graph->inputs.count, sizeof *ranges);
+  for (int i = 0, own = swi_own_inputs(graph); ranges && i < graph->inputs.count; i++) {
+    const swi_type *type = graph->inputs.items[i]->type;
+    ranges[i] = swi_full_range(type->dtype);
+    if (i < own || sw_kind_of(closed->captures[i - own]) != SW_KIND_ARRAY) continue;
+    const swi_operand *constant = swi_array_of(closed->captures[i - own]);
+    if (!constant || swi_measure_range(constant->buffer, type, &ranges[i]) != SW_OK) return NULL;
+  }
+  return ranges;
 }
 
 /* Flags the nodes that a statement or an output refers to; NULL on failure. */
@@ -251,7 +286,8 @@ static sw_value simplify(sw_value handle, unsigned passes) {
   interface change = {0};
   if (passes & SW_PASS_INLINE_SCALARS) {
     change.known = scalar_constants(closed);
-    if (!change.known) return swi_poison();
+    change.ranges = change.known ? input_ranges(closed) : NULL;
+    if (!change.ranges) return swi_poison();
   }
   bool again = false;
   if (passes & SW_PASS_REWRITE)

@@ -103,7 +103,7 @@ sw_status swi_split_in_blocks(const swi_jvp *d, int64_t length, sw_value *out, s
   swi_append(d_in, n_in, d->d_in);
   SWI_TRY(sw_check(in[n_in]));
 
-  swi_graph *body = swi_drop_prints(d->params->loop.body);
+  swi_graph *body = swi_drop_effects(d->params->loop.body);
   if (!body) return swi_failure();
   blocks b = {.body = body, .n_carry = n_carry, .length = length};
   const swi_closed *loops = swi_closed_of(swi_trace_flat(n_in + 1, in, n_carry, run_in_blocks, &b));

@@ -17,7 +17,7 @@
 /* The linear statement takes (the loop's operands, tangents, the joint graph's captures, steps). */
 typedef struct {
   swi_opaque op;
-  swi_graph *body;  /* without prints */
+  swi_graph *body;  /* without effects */
   swi_graph *joint; /* of the body, split */
   int n_carry, n_d_in;
 } while_tangent;
@@ -236,7 +236,7 @@ sw_status swi_split_while(const swi_control_jvp *c, sw_value *out, sw_value *tan
 
   swi_joint joint;
   sw_value *operands = NULL;
-  w->body = swi_drop_prints(d->params->loop.body);
+  w->body = swi_drop_effects(d->params->loop.body);
   if (w->body && swi_trace_joint(w->body, (swi_jvp_mode){.split = true}, c->moving.in,
                                  c->moving.out, &joint) == SW_OK)
     operands = swi_new_values(joint.graph->inputs.count + 1);
