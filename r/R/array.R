@@ -5,8 +5,7 @@
 #' array.
 #'
 #' Doubles are truncated at an integer type, and a value out of the type's range is an error. `NA`
-#' becomes `NaN` in a float, stays the least value of `i32` or `i64` with a warning, and is
-#' otherwise an error.
+#' becomes `NaN` in a float, and is otherwise an error.
 #'
 #' @param data Numbers or logicals, `integer64`, a data frame of numeric columns, or little-endian
 #'   raw bytes, which need `shape` and `dtype`. One value fills any shape. An array comes back as it
@@ -106,8 +105,9 @@ arr <- function(..., shape = NULL) {
 
 #' Convert to another data type
 #'
-#' An array converts unchecked: floats are truncated, and narrower integers wrap. An R value is
-#' built at `dtype` with all its digits, and within its own category must fit.
+#' Floats are truncated at an integer type. A value that the type cannot hold is an error, `NaN` too,
+#' but an integer array that becomes unsigned wraps. An R value is built at `dtype` with all its
+#' digits. [prim_convert()] checks nothing.
 #'
 #' @param x An array or R numbers.
 #' @param dtype A [data type][as_dtype].

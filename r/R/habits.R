@@ -36,14 +36,18 @@
 #' @name base_r
 NULL
 
+as_flat <- function(x) {
+  if (naxes(x) == 1L) x else like_operands(nv_flatten(x), x)
+}
+
 #' @export
 `[[.AnvlArray` <- function(x, ...) {
   subscripts <- list(...)
-  if (length(subscripts) == 1L && naxes(x) > 1L) x <- nv_flatten(x)
+  if (length(subscripts) == 1L) x <- as_flat(x)
   element <- read_part("[[", x, subscripts)
   if (naxes(element)) refuse("[[", "must select one element; use `[` for more")
   if (inherits(element, "GraphBox")) {
-    element
+    like_operands(element, x)
   } else if (.Call(C_in_base_r, parent.frame())) {
     elements_of("[[", element)
   } else {
@@ -115,11 +119,11 @@ anyNA.AnvlArray <- function(x, recursive = FALSE) {
 
 #' @export
 rep.AnvlArray <- function(x, ...) {
-  nv_flatten(x)[array(rep(seq_along(x), ...))]
+  as_flat(x)[array(rep(seq_along(x), ...))]
 }
 
 select_rows <- function(x, choose, ...) {
-  if (!naxes(x)) x <- nv_flatten(x)
+  if (!naxes(x)) x <- as_flat(x)
   x[array(choose(seq_len(nrow(x)), ...))]
 }
 
@@ -140,12 +144,14 @@ diff.AnvlArray <- function(x, lag = 1L, differences = 1L, ...) {
   if (!is_count(lag) || !is_count(differences) || lag < 1 || differences < 1) {
     refuse("diff", "`lag` and `differences` must be whole numbers of at least 1")
   }
-  if (naxes(x) != 2L) x <- nv_flatten(x)
+  if (naxes(x) != 2L) x <- as_flat(x)
   # A difference may be negative, and may not fit a narrow type.
-  if (category_of(peek_dtype(x)) == "int") x <- nv_convert(x, common_dtype(peek_dtype(x), "i32"))
+  if (!is_bare(x) && category_of(dtype(x)) == "int") {
+    x <- nv_convert(x, common_dtype(dtype(x), "i32"))
+  }
   for (pass in seq_len(differences)) {
     kept <- nrow(x) - lag
-    x <- if (kept > 0) x[(lag + 1):nrow(x)] - x[1:kept] else nv_flatten(x)[integer()]
+    x <- if (kept > 0) x[(lag + 1):nrow(x)] - x[1:kept] else as_flat(x)[integer()]
   }
   x
 }

@@ -21,19 +21,19 @@ NULL
 
 #' @export
 `%*%.AnvlArray` <- function(x, y) {
-  nv_matmul(x, y)
+  like_operands(nv_matmul(x, y), x, y)
 }
 
 #' @method crossprod AnvlArray
 #' @export
 crossprod.AnvlArray <- function(x, y = NULL, ...) {
-  nv_crossprod(x, y, ...)
+  like_operands(nv_crossprod(x, y, ...), x, y)
 }
 
 #' @method tcrossprod AnvlArray
 #' @export
 tcrossprod.AnvlArray <- function(x, y = NULL, ...) {
-  nv_tcrossprod(x, y, ...)
+  like_operands(nv_tcrossprod(x, y, ...), x, y)
 }
 
 #' Matrix factorisations

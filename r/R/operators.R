@@ -1,9 +1,11 @@
 #' Arithmetic
 #'
 #' Element by element, at the operands' [common type][promotion]. The operators `+`, `-`, `*`, `/`,
-#' `^`, `%%` and `%/%` call these functions. Integer overflow wraps. `nv_div()` is true division,
-#' which takes integers to the default float. `nv_remainder()` has the sign of `x`, and `nv_mod()`
-#' that of `rhs`. `nv_clamp()` raises `x` to `min`, then lowers it to `max`.
+#' `^`, `%%` and `%/%` call these functions. Logicals count as integers. Integer arrays wrap in
+#' `+`, `-` and `*`. Dividing integers by 0 is an error, and so is a power that a signed type cannot
+#' hold, such as `2L^-1L`. `nv_div()` is true division, which takes integers to the default
+#' float. `nv_remainder()` has the sign of `x`, and `nv_mod()` that of `rhs`. `nv_clamp()` raises `x`
+#' to `min`, then lowers it to `max`.
 #'
 #' Operands of different shapes line up from the first axis, and the result must have the shape of
 #' one of them: `(n)` and `(1, p)` each go with `(n, p)`.
@@ -99,25 +101,19 @@ NULL
 #' @name elementary
 NULL
 
-# The row of each binary operator. Calling it here, and not through its stub, saves a fifth of the
-# time on a small array.
-operator_rows <- list(
-  "+" = "nv_add", "-" = "nv_sub", "*" = "nv_mul", "/" = "nv_div", "^" = "nv_pow",
-  "%%" = "nv_mod", "%/%" = "nv_floor_div",
-  "==" = "nv_eq", "!=" = "nv_ne", ">" = "nv_gt", ">=" = "nv_ge", "<" = "nv_lt", "<=" = "nv_le",
-  "&" = "logical_and", "|" = "logical_or"
-)
-
 #' @export
 Ops.AnvlArray <- function(e1, e2) {
-  if (!missing(e2)) {
-    return(.Call(C_call, operator_rows[[.Generic]], list(e1, e2)))
+  if (missing(e2)) {
+    return(apply_function(.Generic, e1))
   }
-  switch(.Generic,
-    "+" = if (inherits(e1, "AnvlArray")) nv_array(e1) else e1,
-    "-" = nv_negate(e1),
-    "!" = logical_not(e1)
-  )
+  # Not going through the stub saves a fifth of the time on a small array.
+  .Call(C_call, "apply_operator", list(.Generic, e1, e2))
+}
+
+# Without jit(), a function of base R gives plain numbers for plain numbers. So in a trace its method
+# gives a bare value where all operands are bare.
+like_operands <- function(result, ...) {
+  if (inherits(result, "GraphBox")) keep_bare(result, without_nulls(...)) else result
 }
 
 # Against an operand with methods of its own, such as a time series, the array's win. A factor's
@@ -130,55 +126,47 @@ chooseOpsMethod.AnvlArray <- function(x, y, mx, my, cl, reverse) {
 # A generic with further arguments has a method of its own.
 #' @export
 Math.AnvlArray <- function(x, ...) {
-  f <- switch(.Generic,
-    abs = nv_abs, sign = nv_sign, sqrt = nv_sqrt, floor = nv_floor, ceiling = nv_ceiling,
-    trunc = nv_trunc, exp = nv_exp, expm1 = nv_expm1, log1p = nv_log1p, log2 = nv_log2,
-    log10 = nv_log10, cos = nv_cos, sin = nv_sin, tan = nv_tan, cospi = nv_cospi, sinpi = nv_sinpi,
-    tanpi = nv_tanpi, acos = nv_acos, asin = nv_asin, atan = nv_atan, cosh = nv_cosh,
-    sinh = nv_sinh, tanh = nv_tanh, acosh = nv_acosh, asinh = nv_asinh, atanh = nv_atanh,
-    lgamma = nv_lgamma, gamma = nv_gamma, digamma = nv_digamma, cumsum = nv_cumsum,
-    cumprod = nv_cumprod, cummax = nv_cummax, cummin = nv_cummin,
-    trigamma = \(x) nv_psigamma(x, 1L),
-    refuse(.Generic, "not available for arrays")
-  )
   check_no_dots(.Generic, ...)
-  f(x)
+  apply_function(.Generic, x)
 }
 
 #' @export
 log.AnvlArray <- function(x, base = exp(1)) {
   if (missing(base)) {
-    return(nv_log(x))
+    return(apply_function("log", x))
   }
   # Given in the other order, R would hand each to a method under the other's name.
   if (identical(names(sys.call())[2L], "base")) refuse("log", "`base` must come after the array")
-  log_base(x, base)
+  like_operands(log_base(x, base), x, base)
 }
 
 #' @export
 round.AnvlArray <- function(x, digits = 0, ...) {
   check_no_dots("round", ...)
-  round_digits("round", x, digits)
+  if (missing(digits)) {
+    return(apply_function("round", x))
+  }
+  like_operands(round_digits("round", x, digits), x)
 }
 
 #' @export
 is.finite.AnvlArray <- function(x) {
-  nv_is_finite(x)
+  apply_function("is.finite", x)
 }
 
 #' @export
 is.infinite.AnvlArray <- function(x) {
-  nv_is_infinite(x)
+  apply_function("is.infinite", x)
 }
 
 #' @export
 is.nan.AnvlArray <- function(x) {
-  nv_is_nan(x)
+  apply_function("is.nan", x)
 }
 
 #' @export
 is.na.AnvlArray <- function(x) {
-  nv_is_nan(x)
+  apply_function("is.na", x)
 }
 
 utils::globalVariables(".Generic")

@@ -23,7 +23,8 @@ the <- new.env(parent = emptyenv())
   namespace <- asNamespace(pkgname)
   share_array_methods(namespace)
   # R searches every attached package for an operator's own method before it tries the group's.
-  for (operator in names(operator_rows)) {
+  operators <- c("+", "-", "*", "/", "^", "%%", "%/%", "==", "!=", ">", ">=", "<", "<=", "&", "|")
+  for (operator in operators) {
     registerS3method(operator, "AnvlArray", Ops.AnvlArray, namespace)
     registerS3method(operator, "GraphBox", Ops.AnvlArray, namespace)
   }

@@ -25,10 +25,10 @@ NULL
 Summary.AnvlArray <- function(..., na.rm = FALSE) {
   reduce <- switch(.Generic,
     sum = nv_sum, prod = nv_prod, max = nv_max, min = nv_min, range = nv_range,
-    any = \(..., nan_rm) nv_any(...), all = \(..., nan_rm) nv_all(...)
+    any = \(...) any_of("any", ...), all = \(...) all_of("all", ...)
   )
   if (...length() == 1L || is_one_array_with_options(.Generic, ...names())) {
-    return(reduce(..., nan_rm = na.rm))
+    return(like_operands(reduce(..., nan_rm = na.rm), ..1))
   }
   if (.Generic == "range") {
     return(c(min(..., na.rm = na.rm), max(..., na.rm = na.rm)))
@@ -37,7 +37,7 @@ Summary.AnvlArray <- function(..., na.rm = FALSE) {
   operands <- without_nulls(...)
   bare <- vapply(operands, \(x) !is_array(x) || is_bare(x), NA)
   if (any(bare)) operands[bare] <- promote_all(.Generic, operands)[bare]
-  reduce(join_vectors(.Generic, lapply(operands, reduce, nan_rm = na.rm)))
+  like_operands(reduce(join_vectors(.Generic, lapply(operands, reduce, nan_rm = na.rm))), ...)
 }
 
 # Whether any argument has a name. If so, all but the first must be options.
@@ -51,8 +51,7 @@ is_one_array_with_options <- function(caller, names) {
 #' Sum rows by group
 #'
 #' @param x An array, whose first axis runs over the rows.
-#' @param group For each row, a whole number from 1 to `n`. Out of that range an R number is an
-#'   error, and one in an array counts for no group.
+#' @param group For each row, a whole number from 1 to `n`. Any other is an error.
 #' @param n The number of groups.
 #' @return An array like `x` with `n` rows. A group with no rows gives 0.
 #' @examples
@@ -84,14 +83,14 @@ NULL
 mean.AnvlArray <- function(x, trim = 0, na.rm = FALSE, ..., axes = NULL, drop = TRUE) {
   if (!is.numeric(trim) || !identical(as.double(trim), 0)) refuse("mean", "`trim` must be 0")
   check_no_dots("mean", ...)
-  nv_mean(x, axes, drop, na.rm)
+  like_operands(nv_mean(x, axes, drop, na.rm), x)
 }
 
 #' @importFrom stats median
 #' @export
 median.AnvlArray <- function(x, na.rm = FALSE, ..., axes = NULL, drop = TRUE, method = "linear") {
   check_no_dots("median", ...)
-  nv_median(x, axes, drop, method, na.rm)
+  like_operands(nv_median(x, axes, drop, method, na.rm), x)
 }
 
 #' @importFrom stats quantile
@@ -99,7 +98,7 @@ median.AnvlArray <- function(x, na.rm = FALSE, ..., axes = NULL, drop = TRUE, me
 quantile.AnvlArray <- function(x, probs = array(seq(0, 1, 0.25)), na.rm = FALSE, ..., axes = NULL,
                                drop = TRUE, method = "linear") {
   check_no_dots("quantile", ...)
-  nv_quantile(x, probs, axes, drop, method, na.rm)
+  like_operands(nv_quantile(x, probs, axes, drop, method, na.rm), x)
 }
 
 #' Running sums, products and extremes
@@ -149,7 +148,9 @@ sort.AnvlArray <- function(x, decreasing = FALSE, ..., axis = NULL) {
   if (called_by_base_r()) {
     return(sort(elements_of("sort", x), decreasing, ...))
   }
-  nv_sort(x, axis = axis, decreasing = decreasing, ...)
+  # From plain numbers R would drop NA, which changes the shape. This makes the program refuse one.
+  if (is_bare(x)) nv_convert(x == x, "bool")
+  like_operands(nv_sort(x, axis = axis, decreasing = decreasing, ...), x)
 }
 
 #' Functions on the log scale

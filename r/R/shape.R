@@ -21,23 +21,23 @@ NULL
 
 #' @export
 `dim<-.AnvlArray` <- function(x, value) {
-  if (is.null(value)) nv_flatten(x) else nv_reshape(x, value)
+  like_operands(if (is.null(value)) nv_flatten(x) else nv_reshape(x, value), x)
 }
 
 #' @export
 aperm.AnvlArray <- function(a, perm = NULL, ...) {
   check_no_dots("aperm", ...)
-  nv_aperm(a, perm)
+  like_operands(nv_aperm(a, perm), a)
 }
 
 #' @export
 t.AnvlArray <- function(x) {
-  transpose_matrix("t", x)
+  like_operands(transpose_matrix("t", x), x)
 }
 
 #' @export
 rev.AnvlArray <- function(x) {
-  nv_rev(if (called_by_base_r()) nv_flatten(x) else x)
+  like_operands(nv_rev(if (called_by_base_r() || is_bare(x)) nv_flatten(x) else x), x)
 }
 
 #' Bring arrays to one shape or type
@@ -85,15 +85,15 @@ without_nulls <- function(...) {
 
 #' @export
 c.AnvlArray <- function(..., recursive = FALSE, use.names = TRUE) {
-  join_vectors("c", without_nulls(...))
+  like_operands(join_vectors("c", without_nulls(...)), ...)
 }
 
 #' @export
 rbind.AnvlArray <- function(..., deparse.level = 1L) {
-  join_rows("rbind", without_nulls(...))
+  like_operands(join_rows("rbind", without_nulls(...)), ...)
 }
 
 #' @export
 cbind.AnvlArray <- function(..., deparse.level = 1L) {
-  join_columns("cbind", without_nulls(...))
+  like_operands(join_columns("cbind", without_nulls(...)), ...)
 }

@@ -2005,16 +2005,24 @@ active_backend <- function() {
   .Call(C_call, "active_backend", list())
 }
 
-logical_and <- function(e1, e2) {
-  .Call(C_call, "logical_and", list(e1, e2))
+apply_operator <- function(caller, e1, e2) {
+  .Call(C_call, "apply_operator", list(caller, e1, e2))
 }
 
-logical_or <- function(e1, e2) {
-  .Call(C_call, "logical_or", list(e1, e2))
+apply_function <- function(caller, x) {
+  .Call(C_call, "apply_function", list(caller, x))
 }
 
-logical_not <- function(x) {
-  .Call(C_call, "logical_not", list(x))
+keep_bare <- function(result, operands) {
+  .Call(C_call, "keep_bare", list(result, operands))
+}
+
+any_of <- function(caller, x, axes = NULL, drop = TRUE, nan_rm = FALSE) {
+  .Call(C_call, "any_of", list(caller, x, axes, drop, nan_rm))
+}
+
+all_of <- function(caller, x, axes = NULL, drop = TRUE, nan_rm = FALSE) {
+  .Call(C_call, "all_of", list(caller, x, axes, drop, nan_rm))
 }
 
 log_base <- function(x, base) {

@@ -16,8 +16,10 @@
 #' matrix with a column for each axis of `x`.
 #'
 #' An R number out of range is an error. An index in an array or a traced value is known only at run
-#' time: out of range, a read takes the nearest position and a write is dropped. A traced mask can
-#' only be assigned a scalar, since the size of its selection is unknown; see [nv_ifelse()].
+#' time. Out of range, a read of floats gives `NaN` and passes no gradient; any other read, and a
+#' write, is an error. A negative subscript that leaves elements out must be `static`, and a traced
+#' mask can only be assigned a scalar, since the size of the selection would be unknown; see
+#' [nv_ifelse()].
 #'
 #' @param x An array.
 #' @param ... Subscripts. In the `nv_` functions, `!!!` splices a list of them, or of quosures.
@@ -59,7 +61,7 @@ nv_subset_assign <- function(x, ..., value, inplace = FALSE) {
   if (called_by_base_r() && !can_stay_traced(x, subscripts)) {
     return(subset_as_r(x, ...))
   }
-  read_part("[", x, subscripts)
+  like_operands(read_part("[", x, subscripts), x)
 }
 
 #' @rdname subsetting
@@ -69,7 +71,7 @@ nv_subset_assign <- function(x, ..., value, inplace = FALSE) {
   if (called_by_base_r() && !can_stay_traced(x, subscripts)) {
     return(replace_as_r(x, ..., value = value))
   }
-  replace_part("[<-", x, subscripts, value, inplace)
+  like_operands(replace_part("[<-", x, subscripts, value, inplace), x, value)
 }
 
 # The code of base R, as in replace() and sample(), means by a subscript what R means: `m[2]` is an

@@ -57,8 +57,7 @@ array.
 }
 \details{
 Doubles are truncated at an integer type, and a value out of the type's range is an error. \code{NA}
-becomes \code{NaN} in a float, stays the least value of \code{i32} or \code{i64} with a warning, and is
-otherwise an error.
+becomes \code{NaN} in a float, and is otherwise an error.
 }
 \examples{
 nv_array(1:6, shape = c(2, 3))

@@ -15,8 +15,9 @@ nv_convert(x, dtype)
 An array of the same shape.
 }
 \description{
-An array converts unchecked: floats are truncated, and narrower integers wrap. An R value is
-built at \code{dtype} with all its digits, and within its own category must fit.
+Floats are truncated at an integer type. A value that the type cannot hold is an error, \code{NaN} too,
+but an integer array that becomes unsigned wraps. An R value is built at \code{dtype} with all its
+digits. \code{\link[=prim_convert]{prim_convert()}} checks nothing.
 }
 \examples{
 nv_convert(nv_array(c(-2.7, 2.7)), "i32")

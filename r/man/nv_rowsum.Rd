@@ -9,8 +9,7 @@ nv_rowsum(x, group, n)
 \arguments{
 \item{x}{An array, whose first axis runs over the rows.}
 
-\item{group}{For each row, a whole number from 1 to \code{n}. Out of that range an R number is an
-error, and one in an array counts for no group.}
+\item{group}{For each row, a whole number from 1 to \code{n}. Any other is an error.}
 
 \item{n}{The number of groups.}
 }

@@ -60,8 +60,10 @@ Two more can be the only subscript, and give one axis: a mask in the shape of \c
 matrix with a column for each axis of \code{x}.
 
 An R number out of range is an error. An index in an array or a traced value is known only at run
-time: out of range, a read takes the nearest position and a write is dropped. A traced mask can
-only be assigned a scalar, since the size of its selection is unknown; see \code{\link[=nv_ifelse]{nv_ifelse()}}.
+time. Out of range, a read of floats gives \code{NaN} and passes no gradient; any other read, and a
+write, is an error. A negative subscript that leaves elements out must be \code{static}, and a traced
+mask can only be assigned a scalar, since the size of the selection would be unknown; see
+\code{\link[=nv_ifelse]{nv_ifelse()}}.
 }
 \examples{
 m <- nv_matrix(1:6, nrow = 2)

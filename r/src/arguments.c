@@ -17,7 +17,7 @@ sw_value swr_arg_typed(SEXP x, const char *name) { return swr_leaf(x, SWR_TYPES,
 
 sw_value swr_arg_like(SEXP x, const char *name) {
   sw_value like = swr_arg_array(x, name);
-  if (sw_bare_storage(like)) swr_fail("`%s` must be an array: an R value has no dtype", name);
+  if (!sw_dtype_of(like)) swr_fail("`%s` must be an array: an R value has no dtype", name);
   if (sw_kind_of(like) == SW_KIND_ARRAY) {
     sw_device device;
     swr_need(sw_device_of(like, &device));

@@ -42,8 +42,6 @@ static sw_value from_integer64(SEXP data, sw_ints shape, sw_dtype dtype) {
   if (!dtype) dtype = SW_I64;
   if (dtype != SW_I64 && dtype != SW_U64)
     swr_fail("integer64 data needs dtype i64 or ui64, not %s", sw_dtype_name(dtype));
-  if (has_i64_below(REAL_RO(data), XLENGTH(data), INT64_MIN + 1))
-    swr_warn("NA is stored as the least i64");
   return sw_array_from(REAL_RO(data), SW_I64, shape, dtype);
 }
 
@@ -56,9 +54,6 @@ static sw_value from_numbers(SEXP data, sw_ints shape, sw_dtype dtype) {
       return sw_array_from(LOGICAL_RO(data), SW_I32, shape, dtype);
     return sw_array_from(swr_bools(data, "data"), SW_BOOL, shape, dtype);
   }
-  if ((dtype ? dtype : sw_default_int()) == SW_I32 &&
-      has_least_i32(INTEGER_RO(data), XLENGTH(data)))
-    swr_warn("NA is stored as the least i32");
   return sw_array_from(INTEGER_RO(data), SW_I32, shape, dtype);
 }
 

@@ -133,8 +133,6 @@ sw_value swr_list_like(SEXP like, const sw_value *items);
 #define SWR_SCRATCH(type, count) ((type *)R_alloc((size_t)(count) + 1, sizeof(type)))
 /* Why `x` is not numbers that can become an array, as in "a factor"; NULL if it is. */
 const char *swr_not_numbers(SEXP x);
-/* Whether `x` can be a bare value. */
-bool swr_is_bare(SEXP x);
 /* "a list", "a function", ... */
 const char *swr_describe(SEXP x);
 /* The `dim` of `x`, or else its length. */

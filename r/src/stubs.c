@@ -2053,21 +2053,41 @@ static SEXP run_active_backend(SEXP arguments) {
   return SWR_RESULT(sw_backend_name(sw_active_backend()));
 }
 
-static SEXP run_logical_and(SEXP arguments) {
-  sw_value e1 = swr_arg_array(VECTOR_ELT(arguments, 0), "e1");
-  sw_value e2 = swr_arg_array(VECTOR_ELT(arguments, 1), "e2");
-  return SWR_RESULT(sw_logical_and(e1, e2));
+static SEXP run_apply_operator(SEXP arguments) {
+  const char *caller = swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value e1 = swr_arg_array(VECTOR_ELT(arguments, 1), "e1");
+  sw_value e2 = swr_arg_array(VECTOR_ELT(arguments, 2), "e2");
+  return SWR_RESULT(sw_operate(caller, e1, e2));
 }
 
-static SEXP run_logical_or(SEXP arguments) {
-  sw_value e1 = swr_arg_array(VECTOR_ELT(arguments, 0), "e1");
-  sw_value e2 = swr_arg_array(VECTOR_ELT(arguments, 1), "e2");
-  return SWR_RESULT(sw_logical_or(e1, e2));
+static SEXP run_apply_function(SEXP arguments) {
+  const char *caller = swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 1), "x");
+  return SWR_RESULT(sw_operate(caller, x, (sw_value){0}));
 }
 
-static SEXP run_logical_not(SEXP arguments) {
-  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
-  return SWR_RESULT(sw_logical_not(x));
+static SEXP run_keep_bare(SEXP arguments) {
+  sw_value result = swr_arg_array(VECTOR_ELT(arguments, 0), "result");
+  sw_value operands = swr_arg_dots(VECTOR_ELT(arguments, 1), "operands");
+  return SWR_RESULT(sw_keep_bare(result, operands));
+}
+
+static SEXP run_any_of(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 1), "x");
+  sw_ints axes = swr_arg_axes_or_all(VECTOR_ELT(arguments, 2), "axes");
+  unsigned drop = swr_arg_drop(VECTOR_ELT(arguments, 3), "drop");
+  unsigned nan_rm = swr_arg_nan_rm(VECTOR_ELT(arguments, 4), "nan_rm");
+  return SWR_RESULT(sw_any(x, axes, drop | nan_rm));
+}
+
+static SEXP run_all_of(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 1), "x");
+  sw_ints axes = swr_arg_axes_or_all(VECTOR_ELT(arguments, 2), "axes");
+  unsigned drop = swr_arg_drop(VECTOR_ELT(arguments, 3), "drop");
+  unsigned nan_rm = swr_arg_nan_rm(VECTOR_ELT(arguments, 4), "nan_rm");
+  return SWR_RESULT(sw_all(x, axes, drop | nan_rm));
 }
 
 static SEXP run_log_base(SEXP arguments) {
@@ -2222,7 +2242,7 @@ static SEXP run_await_array(SEXP arguments) {
 
 static SEXP run_is_operand(SEXP arguments) {
   SEXP x = swr_arg_object(VECTOR_ELT(arguments, 0), "x");
-  return SWR_RESULT((bool)(swr_is_array_object(x) || swr_is_bare(x)));
+  return SWR_RESULT((bool)(swr_is_array_object(x) || !swr_not_numbers(x)));
 }
 
 static SEXP run_format_array(SEXP arguments) {
@@ -3001,9 +3021,11 @@ const swr_row swr_rows[] = {
     {"default_float", true, 0, run_default_float},
     {"default_int", true, 0, run_default_int},
     {"active_backend", true, 0, run_active_backend},
-    {"logical_and", true, 2, run_logical_and},
-    {"logical_or", true, 2, run_logical_or},
-    {"logical_not", true, 1, run_logical_not},
+    {"apply_operator", false, 3, run_apply_operator},
+    {"apply_function", false, 2, run_apply_function},
+    {"keep_bare", true, 2, run_keep_bare},
+    {"any_of", false, 5, run_any_of},
+    {"all_of", false, 5, run_all_of},
     {"log_base", true, 2, run_log_base},
     {"round_digits", false, 3, run_round_digits},
     {"transpose_matrix", false, 2, run_transpose_matrix},

@@ -101,21 +101,20 @@ const bool *swr_bools(SEXP x, const char *name) {
 
 static bool is_scalar(SEXP x) { return XLENGTH(x) == 1 && Rf_isNull(Rf_getAttrib(x, R_DimSymbol)); }
 
-static bool is_lone_na(SEXP x) {
-  return TYPEOF(x) != REALSXP && is_scalar(x) && Rf_asInteger(x) == NA_INTEGER;
+static bool has_na(SEXP logicals) {
+  const int *elements = LOGICAL_RO(logicals);
+  bool found = false;
+  for (R_xlen_t i = XLENGTH(logicals); i--;) found |= elements[i] == NA_LOGICAL;
+  return found;
 }
 
-bool swr_is_bare(SEXP x) { return !swr_not_numbers(x) && !is_lone_na(x); }
-
-static sw_value bare_value(SEXP x, const path *where) {
-  bool scalar = is_scalar(x);
-  sw_ints shape = scalar ? SW_NONE : swr_data_shape(x);
+static sw_value bare_value(SEXP x) {
+  sw_ints shape = is_scalar(x) ? SW_NONE : swr_data_shape(x);
   if (TYPEOF(x) == REALSXP) return sw_bare(REAL_RO(x), SW_F64, shape);
-  if (is_lone_na(x))
-    swr_fail("`%s` is an NA that is not a double; only NA_real_ stands for NaN", path_text(where));
   if (TYPEOF(x) == INTSXP) return sw_bare(INTEGER_RO(x), SW_I32, shape);
-  if (scalar) return sw_bool(LOGICAL_ELT(x, 0));
-  return sw_bare(swr_bools(x, path_text(where)), SW_BOOL, shape);
+  /* A bool has no NA. R's logicals are integers, whose NA the library knows. */
+  if (has_na(x)) return sw_bare(LOGICAL_RO(x), SW_I32, shape);
+  return shape.count ? sw_bare(swr_bools(x, "x"), SW_BOOL, shape) : sw_bool(LOGICAL_ELT(x, 0));
 }
 
 static sw_value abstract_value(SEXP aval) {
@@ -133,9 +132,9 @@ static sw_value leaf(SEXP x, swr_leaves leaves, const path *where) {
   if (swr_is_array_object(x)) return swr_array_value(x);
   if (leaves != SWR_OPERANDS && Rf_inherits(x, "AbstractArray")) return abstract_value(x);
   if (leaves == SWR_INPUTS) return swr_static(x);
-  if (leaves == SWR_LENIENT && !swr_is_bare(x)) return swr_static(x);
+  if (leaves == SWR_LENIENT && swr_not_numbers(x)) return swr_static(x);
   const char *refusal = swr_not_numbers(x);
-  if (!refusal) return bare_value(x, where);
+  if (!refusal) return bare_value(x);
   swr_fail("`%s` must be an array or R numbers, not %s", path_text(where), refusal);
 }
 
