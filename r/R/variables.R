@@ -11,23 +11,32 @@
 # The watch for `roots`, a list of functions and of the values that reach them.
 watch_variables <- function(roots) {
   search <- list2env(parent = emptyenv(), list(
-    notes = utils::hashtab(), # by lookup
-    visited = utils::hashtab("address"),
-    pending = list(), # values that wait for a visit; a chain of them may be too long to recurse on
+    notes = utils::hashtab("address"), # for each environment, a table by lookup
+    met = utils::hashtab("address"), # the values that have been or will be visited
+    pending = utils::hashtab("address"), # a queue, since a chain may be too long to recurse on
     scopes = list(), # the environments of the functions met
-    called = character(), generics = character(), strings = character(), classes = character()
+    strings = utils::hashtab("address"),
+    called = character(), generics = character(), classes = character()
   ))
   reach(search, roots, emptyenv())
   # A promise that has failed once warns when it is tried again.
   suppressWarnings(while (length(search$pending)) {
     batch <- search$pending
-    search$pending <- list()
-    for (item in batch) visit(search, item$value, item$scope)
+    search$pending <- utils::hashtab("address")
+    utils::maphash(batch, \(value, scope) visit(search, value, scope))
     if (!length(search$pending)) find_unnamed_functions(search)
   })
-  watch <- list()
-  utils::maphash(search$notes, \(key, note) watch[[length(watch) + 1L]] <<- note)
-  watch
+  as.list(do.call(c, lapply(table_values(search$notes), table_values)))
+}
+
+table_values <- function(table) {
+  values <- vector("list", length(table))
+  count <- 0L
+  utils::maphash(table, function(key, value) {
+    count <<- count + 1L
+    values[[count]] <<- value
+  })
+  values
 }
 
 # Lookups
@@ -38,8 +47,9 @@ absent <- as.name("<absent>")
 # Makes a lookup, notes it, and gives what it found. A missing argument or a promise that fails
 # cannot have been read by the trace, and is left out.
 note_lookup <- function(search, how, what, where) {
-  key <- list(match(how, lookups), if (is.character(what)) as.name(what) else what, where)
-  note <- search$notes[[key]] %||% tryCatch(error = \(error) NULL, {
+  key <- list(match(how, lookups), if (is.character(what)) as.name(what) else what)
+  notes <- search$notes[[where]] %||% utils::sethash(search$notes, where, utils::hashtab())
+  note <- notes[[key]] %||% tryCatch(error = \(error) NULL, {
     value <- switch(how,
       variable = get0(what, where, ifnotfound = absent),
       "function" = get0(what, where, "function", ifnotfound = absent),
@@ -48,7 +58,7 @@ note_lookup <- function(search, how, what, where) {
       setting = eval(what, where)
     )
     force(value)
-    utils::sethash(search$notes, key, c(key, list(value)))
+    utils::sethash(notes, key, c(key, list(where, value)))
   })
   note[[4L]]
 }
@@ -76,12 +86,19 @@ user_frames <- function(env) {
 
 # Queues a value that code in the environment `scope` can get at.
 reach <- function(search, value, scope) {
-  if (is.character(value)) search$strings <- c(search$strings, unclass(value))
-  is_leaf <- is_array(value) || is.primitive(value) || inherits(value, "classRepresentation") ||
-    (!is.recursive(value) && is.null(attributes(value)))
-  if (!is_leaf && is.null(search$visited[[value]])) {
-    utils::sethash(search$visited, value, TRUE)
-    search$pending[[length(search$pending) + 1L]] <- list(value = value, scope = scope)
+  if (is.character(value)) utils::sethash(search$strings, value, value)
+  if (leads_on(value) && is.null(search$met[[value]])) {
+    utils::sethash(search$met, value, TRUE)
+    utils::sethash(search$pending, value, scope)
+  }
+}
+
+leads_on <- function(value) {
+  if (is.function(value)) {
+    !is_package_env(environment(value) %||% baseenv())
+  } else {
+    !inherits(value, c("AnvlArray", "GraphBox", "classRepresentation")) &&
+      (is.recursive(value) || !is.null(attributes(value)))
   }
 }
 
@@ -104,7 +121,7 @@ visit <- function(search, value, scope) {
 visit_function <- function(search, f) {
   if (inherits(f, "genericFunction")) {
     reach(search, environment(f)$.MTable, emptyenv()) # its S4 methods
-  } else if (!is_package_env(environment(f))) {
+  } else {
     visit_code(search, call("function", formals(f), body(f)), environment(f))
   }
 }
@@ -197,33 +214,27 @@ has_own_accessor <- function(x, scope) {
   is.object(x) && any(vapply(method_names(c("$", "[["), class(x)), is_defined, NA))
 }
 
-# The functions that run without the code calling them by name.
-find_unnamed_functions <- function(search) {
-  for (frame in unique(unlist(lapply(search$scopes, user_frames)))) {
-    for (name in Filter(\(name) may_be_called(search, name), candidate_names(search, frame))) {
-      follow(search, "function", name, frame)
-    }
-  }
-  if (length(search$classes)) find_class_methods(search)
-}
-
-candidate_names <- function(search, frame) {
-  names <- setdiff(bound_names(frame), "...")
-  names[names %in% search$strings | grepl(".", names, fixed = TRUE)]
-}
-
 # What S3 dispatches on, where there is no class attribute to find.
 implicit_classes <- c(
   "default", "numeric", "double", "integer", "logical", "character", "list", "function", "matrix",
   "array", "AnvlArray", "GraphBox"
 )
 
-# Whether `name` is given as text, as in do.call("g", args), or is that of an S3 method for a generic
-# or a class that the search has met. A string may be the name of a class.
-may_be_called <- function(search, name) {
-  dots <- gregexpr(".", name, fixed = TRUE)[[1L]]
-  any(substring(name, 1L, dots - 1L) %in% search$generics) ||
-    any(c(name, substring(name, dots + 1L)) %in% c(search$strings, implicit_classes))
+# The functions that run without the code calling them: those given as text, as in do.call("g", x),
+# and the S3 methods of the generics and classes met. Any string may be the name of a class.
+find_unnamed_functions <- function(search) {
+  strings <- c(unlist(table_values(search$strings), use.names = FALSE), implicit_classes)
+  for (frame in unique(unlist(lapply(search$scopes, user_frames)))) {
+    names <- setdiff(bound_names(frame), "...")
+    dots <- gregexpr(".", names, fixed = TRUE)
+    # Each name at each of its dots. One without a dot is its own class.
+    whole <- rep(names, lengths(dots))
+    generic <- substring(whole, 1L, unlist(dots) - 1L)
+    class <- substring(whole, unlist(dots) + 1L)
+    chosen <- whole %in% strings | class %in% strings | generic %in% search$generics
+    for (name in unique(whole[chosen])) follow(search, "function", name, frame)
+  }
+  if (length(search$classes)) find_class_methods(search)
 }
 
 # Methods that are registered, and those that do not exist yet and would take over.

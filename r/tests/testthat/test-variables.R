@@ -238,3 +238,20 @@ test_that("a saved function holds neither old values nor keys", as_user({
   testthat::expect_identical(as.vector(unserialize(bytes)(1, 0)), 3)
   testthat::expect_lt(length(serialize(environment(f)$.state$cache, NULL)), 100)
 }))
+
+test_that("global and attached variables are followed", {
+  output <- in_new_process({
+    show <- \(f) cat(as.vector(f(1)), "")
+    attach(list(k = 2), name = "first")
+    f <- jit(\(x) x * k)
+    g <- jit(\(x, k = 0) x * globalenv()$k)
+    show(f)
+    detach("first")
+    attach(list(k = 3))
+    show(f)
+    for (k in 4:5) for (h in c(f, g)) show(h)
+    rm(k)
+    show(f)
+  })
+  expect_identical(output, "2 3 4 4 5 5 3 ")
+})
