@@ -78,7 +78,7 @@ conda_install() {
   die "cannot install $*: put these on the PATH, or micromamba, mamba or conda to fetch them"
 }
 
-R_PACKAGES=(bit64 lintr mirai remotes roxygen2 testthat withr)
+R_PACKAGES=(bit64 digest lintr mirai pkgload remotes roxygen2 testthat withr)
 
 r_is_suitable() {
   "$1" --vanilla -e 'found <- vapply(commandArgs(TRUE), \(p) system.file(package = p), "")' \

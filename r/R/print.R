@@ -43,7 +43,9 @@ format.AnvlArray <- function(x, ...) {
 
 #' @export
 format.GraphBox <- function(x, ...) {
-  if (...length() || called_by_base_r()) refuse("format", no_elements[["traced"]], ". Show it with nv_print().")
+  if (...length() || called_by_base_r()) {
+    refuse("format", no_elements[["traced"]], "; show it with nv_print()")
+  }
   sprintf("GraphBox(%s)", format(aval_of("format", x)))
 }
 

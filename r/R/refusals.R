@@ -57,9 +57,9 @@ advice_for <- function(name) {
 }
 
 general_advice <- paste(
-  "Use an nv_ function: nv_if() for `if` and `&&`, nv_while() or nv_scan() for a loop. Put an array",
-  "first in c(), sum() and max(), and before `[`, as in `nv_array(y)[i]`. Sizes and the ends of a",
-  "range must be `static`; for a moving window, write `x[i + 0:2]`. See ?base_r."
+  "Use an nv_ function: nv_if() for `if` and `&&`, nv_while() or nv_scan() for a loop. Put an",
+  "array first in c(), sum() and max(), and before `[`, as in `nv_array(y)[i]`. Sizes and the ends",
+  "of a range must be `static`; for a moving window, write `x[i + 0:2]`. See ?base_r."
 )
 
 advice <- local({
@@ -68,7 +68,7 @@ advice <- local({
     each(assignments, "Make the target an array first, as in `x <- nv_array(x)`."),
     each(c("isTRUE", "isFALSE"), "Branch with nv_if(), or for each element with nv_ifelse()."),
     each(c("seq", "numeric", "vector"), "Make the argument that gives the size `static`."),
-    each(c("unlist", "sapply", "vapply"), "Use vectorize(), or join a list with do.call(c, items)."),
+    each(c("unlist", "sapply", "vapply"), "Use vectorize(), or do.call(c, items) to join."),
     each(c("cat", "sprintf", "message", "paste", "paste0"), "Show it with nv_print()."),
     each(c("matrix", "array"), "Use nv_reshape(), or nv_broadcast_to() to repeat."),
     each(c("apply", "Vectorize"), "Use vectorize(), or the `axes` of a reduction."),

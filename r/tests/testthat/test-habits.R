@@ -50,7 +50,7 @@ test_that("what reads elements works on an array and fails in a trace, also in b
   }
 })
 
-test_that("what needs only the type or the shape is right in a trace too, on short and long arrays", {
+test_that("what needs only the type or the shape is right in a trace too, at any length", {
   habits <- expression(
     is.numeric(m), is.numeric(m > 0), is.logical(m > 0), is.matrix(m), is.matrix(m[1, ]), isTRUE(m),
     drop(m[1:1, ]), drop(m[1:1, 1:1]), `attr<-`(m, "dim", NULL), `attr<-`(m, "dim", rev(dim(m))),

@@ -7,8 +7,7 @@ swept_inputs <- list(
   list(matrix(c(4, NaN, 2, 5, 7, 3), 3), "f64"),
   list(matrix(c(4, 1, 1, 3), 2), "f32"),
   list(array(c(3L, 1L, 2L, 2L), c(2, 1, 2)), "i32"),
-  list(c(3L, 1L, 2L), "i8"),
-  list(c(3L, 1L, 2L, 7L), "ui8"),
+  list(c(100L, -100L, 120L, 7L), "i8"),
   list(c(NaN, NaN, 2, 2, Inf), "f64"),
   list(matrix(c(1, 4, 2), 1), "f64"),
   list(c(3, -1, 2, 2), "i64"),
@@ -29,7 +28,7 @@ is_documented <- function(call, data) {
     compares && anyNA(data)
 }
 
-# What must agree: the values, names and shape. R is not consistent about one axis, or about NaN.
+# What must agree: the values and the shape. R is not consistent about one axis, or about NaN.
 essence <- function(x) {
   if (inherits(x, "AnvlArray")) x <- if (is_arrayish(x)) as_array(x) else unclass(x)
   if (inherits(x, "integer64")) x <- structure(as.double(x), dim = dim(x))
@@ -55,30 +54,42 @@ in_trace <- function(f, x) {
   fill(result, traced)[[1L]]
 }
 
-test_that("base R gives R's answer or an error, eagerly and in a trace", {
+# For each way of calling that gave no error, whether it gave R's answer.
+verdicts <- function(call, data, x) {
+  f <- as.function(c(alist(x = ), call), globalenv())
+  expected <- outcome(f(data))
+  if (is.null(expected) || is_documented(call, data)) {
+    return(logical())
+  }
+  actuals <- list(
+    eager = outcome(f(x)), traced = outcome(in_trace(f, x)),
+    plain = if (dtype_name(x) %in% c("f64", "i32", "bool")) outcome(in_trace(f, data))
+  )
+  agrees <- \(actual) isTRUE(all.equal(actual, expected, tolerance = 1e-5))
+  vapply(actuals[lengths(actuals) > 0L], agrees, NA)
+}
+
+test_that("base R gives R's answer or an error: eagerly, traced, and on plain arguments", {
   withr::local_preserve_seed()
   local_backend("kernels")
+  # Compiling each function to byte code would take a fifth of the time.
+  level <- compiler::enableJIT(0)
+  withr::defer(compiler::enableJIT(level))
   wrong <- character()
-  answered <- list(eager = character(), traced = character())
+  answered <- cbind(eager = logical(length(swept_calls)), traced = FALSE, plain = FALSE)
   for (input in swept_inputs) {
     data <- input[[1L]]
-    shape <- dim(data) %||% if (length(data) == 1L) integer() else length(data)
-    x <- nv_array(data, shape, input[[2L]])
-    for (call in swept_calls) {
-      f <- as.function(c(alist(x = ), call), globalenv())
-      expected <- outcome(f(data))
-      if (is.null(expected) || is_documented(call, data)) next
-      actuals <- list(eager = outcome(f(x)), traced = outcome(in_trace(f, x)))
-      for (mode in names(Filter(Negate(is.null), actuals))) {
-        answered[[mode]] <- union(answered[[mode]], deparse1(call))
-        if (!isTRUE(all.equal(actuals[[mode]], expected, tolerance = 1e-5))) {
-          wrong <- c(wrong, paste(mode, deparse1(call), "of", format(x), if (anyNA(data)) "NaN"))
-        }
+    x <- nv_array(data, dim(data) %||% length(data)[length(data) != 1L], input[[2L]])
+    for (i in seq_along(swept_calls)) {
+      right <- verdicts(swept_calls[[i]], data, x)
+      answered[i, names(right)] <- TRUE
+      for (way in names(right)[!right]) {
+        wrong <- c(wrong, paste(way, deparse1(swept_calls[[i]]), "of", deparse1(input)))
       }
     }
   }
   expect_identical(wrong, character())
   # Errors alone would keep the promise too.
-  expect_gt(length(answered$eager), 440)
-  expect_gt(length(answered$traced), 200)
+  expect_gt(sum(answered[, "eager"]), 440)
+  expect_gt(min(colSums(answered)), 200)
 })
