@@ -6,6 +6,8 @@ source("bench/programs.R")
 
 as_plain <- function(x) if (length(shape(x)) > 1) as_array(x) else as.vector(as_array(x))
 
+# programs.R defines `programs` and `versions`.
+# nolint start: object_usage_linter.
 prepare <- function(name, mode, path) {
   inputs <- nv_read(path)
   if (name %in% names(versions)) {
@@ -20,6 +22,7 @@ prepare <- function(name, mode, path) {
     lower = \() repr(stablehlo(trace_fn(program, inputs))[[1]])
   )
 }
+# nolint end
 
 time_calls <- function(run, calls) {
   start <- Sys.time()

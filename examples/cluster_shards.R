@@ -22,7 +22,7 @@ load_shard <- function(number) {
   assign("objective", objective, globalenv())
   NULL
 }
-evaluate_shard <- function(part, beta) objective[[part]](beta)
+evaluate_shard <- function(part, beta) get("objective", globalenv())[[part]](beta)
 
 start_workers <- function(count) {
   # Workers read these variables as they start, both for swage and for the BLAS.

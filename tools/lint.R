@@ -1,5 +1,16 @@
-# Lints every R file of the checkout with the package's settings.
+# Lints the R files that are named, or else all of the checkout, with the package's settings.
 options(lintr.linter_file = normalizePath("r/.lintr"))
-lints <- lintr::lint_dir(".", pattern = "[.]R$", exclusions = list("build"))
-print(lints)
-quit(status = length(lints) > 0)
+
+# The check for undefined variables must see the package's names, and those of its tests' helpers.
+# Its R code loads without the compiled part, whose routines are named here.
+suppressWarnings(pkgload::load_all("r", compile = FALSE, quiet = TRUE))
+routines <- grep("(DL_FUNC)", readLines("r/src/init.c"), fixed = TRUE, value = TRUE)
+for (name in sub('.*"(\\w+)".*', "C_\\1", routines)) assign(name, NULL)
+
+files <- commandArgs(trailingOnly = TRUE)
+if (!length(files)) {
+  files <- grep("^build/", dir(pattern = "[.]R$", recursive = TRUE), value = TRUE, invert = TRUE)
+}
+lints <- lapply(files, lintr::lint)
+for (found in lints[lengths(lints) > 0L]) print(found)
+quit(status = any(lengths(lints) > 0L))

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the R package's tarball and checks it, where an error or a warning fails. Then runs the
+# Builds the R package's tarball and checks it, where even a note fails. Then runs the
 # examples and the manual's code, and installs the package from git.
 source "$(dirname "$0")/env.sh"
 
@@ -30,9 +30,7 @@ env --default-signal=INT R CMD check --no-manual swage_*.tar.gz || {
   die "R CMD check failed"
 }
 grep -h '^\[ FAIL' swage.Rcheck/tests/*.Rout | tail -n 1
-if grep -q '^Status:.*\(WARNING\|ERROR\)' swage.Rcheck/00check.log; then
-  die "R CMD check gave a warning"
-fi
+grep -qx 'Status: OK' swage.Rcheck/00check.log || die "R CMD check gave a warning or a note"
 
 export R_LIBS=$work/swage.Rcheck${R_LIBS:+:$R_LIBS}
 say "The R examples"

@@ -6,7 +6,7 @@ new_example <- function(reverse = NULL) {
   }
   primitive <- new_primitive("example", static = "k", function(lhs, rhs, k = 1) {
     operands <- apply_promotion(list(lhs = lhs, rhs = rhs), promotion_rdata_common())
-    graph_desc_add(self, operands, list(k = k), infer)$y
+    graph_desc_add(self, operands, list(k = k), infer)$y # nolint: object_usage_linter.
   })
   primitive[["stablehlo"]] <- function(lhs, rhs, k, output_types) {
     stopifnot(current_platform() == "cpu", eq_type(output_types[[1]], to_abstract(lhs)))

@@ -166,11 +166,11 @@ test_that("methods are followed", as_user({
   .S3method("mean", "swage_test_disc", \(x, ...) k)
   other <- structure(1, class = "swage_test_disc")
   expect_follows(\(x) x * mean(other), k <- 6)
-  setGeneric("swageTestSize", \(x) standardGeneric("swageTestSize"), where = environment()) |>
+  setGeneric("swage_test_size", \(x) standardGeneric("swage_test_size"), where = environment()) |>
     suppressMessages() |>
     capture.output()
-  setMethod("swageTestSize", "numeric", \(x) k, where = environment())
-  expect_follows(\(x) x * swageTestSize(1), k <- 7)
+  setMethod("swage_test_size", "numeric", \(x) k, where = environment()) # nolint
+  expect_follows(\(x) x * swage_test_size(1), k <- 7)
 }))
 
 test_that("what the function does not read causes no trace", {
