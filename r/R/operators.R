@@ -126,8 +126,9 @@ chooseOpsMethod.AnvlArray <- function(x, y, mx, my, cl, reverse) {
 # A generic with further arguments has a method of its own.
 #' @export
 Math.AnvlArray <- function(x, ...) {
+  result <- apply_function(.Generic, x)
   check_no_dots(.Generic, ...)
-  apply_function(.Generic, x)
+  result
 }
 
 #' @export

@@ -24,7 +24,8 @@ NULL
 #' @export
 Summary.AnvlArray <- function(..., na.rm = FALSE) {
   reduce <- switch(.Generic,
-    sum = nv_sum, prod = nv_prod, max = nv_max, min = nv_min, range = nv_range,
+    sum = nv_sum, prod = \(x, ...) nv_prod(as_r_multiplies(x), ...),
+    max = nv_max, min = nv_min, range = nv_range,
     any = \(...) any_of("any", ...), all = \(...) all_of("all", ...)
   )
   if (...length() == 1L || is_one_array_with_options(.Generic, ...names())) {
@@ -38,6 +39,11 @@ Summary.AnvlArray <- function(..., na.rm = FALSE) {
   bare <- vapply(operands, \(x) !is_array(x) || is_bare(x), NA)
   if (any(bare)) operands[bare] <- promote_all(.Generic, operands)[bare]
   like_operands(reduce(join_vectors(.Generic, lapply(operands, reduce, nan_rm = na.rm))), ...)
+}
+
+# R multiplies plain integers as doubles.
+as_r_multiplies <- function(x) {
+  if (is_bare(x)) x * 1 else x
 }
 
 # Whether any argument has a name. If so, all but the first must be options.

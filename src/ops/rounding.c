@@ -86,8 +86,11 @@ static sw_value mod(sw_value a, sw_value b) {
   sw_value rest = swi_binary(SWI_REMAINDER, operands[0], b);
   if (!swi_dtype_in(dtype, SWI_SIGNED)) return rest;
   rest = sw_add(rest, sw_ifelse(opposite_signs(rest, b), b, 0));
-  /* A tiny remainder of the other sign is lost in that sum, which leaves `b` itself. */
-  return swi_is_float(dtype) ? swi_snap(rest, sw_eq(rest, b), swi_full_like(rest, 0)) : rest;
+  /* A tiny remainder of the other sign is lost in that sum, which leaves `b` itself. R then gives
+   * 0, unless `b` is so large that whole numbers are lost too. */
+  if (!swi_is_float(dtype)) return rest;
+  sw_value is_lost = sw_and(sw_eq(rest, b), sw_le(sw_abs(b), 1 / DBL_EPSILON));
+  return swi_snap(rest, is_lost, swi_full_like(rest, 0));
 }
 
 sw_value(sw_mod)(sw_value a, sw_value b) { return SWI_OP("mod", mod(a, b)); }

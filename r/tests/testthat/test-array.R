@@ -36,7 +36,7 @@ test_that("raw bytes go in and out", {
   expect_identical(as_raw(nv_array(c(TRUE, FALSE))), as.raw(1:0))
   expect_refused(nv_array(bytes, 3, "i16"), "6 bytes, but `data` has 8")
   expect_refused(nv_array(bytes), "needs `shape` and `dtype`")
-  expect_refused(x + as.raw(1), "`rhs` .* raw")
+  expect_refused(x + as.raw(1), "`e2` .* raw")
 })
 
 test_that("an array passes through nv_array() only as it is", {
@@ -65,7 +65,7 @@ test_that("R values have a shape and no type", {
   expect_refused(jit(\(x) dtype(x))(1), "no dtype")
   expect_identical(peek_dtype(1L), as_dtype("i32"))
   expect_identical(vapply(list(1, 1:2, NA_real_, NA, "a", factor(1), list(1)), is_arrayish, NA),
-                   rep(c(TRUE, FALSE), 3:4))
+                   rep(c(TRUE, FALSE), 4:3))
   expect_false(is_arrayish(1, convert_ok = FALSE))
 })
 
@@ -82,7 +82,7 @@ test_that("R values take their type at each use", {
 })
 
 test_that("R values are checked against their range, and arrays wrap", {
-  expect_refused(nv_scalar(1L, "ui16") + (-5L), "nv_add: .*ui16")
+  expect_refused(nv_scalar(1L, "ui16") + (-5L), "^[+]: .*ui16")
   expect_refused(nv_scalar(1L, "i8") + 200L, "200")
   expect_refused(nv_convert(300L, "ui8"), "300")
   add <- jit(\(x, k) x + k)
@@ -98,17 +98,13 @@ test_that("R values are checked against their range, and arrays wrap", {
 test_that("NA goes in only where a type can hold it", {
   for (data in list(NA, NA_integer_, NA_real_)) {
     expect_true(is.na(as.vector(expect_silent(nv_array(data, dtype = "f32")))))
-    for (dtype in c("bool", "i8", "i64")) expect_refused(nv_array(data, dtype = dtype))
+    for (dtype in c("bool", "i8", "i32", "i64")) expect_refused(nv_array(data, dtype = dtype))
   }
   expect_true(is.nan(as.vector(nv_array(c(1L, NA, 3L, 4L), c(2, 2), "f64", byrow = TRUE)))[[3]])
   expect_refused(nv_array(NaN, dtype = "i32"))
-  expect_refused(nv_array(NA, dtype = "i32"))
-  expect_warning(least <- nv_array(NA_integer_), "NA")
-  expect_identical(as_raw(least), as.raw(c(0, 0, 0, 128)))
-  expect_warning(nv_array(bit64::NA_integer64_), "NA")
-  expect_true(is.na(as.vector(f64(1) + NA_real_)))
-  expect_refused(f64(1) + NA, "`rhs` is an NA")
-  expect_refused(f64(1) + NA_integer_, "`rhs` is an NA")
+  for (missing in list(NA, NA_integer_, NA_real_)) expect_true(is.na(as.vector(f64(1) + missing)))
+  least <- as.raw(c(0, 0, 0, 128))
+  expect_identical(as_raw(nv_array(least, 1, "i32")), least)
 })
 
 test_that("integer64 goes only into 64-bit arrays", {

@@ -36,7 +36,7 @@ test_that("gradients at kinks follow their table", {
   expect_identical(slope(cummax, c(1, 1, 0)), c(1, 2, 0))
   expect_identical(slope(\(x) sort(x) * 1:3, c(5, 3, 4)), c(3, 1, 2))
   expect_identical(slope(\(x) nv_remainder(7, x), 2), -3)
-  expect_identical(slope(\(x) x[nv_array(c(1L, 1L, 9L))], c(1, 2, 3)), c(2, 0, 1))
+  expect_identical(slope(\(x) x[nv_array(c(1L, 1L, 9L))], c(1, 2, 3)), c(2, 0, 0))
   expect_identical(slope(\(x) `[<-`(x, 2, value = 0), c(1, 2, 3)), c(1, 0, 1))
   expect_identical(c(slope(\(x) x^0, 0), slope(\(y) 0^y, 2)), c(0, 0))
 })

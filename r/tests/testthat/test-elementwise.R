@@ -13,7 +13,7 @@ test_that("arithmetic and rounding agree with base R", {
   )
   expect_refused(nv_round(1.5, "up"), 'nv_round: `method` must be "nearest_even" or "afz"')
   expect_refused(trunc(nv_scalar(1.5), 2), "trunc: takes no further arguments")
-  expect_refused(abs(nv_scalar(1L, "ui8")), "nv_abs: .*ui8")
+  expect_refused(abs(nv_scalar(1L, "ui8")), "^abs: .*ui8")
   expect_refused(nv_clamp(nv_scalar(1L), 0, 1), "nv_clamp")
 })
 

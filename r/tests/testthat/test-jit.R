@@ -93,7 +93,7 @@ test_that("inside a trace a jitted function is just the function", {
 test_that("a traced value that outlives its trace is an error", {
   leaked <- NULL
   jit(\(x) leaked <<- x)(1)
-  expect_refused(leaked + 1, "nv_add: .*trace has ended", "swage_error_stale")
+  expect_refused(leaked + 1, "^[+]: .*trace has ended", "swage_error_stale")
 })
 
 test_that("donation spends an array that has a matching output, on each back end", {
@@ -119,7 +119,7 @@ test_that("a program runs where its arrays are, or where it is told to", {
   expect_identical(device(jit(\() nv_scalar(1, device = "cpu:1"))()), device(far))
   expect_identical(device(with_default_device("cpu:1", jit(\(x) x)(1))), device(far))
   expect_refused(jit(`+`)(near, far), "cpu:0 and cpu:1", "swage_error_device")
-  expect_refused(near + far, "nv_add", "swage_error_device")
+  expect_refused(near + far, "^[+]: ", "swage_error_device")
   moved <- await(jit(\(x) x + far, device = "cpu:1")(near))
   expect_identical(list(as.vector(moved), device(moved)), list(3, device(far)))
 })

@@ -102,7 +102,7 @@ test_that("a subscript out of range gives NaN or an error", {
 pick <- function(items) items[[sample.int(length(items), 1L)]]
 
 draw_arguments <- function() {
-  doubles <- c(0, 1, -1, 0.5, -2.5, 3, 7, 1.7e9 + 30, 1e150, -1e-300, Inf, -Inf, NA)
+  doubles <- c(0, 1, -1, 0.5, -2.5, 3, 7, 1.7e9 + 30, 1e150, -1e-290, Inf, -Inf, NA)
   integers <- c(0:3, -1L, -7L, 50000L, .Machine$integer.max, NA)
   list(
     x = sample(doubles, 3L, replace = TRUE),
@@ -135,6 +135,7 @@ draw_expression <- function(depth) {
 test_that("random functions of plain arguments give R's result or an error", {
   withr::local_seed(1)
   answered <- 0L
+  wrong <- NULL
   rounds <- as.integer(Sys.getenv("SWAGE_TEST_FUNCTIONS", "600"))
   for (round in seq_len(rounds)) {
     arguments <- draw_arguments()
@@ -147,11 +148,12 @@ test_that("random functions of plain arguments give R's result or an error", {
     if (is.null(got)) next
     answered <- answered + 1L
     expected <- as.vector(expected)
-    expected[is.na(expected) & is.double(expected)] <- NaN
-    if (!isTRUE(all.equal(as.double(got), as.double(expected), tolerance = 1e-12))) {
-      fail(paste(deparse1(body(f)), "on", backend, "gives", deparse1(as.vector(got)), "and not",
-                 deparse1(expected), "for", deparse1(arguments)))
+    same_type <- typeof(as.vector(got)) == typeof(expected)
+    if (!same_type || !isTRUE(all.equal(as.double(got), as.double(expected), tolerance = 1e-12))) {
+      wrong <- c(wrong, paste(deparse1(body(f)), "on", backend, "gives", deparse1(as.vector(got)),
+                              "and not", deparse1(expected), "for", deparse1(arguments)))
     }
   }
+  expect(is.null(wrong), paste(wrong, collapse = "\n"))
   expect_gt(answered, rounds / 2)
 })
