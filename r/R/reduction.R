@@ -29,7 +29,7 @@ Summary.AnvlArray <- function(..., na.rm = FALSE) {
     any = \(...) any_of("any", ...), all = \(...) all_of("all", ...)
   )
   if (...length() == 1L || is_one_array_with_options(.Generic, ...names())) {
-    return(like_operands(reduce(..., nan_rm = na.rm), ..1))
+    return(as_r_summarises(.Generic, reduce(..., nan_rm = na.rm), ..1))
   }
   if (.Generic == "range") {
     return(c(min(..., na.rm = na.rm), max(..., na.rm = na.rm)))
@@ -38,7 +38,14 @@ Summary.AnvlArray <- function(..., na.rm = FALSE) {
   operands <- without_nulls(...)
   bare <- vapply(operands, \(x) !is_array(x) || is_bare(x), NA)
   if (any(bare)) operands[bare] <- promote_all(.Generic, operands)[bare]
-  like_operands(reduce(join_vectors(.Generic, lapply(operands, reduce, nan_rm = na.rm))), ...)
+  result <- reduce(join_vectors(.Generic, lapply(operands, reduce, nan_rm = na.rm)))
+  as_r_summarises(.Generic, result, ...)
+}
+
+# The extremes of plain logicals are integers.
+as_r_summarises <- function(generic, result, ...) {
+  result <- like_operands(result, ...)
+  if (is_bare(result) && !generic %in% c("any", "all")) +result else result
 }
 
 # R multiplies plain integers as doubles.

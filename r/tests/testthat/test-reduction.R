@@ -24,7 +24,7 @@ test_that("reductions agree with base R", {
   expect_refused(sum(x, x, axes = 1), "^sum: ")
   expect_refused(sum(x, axis = 1), "^sum: ")
   expect_refused(nv_sum(x, c(1, -1)), "nv_sum")
-  expect_refused(any(x), "nv_any: .*bool")
+  expect_refused(any(x), "^any: .*bool")
 })
 
 test_that("an R value beside an array is reduced at the array's type", {
