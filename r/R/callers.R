@@ -38,13 +38,14 @@ called_by_base_r <- function() {
 }
 
 # The user's call of base R that has led to frame number `frame`, through no code but R's and the
-# package's. NULL if the user called the package, or wrote that frame's function.
-users_call <- function(frame) {
+# package's. NULL if the user called the package, or wrote that frame's function, and
+# unless `relays` count, if the call is of one.
+users_call <- function(frame, relays = FALSE) {
   call <- NULL
   while (frame > 0L) {
     in_base <- is_base_frame(frame)
     if (!in_base && !identical(environment(sys.function(frame)), topenv())) break
-    call <- if (in_base && !is_relay(frame)) sys.call(frame)
+    call <- if (in_base && (relays || !is_relay(frame))) sys.call(frame)
     frame <- caller_of(frame)
   }
   call

@@ -21,8 +21,9 @@
 #'   `format(x)` describes the array. A comparison with `NaN` is false. See [subsetting], [joining]
 #'   and [comparison].
 #' * An array has no names. `setNames()` gives R data.
-#' * It has a class, so `is.vector()` is false, and it is never `identical()` to R data. The same
-#'   holds for a traced value.
+#' * It has a class, so `is.vector()` and `inherits(x, "numeric")` are false, and `identical()` and
+#'   `all.equal()` find it unlike R data. The same holds for a traced value, also one
+#'   that stands for a plain R argument.
 #' * Base R sees `i64`, `ui32` and `ui64` as doubles. From 2^53 on `order()` and `paste()` are exact
 #'   and most functions refuse, but those that allow no method, such as `which.max()` and `cat()`,
 #'   see the nearest double.
@@ -76,13 +77,14 @@ as_flat <- function(x) {
 
 #' @export
 all.equal.AnvlArray <- function(target, current, ...) {
+  elements <- read_array("all.equal", target, FALSE, TRUE)
   if (!is_array(current)) {
     return(paste("target is an array, current is", class(current)[[1L]]))
   }
   if (dtype(target) != dtype(current)) {
     return(paste0("target is ", dtype(target), ", current is ", dtype(current)))
   }
-  all.equal(as_array(target, check = FALSE), as_array(current, check = FALSE), ...)
+  all.equal(elements, read_array("all.equal", current, FALSE, TRUE), ...)
 }
 
 # What testthat's expectations compare in place of the object.

@@ -23,7 +23,7 @@ no_elements <- c(
 explain_refusal <- function(error, reason, frame) {
   if (reason == "donated") raise_error(no_elements[[reason]], match("stale", error_kinds), NULL)
   message <- paste0(no_elements[[reason]], ", so R cannot compute with it")
-  call <- users_call(frame) %||% if_assignment(conditionCall(error))
+  call <- users_call(frame, relays = TRUE) %||% if_assignment(conditionCall(error))
   if (is.null(call)) message <- paste0(message, ". ", general_advice)
   raise_error(message, call = call)
 }

@@ -51,7 +51,7 @@ check_function <- function(caller, x, name = deparse(substitute(x))) {
 }
 
 check_flag <- function(caller, x, name = deparse(substitute(x))) {
-  if (!isTRUE(x) && !isFALSE(x)) refuse(caller, "`", name, "` must be TRUE or FALSE")
+  if (is_array(x) || !isTRUE(x) && !isFALSE(x)) refuse(caller, "`", name, "` must be TRUE or FALSE")
 }
 
 # For a method whose generic has `...`. An argument that was ignored would change what a call means.

@@ -29,8 +29,9 @@ anywhere.
 \code{format(x)} describes the array. A comparison with \code{NaN} is false. See \link{subsetting}, \link{joining}
 and \link{comparison}.
 \item An array has no names. \code{setNames()} gives R data.
-\item It has a class, so \code{is.vector()} is false, and it is never \code{identical()} to R data. The same
-holds for a traced value.
+\item It has a class, so \code{is.vector()} and \code{inherits(x, "numeric")} are false, and \code{identical()} and
+\code{all.equal()} find it unlike R data. The same holds for a traced value, also one
+that stands for a plain R argument.
 \item Base R sees \code{i64}, \code{ui32} and \code{ui64} as doubles. From 2^53 on \code{order()} and \code{paste()} are exact
 and most functions refuse, but those that allow no method, such as \code{which.max()} and \code{cat()},
 see the nearest double.

@@ -199,9 +199,10 @@ swr_pair swr_arg_two_columns(SEXP x, const char *name) {
 /* Flags and names */
 
 bool swr_arg_flag(SEXP x, const char *name) {
+  if (swr_is_array_object(x))
+    swr_fail("`%s` must be TRUE or FALSE; in a jitted function, make it `static`", name);
   if (!Rf_isLogical(x) || XLENGTH(x) != 1 || LOGICAL_ELT(x, 0) == NA_LOGICAL)
-    swr_fail("`%s` must be TRUE or FALSE%s", name,
-             swr_is_array_object(x) ? "; in a jitted function, make it `static`" : "");
+    swr_fail("`%s` must be TRUE or FALSE", name);
   return LOGICAL_ELT(x, 0);
 }
 
