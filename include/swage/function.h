@@ -91,4 +91,10 @@ SW_API sw_value sw_task_run(sw_task task, int count, const sw_fn *functions);
 /* Whether this thread records operations rather than running them. */
 SW_API bool sw_tracing(void);
 
+/* For a binding whose language evaluates arguments lazily, so that work meant for outside a trace
+ * may be recorded inside it. If `x` is a traced value whose trace has ended, and depends on none of
+ * that trace's arguments, this records or runs its operations again. If it does depend on one, the
+ * result is poison. Any other `x` comes back as it is. */
+SW_API sw_value sw_recompute(sw_value x);
+
 #endif

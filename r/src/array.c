@@ -125,11 +125,21 @@ static sw_value with_dim_of(SEXP x, sw_value value, SEXP sizes) {
   return same ? value : swr_checked(sw_reshape(value, shape_seen(x)));
 }
 
+sw_value swr_revived(SEXP x, SEXP owner) {
+  sw_value value = sw_recompute(swr_owned(owner));
+  if (value.id == swr_owned(owner).id || sw_kind_of(value) != SW_KIND_ARRAY) return value;
+  swr_own(owner, value);
+  Rf_setAttrib(x, R_ClassSymbol, array_class);
+  describe_dtype(x, sw_dtype_of(value));
+  return value;
+}
+
 sw_value swr_array_value(SEXP x) {
   SEXP owner = swr_owner(x);
   if (!owner) return from_elements(x);
-  sw_value value = swr_owned(owner);
-  if (!value.id) refuse_spent();
+  if (!swr_owned(owner).id) refuse_spent();
+  sw_value value = swr_revived(x, owner);
+  if (sw_kind_of(value) == SW_KIND_POISON) swr_raise(sw_check(value));
   return swr_is_overwritten(x) ? from_elements(x) : with_dim_of(x, value, swr_sizes(owner));
 }
 

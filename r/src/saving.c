@@ -5,6 +5,7 @@
 /* A value without data is stored as its shape, so that it cannot stop a workspace being saved. */
 static SEXP pack(void *x) {
   SEXP owner = swr_owner(x);
+  if (!sw_tracing()) swr_revived(x, owner);
   size_t size;
   bool is_array = sw_kind_of(swr_owned(owner)) == SW_KIND_ARRAY;
   if (!is_array || sw_pack(swr_owned(owner), NULL, 0, &size) == SW_ERR_STALE)

@@ -6,7 +6,11 @@
 #include "backend/pjrt/pjrt.h"
 #include "runtime/trace.h"
 
-static void finalize(swi_object *object) { swi_buffer_release(((swi_operand *)object)->buffer); }
+static void finalize(swi_object *object) {
+  swi_operand *operand = (swi_operand *)object;
+  swi_buffer_release(operand->buffer);
+  swi_trace_release(operand->trace);
+}
 
 swi_operand *swi_operand_new(sw_kind kind, const swi_type *type, sw_value *handle) {
   /* A traced value's type belongs to its graph. */

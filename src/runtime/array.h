@@ -9,6 +9,8 @@
 #include "ir/graph.h"
 #include "runtime/handle.h"
 
+typedef struct swi_trace swi_trace;
+
 /* What has become of any NaN among the floats that a bool was computed from. Where R would have NA,
  * a bool has true or false, and can no longer skip it. */
 typedef enum { SWI_NAN_UNKNOWN, SWI_NAN_IS_FALSE, SWI_NO_NAN } swi_nan_trace;
@@ -23,7 +25,7 @@ typedef struct {
   uint64_t call;     /* the call that made an array from no placed one; see swi_names_device() */
   _Atomic(swi_buffer *) buffer; /* of an array until it is donated, and of a bare array */
   swi_scalar scalar;            /* of a bare scalar */
-  uint64_t trace;               /* of a traced value: the serial number of its trace, */
+  swi_trace *trace;             /* of a traced value: a reference to its trace, */
   const swi_node *node; /* and its node, whose dtype need not be the storage of a bare one, */
   int input;            /* or if it is a bare input, which one */
 } swi_operand;

@@ -9,37 +9,15 @@
 /* Well above the nesting of graphs: transformations stack traces that add no level. */
 enum { MAX_TRACE_DEPTH = 4 * SWI_MAX_GRAPH_DEPTH };
 
-/* An input whose dtype is known only once all its uses are. */
-typedef struct {
-  const swi_type *type; /* with the storage type */
-  int position;
-  swi_node *uses[SWI_DTYPE_END];
-} bare_input;
-
-struct swi_trace {
-  swi_trace *outer;
-  uint64_t serial;
-  int depth;
-  atomic_bool open;
-  swi_graph *graph;
-  sw_value argument;
-  SWI_VEC(bare_input) bare_inputs;
-  SWI_VEC(sw_value) captures;
-  swi_map capture_nodes; /* by swi_capture_key() */
-  sw_device pinned[2];
-};
-
 static _Thread_local swi_trace *innermost;
 
 bool sw_tracing(void) { return innermost != NULL; }
 
-static swi_trace *find_trace(uint64_t serial) {
-  swi_trace *trace = innermost;
-  while (trace && trace->serial != serial) trace = trace->outer;
-  return trace;
+bool swi_trace_is_open(const swi_trace *trace) {
+  const swi_trace *open = innermost;
+  while (open && open != trace) open = open->outer;
+  return open != NULL;
 }
-
-bool swi_trace_is_open(uint64_t serial) { return find_trace(serial) != NULL; }
 
 void swi_trace_pin(sw_device device) {
   for (swi_trace *trace = innermost; trace; trace = trace->outer) {
@@ -48,14 +26,19 @@ void swi_trace_pin(sw_device device) {
   }
 }
 
-static sw_value traced(const swi_trace *trace, const swi_node *node) {
+static swi_operand *new_traced(swi_trace *trace, const swi_type *type, sw_value *handle) {
+  swi_operand *value = swi_operand_new(SW_KIND_TRACED, type, handle);
+  if (!value) return NULL;
+  trace->references++;
+  value->trace = trace;
+  return value;
+}
+
+static sw_value traced(swi_trace *trace, const swi_node *node) {
   if (!node) return swi_poison();
   sw_value handle;
-  swi_operand *value = swi_operand_new(SW_KIND_TRACED, node->type, &handle);
-  if (value) {
-    value->trace = trace->serial;
-    value->node = node;
-  }
+  swi_operand *value = new_traced(trace, node->type, &handle);
+  if (value) value->node = node;
   return handle;
 }
 
@@ -63,7 +46,7 @@ sw_value swi_trace_literal(sw_dtype dtype, swi_scalar value) {
   return traced(innermost, swi_graph_add_literal(innermost->graph, dtype, value));
 }
 
-static swi_node *use_at(swi_trace *trace, bare_input *input, sw_dtype dtype) {
+static swi_node *use_at(swi_trace *trace, swi_bare_input *input, sw_dtype dtype) {
   swi_type type = *input->type;
   type.dtype = dtype;
   if (!input->uses[dtype]) input->uses[dtype] = swi_graph_new_input(trace->graph, &type);
@@ -71,31 +54,28 @@ static swi_node *use_at(swi_trace *trace, bare_input *input, sw_dtype dtype) {
 }
 
 sw_value swi_trace_use_bare(const swi_operand *input, sw_dtype dtype) {
-  swi_trace *owner = find_trace(input->trace);
+  swi_trace *owner = input->trace;
   return traced(owner, use_at(owner, &owner->bare_inputs.items[input->input], dtype));
 }
 
 sw_value swi_trace_as_bare(sw_value x, sw_dtype storage) {
   const swi_operand *typed = swi_operand_of(x);
   if (!typed) return swi_poison();
-  swi_trace *owner = find_trace(typed->trace);
+  swi_trace *owner = typed->trace;
   swi_type type = *typed->type;
   type.dtype = storage;
   const swi_type *shared = swi_graph_intern(owner->graph, &type);
   if (!shared) return swi_poison();
   sw_value handle;
-  swi_operand *bare = swi_operand_new(SW_KIND_TRACED, shared, &handle);
+  swi_operand *bare = new_traced(owner, shared, &handle);
   if (bare) {
     bare->bare = true;
-    bare->trace = typed->trace;
     bare->node = typed->node;
   }
   return handle;
 }
 
-sw_value swi_trace_as_typed(const swi_operand *bare) {
-  return traced(find_trace(bare->trace), bare->node);
-}
+sw_value swi_trace_as_typed(const swi_operand *bare) { return traced(bare->trace, bare->node); }
 
 /* The node of the innermost trace for a typed operand, which it captures if that is from outside.
  */
@@ -104,7 +84,7 @@ static const swi_node *node_of(sw_value x) {
   const swi_operand *operand = swi_operand_of(x);
   if (!operand) return NULL;
   const swi_node *node = operand->node;
-  if (node && operand->trace == trace->serial) return node;
+  if (node && operand->trace == trace) return node;
   if (node && node->kind == SWI_NODE_LITERAL)
     return swi_graph_add_literal(trace->graph, node->type->dtype, node->literal);
 
@@ -136,7 +116,8 @@ sw_status swi_trace_record(swi_prim prim, const swi_params *params, int n_in, co
     if (!nodes[i]) return swi_failure();
   }
   const swi_stmt *stmt = swi_graph_add_stmt(innermost->graph, prim, params, n_in, nodes);
-  if (!stmt) return swi_failure();
+  swi_recorded recorded = {stmt, swi_current.call};
+  if (!stmt || !SWI_PUSH(&innermost->log, recorded)) return swi_failure();
   for (int i = 0; i < stmt->n_out; i++) {
     out[i] = traced(innermost, &stmt->out[i]);
     SWI_TRY(sw_check(out[i]));
@@ -149,13 +130,12 @@ sw_status swi_trace_record(swi_prim prim, const swi_params *params, int n_in, co
 static sw_value add_input(swi_trace *trace, const swi_operand *abstract) {
   swi_graph *graph = trace->graph;
   if (!abstract->bare) return traced(trace, swi_graph_add_input(graph, abstract->type));
-  bare_input input = {.type = abstract->type, .position = graph->inputs.count};
+  swi_bare_input input = {.type = abstract->type, .position = graph->inputs.count};
   if (!SWI_PUSH(&trace->bare_inputs, input) || !SWI_PUSH(&graph->inputs, NULL)) return swi_poison();
   sw_value handle;
-  swi_operand *value = swi_operand_new(SW_KIND_TRACED, abstract->type, &handle);
+  swi_operand *value = new_traced(trace, abstract->type, &handle);
   if (value) {
     value->bare = true;
-    value->trace = trace->serial;
     value->input = trace->bare_inputs.count - 1;
   }
   return handle;
@@ -171,7 +151,6 @@ static sw_value add_inputs(swi_trace *trace) {
 }
 
 swi_trace *swi_trace_begin(sw_value argument, sw_value *traced_argument) {
-  static _Atomic uint64_t last_serial;
   int depth = innermost ? innermost->depth + 1 : 0;
   if (depth == MAX_TRACE_DEPTH) {
     swi_record(SW_ERR_LIMIT, "traces nest deeper than the limit of %d", MAX_TRACE_DEPTH);
@@ -180,7 +159,7 @@ swi_trace *swi_trace_begin(sw_value argument, sw_value *traced_argument) {
   swi_trace *trace = swi_failed(argument) ? NULL : swi_calloc(1, sizeof *trace);
   if (!trace) return NULL;
   trace->outer = innermost;
-  trace->serial = ++last_serial;
+  trace->references = 1;
   trace->depth = depth;
   trace->argument = swi_retain(argument);
   trace->graph = swi_graph_new();
@@ -197,12 +176,18 @@ swi_trace *swi_trace_begin(sw_value argument, sw_value *traced_argument) {
 void swi_trace_abort(swi_trace *trace) {
   if (!trace) return;
   /* Another thread's stack still points to it, so it must stay. */
-  if (trace->open && !find_trace(trace->serial)) return;
+  if (trace->open && !swi_trace_is_open(trace)) return;
   /* Whoever began the inner ones frees them. */
   for (; trace->open; innermost = innermost->outer) innermost->open = false;
+  swi_trace_release(trace);
+}
+
+void swi_trace_release(swi_trace *trace) {
+  if (!trace || --trace->references) return;
   for (int i = 0; i < trace->captures.count; i++) swi_release(trace->captures.items[i]);
   swi_free(trace->captures.items);
   swi_free(trace->bare_inputs.items);
+  swi_free(trace->log.items);
   swi_map_free(&trace->capture_nodes);
   swi_graph_release(trace->graph);
   swi_release(trace->argument);
@@ -213,7 +198,7 @@ void swi_trace_abort(swi_trace *trace) {
 
 /* The narrowest dtype that holds all the uses. Integers come as floats only if they have no use as
  * integers: an NA among them then becomes NaN, where otherwise it is refused. */
-static sw_dtype upload_dtype(const bare_input *input) {
+static sw_dtype upload_dtype(const swi_bare_input *input) {
   sw_dtype upload = SW_NO_DTYPE;
   for (sw_dtype dtype = SW_BOOL; dtype <= SW_F64; dtype++) {
     if (!input->uses[dtype] || (upload && swi_is_float(dtype) && !swi_is_float(upload))) continue;
@@ -231,7 +216,7 @@ static sw_status settle_bare_inputs(swi_trace *trace) {
   swi_graph *graph = trace->graph;
   int recorded = graph->stmts.count;
   for (int i = 0; i < trace->bare_inputs.count; i++) {
-    bare_input *input = &trace->bare_inputs.items[i];
+    swi_bare_input *input = &trace->bare_inputs.items[i];
     const swi_node *source = use_at(trace, input, upload_dtype(input));
     if (!source) return swi_failure();
     graph->inputs.items[input->position] = source;

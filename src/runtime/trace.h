@@ -6,7 +6,33 @@
 
 #include "runtime/array.h"
 
-typedef struct swi_trace swi_trace;
+/* An input whose dtype is known only once all its uses are. */
+typedef struct {
+  const swi_type *type; /* with the storage type */
+  int position;
+  swi_node *uses[SWI_DTYPE_END];
+} swi_bare_input;
+
+/* A statement, and the user's call that it is part of. */
+typedef struct {
+  const swi_stmt *stmt;
+  uint64_t call;
+} swi_recorded;
+
+/* A trace lasts as long as its traced values, which sw_recompute() can use after it has ended. */
+struct swi_trace {
+  atomic_int references;
+  swi_trace *outer;
+  int depth;
+  atomic_bool open;
+  swi_graph *graph;
+  sw_value argument;
+  SWI_VEC(swi_bare_input) bare_inputs;
+  SWI_VEC(sw_value) captures;
+  swi_map capture_nodes; /* by swi_capture_key() */
+  SWI_VEC(swi_recorded) log;
+  sw_device pinned[2];
+};
 
 /* The object behind a sw_graph: a graph and what it closed over. */
 typedef struct {
@@ -31,12 +57,13 @@ sw_value swi_closed_new(swi_graph *graph, const sw_value *captures, const swi_cl
 /* Begins a trace. Each abstract leaf of `argument` becomes an input: *traced is the same tree with
  * traced values in their place. NULL on failure. */
 swi_trace *swi_trace_begin(sw_value argument, sw_value *traced);
-/* Ends and frees the trace, and gives a sw_graph or poison. A bare leaf of `result` takes the dtype
- * of the leaf in the same place of `hint` if there is one and its category allows, else its
+/* Ends and releases the trace, and gives a sw_graph or poison. A bare leaf of `result` takes the
+ * dtype of the leaf in the same place of `hint` if there is one and its category allows, else its
  * default. */
 sw_value swi_trace_end(swi_trace *trace, sw_value result, sw_value hint);
-/* Frees a trace, and abandons any begun inside it. */
+/* Ends and releases a trace, and abandons any begun inside it. */
 void swi_trace_abort(swi_trace *trace);
+void swi_trace_release(swi_trace *trace);
 /* `tree` with an abstract value for each array, bare, traced or abstract leaf that `selected`
  * flags; NULL selects all. */
 sw_value swi_abstract_tree(sw_value tree, const bool *selected);
@@ -57,8 +84,8 @@ sw_value swi_trace_as_bare(sw_value x, sw_dtype storage);
 sw_value swi_trace_as_typed(const swi_operand *bare);
 /* Notes in the traces under way that their program must run on `device`. */
 void swi_trace_pin(sw_device device);
-/* Whether the trace with this serial number is under way in this thread. */
-bool swi_trace_is_open(uint64_t serial);
+/* Whether the trace is under way in this thread. */
+bool swi_trace_is_open(const swi_trace *trace);
 /* Equal for captures that are the same array, or the same node. */
 static inline uint64_t swi_capture_key(sw_value capture) {
   const swi_operand *operand = (const swi_operand *)swi_peek(capture);

@@ -72,6 +72,30 @@ static sw_value read_traced(sw_value x, void *data) {
   return isnan(sw_item(x)) ? sw_error("%s", sw_last_error()) : x;
 }
 
+/* Leaves behind the sum of the array in `values[0]`, and that times the argument. */
+static sw_value leave_values(sw_value x, void *data) {
+  sw_value *values = data;
+  values[1] = sw_add(sw_sum(values[0], SW_ALL, 0), 1);
+  values[2] = sw_mul(values[1], x);
+  for (int i = 1; i <= 2; i++) assert_ok(sw_keep(values[i]));
+  return values[2];
+}
+
+static sw_value use_recomputed(sw_value x, void *value) {
+  return sw_mul(x, sw_recompute(*(sw_value *)value));
+}
+
+static void a_value_that_needs_no_argument_can_be_recomputed(void **state) {
+  sw_value values[3] = {VECTOR(SW_F64, 1, 2, 3)};
+  assert_ok(
+      sw_check(sw_trace(sw_closure(leave_values, values), sw_abstract_bare(SW_F64, SW_NONE))));
+  assert_values(sw_recompute(values[1]), 7);
+  assert_values(sw_call(sw_jit(sw_closure(use_recomputed, &values[1])), 2.0), 14);
+  assert_error(sw_recompute(values[2]), "after its trace has ended");
+  assert_values(sw_recompute(values[0]), 1, 2, 3);
+  for (int i = 1; i <= 2; i++) assert_ok(sw_release(values[i]));
+}
+
 static void failures_end_the_trace(void **state) {
   assert_error(sw_trace(sw_closure(give_text, NULL), SCALAR(SW_F32, 1)),
                "trace: `[1]` of the result: needs an array, not text");
@@ -115,6 +139,7 @@ int main(void) {
       TEST(a_bare_input_arrives_at_its_widest_use),
       TEST(a_literal_leaves_no_wider_type),
       TEST(a_traced_value_ends_with_its_trace),
+      TEST(a_value_that_needs_no_argument_can_be_recomputed),
       TEST(failures_end_the_trace),
       TEST(ending_a_task_abandons_those_inside),
       TEST(endless_recursion_is_an_error),
