@@ -36,6 +36,8 @@ foreach(program ${programs})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 target_link_libraries(faults_fuzz fuzz_targets)
+add_executable(stablehlo_modules backend/stablehlo_modules.c)
+target_link_libraries(stablehlo_modules swage_static)
 
 # Sanitizers slow the compiler, so only some tests have generated code built with them.
 if(SWAGE_SANITIZE)

@@ -14,9 +14,11 @@ fuzz)
   options=(-DSWAGE_TESTS=ON -DSWAGE_FUZZ=ON -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug
     "-DSWAGE_SANITIZE=address,undefined" "-DCMAKE_C_FLAGS_DEBUG=-O1 -g1 -fsanitize=fuzzer-no-link")
   ;;
+# clang's UBSan knows of faults that gcc's does not, such as an offset from a null pointer.
+undefined) options=("${checked[@]}" -DCMAKE_C_COMPILER=clang -DSWAGE_SANITIZE=undefined -DCMAKE_C_FLAGS_DEBUG=-g1) ;;
 clang) options=(-DCMAKE_C_COMPILER=clang -DSWAGE_WERROR=ON -DCMAKE_BUILD_TYPE=None) ;;
 device) options=(-DSWAGE_TESTS=ON "${bare[@]}") ;;
-*) die "usage: $0 release|address|thread|clang|fuzz|device [TARGET...]" ;;
+*) die "usage: $0 release|address|thread|undefined|clang|fuzz|device [TARGET...]" ;;
 esac
 shift
 

@@ -4,7 +4,7 @@ source "$(dirname "$0")/env.sh"
 
 # All at once and first, since two installers cannot run at the same time.
 need_compiler
-need_packages libcmocka-dev libopenblas-dev ninja-build
+need_packages libblas3 libclang-rt-dev libcmocka-dev liblapack3 libopenblas-dev ninja-build tcc
 for program in clang clang-format clang-tidy git pkg-config shellcheck; do need_program $program; done
 need_program c++ g++
 need_plugin

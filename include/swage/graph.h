@@ -45,7 +45,8 @@ SW_API sw_value sw_graph_describe(sw_graph graph);
 /* Text: a StableHLO module whose function `name` takes the constants, then the inputs. `donate`
  * holds positions in the argument list, whose leaves may share memory with outputs. If the graph
  * has checks, the function has one more result, f64[3], whose first element is 0 unless one of them
- * failed. */
+ * failed. The module makes no custom call, so JAX and others can run it: factorisations are
+ * decomposed, and prints are dropped. */
 SW_API sw_value sw_graph_stablehlo(sw_graph graph, const char *name, sw_ints donate,
                                    sw_platform platform);
 

@@ -80,7 +80,8 @@ print.PJRTLoadedExecutable <- function(x, ...) {
 
 #' Lower a graph to StableHLO
 #'
-#' The function takes the graph's constants, then its inputs.
+#' The function takes the graph's constants, then its inputs. It needs nothing of swage's, so JAX and
+#' other users of StableHLO can run it: factorisations are written out, and prints are dropped.
 #'
 #' @param graph An `AnvlGraph` from [trace_fn()].
 #' @param id The function's name.

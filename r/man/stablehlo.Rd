@@ -45,7 +45,8 @@ local_platform(platform, envir = parent.frame())
 rule of a \link[=new_primitive]{user's primitive} is running, and otherwise \code{NULL}.
 }
 \description{
-The function takes the graph's constants, then its inputs.
+The function takes the graph's constants, then its inputs. It needs nothing of swage's, so JAX and
+other users of StableHLO can run it: factorisations are written out, and prints are dropped.
 }
 \examples{
 graph <- trace_fn(function(x) x * 2, list(x = nv_aval("f32", 3)))

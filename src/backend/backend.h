@@ -9,6 +9,7 @@ typedef struct {
   sw_device device;
   /* Per input, the output whose memory it may become, or -1. NULL if none is donated. */
   const int *aliases;
+  bool standalone; /* the text is for other consumers, so it cannot call the library */
 } swi_target;
 
 /* A back end's program embeds this as its first member. Threads may run one at the same time. */

@@ -2,6 +2,7 @@
 #include "runtime/bind.h"
 
 #include "backend/kernels/kernels.h"
+#include "backend/sums.h"
 #include "runtime/promote.h"
 #include "runtime/trace.h"
 #include "runtime/tree.h"
@@ -40,6 +41,8 @@ static sw_status run_kernel(const application *a, bool placed, swi_arena *spill,
   for (int i = 0; i < a->n_in; i++) types[i] = swi_type_of(a->in[i]);
   for (int i = 0; i < a->n_out; i++) types[a->n_in + i] = &results[i];
   SWI_TRY(swi_infer(a->prim, a->params, a->n_in, types, results));
+  if (a->n_in > 1 && swi_is_long_sum(a->prim, a->params, types[0], types[1]))
+    return swi_stage(a->n_out, bind_staged, (void *)a, out);
   for (int i = 0; i < a->n_in; i++) {
     swi_buffer *buffer = swi_operand_of(a->in[i])->buffer;
     buffers[i] =

@@ -105,7 +105,8 @@ static sw_status build(swi_executable *e, sw_value graph, sw_ints donate, unsign
     e->aliases = room;
     for (int i = 0; i < count; i++) room[i] = aliases[i];
   }
-  e->program = compile_for(e->backend, closed->graph, &(swi_target){e->device, e->aliases});
+  e->program = compile_for(e->backend, closed->graph,
+                           &(swi_target){.device = e->device, .aliases = e->aliases});
   return e->program ? SW_OK : swi_failure();
 }
 
@@ -206,16 +207,16 @@ sw_executable sw_compile(sw_fn f, sw_value argument, const sw_compile_options *o
 
 static sw_value lower(sw_value graph, const char *name, sw_ints donate, sw_platform platform) {
   if ((unsigned)platform > SW_CUDA) return swi_invalid("%d is no platform", (int)platform);
-  sw_device device = {platform ? platform : SW_CPU, 0};
-  swi_keep keep = swi_is_host(device) ? SWI_KEEP_FACTORISATIONS : SWI_KEEP_NO_FACTORISATIONS;
-  const swi_closed *closed = swi_closed_of(swi_decompose(graph, keep));
+  /* Rewriting removes the checks that cannot fail, and keeps the constants that the caller knows.
+   */
+  const swi_closed *closed =
+      swi_closed_of(simplified(swi_decompose(graph, SWI_KEEP_NO_FACTORISATIONS), SW_PASS_REWRITE));
   const int *aliases = closed ? find_aliases(closed, donate) : NULL;
   if (!aliases) return swi_poison();
   swi_checks checks = {0};
   swi_graph *threaded = swi_thread_checks(closed->graph, &checks);
-  char *text = threaded
-                   ? swi_stablehlo(threaded, name ? name : "main", &(swi_target){device, aliases})
-                   : NULL;
+  swi_target target = {{platform ? platform : SW_CPU, 0}, aliases, .standalone = true};
+  char *text = threaded ? swi_stablehlo(threaded, name ? name : "main", &target) : NULL;
   swi_graph_release(threaded);
   swi_free(checks.items);
   return swi_text_value(text);

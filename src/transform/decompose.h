@@ -11,8 +11,8 @@ typedef enum {
   SWI_KEEP_NO_FACTORISATIONS     /* for other devices and exported C */
 } swi_keep;
 
-/* A sw_graph with the same inputs and outputs, and no opaque operation; `graph` itself if nothing
- * needed replacing. Users' rules may add captures. */
+/* A sw_graph with the same inputs and outputs, and no opaque operation or long sum of f32; `graph`
+ * itself if nothing needed replacing. Users' rules may add captures. */
 sw_value swi_decompose(sw_value graph, swi_keep keep);
 
 #endif

@@ -60,7 +60,8 @@ static void donation_spares_a_buffer_that_is_shared(void **state) {
   swi_graph *graph = swi_graph_new();
   const swi_node *x = swi_graph_add_input(graph, &type);
   swi_graph_add_output(graph, swi_graph_add_stmt(graph, SWI_NEGATE, NULL, 1, &x)->out);
-  swi_program *program = swi_pjrt_compile(graph, &(swi_target){other, (int[]){0}});
+  swi_program *program =
+      swi_pjrt_compile(graph, &(swi_target){.device = other, .aliases = (int[]){0}});
   assert_non_null(program);
 
   swi_buffer *host = swi_buffer_view(NULL, (int32_t[]){4, 5}, 1, NULL), *result;

@@ -52,6 +52,30 @@ static void shares_large_products_between_threads(void **state) {
                 scrambled_integers(SW_F32, SW_INTS(40, 30, 9, 7)));
 }
 
+/* Integers are not cut, and are the reference. */
+static void check_cut_product(sw_ints a_shape, sw_ints b_shape, const sw_ints axes[4]) {
+  sw_value a = scrambled_integers(SW_I32, a_shape), b = scrambled_integers(SW_I32, b_shape);
+  assert_same(
+      swi_dot(sw_convert(a, SW_F32), sw_convert(b, SW_F32), axes[0], axes[1], axes[2], axes[3]),
+      sw_convert(swi_dot(a, b, axes[0], axes[1], axes[2], axes[3]), SW_F32), 0);
+}
+
+static void cuts_a_long_f32_product_along_any_axes(void **state) {
+  check_cut_product(SW_INTS(3, 2, 5003), SW_INTS(5003, 4, 2),
+                    (sw_ints[]){SW_INTS(2), SW_INTS(0), SW_INTS(1), SW_INTS(2)});
+  check_cut_product(SW_INTS(70, 2, 90, 3), SW_INTS(90, 3, 70),
+                    (sw_ints[]){SW_INTS(0, 2), SW_INTS(2, 0), SW_INTS(3), SW_INTS(1)});
+  check_cut_product(SW_INTS(24, 25, 26), SW_INTS(26, 24, 25),
+                    (sw_ints[]){SW_INTS(0, 1, 2), SW_INTS(1, 2, 0), SW_NONE, SW_NONE});
+  check_cut_product(SW_INTS(0, 5000), SW_INTS(5000, 2),
+                    (sw_ints[]){SW_INTS(1), SW_INTS(0), SW_NONE, SW_NONE});
+
+  /* This result is too large to keep one for each piece. */
+  sw_value tall = sw_ones(SW_INTS(4099, 1100), SW_F32), counts = swi_crossprod(tall, tall);
+  assert_values(sw_min(counts, SW_ALL, 0), 4099);
+  assert_values(sw_max(counts, SW_ALL, 0), 4099);
+}
+
 static void fills_both_triangles_of_a_gram_matrix(void **state) {
   for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++) {
     sw_value x = matrix(dtype, 75, 70, PLAIN);
@@ -203,15 +227,11 @@ static void convolves_many_features_and_few(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(multiplies_every_shape_in_every_layout),
-      TEST(shares_large_products_between_threads),
-      TEST(fills_both_triangles_of_a_gram_matrix),
-      TEST(narrow_integers_wrap_and_bools_do_not),
-      TEST(blends_into_a_strided_result),
-      TEST(convolves_many_features_and_few),
-      TEST(leaves_out_blocks_of_zeros),
-      TEST(a_block_of_zeros_times_infinity_is_nan),
-      TEST(zero_times_nan_is_nan),
+      TEST(multiplies_every_shape_in_every_layout), TEST(shares_large_products_between_threads),
+      TEST(cuts_a_long_f32_product_along_any_axes), TEST(fills_both_triangles_of_a_gram_matrix),
+      TEST(narrow_integers_wrap_and_bools_do_not),  TEST(blends_into_a_strided_result),
+      TEST(convolves_many_features_and_few),        TEST(leaves_out_blocks_of_zeros),
+      TEST(a_block_of_zeros_times_infinity_is_nan), TEST(zero_times_nan_is_nan),
       TEST(solves_around_zeros_on_every_side),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -84,7 +84,7 @@ static sw_status run(swi_graph *graph, bool compiled, double *memory, bool writa
   static int32_t start = 1;
   for (int i = 0; i < LENGTH; i++) memory[i] = 1;
   swi_program *program =
-      compiled ? swi_kernels_compile(graph, &(swi_target){SWI_HOST, NULL}) : NULL;
+      compiled ? swi_kernels_compile(graph, &(swi_target){.device = SWI_HOST}) : NULL;
   swi_buffer *out[2], *in[] = {swi_buffer_adopt(SWI_HOST, memory, 0, writable, NULL, NULL),
                                swi_buffer_adopt(SWI_HOST, &start, 0, false, NULL, NULL)};
   const swi_stmt *loop = graph->stmts.items[0];

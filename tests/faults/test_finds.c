@@ -36,7 +36,7 @@ static void a_convolution_of_padding_alone(void **state) {
 
 static sw_value one(sw_value x, void *data) { return SCALAR(SW_F64, 1); }
 
-/* Its graph has no inputs. Only clang's UBSan sees the fault. */
+/* Its graph has no inputs. Only clang's UBSan sees the fault, so tools/test-c.sh uses that too. */
 static void a_derivative_along_nothing(void **state) {
   sw_value nothing = sw_list(0, NULL, NULL);
   assert_values(sw_call(sw_pushforward(FN(one), nothing), nothing), 0);

@@ -61,6 +61,7 @@ void swi_hlo_call_kernel(swi_hlo *hlo, const swi_hlo_use *use) {
 
 /* A side effect keeps the call, but only the token keeps its place. */
 void swi_hlo_lower_print(swi_hlo *hlo, const swi_hlo_use *use) {
+  if (hlo->standalone) return;
   swi_hlo_value pair[] = {hlo->token, use->in[0]};
   swi_hlo_values operands = {2, pair}, result = swi_hlo_one(&hlo->token);
   begin_call(hlo, SWI_PRINT_CALL, use->stmt, operands, result);

@@ -1,5 +1,6 @@
 /* Lowering products, convolutions and factorisations. */
 #include "backend/stablehlo/rules.h"
+#include "backend/sums.h"
 #include "base/error.h"
 
 static const char *const precisions[] = {[SWI_PRECISION_HIGHEST] = "HIGHEST",
@@ -11,11 +12,8 @@ static const char *const precisions[] = {[SWI_PRECISION_HIGHEST] = "HIGHEST",
 static const double KERNEL_PRODUCT_WORK = 1 << 17;
 
 static bool kernel_is_faster(const swi_hlo *hlo, const swi_hlo_use *use) {
-  if (!swi_is_host(hlo->device) || use->out[0].dtype != SW_F64) return false;
-  sw_ints contracting = use->params->dot.lhs_contracting;
-  double inner = 1;
-  for (int i = 0; i < contracting.count; i++)
-    inner *= (double)use->in[0].shape.items[contracting.items[i]];
+  if (hlo->standalone || !swi_is_host(hlo->device) || use->out[0].dtype != SW_F64) return false;
+  double inner = (double)swi_term_count(use->params, use->stmt->in[0]->type);
   return inner >= 8 &&
          inner * (double)swi_element_count(use->stmt->out[0].type) >= KERNEL_PRODUCT_WORK;
 }

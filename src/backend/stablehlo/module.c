@@ -112,7 +112,7 @@ static void put_function(swi_hlo *hlo, const swi_graph *graph, const char *name,
 }
 
 char *swi_stablehlo(const swi_graph *graph, const char *name, const swi_target *target) {
-  swi_hlo hlo = {.device = target->device};
+  swi_hlo hlo = {.device = target->device, .standalone = target->standalone};
   put_function(&hlo, graph, name, target->aliases);
   char *module = hlo.failed ? NULL : swi_text_take(&hlo.text);
   swi_text_free(&hlo.text);

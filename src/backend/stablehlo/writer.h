@@ -21,6 +21,7 @@ typedef struct {
   int next_id, indent;
   bool failed; /* with the error recorded */
   sw_device device;
+  bool standalone;     /* as in swi_target */
   swi_hlo_value token; /* the latest, in a graph that prints */
   swi_arena arena;
 } swi_hlo;

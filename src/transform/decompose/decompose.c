@@ -2,9 +2,11 @@
 #include "transform/decompose.h"
 
 #include "backend/kernels/kernels.h"
+#include "backend/sums.h"
 #include "runtime/control.h"
 #include "runtime/tree.h"
 #include "transform/decompose/factorisations.h"
+#include "transform/decompose/sums.h"
 #include "transform/opaque.h"
 #include "transform/quiet.h"
 
@@ -13,9 +15,14 @@ typedef struct {
   int expansions; /* of opaque operations, one inside the other */
 } policy;
 
+static bool is_long_sum(const swi_stmt *stmt) {
+  return stmt->n_in > 1 &&
+         swi_is_long_sum(stmt->prim, stmt->params, stmt->in[0]->type, stmt->in[1]->type);
+}
+
 static bool must_replace(const swi_stmt *stmt, const void *context) {
   swi_keep keep = ((const policy *)context)->keep;
-  if (!swi_is_factorisation(stmt->prim)) return stmt->prim == SWI_OPAQUE;
+  if (!swi_is_factorisation(stmt->prim)) return stmt->prim == SWI_OPAQUE || is_long_sum(stmt);
   const swi_type *matrix = stmt->in[0]->type;
   if (keep == SWI_KEEP_NO_FACTORISATIONS || !swi_kernel_factorises(stmt->prim, matrix->dtype))
     return true;
@@ -87,6 +94,10 @@ static sw_status bind_decomposed(const swi_stmt *stmt, const sw_value *in, sw_va
                                  void *context) {
   policy *rules = context;
   if (stmt->prim == SWI_OPAQUE) return bind_expansion(stmt, in, out, *rules);
+  if (is_long_sum(stmt)) {
+    *out = swi_decompose_long_sum(stmt->prim, stmt->params, in);
+    return sw_check(*out);
+  }
   if (must_replace(stmt, rules))
     return swi_decompose_factorisation(stmt->prim, stmt->params, in, out);
   swi_graph *graphs[2];
@@ -102,7 +113,9 @@ static sw_value decompose(sw_value handle, policy rules) {
   const swi_closed *result =
       swi_closed_of(retrace(closed->graph, closed->graph->n_captures, closed->captures, &rules));
   if (!result) return swi_poison();
-  return swi_closed_new(swi_graph_retain(result->graph), result->captures, closed);
+  /* The decomposition of a tall matrix has long sums of its own. */
+  return decompose(swi_closed_new(swi_graph_retain(result->graph), result->captures, closed),
+                   rules);
 }
 
 sw_value swi_decompose(sw_value graph, swi_keep keep) {

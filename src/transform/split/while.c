@@ -12,6 +12,7 @@
 #include "transform/simplify.h"
 #include "transform/split/split.h"
 #include "transform/transpose/rules.h"
+#include "transform/transpose/totals.h"
 #include "transform/transpose/transpose.h"
 
 /* The linear statement takes (the loop's operands, tangents, the joint graph's captures, steps). */
@@ -51,6 +52,7 @@ typedef struct {
   int64_t depth;
   const bool *live; /* per tangent operand: whether a cotangent can reach it */
   int n_live;
+  const bool *wide; /* per tangent operand: whether its cotangent is a total; see totals.h */
 } reversal;
 
 /* Advancing: the carry is a state, then the steps yet to take. */
@@ -133,7 +135,10 @@ static sw_status reverse_step(reversal *r, const sw_value *in, sw_value *out) {
     ct_out[w->n_carry + i] = cotangents[i];
     cotangents[i] = SWI_NOTHING;
   }
+  const sw_value *totals = swi_set_totals_aside(w->n_d_in, r->wide, cotangents);
+  if (!totals) return swi_failure();
   SWI_TRY(swi_transpose_graph(w->joint, inputs, ct_out, NULL, sums));
+  swi_add_to_totals(w->n_d_in, r->wide, totals, cotangents);
 
   for (int i = 0, next = n_stack; i < w->n_d_in; i++)
     if (r->live[i])
@@ -168,12 +173,15 @@ static bool *find_live(const while_tangent *w, const sw_value *ct_out) {
 
 static sw_status transpose_while(swi_opaque *op, const swi_transposition *t, sw_value *sums) {
   const while_tangent *w = (const while_tangent *)op;
-  reversal r = {w, t->in, stack_depth(w), find_live(w, t->ct_out), 0};
+  reversal r = {w, t->in, stack_depth(w), find_live(w, t->ct_out), 0, NULL};
   if (!r.live) return swi_failure();
   r.n_live = swi_count_flags(w->n_d_in, r.live);
   int n_stack = STACKS + w->n_carry, n_primal = w->body->inputs.count;
   sw_value *init = swi_new_values(n_stack + r.n_live), *last = swi_new_values(n_stack + r.n_live);
-  if (!init || !last) return swi_failure();
+  bool *wide = swi_find_totals(w->joint, n_primal + op->n_results);
+  if (!init || !last || !wide) return swi_failure();
+  for (int i = 0; i < w->n_d_in; i++) wide[n_primal + i] &= r.live[i];
+  r.wide = wide + n_primal;
 
   init[REMAINING] = t->in[t->stmt->n_in - 1];
   init[TOP] = count_of(0);
@@ -181,6 +189,7 @@ static sw_status transpose_while(swi_opaque *op, const swi_transposition *t, sw_
   for (int i = 0; i < w->n_carry; i++) init[STACKS + i] = swi_insert_axis(t->in[i], 0, r.depth);
   /* A carry's cotangent starts as its result's; a capture's adds to the sum so far. */
   sw_value *cotangents = sums + n_primal;
+  swi_start_totals(w->n_d_in, r.wide, t->stmt->in + n_primal, cotangents);
   for (int i = 0, next = n_stack; i < w->n_d_in; i++)
     if (r.live[i])
       init[next++] = swi_instantiate(i < op->n_results ? t->ct_out[i] : cotangents[i],
@@ -190,6 +199,7 @@ static sw_status transpose_while(swi_opaque *op, const swi_transposition *t, sw_
     if (r.live[i])
       cotangents[i] =
           swi_add_tangents(i < op->n_results ? cotangents[i] : SWI_NOTHING, last[next++]);
+  swi_finish_totals(w->n_d_in, r.wide, cotangents);
   return SW_OK;
 }
 

@@ -1,9 +1,11 @@
 /* Transposes of the linear branches and scans that splitting makes, and of opaque operations. The
  * sums of a body's captures pass through it, so that it can add to them in place. */
 #include "runtime/control.h"
+#include "backend/sums.h"
 #include "transform/opaque.h"
 #include "transform/part.h"
 #include "transform/transpose/rules.h"
+#include "transform/transpose/totals.h"
 #include "transform/transpose/transpose.h"
 
 static bool *linear_operands(const swi_transposition *t) {
@@ -69,6 +71,7 @@ static sw_status transpose_if(const swi_transposition *t, sw_value *sums) {
 typedef struct {
   const swi_transposition *t;
   const bool *linear; /* per operand. All of the carry is, though it may start as zeros. */
+  const bool *wide;   /* per operand: whether its sum is a total; see totals.h */
   int n_carry, n_own; /* of the original: its carry, and that and its xs */
   swi_scan_form form;
 } backward_scan;
@@ -88,7 +91,10 @@ static sw_status backward_step(const backward_scan *b, const sw_value *in, sw_va
     if (!b->linear[i]) inputs[i] = i < n_own ? *in++ : t->in[i];
   for (int i = n_carry; i < t->stmt->n_out; i++)
     if (!swi_is_zero(t->ct_out[i])) ct_out[i] = *in++;
+  const sw_value *totals = swi_set_totals_aside(n_in, b->wide, sums);
+  if (!totals) return swi_failure();
   SWI_TRY(swi_transpose_graph(body, inputs, ct_out, NULL, sums));
+  swi_add_to_totals(n_in, b->wide, totals, sums);
 
   const swi_node *const *nodes = body->inputs.items;
   out = pack_sums(n_carry, nodes, b->linear, sums, out);
@@ -102,6 +108,11 @@ static void backward_body(void *context, const sw_value *in, sw_value *out) {
   if (backward_step(b, in, out) != SW_OK) swi_poison_all(b->form.n_carry + b->form.n_ys, out);
 }
 
+static bool is_loop(const swi_stmt *stmt, const void *unused) {
+  (void)unused;
+  return stmt->prim == SWI_SCAN || stmt->prim == SWI_OPAQUE; /* a linear `while` is opaque */
+}
+
 static sw_status transpose_scan(const swi_transposition *t, sw_value *sums) {
   const swi_stmt *stmt = t->stmt;
   int n_in = stmt->n_in, n_carry = t->params->scan.n_carry;
@@ -110,6 +121,13 @@ static sw_status transpose_scan(const swi_transposition *t, sw_value *sums) {
   sw_value *operands = swi_new_values(n_in + stmt->n_out), *results = swi_new_values(n_in);
   if (!linear || !operands || !results) return swi_failure();
   for (int i = 0; i < n_carry; i++) linear[i] = true;
+
+  const swi_graph *body = t->params->scan.body;
+  bool is_long = t->params->scan.steps > SWI_SHORT_SUM || swi_graph_any(body, is_loop, NULL);
+  bool *wide = swi_find_totals(body, is_long ? n_own : n_in);
+  if (!wide) return swi_failure();
+  for (int i = n_own; i < n_in; i++) wide[i] &= linear[i];
+  swi_start_totals(n_in, wide, stmt->in, sums);
 
   sw_value *xs = pack_sums(n_carry, stmt->in, linear, t->ct_out, operands);
   xs = pack_sums(n_in - n_own, stmt->in + n_own, linear + n_own, sums + n_own, xs);
@@ -121,10 +139,11 @@ static sw_status transpose_scan(const swi_transposition *t, sw_value *sums) {
   swi_scan_form form = {(int)(xs - operands), (int)(end - xs),
                         swi_count_flags(n_own - n_carry, linear + n_carry), t->params->scan.steps,
                         !t->params->scan.reverse};
-  backward_scan b = {t, linear, n_carry, n_own, form};
+  backward_scan b = {t, linear, wide, n_carry, n_own, form};
   SWI_TRY(swi_scan(form, operands, backward_body, &b, results));
 
   swi_unpack(n_in - n_own, linear + n_own, results + n_carry, sums + n_own);
+  swi_finish_totals(n_in, wide, sums);
   for (int i = 0, next = form.n_carry; i < n_own; i++)
     if (linear[i]) sums[i] = swi_add_tangents(sums[i], results[i < n_carry ? i : next++]);
   return SW_OK;
