@@ -23,31 +23,32 @@ static bool move_together(const swi_instr *first, swi_affine a, const swi_instr 
   return matched == a.n_terms && matched == b.n_terms;
 }
 
-/* Whether no two points are `distance` apart, as told by parting the axes in two. Those with a
- * stride of at least `least` move by multiples of a common divisor, and the others only so far. */
-static bool falls_between(const swi_instr *nest, swi_affine at, int64_t distance, int64_t least) {
-  int64_t span = 0, divisor = 0;
-  for (int i = 0; i < nest->n_axes; i++) {
-    int64_t stride = llabs(swi_stride(at, nest->axes[i]));
-    if (stride >= least)
-      divisor = common_divisor(divisor, stride);
-    else
-      span += stride * (nest->axes[i]->extent - 1);
-  }
-  if (divisor == 0) return distance > span;
-  return distance % divisor > span && divisor - distance % divisor > span;
+/* Whether the last axis runs along a row of memory, and `distance` leads from there into the gap
+ * before the next row. So it is for x[i, 0, j] and x[i, 1, j] in a nest over i and j. Short rows,
+ * as in max pooling, are left untold: their nests are slower fused than apart. */
+static bool falls_between_rows(const swi_instr *nest, swi_affine at, int64_t distance) {
+  enum { SHORT_ROW = 32 };
+  const swi_instr *last = nest->axes[nest->n_axes - 1];
+  int64_t period = 0;
+  for (int i = 0; i < nest->n_axes - 1; i++)
+    period = common_divisor(period, swi_stride(at, nest->axes[i]));
+  if (period == 0 || swi_stride(at, last) != 1 || last->extent < SHORT_ROW) return false;
+  int64_t offset = llabs(distance) % period;
+  return offset >= last->extent && period - offset >= last->extent;
 }
 
 /* For an address that moves along every axis, as the rules of lowering make them, each point has an
  * element of its own. */
 static bool meets_only_itself(const swi_instr *nest, swi_affine at, int64_t distance) {
-  bool apart = distance == 0 || falls_between(nest, at, llabs(distance), INT64_MAX);
+  int64_t span = 0, divisor = 0;
   for (int i = 0; i < nest->n_axes; i++) {
-    int64_t stride = llabs(swi_stride(at, nest->axes[i]));
-    if (stride == 0 && nest->axes[i]->extent > 1) return false;
-    apart = apart || falls_between(nest, at, llabs(distance), stride);
+    int64_t stride = swi_stride(at, nest->axes[i]), extent = nest->axes[i]->extent;
+    if (stride == 0 && extent > 1) return false;
+    span += llabs(stride) * (extent - 1);
+    divisor = common_divisor(divisor, stride);
   }
-  return apart;
+  return distance == 0 || llabs(distance) > span || distance % divisor != 0 ||
+         falls_between_rows(nest, at, distance);
 }
 
 bool swi_points_stay_apart(const swi_instr *first, const swi_instr *second) {
