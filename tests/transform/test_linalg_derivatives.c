@@ -241,6 +241,18 @@ FUNCTION(square_by_svd, square_form(sw_svd(sw_add(MATRIX(4, 2, 1, 0, 0, 0, 0, 0,
 FUNCTION(log_det_by_eigh, total(sw_log(sw_at(sw_eigh(identity_plus(1.1, x)), 0))))
 FUNCTION(leading_vector, sw_select(weights_in(sw_at(sw_eigh(identity_plus(1.1, x)), 1)), 0, 3))
 
+static sw_value corner_of_log(sw_value e) {
+  sw_value whole = swi_tcrossprod(sw_mul(sw_at(e, 1), sw_log(sw_at(e, 0))), sw_at(e, 1));
+  return total(swi_rows(swi_columns(whole, 0, 1), 1, 2));
+}
+FUNCTION(log_corner_by_eigh, corner_of_log(sw_eigh(identity_plus(1, x))))
+
+static sw_value leading_part(sw_value e) {
+  return sw_mul(sw_select(sw_at(e, 0), 0, 3), sw_select(weights_in(sw_at(e, 1)), 0, 3));
+}
+FUNCTION(leading_pair, leading_part(sw_eigh(identity_plus(1.1, x))))
+FUNCTION(singular_sum, total(sw_at(sw_svd(identity_plus(1.1, x)), 0)))
+
 static sw_value in_both_modes(sw_value x, void *callback) {
   sw_fn f = sw_closure(*(sw_callback *)callback, NULL);
   return SW_LIST(sw_call(sw_grad(f), x), sw_call(sw_pushforward(f, x), sw_ones_like(x)));
@@ -249,13 +261,16 @@ static sw_value in_both_modes(sw_value x, void *callback) {
 static void vectors_at_ties_give_the_truth_or_nan(void **state) {
   static const struct {
     sw_callback f;
-    double at, slope; /* by the formula of Sherman and Morrison */
+    double at, slope; /* from the closed form, for the vector of ones is an eigenvector */
     bool needs_tied_vectors;
   } cases[] = {{inverse_by_eigh, 1.1, -169 / 30.25, true},
                {inverse_by_svd, 1.1, -169 / 30.25, true},
                {log_by_eigh, 0, 169, true},
+               {log_corner_by_eigh, 0, 1, true},
                {square_by_svd, 0, 26, true},
                {log_det_by_eigh, 1.1, 4 / 5.5, false},
+               {singular_sum, 1.1, 4, false},
+               {leading_pair, 1.1, 169, false},
                {leading_vector, 1.1, 0, false}};
   for (sw_backend backend = SW_AUTO; backend <= SW_NATIVE; backend++)
     for (int i = 0; i < SWI_COUNT_OF(cases); i++) {
