@@ -78,7 +78,8 @@ qr.AnvlArray <- function(x, ...) {
 #' Linear systems, inverses and determinants
 #'
 #' Matrices are square, and batched as in [factorisations]. A singular one gives non-finite values,
-#' not an error. `solve()` and `determinant()` call these functions.
+#' not an error. `solve()`, `det()` and `determinant()` call these functions. The derivatives of
+#' `nv_det()` hold at a singular matrix too.
 #'
 #' @param a,x Arrays or R matrices.
 #' @param b The right-hand sides: a matrix, or a vector.
@@ -106,6 +107,11 @@ solve.AnvlArray <- function(a, b, ...) {
 #' @export
 determinant.AnvlArray <- function(x, logarithm = TRUE, ...) {
   check_no_dots("determinant", ...)
+  # det() is not generic: it calls this, and gives sign * exp(modulus). A singular matrix would get
+  # a modulus of -Inf, through which no derivative passes, so det() gets its result as the sign.
+  if (identical(sys.function(sys.parent()), base::det)) {
+    return(list(modulus = 0, sign = nv_det(x)))
+  }
   nv_determinant(x, logarithm)
 }
 

@@ -5,8 +5,8 @@
 #' to its type. All broadcast as in [arithmetic].
 #'
 #' @param x,q,p Arrays or R numbers. A probability out of range gives `NaN`.
-#' @param mean,sd The normal's parameters. `sd` must be positive, which is not checked.
-#' @param min,max The ends of the uniform's interval.
+#' @param mean,sd The normal's parameters. A negative `sd` gives `NaN`, and 0 is a point mass.
+#' @param min,max The ends of the uniform's interval. A `max` below `min` gives `NaN`.
 #' @param log,log_p Whether densities and probabilities are on the log scale.
 #' @param lower_tail Whether a probability is that of values up to the quantile, or else above it.
 #' @return An array.

@@ -25,13 +25,13 @@ nv_qunif(p, min = 0, max = 1, lower_tail = TRUE, log_p = FALSE)
 \arguments{
 \item{x, q, p}{Arrays or R numbers. A probability out of range gives \code{NaN}.}
 
-\item{mean, sd}{The normal's parameters. \code{sd} must be positive, which is not checked.}
+\item{mean, sd}{The normal's parameters. A negative \code{sd} gives \code{NaN}, and 0 is a point mass.}
 
 \item{log, log_p}{Whether densities and probabilities are on the log scale.}
 
 \item{lower_tail}{Whether a probability is that of values up to the quantile, or else above it.}
 
-\item{min, max}{The ends of the uniform's interval.}
+\item{min, max}{The ends of the uniform's interval. A \code{max} below \code{min} gives \code{NaN}.}
 }
 \value{
 An array.

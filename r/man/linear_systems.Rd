@@ -47,7 +47,8 @@ absolute determinant, and \code{sign}.
 }
 \description{
 Matrices are square, and batched as in \link{factorisations}. A singular one gives non-finite values,
-not an error. \code{solve()} and \code{determinant()} call these functions.
+not an error. \code{solve()}, \code{det()} and \code{determinant()} call these functions. The derivatives of
+\code{nv_det()} hold at a singular matrix too.
 }
 \examples{
 a <- nv_matrix(c(4, 2, 2, 5), nrow = 2)

@@ -17,7 +17,7 @@ test_that("a gradient is named by argument, with each one's tree and type", {
 test_that("what has no gradient is an error", {
   expect_refused(gradient(\(x) x, "y"), "gradient: `wrt`")
   expect_refused(gradient(\(x) x * 1)(nv_scalar(1L)), "gradient: .*x")
-  expect_refused(gradient(\(x) x)(nv_array(1)), "gradient")
+  expect_refused(gradient(\(x) x)(nv_array(c(1, 2))), "gradient")
   expect_refused(gradient(\(x) list(x, x))(1), "gradient")
   expect_refused(gradient(\(x, y = 1) x, "y")(1), "`y`, which was not given")
 })
@@ -93,4 +93,15 @@ test_that("vectorize() maps over an axis, as a loop would", {
   expect_identical(as_array(vectorize(gradient(\(x) sum(x^2)))(f64(m))$x), 2 * m)
   expect_refused(vectorize(f, list(z = 1)), "`z`")
   expect_refused(vectorize(f)(f64(m), f64(t(m))), "vectorize")
+})
+
+test_that("a scalar that base R leaves with axes has derivatives", {
+  expect_cases(
+    list(m = diag(c(2, 4)), singular = matrix(c(1, 2, 3, 6), 2), v = matrix(c(1, 2))),
+    gradient(\(x) log(det(x)))(m)$x ~ solve(m),
+    gradient(\(x) det(x))(singular)$x ~ matrix(c(6, -3, -2, 1), 2),
+    gradient(\(x) t(x) %*% m %*% x)(v)$x ~ 2 * m %*% v,
+    value_and_gradient(\(x) crossprod(x))(v) ~ list(value = crossprod(v), grad = list(x = 2 * v)),
+    hessian(\(x) c(sum(x^3)))(v)$x$x ~ array(diag(6 * c(v)), c(2, 1, 2, 1))
+  )
 })

@@ -1,5 +1,4 @@
 test_that("distributions agree with base R", {
-  local_f32()
   expect_cases(
     list(x = c(-30, -1, 0.5, 2), p = c(1e-100, 0.2, 0.9, 1)),
     nv_dnorm(x) ~ dnorm(x),
@@ -14,7 +13,7 @@ test_that("distributions agree with base R", {
     nv_qunif(log(p), max = 3, log_p = TRUE) ~ qunif(log(p), max = 3, log.p = TRUE)
   )
   expect_refused(nv_dnorm(nv_scalar(1L)), "nv_dnorm: .*i32")
-  expect_refused(nv_dnorm(nv_scalar(1), f64(0)), "nv_dnorm: .*f64")
+  expect_refused(nv_dnorm(nv_scalar(1, "f32"), f64(0)), "nv_dnorm: .*f64")
 })
 
 test_that("samplers give anvl's draws, eagerly and on every back end", {
@@ -64,4 +63,24 @@ test_that("raw bits are Threefry's", {
   bits <- prim_rng_bit_generator(nv_rng_state(0L), dtype = "ui32", shape = 2)
   expect_identical(as.double(bits$values), c(0x6b200159, 0x99ba4efe))
   expect_refused(prim_rng_bit_generator(bits$state, "MT", "ui32", 2), "prim_rng_bit_generator")
+})
+
+test_that("invalid and extreme parameters give what base R gives", {
+  grid <- expand.grid(at = 1:6, a = c(-Inf, 1, Inf, NaN), b = c(-Inf, -1, 0, 1, 3, Inf, NaN))
+  quietly <- suppressWarnings
+  expect_cases(
+    list(x = c(-Inf, 0, 1, 2, Inf, NaN)[grid$at], p = c(-1, 0, 0.2, 0.5, 1, NaN)[grid$at],
+         a = grid$a, b = grid$b),
+    nv_dnorm(x, a, b) ~ quietly(dnorm(x, a, b)),
+    nv_dnorm(x, a, b, log = TRUE) ~ quietly(dnorm(x, a, b, log = TRUE)),
+    nv_pnorm(x, a, b) ~ quietly(pnorm(x, a, b)),
+    nv_pnorm(x, a, b, FALSE, TRUE) ~ quietly(pnorm(x, a, b, FALSE, TRUE)),
+    nv_qnorm(p, a, b) ~ quietly(qnorm(p, a, b)),
+    nv_qnorm(-p, a, b, FALSE, TRUE) ~ quietly(qnorm(-p, a, b, FALSE, TRUE)),
+    nv_dunif(x, a, b) ~ quietly(dunif(x, a, b)),
+    nv_punif(x, a, b) ~ quietly(punif(x, a, b)),
+    nv_qunif(p, a, b) ~ quietly(qunif(p, a, b)),
+    is.nan(nv_rnorm(168, nv_rng_state(1L), a, b)$values) ~ is.nan(quietly(rnorm(168, a, b))),
+    is.nan(nv_runif(168, nv_rng_state(1L), a, b)$values) ~ is.nan(quietly(runif(168, a, b)))
+  )
 })
