@@ -1,5 +1,6 @@
 /* What lowering and each pass do to a program, with no compiler. Every step is also checked to keep
  * the results that the function gives eagerly. */
+#include "backend/native/passes/points.h"
 #include "support/loops.h"
 #include "support/scrambled.h"
 
@@ -258,6 +259,24 @@ static void short_rows_are_stored_by_columns(void **state) {
   assert_int_equal(count(stores_down_columns), 0);
 }
 
+static bool has_independent_points(const swi_instr *nest) {
+  return is_nest(nest) && swi_points_stay_apart(nest, nest);
+}
+
+static sw_value centred_planes(sw_value x, void *data) {
+  return sw_sub(x, sw_max(x, SW_INTS(1), SW_KEEP_AXES));
+}
+
+/* Unrolled, a point stores to three rows, which lie between those of the planes. */
+static void unrolled_rows_stay_apart(void **state) {
+  start(centred_planes, NULL, floats(SW_INTS(10, 3, 40)));
+  apply(swi_unroll_short_axes);
+  assert_int_equal(count(has_independent_points), 2);
+  apply(swi_fuse_nests);
+  apply(swi_prune);
+  assert_int_equal(count(is_nest), 1);
+}
+
 static bool has_one_axis(const swi_instr *nest) { return is_nest(nest) && nest->n_axes == 1; }
 
 static void short_axes_are_unrolled_and_then_fuse(void **state) {
@@ -431,6 +450,7 @@ int main(void) {
       TEST_PROGRAM(only_safe_donations_are_taken),
       TEST_PROGRAM(splitting_takes_costly_work_out_of_a_recurrence),
       TEST_PROGRAM(short_rows_are_stored_by_columns),
+      TEST_PROGRAM(unrolled_rows_stay_apart),
       TEST_PROGRAM(short_axes_are_unrolled_and_then_fuse),
       TEST_PROGRAM(nests_whose_points_cross_do_not_fuse),
       TEST_PROGRAM(a_guarded_store_does_not_fuse),

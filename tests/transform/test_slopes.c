@@ -119,6 +119,10 @@ static void saturated_functions_keep_their_digits(void **state) {
       assert_units(4, 0, 1);
       assert_units(4, 3, 1, -1, -1, 1);
     }
+  /* Where none dominates, the largest of many keeps the digits of its small share. */
+  sw_value close = sw_linspace(0, -1e-3, 100000, SW_F32);
+  sw_value shares = sw_call(sw_grad(FN(log_total)), close);
+  assert_near(sw_mul(sw_select(shares, 0, 0), 1e5), 2e-6, -1e-3 / expm1(-1e-3));
   assert_curvatures(log_total, VECTOR(SW_F64, 2, 2), 0.25, -0.25, -0.25, 0.25);
   assert_slopes(first_log_share, VECTOR(SW_F64, 2, 2, -INFINITY), 0.5, -0.5, 0);
 }

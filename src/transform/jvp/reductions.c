@@ -89,9 +89,8 @@ static sw_value jvp_max(const swi_jvp *d) {
   const swi_type *type = d->stmt->in[0]->type;
   sw_ints axes = d->params->axes.axes, shape = swi_shape_of(type);
   swi_axes kept = swi_other_axes(type->rank, axes, SW_NONE);
-  /* A choice between 1 and 0 vectorises in generated C, where converting the mask may not. */
-  sw_value chosen = sw_ifelse(sw_eq(d->x, swi_broadcast(d->y, shape, swi_ints(&kept))),
-                              swi_full_like(d->x, 1), 0);
+  sw_value chosen =
+      swi_convert(sw_eq(d->x, swi_broadcast(d->y, shape, swi_ints(&kept))), type->dtype);
   sw_value share = sw_div(1, swi_over_axes(SWI_SUM, chosen, axes));
   sw_value slope = sw_mul(chosen, swi_broadcast(share, shape, swi_ints(&kept)));
   return swi_over_axes(SWI_SUM, swi_scale(d->dx, slope), axes);
