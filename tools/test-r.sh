@@ -15,8 +15,9 @@ cd "$work"
 
 say "R CMD build and R CMD check"
 export MAKEFLAGS=-j$SWAGE_JOBS NOT_CRAN=true SWAGE_ROOT
-# Nothing here asks a repository, and a failing test shows all of its output.
-export _R_CHECK_CRAN_INCOMING_=false
+# Nothing here asks a repository or minds the size of debugging symbols, and a failing test shows
+# all of its output.
+export _R_CHECK_CRAN_INCOMING_=false _R_CHECK_PKG_SIZES_=false
 export _R_CHECK_SYSTEM_CLOCK_=false _R_CHECK_TESTS_NLINES_=0
 echo "options(repos = c(CRAN = \"file://$work/empty\"))" >profile.R
 mkdir -p empty/src/contrib
