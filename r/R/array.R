@@ -244,5 +244,5 @@ is_array <- function(x) {
 
 # Whether `x` is a traced value that has no data type yet.
 is_bare <- function(x) {
-  inherits(x, "GraphBox") && inherits(aval_of("shape", x), "RData")
+  inherits(x, "GraphBox") && has_no_dtype(x)
 }

@@ -68,7 +68,7 @@ call_derivative <- function(state, frame) {
       jacobian = jacobian_begin(caller, args[selected], state$mode),
       hessian = hessian_begin(caller, args[selected])
     ),
-    \(traced) invoke(state$f, replace(args, selected, traced))
+    \(traced) invoke(state$f, replace(args, selected, with_namings_of(traced, args[selected])))
   )
 }
 
@@ -115,7 +115,10 @@ value_and_pushforward <- function(.f, ...) {
 # list(value, handle of the linear function)
 evaluate_point <- function(caller, point) {
   begin <- if (point$kind == "pullback") pullback_begin else pushforward_begin
-  run_task(caller, begin(caller, point$args), \(traced) invoke(point$f, traced))
+  run_task(
+    caller, begin(caller, point$args),
+    \(traced) invoke(point$f, with_namings_of(traced, point$args))
+  )
 }
 
 linearize <- function(caller, kind, f, args) {

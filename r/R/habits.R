@@ -11,6 +11,9 @@
 #'   `drop()`, `rep()`, `diff()`, `head()`, `tail()`, `replace()`, `is.numeric()` and `is.matrix()`
 #'   work on it. `[[` gives one element: of an array as an R value, and of a traced value as a
 #'   traced value.
+#' * One that stands for a plain R argument has its `names`, `dim` and `dimnames`, and takes
+#'   subscripts as that does. Subscripts and elementwise functions hand the names on. After other
+#'   functions, to ask for them is an error.
 #' * What reads elements is an error that says what to write, such as [nv_if()] for `if`.
 #' * R chooses a method by the first argument of `c()`, `sum()` and `max()`, and by what stands
 #'   before `[`, so that must be an array. [nv_concatenate()] and [nv_pmax()] take R numbers
@@ -44,11 +47,12 @@ as_flat <- function(x) {
 #' @export
 `[[.AnvlArray` <- function(x, ...) {
   subscripts <- list(...)
+  if (is_bare(x)) subscripts <- as_array_subscripts("[[", x, subscripts)$subscripts
   if (length(subscripts) == 1L) x <- as_flat(x)
   element <- read_part("[[", x, subscripts)
   if (naxes(element)) refuse("[[", "must select one element; use `[` for more")
   if (inherits(element, "GraphBox")) {
-    like_operands(element, x)
+    keep_bare(element, list(x))
   } else if (.Call(C_in_base_r, parent.frame())) {
     elements_of("[[", element)
   } else {
@@ -103,6 +107,9 @@ anyNA.AnvlArray <- function(x, recursive = FALSE) {
 
 #' @export
 `names<-.AnvlArray` <- function(x, value) {
+  if (is_bare(x)) {
+    return(set_names(x, "names", value, called_by_base_r()))
+  }
   if (is.null(value)) {
     return(x)
   }
@@ -112,6 +119,9 @@ anyNA.AnvlArray <- function(x, recursive = FALSE) {
 
 #' @export
 `dimnames<-.AnvlArray` <- function(x, value) {
+  if (is_bare(x)) {
+    return(set_names(x, "dimnames", value, called_by_base_r()))
+  }
   if (is.null(value)) {
     return(x)
   }
@@ -124,9 +134,14 @@ rep.AnvlArray <- function(x, ...) {
   as_flat(x)[array(rep(seq_along(x), ...))]
 }
 
+# Also of a plain matrix, where one subscript would go through the elements.
+rows_of <- function(x, ...) {
+  if (naxes(x) == 1L) x[...] else like_operands(nv_subset(x, ...), x)
+}
+
 select_rows <- function(x, choose, ...) {
   if (!naxes(x)) x <- as_flat(x)
-  x[array(choose(seq_len(nrow(x)), ...))]
+  rows_of(x, array(choose(seq_len(shape(x)[[1L]]), ...)))
 }
 
 #' @importFrom utils head
@@ -152,8 +167,11 @@ diff.AnvlArray <- function(x, lag = 1L, differences = 1L, ...) {
     x <- nv_convert(x, common_dtype(dtype(x), "i32"))
   }
   for (pass in seq_len(differences)) {
-    kept <- nrow(x) - lag
-    x <- if (kept > 0) x[(lag + 1):nrow(x)] - x[1:kept] else as_flat(x)[integer()]
+    last <- shape(x)[[1L]]
+    if (last <= lag) {
+      return(as_flat(x)[integer()])
+    }
+    x <- rows_of(x, (lag + 1):last) - rows_of(x, 1:(last - lag))
   }
   x
 }

@@ -2,8 +2,8 @@
 #'
 #' `jit()` gives a function that traces and compiles `f` at the first call for each key, and runs
 #' the compiled program from then on. The key is the structure of the arguments, the types and
-#' shapes of their arrays and R numbers, the static values, the device, the default data types and
-#' the [back end][backends].
+#' shapes of their arrays and R numbers, the names of the latter, the static values, the device, the
+#' default data types and the [back end][backends].
 #'
 #' The variables that `f` and your functions below it read from outside are constants of the
 #' program. If one has changed, the next call drops the programs and traces again, so pass as an
@@ -80,7 +80,7 @@ run_jit_task <- function(caller, state, args, lookup) {
     if (has_new_program) set_watch(state, watch_variables(list(state$f, keys)))
   })
   run_task(caller, jit_begin(caller, state, args, lookup), function(traced) {
-    result <- invoke(state$f, traced)
+    result <- invoke(state$f, with_namings_of(traced, args))
     # The old watch does not cover the new program, and an interrupt may come before the next.
     has_new_program <<- TRUE
     set_watch(state, NULL)

@@ -21,19 +21,19 @@ NULL
 
 #' @export
 `%*%.AnvlArray` <- function(x, y) {
-  like_operands(nv_matmul(x, y), x, y)
+  like_product(nv_matmul(x, y), x, y)
 }
 
 #' @method crossprod AnvlArray
 #' @export
 crossprod.AnvlArray <- function(x, y = NULL, ...) {
-  like_operands(nv_crossprod(x, y, ...), x, y)
+  like_product(nv_crossprod(x, y, ...), x, y)
 }
 
 #' @method tcrossprod AnvlArray
 #' @export
 tcrossprod.AnvlArray <- function(x, y = NULL, ...) {
-  like_operands(nv_tcrossprod(x, y, ...), x, y)
+  like_product(nv_tcrossprod(x, y, ...), x, y)
 }
 
 #' Matrix factorisations
@@ -66,7 +66,7 @@ NULL
 #' @export
 chol.AnvlArray <- function(x, ..., lower = FALSE) {
   check_no_dots("chol", ...)
-  nv_chol(x, lower)
+  like_operands(nv_chol(x, lower), x)
 }
 
 #' @export
@@ -101,7 +101,7 @@ NULL
 #' @export
 solve.AnvlArray <- function(a, b, ...) {
   check_no_dots("solve", ...)
-  if (missing(b)) nv_inv(a) else nv_solve(a, b)
+  if (missing(b)) like_operands(nv_inv(a), a) else like_operands(nv_solve(a, b), a, b)
 }
 
 #' @export

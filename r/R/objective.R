@@ -115,8 +115,12 @@ shape_of_numbers <- function(x) {
   dim(x) %||% if (length(x) == 1L) integer() else length(x)
 }
 
+as_f64_vector <- function(x) {
+  nv_flatten(nv_convert(x, "f64"))
+}
+
 traced_parameters <- function(start, flat) {
-  flat <- nv_convert(flat, "f64")
+  flat <- as_f64_vector(flat)
   cut_like(start, function(leaf, before) {
     nv_reshape(nv_static_slice(flat, before + 1, before + length(leaf), 1), shape_of_numbers(leaf))
   })
@@ -272,7 +276,7 @@ trace_objective <- function(state, frame) {
 }
 
 trace_hessian <- function(state, frame) {
-  hessian <- jacobian(state$slope, mode = "forward")(frame$par)$par
+  hessian <- jacobian(state$slope, mode = "forward")(as_f64_vector(frame$par))$par
   # Rounding may differ on the two sides of the diagonal.
   (hessian + t(hessian)) / 2
 }
@@ -284,7 +288,7 @@ call_objective <- function(state, frame) {
   }
   par <- flat_point(state$name, supplied_arguments(state, frame)$par, state)
   .Call(C_call_objective, state, par) %||%
-    elements_of(state$name, run_jit_task(state$name, state$program, list(par = array(par)), FALSE))
+    elements_of(state$name, run_jit_task(state$name, state$program, list(par = par), FALSE))
 }
 
 call_relist <- function(state, frame) {
@@ -317,7 +321,7 @@ linearize_report <- function(g, start, flat) {
     if (!length(leaves) || !all(vapply(leaves, is_arrayish, NA))) {
       refuse("report", "`g` must give an array or a tree of arrays")
     }
-    map_tree(result, \(leaf) nv_flatten(nv_convert(leaf, "f64")))
+    map_tree(result, as_f64_vector)
   }
   slope <- jacobian(derived, mode = "forward")
   result <- jit(\(flat) list(value = derived(flat), slope = slope(flat)))(array(flat))

@@ -110,12 +110,6 @@ Ops.AnvlArray <- function(e1, e2) {
   .Call(C_call, "apply_operator", list(.Generic, e1, e2))
 }
 
-# Without jit(), a function of base R gives plain numbers for plain numbers. So in a trace its method
-# gives a bare value where all operands are bare.
-like_operands <- function(result, ...) {
-  if (inherits(result, "GraphBox")) keep_bare(result, without_nulls(...)) else result
-}
-
 # Against an operand with methods of its own, such as a time series, the array's win. A factor's
 # codes are no numbers, though.
 #' @export
@@ -138,7 +132,7 @@ log.AnvlArray <- function(x, base = exp(1)) {
   }
   # Given in the other order, R would hand each to a method under the other's name.
   if (identical(names(sys.call())[2L], "base")) refuse("log", "`base` must come after the array")
-  like_operands(log_base(x, base), x, base)
+  name_elementwise(keep_bare(log_base(x, base), list(x, base)), x, base)
 }
 
 #' @export
@@ -147,7 +141,7 @@ round.AnvlArray <- function(x, digits = 0, ...) {
   if (missing(digits)) {
     return(apply_function("round", x))
   }
-  like_operands(round_digits("round", x, digits), x)
+  name_elementwise(keep_bare(round_digits("round", x, digits), list(x)), x)
 }
 
 #' @export

@@ -235,6 +235,6 @@ prim_custom_gradient <- function(args, fn, rule, forward = NULL) {
   }
   run_task(
     caller, custom_gradient_begin(caller, args, call_rule, if (!is.null(forward)) call_forward),
-    \(traced) invoke(fn, traced)
+    \(traced) invoke(fn, with_namings_of(traced, args))
   )
 }

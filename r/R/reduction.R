@@ -111,7 +111,7 @@ median.AnvlArray <- function(x, na.rm = FALSE, ..., axes = NULL, drop = TRUE, me
 quantile.AnvlArray <- function(x, probs = array(seq(0, 1, 0.25)), na.rm = FALSE, ..., axes = NULL,
                                drop = TRUE, method = "linear") {
   check_no_dots("quantile", ...)
-  like_operands(nv_quantile(x, probs, axes, drop, method, na.rm), x)
+  like_operands(nv_quantile(x, probs, axes, drop, method, na.rm), x, .unknown = "names")
 }
 
 #' Running sums, products and extremes

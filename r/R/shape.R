@@ -90,10 +90,10 @@ c.AnvlArray <- function(..., recursive = FALSE, use.names = TRUE) {
 
 #' @export
 rbind.AnvlArray <- function(..., deparse.level = 1L) {
-  like_operands(join_rows("rbind", without_nulls(...)), ...)
+  like_operands(join_rows("rbind", without_nulls(...)), ..., .unknown = "names")
 }
 
 #' @export
 cbind.AnvlArray <- function(..., deparse.level = 1L) {
-  like_operands(join_columns("cbind", without_nulls(...)), ...)
+  like_operands(join_columns("cbind", without_nulls(...)), ..., .unknown = "names")
 }

@@ -2013,6 +2013,10 @@ apply_function <- function(caller, x) {
   .Call(C_call, "apply_function", list(caller, x))
 }
 
+has_no_dtype <- function(x) {
+  .Call(C_call, "has_no_dtype", list(x))
+}
+
 keep_bare <- function(result, operands) {
   .Call(C_call, "keep_bare", list(result, operands))
 }

@@ -15,6 +15,9 @@
 #' Two more can be the only subscript, and give one axis: a mask in the shape of `x`, and an integer
 #' matrix with a column for each axis of `x`.
 #'
+#' On a plain R argument of a traced function, `[` means what it does in R: `m[2]` is the second
+#' element, names select, and axes of size 1 go unless `drop = FALSE`.
+#'
 #' An R number out of range is an error. An index in an array or a traced value is known only at run
 #' time. Out of range, a read of floats gives `NaN` and passes no gradient; any other read, and a
 #' write, is an error. A negative subscript that leaves elements out must be `static`, and a traced
@@ -59,9 +62,14 @@ nv_subset_assign <- function(x, ..., value, inplace = FALSE) {
 `[.AnvlArray` <- function(x, ...) {
   subscripts <- .Call(C_subscripts, substitute(list(...)), environment())
   if (called_by_base_r() && !can_stay_traced(x, subscripts)) {
-    return(subset_as_r(x, ...))
+    subset_as_r(x, ...)
+  } else if (!inherits(x, "GraphBox")) {
+    read_part("[", x, subscripts)
+  } else if (needs_r_subscripts(x, subscripts)) {
+    subset_plain(x, subscripts, ...)
+  } else {
+    keep_bare(read_part("[", x, subscripts), list(x))
   }
-  like_operands(read_part("[", x, subscripts), x)
 }
 
 #' @rdname subsetting
@@ -69,9 +77,12 @@ nv_subset_assign <- function(x, ..., value, inplace = FALSE) {
 `[<-.AnvlArray` <- function(x, ..., inplace = FALSE, value) {
   subscripts <- .Call(C_subscripts, substitute(list(...)), environment())
   if (called_by_base_r() && !can_stay_traced(x, subscripts)) {
-    return(replace_as_r(x, ..., value = value))
+    replace_as_r(x, ..., value = value)
+  } else if (is_bare(x)) {
+    replace_plain(x, subscripts, value, inplace)
+  } else {
+    replace_part("[<-", x, subscripts, value, inplace)
   }
-  like_operands(replace_part("[<-", x, subscripts, value, inplace), x, value)
 }
 
 # The code of base R, as in replace() and sample(), means by a subscript what R means: `m[2]` is an
@@ -84,10 +95,6 @@ can_stay_traced <- function(x, subscripts) {
   any(traced) && (length(subscripts) == naxes(x) || identical(dim(subscripts[[1L]]), dim(x)))
 }
 
-positions_in <- function(x) {
-  structure(seq_along(x), dim = if (naxes(x) > 1L) shape(x))
-}
-
 take <- function(elements, positions) {
   sizes <- dim(positions) %||% if (length(positions) == 1L) integer() else length(positions)
   nv_reshape(nv_subset(elements, array(positions)), sizes)
@@ -95,15 +102,20 @@ take <- function(elements, positions) {
 
 subset_as_r <- function(x, ...) {
   positions <- positions_in(x)[...]
-  if (anyNA(positions)) elements_of("[", x)[...] else take(nv_flatten(x), positions)
+  if (anyNA(positions)) {
+    return(elements_of("[", x)[...])
+  }
+  part <- take(nv_flatten(x), positions)
+  if (is_bare(x)) shaped_like(part, positions, attr(x, "unknown")) else part
 }
 
 replace_as_r <- function(x, ..., value) {
   positions <- positions_in(x)
   positions[...] <- length(x) + seq_along(value)
   fits <- is_array(value) || is.double(value) || is_arrayish(value) && !anyNA(value)
-  if (fits && !anyNA(positions) && is.null(names(positions))) {
-    return(take(c(nv_flatten(x), if (is_array(value)) nv_flatten(value) else c(value)), positions))
+  if (fits && !anyNA(positions) && identical(names(positions), attr(x, "names"))) {
+    whole <- take(c(nv_flatten(x), if (is_array(value)) nv_flatten(value) else c(value)), positions)
+    return(if (is_bare(x)) shaped_like(whole, positions, attr(x, "unknown"), value) else whole)
   }
   x <- elements_of("[<-", x)
   x[...] <- if (is_array(value)) elements_of("[<-", value) else value

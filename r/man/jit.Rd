@@ -37,8 +37,8 @@ of its programs. \code{jit_explain()} gives a list of the \code{backend} that th
 \description{
 \code{jit()} gives a function that traces and compiles \code{f} at the first call for each key, and runs
 the compiled program from then on. The key is the structure of the arguments, the types and
-shapes of their arrays and R numbers, the static values, the device, the default data types and
-the \link[=backends]{back end}.
+shapes of their arrays and R numbers, the names of the latter, the static values, the device, the
+default data types and the \link[=backends]{back end}.
 }
 \details{
 The variables that \code{f} and your functions below it read from outside are constants of the

@@ -59,6 +59,9 @@ second row. Several vectors combine as in base R. There is no \code{drop}.
 Two more can be the only subscript, and give one axis: a mask in the shape of \code{x}, and an integer
 matrix with a column for each axis of \code{x}.
 
+On a plain R argument of a traced function, \code{[} means what it does in R: \code{m[2]} is the second
+element, names select, and axes of size 1 go unless \code{drop = FALSE}.
+
 An R number out of range is an error. An index in an array or a traced value is known only at run
 time. Out of range, a read of floats gives \code{NaN} and passes no gradient; any other read, and a
 write, is an error. A negative subscript that leaves elements out must be \code{static}, and a traced

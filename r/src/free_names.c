@@ -3,7 +3,7 @@
  * A name is local only where it is assigned for certain. So `k` is free in `k <- k + 1` and in
  * `if (a) k <- 1; k`, and is not in `k <- 1; k`. One name too many costs a needless trace, and one
  * too few a wrong result. */
-#include "variables.h"
+#include "glue.h"
 
 /* A set that grows at its head, so that branches share what came before them. */
 typedef struct local {

@@ -57,7 +57,7 @@ SEXP swr_call_r(const char *function, SEXP arguments);
 void swr_init_ownership(void);
 void swr_lend(SEXP x);
 void swr_end_loans_if_idle(void);
-/* Makes the empty external pointer `owner` hold `value` until it is collected. */
+/* Makes the external pointer `owner` hold `value`, in place of any other, until it is collected. */
 void swr_own(SEXP owner, sw_value value);
 /* A zeroed handle if `owner` is empty, as it is after readRDS(). */
 sw_value swr_owned(SEXP owner);
@@ -72,6 +72,13 @@ bool swr_reclaim(void);
 sw_value swr_static(SEXP x);
 /* NULL for any other value. */
 SEXP swr_static_object(sw_value leaf);
+/* The flags of that comparison: 0 is not -0, nor NA NaN. */
+enum { SWR_IDENTICAL_BITS = IDENT_NUM_AS_BITS | IDENT_NA_AS_BITS | IDENT_USE_CLOENV };
+/* A label is the one R object that the library protects, since it may outlive its call in a cached
+ * result. So it must be plain data, which cannot lead back to the cache. */
+sw_value swr_with_label(sw_value list, SEXP label);
+/* NULL if the list has none. */
+SEXP swr_label(sw_value list);
 
 /* hooks.c */
 
@@ -217,11 +224,31 @@ sw_task swr_jit_begin(SEXP state, SEXP arguments, bool lookup);
 sw_value swr_cached_result(sw_task call);
 sw_fn swr_jitted(SEXP state);
 /* The function protects the static values in its cache's keys. It holds `values` before they can
- * enter the cache, and afterwards lets go of all that are not there. */
+ * enter the cache, and afterwards lets go of all that are not there, and gives those that are. */
 SEXP swr_hold_keys(SEXP state, SEXP values);
 SEXP swr_trim_keys(SEXP state);
+/* Until it has a watch on its outside variables, the function does not trust its programs. */
+SEXP swr_set_watch(SEXP state, SEXP watch);
 sw_task swr_compile_begin(sw_value argument, sw_ints donate, sw_device device,
                           SEXP argument_devices, sw_device fallback);
+
+/* free_names.c and variables.c: R/variables.R has the overview. */
+
+/* What `code` mentions and does not define, as a list of three lists, with repeats:
+ *   variables  each a path, such as c("e", "k") for e$k
+ *   functions  the names that it calls
+ *   constants  its strings, any objects that were put into it, and calls that read a setting */
+SEXP swr_free_names(SEXP code);
+/* Whether all that watch_variables() noted in `watch` is still so. R's NULL is not. This may run
+ * an active binding. */
+bool swr_unchanged(SEXP watch);
+
+/* naming.c */
+
+/* sw_operate(), whose result has the names that R would give it. `b` may be NULL. */
+SEXP swr_operate(const char *name, SEXP a, SEXP b);
+/* `list`, made from `arguments`, with a label for the names of the plain R values among them. */
+sw_value swr_with_namings(sw_value list, SEXP arguments);
 
 /* objective.c */
 

@@ -1,6 +1,5 @@
 /* Calling jitted functions. A call whose program is cached stays in C. */
 #include "arguments.h"
-#include "variables.h"
 
 static bool is_missing(SEXP symbol, SEXP frame) {
   /* The primitive itself, since a formal may hide its name. */
@@ -120,7 +119,7 @@ sw_task swr_jit_begin(SEXP state, SEXP arguments, bool lookup) {
     items[i] = jit_argument(VECTOR_ELT(arguments, i), name, static_names);
     if (donated && is_among(name, donated_names)) donated[donate.count++] = i;
   }
-  sw_value argument = swr_list_like(arguments, items);
+  sw_value argument = swr_with_namings(swr_list_like(arguments, items), arguments);
   return (lookup ? sw_jit_lookup_begin : sw_jit_begin)(jitted, argument, &donate);
 }
 

@@ -8,7 +8,8 @@ typedef struct {
 
 static SEXP evaluate(void *data) {
   const evaluation *call = data;
-  sw_value par = sw_bare(REAL_RO(call->par), SW_F64, SW_INTS(XLENGTH(call->par)));
+  int64_t size = XLENGTH(call->par);
+  sw_value par = sw_bare(REAL_RO(call->par), SW_F64, (sw_ints){size != 1, &size});
   sw_value argument = sw_list(1, &par, (const char *const[]){"par"});
   sw_value result = swr_cached_result(sw_jit_begin(swr_jitted(call->program), argument, NULL));
   if (!result.id) return R_NilValue;

@@ -1,5 +1,5 @@
 /* Who keeps what alive: R objects that own handles, and handles that borrow R objects. */
-#include "variables.h"
+#include "glue.h"
 
 _Static_assert(sizeof(void *) >= sizeof(uint64_t), "an external pointer holds a handle");
 

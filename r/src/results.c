@@ -1,7 +1,7 @@
 /* Turning the library's values into R objects. */
 #include <limits.h>
 
-#include "variables.h"
+#include "glue.h"
 
 SEXP swr_status_result(sw_status status) {
   swr_need(status);

@@ -1,7 +1,6 @@
 /* Generated from tools/functions.def by tools/generate.R. Do not edit. */
 /* clang-format off */
 #include "arguments.h"
-#include "variables.h"
 
 static SEXP run_nv_add(SEXP arguments) {
   sw_value lhs = swr_arg_array(VECTOR_ELT(arguments, 0), "lhs");
@@ -2055,15 +2054,20 @@ static SEXP run_active_backend(SEXP arguments) {
 
 static SEXP run_apply_operator(SEXP arguments) {
   const char *caller = swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
-  sw_value e1 = swr_arg_array(VECTOR_ELT(arguments, 1), "e1");
-  sw_value e2 = swr_arg_array(VECTOR_ELT(arguments, 2), "e2");
-  return SWR_RESULT(sw_operate(caller, e1, e2));
+  SEXP e1 = swr_arg_object(VECTOR_ELT(arguments, 1), "e1");
+  SEXP e2 = swr_arg_object(VECTOR_ELT(arguments, 2), "e2");
+  return SWR_RESULT(swr_operate(caller, e1, e2));
 }
 
 static SEXP run_apply_function(SEXP arguments) {
   const char *caller = swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
-  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 1), "x");
-  return SWR_RESULT(sw_operate(caller, x, (sw_value){0}));
+  SEXP x = swr_arg_object(VECTOR_ELT(arguments, 1), "x");
+  return SWR_RESULT(swr_operate(caller, x, NULL));
+}
+
+static SEXP run_has_no_dtype(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  return SWR_RESULT((bool)sw_bare_storage(x));
 }
 
 static SEXP run_keep_bare(SEXP arguments) {
@@ -3023,6 +3027,7 @@ const swr_row swr_rows[] = {
     {"active_backend", true, 0, run_active_backend},
     {"apply_operator", false, 3, run_apply_operator},
     {"apply_function", false, 2, run_apply_function},
+    {"has_no_dtype", true, 1, run_has_no_dtype},
     {"keep_bare", true, 2, run_keep_bare},
     {"any_of", false, 5, run_any_of},
     {"all_of", false, 5, run_all_of},

@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "arguments.h"
-#include "variables.h"
 
 /* The way from the root of a tree to a node, spelt out only for an error. */
 typedef struct path {

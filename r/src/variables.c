@@ -1,6 +1,6 @@
 /* Checking that the variables which a program read are as they were. Every cached call does this.
  */
-#include "variables.h"
+#include "glue.h"
 
 #include <Rversion.h>
 

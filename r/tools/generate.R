@@ -123,7 +123,6 @@ write_stubs <- function() {
   writeLines(
     c(
       paste("/*", banner, "*/"), "/* clang-format off */", '#include "arguments.h"',
-      '#include "variables.h"',
       unlist(lapply(rows, c_stub)),
       "", "const swr_row swr_rows[] = {", vapply(rows, c_row, ""), "    {0},", "};"
     ),
