@@ -1,6 +1,7 @@
 /* The arithmetic, comparisons and logic that are one primitive each. */
 #include <swage/arithmetic.h>
 
+#include "ops/composite.h"
 #include "ops/elementwise.h"
 #include "ops/integers.h"
 #include "ops/numerics.h"
@@ -23,7 +24,6 @@ static sw_value arithmetic(swi_prim prim, sw_value a, sw_value b) {
 ARITHMETIC(add, SWI_ADD)
 ARITHMETIC(sub, SWI_SUB)
 ARITHMETIC(mul, SWI_MUL)
-ARITHMETIC(pow, SWI_POW)
 ARITHMETIC(remainder, SWI_REMAINDER)
 BINARY(div, SWI_DIV, SWI_TO_FLOAT)
 BINARY(pmax, SWI_PMAX, SWI_COMMON)
@@ -37,6 +37,11 @@ BINARY(le, SWI_LE, SWI_COMMON)
 BINARY(and, SWI_AND, SWI_COMMON)
 BINARY(or, SWI_OR, SWI_COMMON)
 BINARY(xor, SWI_XOR, SWI_COMMON)
+
+/* The check of an integer power takes many steps. */
+sw_value(sw_pow)(sw_value a, sw_value b) {
+  SWI_RETURN_COMPOSITE("pow", SWI_MOST_ELEMENTS(a, b), arithmetic(SWI_POW, a, b));
+}
 
 sw_value(sw_negate)(sw_value x) {
   return SWI_OP("negate", swi_unary(SWI_NEGATE, swi_countable(x)));

@@ -6,6 +6,7 @@
 #include <swage/prim.h>
 
 #include "ops/arguments.h"
+#include "ops/composite.h"
 #include "ops/elementwise.h"
 #include "ops/integers.h"
 #include "ops/numerics.h"
@@ -93,7 +94,9 @@ static sw_value mod(sw_value a, sw_value b) {
   return swi_snap(rest, is_lost, swi_full_like(rest, 0));
 }
 
-sw_value(sw_mod)(sw_value a, sw_value b) { return SWI_OP("mod", mod(a, b)); }
+sw_value(sw_mod)(sw_value a, sw_value b) {
+  SWI_RETURN_COMPOSITE("mod", SWI_MOST_ELEMENTS(a, b), mod(a, b));
+}
 
 static sw_value floor_div(sw_value a, sw_value b) {
   sw_value operands[] = {a, b};
@@ -115,7 +118,9 @@ static sw_value floor_div(sw_value a, sw_value b) {
   return sw_sub(quotient, swi_convert(opposite_signs(rest, b), dtype));
 }
 
-sw_value(sw_floor_div)(sw_value a, sw_value b) { return SWI_OP("floor_div", floor_div(a, b)); }
+sw_value(sw_floor_div)(sw_value a, sw_value b) {
+  SWI_RETURN_COMPOSITE("floor_div", SWI_MOST_ELEMENTS(a, b), floor_div(a, b));
+}
 
 /* Whether to take the upper of two candidates, from the distances to them. */
 static sw_value goes_up(sw_value down, sw_value up, sw_value lower_is_odd) {
@@ -165,5 +170,5 @@ static sw_value round_digits(sw_value x, int digits) {
 }
 
 sw_value sw_round_digits(sw_value x, int digits) {
-  return SWI_OP("round_digits", round_digits(x, digits));
+  SWI_RETURN_COMPOSITE("round_digits", SWI_MOST_ELEMENTS(x), round_digits(x, digits));
 }

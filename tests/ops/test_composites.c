@@ -10,8 +10,10 @@ static sw_value log_tails(sw_value x) { return sw_pnorm(x, 0, 0.01, false, true)
 static sw_value log_shares(sw_value x) { return sw_punif(x, 0, 2, true, true); }
 static sw_value tangents(sw_value x) { return sw_tanpi(x); }
 static sw_value gammas(sw_value x) { return sw_gamma(x); }
+static sw_value cents(sw_value x) { return sw_round_digits(x, 2); }
+static sw_value rests(sw_value x) { return sw_mod(x, -0.3); }
 static sw_value (*const composites[])(sw_value) = {quantiles, log_tails, log_shares, tangents,
-                                                   gammas};
+                                                   gammas,    cents,     rests};
 enum { N_COMPOSITES = sizeof composites / sizeof *composites };
 
 /* The most memory that the process has had, in arrays of COUNT doubles. */
@@ -43,6 +45,7 @@ static void large_arrays_get_the_bits_of_small_ones(void **state) {
   for (int i = 0; i < N_COMPOSITES; i++)
     assert_same(first_piece(composites[i](x)), composites[i](first_piece(x)), 0);
   assert_error(sw_qnorm(x, VECTOR(SW_F64, 1, 2), 1, true, false), "qnorm: the shapes do not");
+  assert_error(sw_pow(sw_fill(50000, SW_INTS(COUNT), SW_I32), 2), "pow: ");
   assert_false(sw_tracing());
 }
 
