@@ -44,7 +44,7 @@ static sw_value as_pieces(factor f, int64_t pieces, swi_axes *contracting, swi_a
   return swi_reshape(f.x, swi_ints(&shape));
 }
 
-static sw_value product(const swi_params *params, sw_value lhs, sw_value rhs);
+static sw_value product(const swi_params *params, sw_value a, sw_value b);
 
 static sw_value sum_of_pieces(const swi_params *params, factor lhs, factor rhs, int64_t pieces) {
   swi_axes contracting[2], batch[2];
