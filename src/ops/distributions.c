@@ -46,6 +46,13 @@ static sw_value polynomial(sw_value x, int count, const double *coefficients) {
 static sw_value is_infinite(sw_value x) { return sw_eq(sw_abs(x), INFINITY); }
 static sw_value checked_sd(sw_value sd) { return swi_nan_where(sw_lt(sd, 0), sd); }
 
+/* Whether `sd` is known to be positive and finite at any dtype, as the usual literal 1 is. The care
+ * for other values would be most of the work. */
+static bool is_ordinary(sw_value sd) {
+  double value = swi_literal_value(sd);
+  return value >= FLT_MIN && value <= FLT_MAX;
+}
+
 /* Where a normal with no spread has all of its mass. */
 static sw_value is_point_mass(sw_value distance, sw_value sd) {
   return sw_and(sw_eq(sd, 0), sw_eq(distance, 0));
@@ -57,14 +64,19 @@ static sw_value standardised(sw_value distance, sw_value sd) {
   return sw_ifelse(sw_and(sw_eq(sd, INFINITY), is_infinite(distance)), distance, z);
 }
 
+static sw_value density_at(sw_value z, sw_value sd, bool log) {
+  sw_value exponent = sw_mul(sw_mul(z, -0.5), z);
+  if (log) return sw_sub(exponent, sw_add(sw_log(sd), log_root_two_pi));
+  return sw_div(sw_exp(exponent), sw_mul(sd, root_two_pi));
+}
+
 static sw_value dnorm(sw_value x, sw_value mean, sw_value sd, bool log) {
+  bool ordinary = is_ordinary(sd);
   SWI_NEED(prepare(&x, &mean, &sd));
+  if (ordinary) return density_at(sw_div(sw_sub(x, mean), sd), sd, log);
   /* An infinite sd leaves no density anywhere, not even at an infinite mean. */
   sw_value distance = sw_ifelse(sw_and(sw_eq(sd, INFINITY), sw_eq(x, mean)), 0, sw_sub(x, mean));
-  sw_value z = standardised(distance, sd), exponent = sw_mul(sw_mul(z, -0.5), z);
-  sw_value width = sw_ifelse(sw_eq(sd, 0), 1, sd);
-  sw_value density = log ? sw_sub(exponent, sw_add(sw_log(width), log_root_two_pi))
-                         : sw_div(sw_exp(exponent), sw_mul(width, root_two_pi));
+  sw_value density = density_at(standardised(distance, sd), sw_ifelse(sw_eq(sd, 0), 1, sd), log);
   return sw_ifelse(is_point_mass(distance, sd), INFINITY, density);
 }
 
@@ -96,10 +108,12 @@ static sw_value log_upper_tail(sw_value z) {
 }
 
 static sw_value pnorm(sw_value q, sw_value mean, sw_value sd, bool lower_tail, bool log_p) {
+  bool ordinary = is_ordinary(sd);
   SWI_NEED(prepare(&q, &mean, &sd));
   sw_value distance = lower_tail ? sw_sub(mean, q) : sw_sub(q, mean);
-  sw_value z = sw_ifelse(is_point_mass(distance, sd), lower_tail ? -INFINITY : INFINITY,
-                         standardised(distance, sd));
+  sw_value z = ordinary ? sw_div(distance, sd)
+                        : sw_ifelse(is_point_mass(distance, sd), lower_tail ? -INFINITY : INFINITY,
+                                    standardised(distance, sd));
   return log_p ? log_upper_tail(z) : upper_tail(z);
 }
 

@@ -24,6 +24,12 @@ void swi_check_interval(sw_value *min, sw_value *max) {
   *max = swi_nan_where(invalid, *max);
 }
 
+double swi_literal_value(sw_value x) {
+  const swi_operand *operand = sw_kind_of(x) == SW_KIND_BARE ? swi_operand_of(x) : NULL;
+  if (!operand || operand->type->rank != 0) return NAN;
+  return swi_scalar_to_double(operand->scalar, operand->type->dtype);
+}
+
 sw_value swi_is_odd(sw_value whole) {
   sw_value half = sw_mul(whole, 0.5);
   return sw_ne(half, swi_unary(SWI_FLOOR, half));

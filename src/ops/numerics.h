@@ -21,6 +21,8 @@ sw_value swi_snap(sw_value y, sw_value where, sw_value exact);
 sw_value swi_nan_where(sw_value invalid, sw_value x);
 /* Makes both ends NaN unless they are finite and in order. */
 void swi_check_interval(sw_value *min, sw_value *max);
+/* The value of a bare scalar, which is known even in a trace; NaN for anything else. */
+double swi_literal_value(sw_value x);
 /* Whether a whole float is odd. */
 sw_value swi_is_odd(sw_value whole);
 

@@ -41,12 +41,6 @@ static sw_value shaped(sw_value draws, const swi_type *sample) {
   return swi_reshape_as(draws, swi_shape_of(sample), swi_current.convention);
 }
 
-static bool is_literal(sw_value x, double value) {
-  const swi_operand *operand = sw_kind_of(x) == SW_KIND_BARE ? swi_operand_of(x) : NULL;
-  return operand && operand->type->rank == 0 &&
-         swi_scalar_to_double(operand->scalar, operand->type->dtype) == value;
-}
-
 /* A draw from a family with two float parameters. */
 typedef struct {
   sw_value state, parameters[2];
@@ -57,7 +51,8 @@ typedef struct {
 /* Scalar parameters stay so, which keeps the work on them out of the loop over elements. */
 static sw_status prepare(draw *d, sw_ints shape, sw_dtype dtype) {
   SWI_TRY(swi_take_rng_state(&d->state));
-  d->standard = is_literal(d->parameters[0], 0) && is_literal(d->parameters[1], 1);
+  d->standard =
+      swi_literal_value(d->parameters[0]) == 0 && swi_literal_value(d->parameters[1]) == 1;
   if (dtype) SWI_TRY(swi_require_dtype("`dtype`", dtype, SWI_FLOATS));
   swi_promotion rule = dtype ? (swi_promotion){SWI_PROMOTE_DTYPE, dtype, true} : SWI_TO_FLOAT;
   SWI_TRY(swi_apply_promotion(rule, SWI_FLOATS, 2, d->parameters));
@@ -133,15 +128,7 @@ typedef struct {
   double prob;
 } trials;
 
-static sw_value successes(const trials *t, sw_value first) {
-  sw_ints shape = SW_INTS(t->draws, t->width);
-  sw_value numbers = sw_add(swi_iota(SW_U64, SW_INTS(t->width), 0), first);
-  numbers = swi_broadcast(numbers, shape, SW_INTS(1));
-  sw_value starts = sw_mul(swi_iota(SW_U64, SW_INTS(t->draws), 0), t->size);
-  sw_value words =
-      swi_blocks_at(t->state, sw_add(swi_broadcast(starts, shape, SW_INTS(0)), numbers));
-  sw_value won = sw_lt(as_uniform(words, SW_F64), t->prob);
-  if (t->width < t->size) won = sw_and(won, sw_lt(numbers, t->size));
+static sw_value count_by_row(sw_value won) {
   return swi_over_axes(SWI_SUM, swi_convert(won, SW_I64), SW_INTS(1));
 }
 
@@ -149,19 +136,27 @@ enum { COUNTS, FIRST_TRIAL, ROUND_STATE };
 
 static void play_round(void *context, const sw_value *in, sw_value *out) {
   const trials *t = context;
-  out[COUNTS] = sw_add(in[COUNTS], successes(t, in[FIRST_TRIAL]));
+  sw_ints shape = SW_INTS(t->draws, t->width);
+  sw_value numbers = sw_add(swi_iota(SW_U64, shape, 1), in[FIRST_TRIAL]);
+  sw_value offsets = sw_add(sw_mul(swi_iota(SW_U64, shape, 0), t->size), numbers);
+  sw_value won = sw_lt(as_uniform(swi_blocks_at(t->state, offsets), SW_F64), t->prob);
+  out[COUNTS] = sw_add(in[COUNTS], count_by_row(sw_and(won, sw_lt(numbers, t->size))));
   out[FIRST_TRIAL] = sw_add(in[FIRST_TRIAL], t->width);
 }
 
-static sw_value count_successes(sw_value state, int64_t draws, int64_t size, double prob) {
+static sw_value count_successes(sw_value *state, int64_t draws, int64_t size, double prob) {
   enum { TRIALS_PER_ROUND = 1 << 18 };
-  int64_t width = draws ? swi_smaller(size, swi_larger(1, TRIALS_PER_ROUND / draws)) : size;
-  trials t = {state, draws, size, width, prob};
-  sw_value zero = swi_zeros(swi_scalar_type(SW_U64));
-  if (width == size) return successes(&t, zero);
-  sw_value start[] = {swi_zeros(&(swi_type){SW_I64, 1, {draws}}), zero}, end[ROUND_STATE];
+  swi_type all;
+  SWI_NEED(swi_type_init(&all, SW_U64, SW_INTS(draws, size)));
+  int64_t width = draws ? swi_larger(1, TRIALS_PER_ROUND / draws) : size;
+  if (width >= size) return count_by_row(sw_lt(uniform(state, SW_F64, swi_shape_of(&all)), prob));
+
+  sw_value start[] = {swi_zeros(&(swi_type){SW_I64, 1, {draws}}),
+                      swi_zeros(swi_scalar_type(SW_U64))};
+  sw_value end[ROUND_STATE];
   swi_scan_form form = {.n_carry = ROUND_STATE, .steps = (size + width - 1) / width};
-  SWI_NEED(swi_scan(form, start, play_round, &t, end));
+  SWI_NEED(swi_scan(form, start, play_round, &(trials){*state, draws, size, width, prob}, end));
+  *state = swi_skip_blocks(*state, swi_element_count(&all));
   return end[COUNTS];
 }
 
@@ -173,11 +168,8 @@ static sw_value rbinom(sw_ints shape, sw_value state, int64_t size, double prob,
     return swi_invalid("`prob` must be in [0, 1], not %s",
                        swi_scalar_name((swi_scalar){.f64 = prob}, SW_F64).text);
   SWI_NEED(counts_type(&type, shape, dtype, size));
-  swi_type all;
-  SWI_NEED(swi_type_init(&all, SW_U64, SW_INTS(swi_element_count(&type), size)));
-  sw_value counts = count_successes(state, all.shape[0], size, prob);
-  return swi_with_state(swi_skip_blocks(state, swi_element_count(&all)),
-                        shaped(swi_convert(counts, type.dtype), &type));
+  sw_value counts = count_successes(&state, swi_element_count(&type), size, prob);
+  return swi_with_state(state, shaped(swi_convert(counts, type.dtype), &type));
 }
 
 sw_value sw_rbinom(sw_ints shape, sw_value state, int64_t size, double prob, sw_dtype dtype) {
