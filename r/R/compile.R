@@ -9,8 +9,8 @@
 #' @param donate The names of arguments that may lend their memory to a result.
 #' @param device The [device][nv_device] to compile for. Without one, it is the one device among
 #'   `arg_device`, the arrays that `f` closes over and the devices that it names.
-#' @param arg_device,arg_devices Under either name, the devices of the array arguments: one device, a
-#'   list, or `NULL`.
+#' @param arg_device,arg_devices Under either name, the devices of the array arguments: one device,
+#'   a list, or `NULL`.
 #' @param fallback_device The device if nothing else decides; by default [default_device()].
 #' @param default_dtypes The [default_dtypes()] while `f` is traced; by default the active ones.
 #' @param executable The `exec` that `compile_pjrt()` gives.

@@ -73,14 +73,16 @@ call_jitted <- function(state, frame) {
 }
 
 run_jit_task <- function(caller, state, args, lookup) {
-  hold_keys(caller, state, args[names_or_blank(args) %in% state$static])
+  is_static <- names_or_blank(args) %in% state$static
+  hold_keys(caller, state, args[is_static])
   has_new_program <- FALSE
   on.exit({
     keys <- trim_keys(caller, state)
     if (has_new_program) set_watch(state, watch_variables(list(state$f, keys)))
   })
   run_task(caller, jit_begin(caller, state, args, lookup), function(traced) {
-    result <- invoke(state$f, with_namings_of(traced, args))
+    traced[!is_static] <- with_namings_of(traced[!is_static], args[!is_static])
+    result <- invoke(state$f, traced)
     # The old watch does not cover the new program, and an interrupt may come before the next.
     has_new_program <<- TRUE
     set_watch(state, NULL)

@@ -19,7 +19,7 @@ with_naming <- function(x, naming) {
 
 # `traced`, the tree that a transformation has made of `given`, with the namings of that.
 with_namings_of <- function(traced, given) {
-  if (is.list(traced)) {
+  if (typeof(traced) == "list" && !isS4(traced)) {
     items <- unclass(traced)
     for (i in seq_along(items)) {
       items[i] <- list(with_namings_of(items[[i]], .subset2(given, i)))
@@ -32,8 +32,8 @@ with_namings_of <- function(traced, given) {
   if (is_bare(traced)) with_naming(traced, naming_of(given)) else traced
 }
 
-# Without jit(), a function of base R gives plain numbers for plain numbers. So in a trace its method
-# gives a bare value where all operands are bare. `.unknown` is what R may add of its own.
+# Without jit(), a function of base R gives plain numbers for plain numbers. So in a trace its
+# method gives a bare value where all operands are bare. `.unknown` is what R may add of its own.
 like_operands <- function(result, ..., .unknown = NULL) {
   if (!inherits(result, "GraphBox")) {
     return(result)
@@ -168,8 +168,8 @@ selects_by_matrix <- function(x, subscript) {
 # x[...] as R has it.
 subset_plain <- function(x, subscripts, ...) {
   is_drop <- vapply(subscripts, identical, NA, quote(drop))
-  array <- as_array_subscripts("[", x, subscripts[!is_drop])
-  part <- read_part("[", array$x, array$subscripts)
+  given <- as_array_subscripts("[", x, subscripts[!is_drop])
+  part <- read_part("[", given$x, given$subscripts)
   # R says what shape and names the part has, if it can read the subscripts.
   if (!any(vapply(subscripts, is_array, NA))) {
     return(shaped_like(part, positions_in(x)[...], attr(x, "unknown")))
@@ -189,7 +189,14 @@ shaped_like <- function(part, model, unknown, ...) {
 
 # x[...] <- value as R has it, which keeps the naming.
 replace_plain <- function(x, subscripts, value, inplace) {
-  array <- as_array_subscripts("[<-", x, subscripts)
-  whole <- replace_part("[<-", array$x, array$subscripts, value, inplace)
+  given <- as_array_subscripts("[<-", x, subscripts)
+  # R fills a block of a matrix from any value of the right length.
+  if (length(subscripts) > 1L && length(value) > 1L && (is_bare(value) || !is_array(value))) {
+    block <- read_part("[<-", x, given$subscripts)
+    if (length(value) == length(block)) {
+      value <- if (is_array(value)) `dim<-`(value, shape(block)) else array(value, shape(block))
+    }
+  }
+  whole <- replace_part("[<-", given$x, given$subscripts, value, inplace)
   shaped_like(whole, positions_in(x), attr(x, "unknown"), value)
 }

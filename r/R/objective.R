@@ -10,10 +10,10 @@
 #' list to reach them by name. R's own densities [cannot take traced values][base_r]: use
 #' [nv_dnorm()], or write one out with `log()` and `lgamma()`.
 #'
-#' The data becomes arrays, once: doubles `f64`, integers and the codes of factors `i32`, and
-#' logicals `bool`. One number has no axes. Lists keep their structure, and arrays stay as they are.
-#' A data frame becomes a list of its columns, for which `nrow()` works. A factor can be a subscript
-#' or a group, and `==` and `!=` compare its labels.
+#' The data becomes arrays, once: doubles `f64`, integers `i32`, and logicals `bool`. One number has
+#' no axes. Lists keep their structure, and a data frame becomes a list of its columns, for which
+#' `nrow()` works. Arrays and factors stay as they are. A factor can be a subscript or a group of
+#' [nv_rowsum()]; for any other use of its codes, pass `as.integer()` of it.
 #'
 #' @param f A function of the parameters, and then the data, that gives one number to minimise. For
 #'   standard errors that must be a negative log-likelihood.
@@ -190,11 +190,8 @@ dimnames.swage_frame <- function(x) {
 }
 
 data_array <- function(x) {
-  if (is_array(x)) {
+  if (is_array(x) || is.factor(x)) {
     return(x)
-  }
-  if (is.factor(x)) {
-    return(as_factor_array(data_array(as.integer(x)), levels(x)))
   }
   if (!is.numeric(x) && !is.logical(x)) {
     raise_error(paste0(
@@ -208,39 +205,10 @@ data_array <- function(x) {
   dtype <- if (!inherits(x, "integer64")) {
     switch(typeof(x), double = "f64", integer = "i32", logical = "bool")
   }
-  nv_array(x, shape_of_numbers(x), dtype)
-}
-
-# The codes of a factor are subscripts, but not the numbers that its labels may spell.
-as_factor_array <- function(codes, levels) {
-  structure(codes, class = union("swage_factor", class(codes)), levels = levels)
-}
-
-#' @export
-`[.swage_factor` <- function(x, ...) {
-  as_factor_array(NextMethod(), levels(x))
-}
-
-#' @export
-`[[.swage_factor` <- function(x, ...) {
-  code <- NextMethod()
-  if (is_array(code)) as_factor_array(code, levels(x)) else factor(levels(x), levels(x))[code]
-}
-
-#' @export
-Ops.swage_factor <- function(e1, e2) {
-  if (!.Generic %in% c("==", "!=")) refuse(.Generic, "not meaningful for a factor")
-  labels <- levels(if (inherits(e1, "swage_factor")) e1 else e2)
-  codes <- function(x) {
-    if (!is_array(x)) {
-      return(replace(match(as.character(x), labels, nomatch = 0L), is.na(x), NA))
-    }
-    if (!identical(levels(x), labels)) {
-      refuse(.Generic, "compare a factor with its labels, or with one that has the same levels")
-    }
-    x
-  }
-  (if (.Generic == "==") nv_eq else nv_ne)(codes(e1), codes(e2))
+  array <- nv_array(x, shape_of_numbers(x), dtype)
+  # As a subscript, it is then checked as R numbers are. Out of range, an array would give NaN.
+  if (is.integer(x)) attr(array, "known") <- TRUE
+  array
 }
 
 # The functions that as_objective() gives

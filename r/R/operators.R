@@ -110,11 +110,10 @@ Ops.AnvlArray <- function(e1, e2) {
   .Call(C_call, "apply_operator", list(.Generic, e1, e2))
 }
 
-# Against an operand with methods of its own, such as a time series, the array's win. A factor's
-# codes are no numbers, though.
+# Against an operand with methods of its own, such as a time series, the array's win.
 #' @export
 chooseOpsMethod.AnvlArray <- function(x, y, mx, my, cl, reverse) {
-  !inherits(y, "swage_factor")
+  TRUE
 }
 
 # A generic with further arguments has a method of its own.

@@ -8,7 +8,7 @@
 #' | empty | everything | stays |
 #' | one number, or an integer array with no axes | that position | goes |
 #' | `a:b` written in place, also `2:2` | that range | stays |
-#' | a vector, [arr()], or an integer array with one axis | those positions | stays |
+#' | a vector, a factor, [arr()], or an integer array with one axis | those positions | stays |
 #' | negative R numbers | all other positions | stays |
 #' | one logical or `bool` per position | those that are true | stays |
 #'

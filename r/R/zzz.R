@@ -1,5 +1,5 @@
-# Gives the prim_*() functions rules that a user's primitive can borrow. R reads this file last, when
-# they all exist.
+# Gives the prim_*() functions rules that a user's primitive can borrow. R reads this file last,
+# when they all exist.
 
 # The library has the real rules. These reach them by calling the primitive.
 builtin_rules <- function(primitive) {
@@ -10,7 +10,7 @@ builtin_rules <- function(primitive) {
     slopes <- pullback(of_inputs, unname(inputs))(unname(grads))$inputs
     replace(slopes, !required, list(NULL))
   }
-  rules <- list2env(list(stablehlo = decompose, reverse = rule_reverse(backward)), parent = emptyenv())
+  rules <- as.environment(list(stablehlo = decompose, reverse = rule_reverse(backward)))
   lockEnvironment(rules, bindings = TRUE)
   rules
 }
@@ -20,6 +20,7 @@ local({
   for (name in ls(namespace, pattern = "^prim_")) {
     definition <- AnvlPrimitiveDef(sub("^prim_", "", name))
     definition$rules <- builtin_rules(namespace[[name]])
-    namespace[[name]] <- structure(namespace[[name]], class = "AnvlPrimitive", definition = definition)
+    attr(namespace[[name]], "definition") <- definition
+    class(namespace[[name]]) <- "AnvlPrimitive"
   }
 })

@@ -43,10 +43,10 @@ float is \code{f64} while it runs. The elements of a vector lose their names, so
 list to reach them by name. R's own densities \link[=base_r]{cannot take traced values}: use
 \code{\link[=nv_dnorm]{nv_dnorm()}}, or write one out with \code{log()} and \code{lgamma()}.
 
-The data becomes arrays, once: doubles \code{f64}, integers and the codes of factors \code{i32}, and
-logicals \code{bool}. One number has no axes. Lists keep their structure, and arrays stay as they are.
-A data frame becomes a list of its columns, for which \code{nrow()} works. A factor can be a subscript
-or a group, and \code{==} and \code{!=} compare its labels.
+The data becomes arrays, once: doubles \code{f64}, integers \code{i32}, and logicals \code{bool}. One number has
+no axes. Lists keep their structure, and a data frame becomes a list of its columns, for which
+\code{nrow()} works. Arrays and factors stay as they are. A factor can be a subscript or a group of
+\code{\link[=nv_rowsum]{nv_rowsum()}}; for any other use of its codes, pass \code{as.integer()} of it.
 }
 \examples{
 loss <- function(par, y) -sum(nv_dnorm(y, par$mean, exp(par$log_sd), log = TRUE))

@@ -31,8 +31,8 @@ pjrt_execute(executable, ..., simplify = TRUE)
 \item{device}{The \link[=nv_device]{device} to compile for. Without one, it is the one device among
 \code{arg_device}, the arrays that \code{f} closes over and the devices that it names.}
 
-\item{arg_device, arg_devices}{Under either name, the devices of the array arguments: one device, a
-list, or \code{NULL}.}
+\item{arg_device, arg_devices}{Under either name, the devices of the array arguments: one device,
+a list, or \code{NULL}.}
 
 \item{fallback_device}{The device if nothing else decides; by default \code{\link[=default_device]{default_device()}}.}
 

@@ -50,7 +50,7 @@ second row. Several vectors combine as in base R. There is no \code{drop}.
    empty \tab everything \tab stays \cr
    one number, or an integer array with no axes \tab that position \tab goes \cr
    \code{a:b} written in place, also \code{2:2} \tab that range \tab stays \cr
-   a vector, \code{\link[=arr]{arr()}}, or an integer array with one axis \tab those positions \tab stays \cr
+   a vector, a factor, \code{\link[=arr]{arr()}}, or an integer array with one axis \tab those positions \tab stays \cr
    negative R numbers \tab all other positions \tab stays \cr
    one logical or \code{bool} per position \tab those that are true \tab stays \cr
 }

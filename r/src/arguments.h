@@ -38,6 +38,9 @@ sw_value swr_arg_handle(SEXP x, const char *name);
 /* An R function of one tree, which the library may call at any time. NULL gives a zeroed handle. */
 sw_fn swr_arg_callback(SEXP x, const char *name);
 
+/* An array of positions. A factor gives its codes as R numbers, and so do the integers of an
+ * objective's data. */
+sw_value swr_arg_index(SEXP x, const char *name);
 /* What swr_subscripts() gives. */
 sw_value swr_arg_subscripts(SEXP x, const char *name);
 

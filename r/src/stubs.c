@@ -673,7 +673,7 @@ static SEXP run_nv_all(SEXP arguments) {
 
 static SEXP run_nv_rowsum(SEXP arguments) {
   sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
-  sw_value group = swr_arg_array(VECTOR_ELT(arguments, 1), "group");
+  sw_value group = swr_arg_index(VECTOR_ELT(arguments, 1), "group");
   int64_t n = swr_arg_count(VECTOR_ELT(arguments, 2), "n");
   return SWR_RESULT(sw_rowsum(x, group, n));
 }

@@ -52,6 +52,14 @@ SEXP swr_subscripts(SEXP written, SEXP frame) {
   return subscripts;
 }
 
+sw_value swr_arg_index(SEXP x, const char *name) {
+  bool is_known = Rf_isFactor(x) || (TYPEOF(x) == INTSXP && Rf_inherits(x, "AnvlArray") &&
+                                     !Rf_isNull(Rf_getAttrib(x, Rf_install("known"))));
+  if (!is_known) return swr_arg_array(x, name);
+  bool scalar = XLENGTH(x) == 1 && !Rf_isArray(x);
+  return swr_checked(sw_bare(INTEGER_RO(x), SW_I32, scalar ? SW_NONE : swr_data_shape(x)));
+}
+
 static sw_value convert_subscript(SEXP x, int position) {
   if (x == R_MissingArg) return sw_null();
   if (x == R_DropSymbol)
@@ -59,7 +67,7 @@ static sw_value convert_subscript(SEXP x, int position) {
   if (Rf_isString(x)) swr_fail("an array has no names to select by; keep named parts in a list");
   char name[32];
   snprintf(name, sizeof name, "subscript %d", position);
-  if (!is_range(x)) return swr_arg_array(x, name);
+  if (!is_range(x)) return swr_arg_index(x, name);
   int64_t from = swr_arg_whole(CADR(x), name), to = swr_arg_whole(CADDR(x), name);
   return sw_span(from, to, from <= to ? 1 : -1);
 }

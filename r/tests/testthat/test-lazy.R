@@ -2,7 +2,9 @@
 inner_uses <- list(
   nv_if = \(z) nv_if(f64(1) > 2, \() -z, \() z * 3) + z,
   nested = \(z) nv_if(TRUE, \() (\(y) nv_if(TRUE, \() y, \() -y) + y)(z * 1.5), \() z) + z,
-  nv_while = \(z) nv_while(list(i = 0L, s = 0), \(i, s) i < 3L, \(i, s) list(i = i + 1L, s = s + z))$s + z,
+  nv_while = function(z) {
+    nv_while(list(i = 0L, s = 0), \(i, s) i < 3L, \(i, s) list(i = i + 1L, s = s + z))$s + z
+  },
   nv_scan = \(z) nv_scan(0, c(1, 2), \(s, x) list(carry = s + x * z, out = NULL))$carry + z,
   gradient = \(z) gradient(\(w) 3 * w * z)(f64(1))$w + z,
   vectorize = \(z) sum(vectorize(\(w) w * z)(c(1, 2))) + z,

@@ -26,18 +26,21 @@ assigned <- function(x, ..., value) {
 
 test_that("plain arguments have R's names, dimensions and subscripts", {
   codes <- alist(
-    p, v, s, m, u, cube, counts, p["b"], p[["b"]], p[c("c", "a")], p[2], p[-1], p[2:3], p[[i]], v[i],
-    p[c(TRUE, FALSE, TRUE)], s["only"], s[1], i[1], counts["yes"], counts[2:1], counts[["no"]],
+    p, v, s, m, u, cube, counts, p["b"], p[["b"]], p[c("c", "a")], p[2], p[-1], p[2:3], p[[i]],
+    v[i], p[c(TRUE, FALSE, TRUE)], s["only"], s[1], i[1], counts["yes"], counts[2:1], counts[["no"]],
     m["q", "y"], m[["q", "y"]], m["r", ], m[, c("z", "x")], m[2], m[2:5], m[[3]], m[-1], m[2:2, ],
     m[1, , drop = FALSE], m[cbind(2:1, 2:3)], m[matrix(c(TRUE, FALSE), 2, 3)], u[i], u[i, ], u[, i],
     u[i + 0:1], cube[, , 2], cube[2, , ], cube[i, , ], cube[7], colnames(m), rownames(m * 2),
-    p * 2, 1 - p, v + p, p + rev(v), v * c(x = 1, y = 2, z = 3), s * v, s + 1, p / sum(p), -p, exp(m),
+    p * 2, 1 - p, v + p, p + rev(v), v * c(x = 1, y = 2, z = 3), s * v, s + 1, p / sum(p),
+    -p, exp(m),
     m > 4, m * u[, 1], cumsum(p), is.na(p), round(p / 3, 1), log(p, 2), counts * 2, (p * 2)["b"],
     head(p, 2), tail(v, 1), diff(p), rep(p, 2), head(u, 1), diff(u), t(u), rev(v), c(v, 1), sum(v),
     solve(u), solve(u)[2], unname(p), unname(m), setNames(v, c("x", "y", "z"))["y"],
-    setNames(rev(p), 3:1), `colnames<-`(u, c("x", "y"))[, "y"], replace(p, "b", 0), replace(m, 2, 0),
+    setNames(rev(p), 3:1), `colnames<-`(u, c("x", "y"))[, "y"], replace(p, "b", 0),
+    replace(m, 2, 0),
     assigned(p, "b", value = 0), assigned(p, i, value = 0), assigned(m, "q", "y", value = 0),
-    assigned(m, 3, value = 0), assigned(m, m > 4, value = 0), assigned(u, i, value = s)
+    assigned(m, 3, value = 0), assigned(m, m > 4, value = 0), assigned(u, i, value = s),
+    assigned(m, 2:2, 1:3, value = p), assigned(m, 1:2, 2:3, value = 1:4), p[factor(c(9, 5))]
   )
   for (code in codes) {
     results <- both_ways(code)

@@ -60,14 +60,20 @@ test_that("factors and data frames give what they give in R", {
   losses <- list(
     \(p, d) sum(p[1] * d$mpg * (d$am == 1)), \(p, d) sum(p[d$cyl] * ("6" != d$cyl)),
     \(p, d) sum(p[1] * (d$cyl[2:5] == 4)), \(p, d) p[1] * (d$am[[1]] == 1) * (d$am[4] == 2),
-    \(p, d) sum(p[1] * (d$am[1:3] == d$am[3:5])),
+    \(p, d) p[1] * sum(rev(d$cyl) %in% 6) + p[2] * sum(as.numeric(as.character(d$cyl))),
     \(p, d) p[1] * NROW(d) + p[2] * nrow(d[c("am", "wt")]) + p[3] * ncol(d) * length(colnames(d))
   )
   point <- c(2, 3, 5)
   for (f in losses) expect_equal(as_objective(f, point, d = cars)$fn(point), f(point, cars))
-  at <- \(f) as_objective(f, 1, d = cars)$fn(1)
-  expect_refused(at(\(p, d) sum(p * d$am)), "not meaningful for a factor")
-  expect_refused(at(\(p, d) sum(d$am == d$cyl)), "same levels")
+  expect_refused(as_objective(\(p, d) sum(p * d$am), 1, d = cars)$fn(1), "not a factor")
+  by_group <- as_objective(\(p, d) sum(p * nv_rowsum(d$mpg, d$cyl, 3)), point, d = cars)
+  expect_equal(by_group$gr(point), c(rowsum(cars$mpg, cars$cyl)))
+})
+
+test_that("an index in the data means what it means in R, or is an error", {
+  at <- \(i) as_objective(\(p, i) sum(p[i]), c(0, 0, 0), i = i)$fn(c(1, 10, 100))
+  expect_identical(c(at(-1L), at(c(3L, 3L, 1L))), c(110, 201))
+  for (i in list(0L, 4L, c(1L, 0L), c(1L, 4L), c(1L, -1L))) expect_refused(at(i), "^\\[: ")
 })
 
 test_that("a tree of parameters is flattened as by unlist(), and restored", {
@@ -109,13 +115,13 @@ test_that("data is converted once, unless it is static", {
   )
   objective$fn(0)
   expect_identical(dim(seen$data$frame), c(2L, 2L))
-  seen$data$frame <- c(seen$data$frame)
+  expect_identical(seen$data$frame$g, factor(c("b", "a")))
+  seen$data$frame <- c(seen$data$frame["y"])
   expect_identical(map_tree(seen$data, \(x) paste(dtype(x), toString(shape(x)))), list(
     "f64 ", count = "i32 2", flag = "bool 1, 1", kept = "f32 ", series = "f64 100", nothing = NULL,
-    frame = list(g = "i32 2", y = "f64 2")
+    frame = list(y = "f64 2")
   ))
   expect_identical(as.vector(seen$data[[1]]), 0.1)
-  expect_identical(as.vector(seen$data$frame$g), 2:1)
   expect_identical(seen[-1], list(family = "poisson", float = "f64"))
 })
 
