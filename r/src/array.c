@@ -10,9 +10,7 @@
  * What R sees is always the truth, and the handle is used only as far as it agrees. */
 #include "array.h"
 
-enum { RECENT_SHAPES = 64 };
-
-static SEXP array_class, traced_class, dtype_symbol, bits_symbol, recent_sizes;
+static SEXP array_class, traced_class, dtype_symbol, bits_symbol;
 
 bool swr_is_array_object(SEXP x) {
   return Rf_isObject(x) && (Rf_inherits(x, "AnvlArray") || Rf_inherits(x, "GraphBox"));
@@ -29,29 +27,14 @@ static void set_attribute(SEXP x, SEXP name, SEXP value) {
   UNPROTECT(1);
 }
 
-static void describe_dtype(SEXP x, sw_dtype dtype) {
-  if (dtype == plain_dtype((SEXPTYPE)TYPEOF(x))) return;
-  set_attribute(x, dtype_symbol, Rf_mkString(sw_dtype_name(dtype)));
+static void name_dtype(SEXP x, sw_dtype dtype) {
+  if (dtype != plain_dtype((SEXPTYPE)TYPEOF(x)))
+    set_attribute(x, dtype_symbol, Rf_mkString(sw_dtype_name(dtype)));
+}
+
+static void attach_bits(SEXP x, sw_dtype dtype) {
   if (dtype == SW_I64 || dtype == SW_U64)
-    set_attribute(x, bits_symbol, swr_lazy_vector(RAWSXP, swr_owner(x)));
-}
-
-static bool has_sizes(SEXP sizes, sw_ints shape) {
-  bool same = TYPEOF(sizes) == INTSXP && LENGTH(sizes) == shape.count;
-  for (int i = 0; same && i < shape.count; i++) same = INTEGER_RO(sizes)[i] == shape.items[i];
-  return same;
-}
-
-/* Arrays of one shape share its R vector. A vector for each would wait with its owner for the
- * finalizer, and the collector's work on it would add a tenth to an operation on small arrays. */
-static SEXP sizes_of(sw_ints shape) {
-  if (!shape.count) return R_NilValue;
-  uint64_t hash = 0;
-  for (int i = 0; i < shape.count; i++) hash = hash * 31 + (uint64_t)shape.items[i] + 1;
-  R_xlen_t slot = (R_xlen_t)(hash % RECENT_SHAPES);
-  if (!has_sizes(VECTOR_ELT(recent_sizes, slot), shape))
-    SET_VECTOR_ELT(recent_sizes, slot, swr_ints_result(shape));
-  return VECTOR_ELT(recent_sizes, slot);
+    set_attribute(x, bits_symbol, swr_lazy_vector(RAWSXP, swr_owner(swr_unwrapped(x))));
 }
 
 /* R's `dim` holds integers, and a plain vector that stays bare has none. */
@@ -59,16 +42,64 @@ static bool has_dim(sw_value value, SEXP sizes) {
   return TYPEOF(sizes) == INTSXP && (XLENGTH(sizes) > 1 || !sw_bare_storage(value));
 }
 
-SEXP swr_array_object(sw_value value) {
-  SEXP sizes = PROTECT(sizes_of(sw_shape(value)));
+/* An object like that for `value`, but with no handle and no `bits`. */
+static SEXP new_blank(sw_value value) {
+  sw_ints shape = sw_shape(value);
+  SEXP sizes = PROTECT(shape.count ? swr_ints_result(shape) : R_NilValue);
   SEXP owner = PROTECT(R_MakeExternalPtr(NULL, sizes, R_NilValue));
-  swr_own(owner, value);
-
-  bool traced = sw_kind_of(value) == SW_KIND_TRACED;
   SEXP x = PROTECT(swr_lazy_vector(swr_r_type(value), owner));
+  bool traced = sw_kind_of(value) == SW_KIND_TRACED;
   Rf_setAttrib(x, R_ClassSymbol, traced ? traced_class : array_class);
   if (has_dim(value, sizes)) Rf_setAttrib(x, R_DimSymbol, sizes);
-  if (!traced) describe_dtype(x, sw_dtype_of(value));
+  if (!traced) name_dtype(x, sw_dtype_of(value));
+  UNPROTECT(3);
+  return x;
+}
+
+/* Setting attributes would add a tenth to an operation on small arrays. So an array copies them
+ * from a blank object of its type, and this cache keeps those of recent types. */
+enum { BLANK_COUNT = 64, MAX_CACHED_RANK = 4 };
+
+typedef struct {
+  sw_dtype dtype;
+  int rank;
+  int64_t sizes[MAX_CACHED_RANK];
+} blank_key;
+
+static blank_key blank_keys[BLANK_COUNT];
+static SEXP blanks;
+
+static SEXP cached_blank(sw_value array, sw_dtype dtype) {
+  sw_ints shape = sw_shape(array);
+  if (shape.count > MAX_CACHED_RANK) return new_blank(array);
+  blank_key key = {dtype, shape.count, {0}};
+  uint64_t hash = dtype;
+  for (int i = 0; i < shape.count; i++) {
+    key.sizes[i] = shape.items[i];
+    hash = hash * 31 + (uint64_t)shape.items[i];
+  }
+  int slot = (int)(hash % BLANK_COUNT);
+  if (memcmp(&key, &blank_keys[slot], sizeof key) != 0) {
+    SET_VECTOR_ELT(blanks, slot, new_blank(array));
+    blank_keys[slot] = key;
+  }
+  return VECTOR_ELT(blanks, slot);
+}
+
+SEXP swr_array_object(sw_value value) {
+  if (sw_kind_of(value) == SW_KIND_TRACED) {
+    SEXP x = PROTECT(new_blank(value));
+    swr_own(swr_owner(x), value);
+    UNPROTECT(1);
+    return x;
+  }
+  sw_dtype dtype = sw_dtype_of(value);
+  SEXP blank = PROTECT(cached_blank(value, dtype));
+  SEXP owner = PROTECT(R_MakeExternalPtr(NULL, swr_sizes(swr_owner(blank)), R_NilValue));
+  swr_own(owner, value);
+  SEXP x = PROTECT(swr_lazy_vector((SEXPTYPE)TYPEOF(blank), owner));
+  SHALLOW_DUPLICATE_ATTRIB(x, blank);
+  attach_bits(x, dtype);
   UNPROTECT(3);
   return x;
 }
@@ -121,6 +152,7 @@ static sw_value from_elements(SEXP x) {
 
 static sw_value with_dim_of(SEXP x, sw_value value, SEXP sizes) {
   SEXP dim = Rf_getAttrib(x, R_DimSymbol);
+  if (dim == sizes) return value;
   bool same = Rf_isNull(dim) ? !has_dim(value, sizes) : R_compute_identical(dim, sizes, 0);
   return same ? value : swr_checked(sw_reshape(value, shape_seen(x)));
 }
@@ -130,17 +162,19 @@ sw_value swr_revived(SEXP x, SEXP owner) {
   if (value.id == swr_owned(owner).id || sw_kind_of(value) != SW_KIND_ARRAY) return value;
   swr_own(owner, value);
   Rf_setAttrib(x, R_ClassSymbol, array_class);
-  describe_dtype(x, sw_dtype_of(value));
+  name_dtype(x, sw_dtype_of(value));
+  attach_bits(x, sw_dtype_of(value));
   return value;
 }
 
 sw_value swr_array_value(SEXP x) {
-  SEXP owner = swr_owner(x);
-  if (!owner) return from_elements(x);
+  SEXP lazy = swr_unwrapped(x);
+  if (!lazy) return from_elements(x);
+  SEXP owner = swr_owner(lazy);
   if (!swr_owned(owner).id) refuse_spent();
   sw_value value = swr_revived(x, owner);
   if (sw_kind_of(value) == SW_KIND_POISON) swr_raise(sw_check(value));
-  return swr_is_overwritten(x) ? from_elements(x) : with_dim_of(x, value, swr_sizes(owner));
+  return swr_is_overwritten(lazy) ? from_elements(x) : with_dim_of(x, value, swr_sizes(owner));
 }
 
 static SEXP class_attribute(const char *name) {
@@ -153,8 +187,8 @@ static SEXP class_attribute(const char *name) {
 void swr_init_arrays(void) {
   array_class = class_attribute("AnvlArray");
   traced_class = class_attribute("GraphBox");
-  recent_sizes = Rf_allocVector(VECSXP, RECENT_SHAPES);
-  R_PreserveObject(recent_sizes);
+  blanks = Rf_allocVector(VECSXP, BLANK_COUNT);
+  R_PreserveObject(blanks);
   dtype_symbol = Rf_install("dtype");
   bits_symbol = Rf_install("bits");
   swr_init_elements();

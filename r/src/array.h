@@ -21,8 +21,9 @@ void swr_init_elements(void);
 SEXPTYPE swr_r_type(sw_value value);
 /* A vector of the elements behind `owner`; for RAWSXP, of their bytes. */
 SEXP swr_lazy_vector(SEXPTYPE type, SEXP owner);
-/* NULL unless `x` is a lazy vector. */
-SEXP swr_owner(SEXP x);
+/* The lazy vector that `x` is, or that R has wrapped in it; NULL if there is none. */
+SEXP swr_unwrapped(SEXP x);
+static inline SEXP swr_owner(SEXP lazy) { return R_altrep_data1(lazy); }
 /* The shape as an R vector, or R's NULL for a scalar. It outlasts the handle. */
 static inline SEXP swr_sizes(SEXP owner) { return R_ExternalPtrTag(owner); }
 /* Whether R has changed the elements of the lazy vector `x`. */

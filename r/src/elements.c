@@ -38,20 +38,15 @@ SEXP swr_lazy_vector(SEXPTYPE type, SEXP owner) {
 }
 
 /* To change the attributes of a long vector, R wraps it in an ALTREP whose first datum it is. */
-static SEXP unwrapped(SEXP x) {
+SEXP swr_unwrapped(SEXP x) {
   int type = TYPEOF(x);
   for (; TYPEOF(x) == type && ALTREP(x); x = R_altrep_data1(x))
     if (R_altrep_inherits(x, class_for((SEXPTYPE)type))) return x;
   return NULL;
 }
 
-SEXP swr_owner(SEXP x) {
-  SEXP lazy = unwrapped(x);
-  return lazy ? R_altrep_data1(lazy) : NULL;
-}
-
 static R_xlen_t length(SEXP x) {
-  SEXP sizes = swr_sizes(R_altrep_data1(x));
+  SEXP sizes = swr_sizes(swr_owner(x));
   uint64_t count = TYPEOF(x) == RAWSXP ? sizeof(int64_t) : 1;
   for (int i = 0, rank = Rf_length(sizes); i < rank; i++)
     count *= Rf_isReal(sizes) ? (uint64_t)REAL_ELT(sizes, i) : (uint64_t)INTEGER_ELT(sizes, i);
@@ -89,10 +84,9 @@ bool swr_has_elements(sw_value array, SEXP data) {
 }
 
 bool swr_is_overwritten(SEXP x) {
-  x = unwrapped(x);
   SEXP pair = R_altrep_data2(x);
   if (Rf_isNull(pair) || state_of(pair) != WRITABLE) return false;
-  if (!swr_has_elements(swr_owned(R_altrep_data1(x)), CAR(pair))) return true;
+  if (!swr_has_elements(swr_owned(swr_owner(x)), CAR(pair))) return true;
   set_state(pair, READ);
   return false;
 }
@@ -108,7 +102,7 @@ static void fill_with_na(SEXP copy) {
 }
 
 static SEXP make_copy(void *x) {
-  sw_value value = swr_owned(R_altrep_data1(x));
+  sw_value value = swr_owned(swr_owner(x));
   SEXP copy = PROTECT(Rf_allocVector((SEXPTYPE)TYPEOF(x), length(x)));
   SEXP pair = PROTECT(Rf_cons(copy, R_NilValue));
   sw_status status = sw_kind_of(value) == SW_KIND_ARRAY ? read_into(copy, value) : SW_ERR_STALE;
@@ -150,7 +144,7 @@ static void check_reader(bool traced) {
 
 static void *data_pointer(SEXP x, Rboolean writeable) {
   /* This comes first, since a traced value may stand for more than memory holds. */
-  bool traced = sw_kind_of(swr_owned(R_altrep_data1(x))) == SW_KIND_TRACED;
+  bool traced = sw_kind_of(swr_owned(swr_owner(x))) == SW_KIND_TRACED;
   if (traced) check_reader(true);
   SEXP pair = R_altrep_data2(x);
   if (Rf_isNull(pair)) pair = swr_enter("as_array", make_copy, x);
@@ -173,7 +167,7 @@ static double double_at(SEXP x, R_xlen_t i) { return REAL_RO(x)[i]; }
 /* R duplicates `x` before each `x[i] <- value`, so this copies only what R may have changed. */
 static SEXP duplicate(SEXP x, Rboolean deep) {
   (void)deep;
-  SEXP twin = PROTECT(swr_lazy_vector((SEXPTYPE)TYPEOF(x), R_altrep_data1(x)));
+  SEXP twin = PROTECT(swr_lazy_vector((SEXPTYPE)TYPEOF(x), swr_owner(x)));
   SEXP pair = R_altrep_data2(x);
   if (!Rf_isNull(pair) && state_of(pair) == WRITABLE)
     R_set_altrep_data2(twin, Rf_cons(Rf_duplicate(CAR(pair)), CDR(pair)));

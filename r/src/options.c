@@ -7,7 +7,7 @@
 
 enum { VARIABLE_SIZE = 128 };
 
-static SEXP all_options, dtypes_option, device_option, backend_option;
+static SEXP dtypes_option, device_option, backend_option;
 /* As they were at load. A bad value is an error at first use. */
 static char dtypes_variable[VARIABLE_SIZE], device_variable[VARIABLE_SIZE];
 
@@ -17,7 +17,6 @@ static void read_variable(const char *name, char *value) {
 }
 
 void swr_init_options(void) {
-  all_options = Rf_install(".Options");
   dtypes_option = Rf_install("anvl.default_dtypes");
   device_option = Rf_install("anvl.default_device");
   backend_option = Rf_install("anvl.backend");
@@ -87,17 +86,10 @@ static void use_device(SEXP option) {
 }
 
 void swr_use_options(void) {
-  /* Every call comes here, and one walk down R's list of options is a third of three look-ups. */
-  SEXP dtypes = R_NilValue, device = R_NilValue, backend = R_NilValue;
-  for (SEXP cell = Rf_eval(all_options, R_BaseEnv); cell != R_NilValue; cell = CDR(cell)) {
-    SEXP name = TAG(cell);
-    if (name == dtypes_option) dtypes = CAR(cell);
-    if (name == device_option) device = CAR(cell);
-    if (name == backend_option) backend = CAR(cell);
-  }
   sw_use_convention(SW_R_CONVENTION);
-  use_dtypes(dtypes);
-  use_device(device);
+  use_dtypes(Rf_GetOption1(dtypes_option));
+  use_device(Rf_GetOption1(device_option));
+  SEXP backend = Rf_GetOption1(backend_option);
   sw_use_backend(Rf_isNull(backend) ? SW_AUTO : swr_arg_backend(backend, "anvl.backend"));
 }
 
