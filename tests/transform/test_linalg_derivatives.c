@@ -283,6 +283,20 @@ static void vectors_at_ties_give_the_truth_or_nan(void **state) {
     }
 }
 
+FUNCTION(split_ties,
+         total(sw_log(sw_at(sw_eigh(sw_add(identity_plus(1.1, SCALAR(SW_F64, 1.1)),
+                                           sw_mul(x, sw_diag(VECTOR(SW_F64, 1, 2, 3, 4))))),
+                            0))))
+
+/* Adding to every element keeps three values tied, and the fourth is 1.1 + 4 x. */
+static void ties_that_last_have_second_derivatives(void **state) {
+  sw_value x = SCALAR(SW_F64, 1.1), one = sw_ones_like(x);
+  assert_near(sw_call(sw_hessian(FN(log_det_by_eigh), SW_ALL), x), 1e-12, -16 / 30.25);
+  assert_near(sw_call(sw_hessian(FN(singular_sum), SW_ALL), x), 1e-12, 0);
+  assert_near(sw_call(sw_pushforward(FN(inverse_by_eigh), x), one), 1e-12, -169 / 30.25);
+  assert_values(sw_call(sw_hessian(FN(split_ties), SW_ALL), SCALAR(SW_F64, 0)), NAN);
+}
+
 static void the_gradient_of_det_is_the_cofactors_even_if_singular(void **state) {
   check_along_a_direction(of_det, NULL, MATRIX(2, 2, 1, 2, 2, 4));
   assert_near(gradient_of(of_det, MATRIX(2, 2, 1, 2, 2, 4)), 1e-14, 4, -2, -2, 1);
@@ -307,6 +321,7 @@ int main(void) {
       TEST(the_gradient_of_chol_is_symmetric),
       TEST(equal_values_leave_derivatives_finite),
       TEST(vectors_at_ties_give_the_truth_or_nan),
+      TEST(ties_that_last_have_second_derivatives),
       TEST(the_gradient_of_det_is_the_cofactors_even_if_singular),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

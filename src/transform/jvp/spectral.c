@@ -9,18 +9,36 @@
 #include "ops/numerics.h"
 #include "transform/jvp/rules.h"
 
-/* Per matrix, for each of `count` values: the largest gap that counts as a tie. It allows for the
- * error of the values, and for that of a quotient by a gap that is barely larger. */
-static sw_value tie_tolerance(sw_value values, int64_t count) {
-  double epsilon = swi_epsilon(sw_dtype_of(values));
-  sw_value largest = swi_over_axes(SWI_MAX, sw_abs(values), SW_INTS(sw_rank(values) - 1));
-  double relative = pow(epsilon, 0.75) + 4 * sqrt((double)count) * epsilon;
-  return swi_in_each_column(sw_mul(largest, relative), count);
+/* Per matrix, what is negligible beside the largest element of `x` along its last `axes`. It allows
+ * for the error of a factorisation, and for that of a quotient by a gap that is barely larger. */
+static sw_value tolerance_of(sw_value x, int axes) {
+  if (swi_failed(x)) return x;
+  double epsilon = swi_epsilon(sw_dtype_of(x));
+  int last = sw_rank(x) - 1;
+  sw_value largest =
+      swi_over_axes(SWI_MAX, sw_abs(x), (sw_ints){axes, (int64_t[]){last, last - 1}});
+  return sw_mul(largest, pow(epsilon, 0.75) + 4 * sqrt((double)sw_size(x, -1)) * epsilon);
+}
+
+/* Where `x` is within the tolerance of its matrix. */
+static sw_value is_negligible(sw_value x, sw_value tolerance) {
+  if (swi_failed(x) || swi_failed(tolerance)) return swi_poison();
+  swi_axes batch = swi_axis_range(sw_rank(tolerance));
+  return sw_le(sw_abs(x), swi_broadcast(tolerance, sw_shape(x), swi_ints(&batch)));
+}
+
+/* A direction that keeps values tied, as the identity does, turns their vectors by nothing but
+ * rounding error. Making that 0 gives the true derivative in place of NaN. It is not linear in the
+ * tangent, so only forward mode can. */
+static sw_value without_noise(const swi_jvp *d, sw_value turns, sw_value gaps, sw_value moved) {
+  if (d->split) return turns;
+  sw_value is_noise = sw_and(sw_ne(gaps, gaps), is_negligible(turns, tolerance_of(moved, 2)));
+  return swi_snap(turns, is_noise, swi_full_like(turns, 0));
 }
 
 /* A matrix of the gaps between pairs of values, with NaN for ties and 1 on the diagonal. */
-static sw_value checked_gaps(sw_value gaps, sw_value tolerance, int64_t count) {
-  gaps = swi_nan_where(sw_le(sw_abs(gaps), swi_in_each_row(tolerance, count)), gaps);
+static sw_value checked_gaps(sw_value gaps, sw_value tolerance) {
+  gaps = swi_nan_where(is_negligible(gaps, tolerance), gaps);
   return swi_where_diagonal(gaps, SWI_NE, 0, swi_full_like(gaps, 1));
 }
 
@@ -85,9 +103,9 @@ static sw_status jvp_eigh(const swi_jvp *d, sw_value *d_out) {
   sw_value values = d->out[0], vectors = d->out[1];
   int64_t n = sw_size(values, -1);
   sw_value moved = swi_matmul(swi_mirror_lower(d->dx), vectors);
-  sw_value turns = swi_crossprod(vectors, moved);
   sw_value gaps = checked_gaps(sw_sub(swi_in_each_row(values, n), swi_in_each_column(values, n)),
-                               tie_tolerance(values, n), n);
+                               tolerance_of(values, 1));
+  sw_value turns = without_noise(d, swi_crossprod(vectors, moved), gaps, moved);
   d_out[0] = spoilt_by_ties(d, column_sums(sw_mul(vectors, moved), d), turns, gaps);
   d_out[1] = swi_matmul(vectors, divide_off_diagonal(turns, gaps));
   return sw_check(d_out[1]);
@@ -100,12 +118,14 @@ static sw_status jvp_svd(const swi_jvp *d, sw_value *d_out) {
   sw_value values = d->out[0], u = d->out[1], vt = d->out[2];
   sw_value moved = swi_tcrossprod(d->dx, vt), s = swi_crossprod(u, moved);
   sw_value across = swi_in_each_row(values, k), down = swi_in_each_column(values, k);
-  sw_value tolerance = tie_tolerance(values, k);
-  sw_value gaps = checked_gaps(sw_sub(across, down), tolerance, k);
-  sw_value sums = checked_gaps(sw_add(across, down), tolerance, k);
-  sw_value together = divide_off_diagonal(sw_mul(sw_add(s, swi_flip(s)), 0.5), gaps);
-  sw_value apart = divide_off_diagonal(sw_mul(sw_sub(s, swi_flip(s)), 0.5), sums);
-  d_out[0] = spoilt_by_ties(d, column_sums(sw_mul(u, moved), d), s, gaps);
+  sw_value tolerance = tolerance_of(values, 1);
+  sw_value gaps = checked_gaps(sw_sub(across, down), tolerance);
+  sw_value sums = checked_gaps(sw_add(across, down), tolerance);
+  sw_value symmetric = without_noise(d, sw_mul(sw_add(s, swi_flip(s)), 0.5), gaps, moved);
+  sw_value skew = without_noise(d, sw_mul(sw_sub(s, swi_flip(s)), 0.5), sums, moved);
+  sw_value together = divide_off_diagonal(symmetric, gaps), apart = divide_off_diagonal(skew, sums);
+  d_out[0] = spoilt_by_ties(d, column_sums(sw_mul(u, moved), d), symmetric, gaps);
+  d_out[0] = spoilt_by_ties(d, d_out[0], skew, sums);
   d_out[1] = swi_matmul(u, sw_add(together, apart));
   d_out[2] = swi_crossprod(sw_sub(together, apart), vt);
   if (m == n) return sw_check(d_out[2]);
@@ -113,7 +133,8 @@ static sw_status jvp_svd(const swi_jvp *d, sw_value *d_out) {
   bool tall = m > n;
   sw_value outside = tall ? sw_sub(moved, swi_matmul(u, s))
                           : swi_flip(sw_sub(swi_crossprod(u, d->dx), swi_matmul(s, vt)));
-  gaps = swi_in_each_row(swi_nan_where(sw_le(values, tolerance), values), tall ? m : n);
+  gaps = swi_in_each_row(swi_nan_where(is_negligible(values, tolerance), values), tall ? m : n);
+  outside = without_noise(d, outside, gaps, moved);
   d_out[0] = spoilt_by_ties(d, d_out[0], outside, gaps);
   outside = swi_scale(outside, sw_div(1, gaps));
   if (tall)
