@@ -48,7 +48,7 @@ void *swi_opaque_new(size_t size, const struct swi_opaque_rules *rules, const ch
 }
 
 sw_status swi_opaque_bind(swi_opaque *op, int n_in, const sw_value *in, sw_value *out) {
-  sw_status status = swi_bind(SWI_OPAQUE, &(swi_params){.opaque = {op}}, n_in, in, out);
+  sw_status status = swi_bind(SWI_OPAQUE, &(swi_params){.opaque.op = op}, n_in, in, out);
   swi_opaque_release(op);
   return status;
 }
