@@ -57,14 +57,18 @@ nv_subset_assign <- function(x, ..., value, inplace = FALSE) {
   replace_part("nv_subset_assign", x, subscripts, value, inplace)
 }
 
+# On a small array each call of an R function adds a tenth to these two. So they skip their stubs,
+# and first ask about their caller with a primitive in place of parent.frame().
+
 #' @rdname subsetting
 #' @export
 `[.AnvlArray` <- function(x, ...) {
   subscripts <- .Call(C_subscripts, substitute(list(...)), environment())
-  if (called_by_base_r() && !can_stay_traced(x, subscripts)) {
+  in_base <- .Call(C_in_base_r, pos.to.env(-1L))
+  if (in_base && called_by_base_r() && !can_stay_traced(x, subscripts)) {
     subset_as_r(x, ...)
   } else if (!inherits(x, "GraphBox")) {
-    read_part("[", x, subscripts)
+    .Call(C_call, "read_part", list("[", x, subscripts))
   } else if (needs_r_subscripts(x, subscripts)) {
     subset_plain(x, subscripts, ...)
   } else {
@@ -76,12 +80,13 @@ nv_subset_assign <- function(x, ..., value, inplace = FALSE) {
 #' @export
 `[<-.AnvlArray` <- function(x, ..., inplace = FALSE, value) {
   subscripts <- .Call(C_subscripts, substitute(list(...)), environment())
-  if (called_by_base_r() && !can_stay_traced(x, subscripts)) {
+  in_base <- .Call(C_in_base_r, pos.to.env(-1L))
+  if (in_base && called_by_base_r() && !can_stay_traced(x, subscripts)) {
     replace_as_r(x, ..., value = value)
   } else if (is_bare(x)) {
     replace_plain(x, subscripts, value, inplace)
   } else {
-    replace_part("[<-", x, subscripts, value, inplace)
+    .Call(C_call, "replace_part", list("[<-", x, subscripts, value, inplace))
   }
 }
 
