@@ -6,11 +6,6 @@ generator_state <- function() {
 
 # Gives f(argument) for a function that is being traced, unless that draws.
 call_traced <- function(caller, f, argument) {
-  # Compiled code that only opens the generator seeds it, which must not look like a draw.
-  if (is.null(generator_state())) {
-    set.seed(NULL)
-    on.exit(if (identical(generator_state(), before)) rm(".Random.seed", envir = globalenv()))
-  }
   before <- generator_state()
   result <- f(argument)
   if (!identical(generator_state(), before) && draws_again(caller, f, argument)) {
@@ -24,7 +19,8 @@ call_traced <- function(caller, f, argument) {
 }
 
 # The draw may have been that of a promise, as in make_model(rnorm(10)), which R evaluates once with
-# or without a trace. So `f` gets a second call, in a trace that is thrown away.
+# or without a trace. Or compiled code may only have opened the generator, which seeds it the first
+# time. So `f` gets a second call, in a trace that is thrown away.
 draws_again <- function(caller, f, argument) {
   depth <- task_depth(caller)
   on.exit(.Call(C_abandon_tasks, depth))

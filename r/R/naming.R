@@ -29,7 +29,8 @@ with_namings_of <- function(traced, given) {
   if (!is_array(traced)) {
     return(given)
   }
-  if (is_bare(traced)) with_naming(traced, naming_of(given)) else traced
+  is_plain <- !inherits(given, "AnvlArray") && is_bare(traced)
+  if (is_plain) with_naming(traced, naming_of(given)) else traced
 }
 
 # Without jit(), a function of base R gives plain numbers for plain numbers. So in a trace its

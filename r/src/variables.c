@@ -46,9 +46,10 @@ static bool holds(SEXP note) {
   SEXP value = look_up((lookup)INTEGER(VECTOR_ELT(note, HOW))[0], VECTOR_ELT(note, WHAT),
                        VECTOR_ELT(note, WHERE));
   if (value == former) return true;
-  if (!Rf_isVectorAtomic(value) || swr_is_array_object(value) || swr_is_array_object(former))
-    return false;
-  bool same = R_compute_identical(PROTECT(value), former, SWR_IDENTICAL_BITS);
+  PROTECT(value);
+  bool same = Rf_isVectorAtomic(value) && !swr_is_array_object(value) &&
+              !swr_is_array_object(former) &&
+              R_compute_identical(value, former, SWR_IDENTICAL_BITS);
   if (same) SET_VECTOR_ELT(note, VALUE, value);
   UNPROTECT(1);
   return same;

@@ -10,6 +10,7 @@ test_that("short calls survive a collection at every allocation", {
       nv_array(1:4, c(2, 2), "i8", "cpu", byrow = TRUE), x + c(TRUE, FALSE), x[2:1, ], dtype(x),
       as_array(x), as_raw(x), device(x), jitted(list(x = x), 1L, k = 2), objective$he(c(1, 2)),
       unserialize(serialize(x, NULL)), nv_unserialize(bytes), nv_qr(x), flatten(list(a = list(1))),
+      jitted(structure(list(x = c(a = 1)), class = "fit"), 1L, k = 2),
       tryCatch(x + "a", error = conditionMessage)
     )
     describe <- \(result) capture.output(print(result))

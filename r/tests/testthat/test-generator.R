@@ -27,11 +27,11 @@ test_that("a draw that R makes once, for an argument, is none of the trace's", {
   expect_identical(c(as.vector(result), runif(1)), expected[2:3] * c(2, 1))
 })
 
-test_that("a generator that has no seed is left so, and still noticed", {
+test_that("a generator that has no seed may be opened, and a draw is still noticed", {
   withr::local_seed(1)
   rm(".Random.seed", envir = globalenv())
   # This opens the generator and draws nothing, as any function made with Rcpp does.
   expect_identical(as.vector(jit(\(x) x + length(runif(0)) + sum(sample.int(1, 0)))(1)), 1)
-  expect_false(exists(".Random.seed", globalenv()))
+  rm(".Random.seed", envir = globalenv())
   expect_refused(jit(\(x) x + runif(1))(1), "R's generator")
 })
