@@ -27,7 +27,8 @@ assigned <- function(x, ..., value) {
 test_that("plain arguments have R's names, dimensions and subscripts", {
   codes <- alist(
     p, v, s, m, u, cube, counts, p["b"], p[["b"]], p[c("c", "a")], p[2], p[-1], p[2:3], p[[i]],
-    v[i], p[c(TRUE, FALSE, TRUE)], s["only"], s[1], i[1], counts["yes"], counts[2:1], counts[["no"]],
+    v[i], p[c(TRUE, FALSE, TRUE)], s["only"], s[1], i[1], counts["yes"], counts[2:1],
+    counts[["no"]],
     m["q", "y"], m[["q", "y"]], m["r", ], m[, c("z", "x")], m[2], m[2:5], m[[3]], m[-1], m[2:2, ],
     m[1, , drop = FALSE], m[cbind(2:1, 2:3)], m[matrix(c(TRUE, FALSE), 2, 3)], u[i], u[i, ], u[, i],
     u[i + 0:1], cube[, , 2], cube[2, , ], cube[i, , ], cube[7], colnames(m), rownames(m * 2),
