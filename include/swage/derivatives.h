@@ -10,7 +10,7 @@
 #include "graph.h"
 
 /* The gradient of a function that gives one float scalar, with respect to its whole argument.
- * Here and for Hessians, an array of one element counts as a scalar. */
+ * Here and for Hessians, a 1 by 1 matrix counts as a scalar. */
 SW_API sw_fn sw_grad(sw_fn f);
 SW_API sw_fn sw_grad_wrt(sw_fn f, sw_ints wrt);
 SW_API sw_task sw_grad_begin(sw_value argument, sw_ints wrt);

@@ -7,7 +7,8 @@
 #' Every leaf of the arguments in `wrt` must be a float. An R double takes the widest type at which
 #' `f` uses it. Other arguments, and what `f` closes over, are constants.
 #'
-#' @param f A function. Except for `jacobian()`, it gives one float, which may have axes of size 1.
+#' @param f A function. Except for `jacobian()`, it gives one float with no axes, or a 1 by 1
+#'   matrix.
 #' @param wrt The names or positions of formals; `NULL` for all the arguments of a call.
 #' @param mode `"backward"` makes a pass for each element of the result, and `"forward"` one for
 #'   each element of the arguments.

@@ -1,15 +1,16 @@
 # The names of plain R arguments in a trace.
 #
 # Without jit(), `p["a"]` works and `names(p * 2)` has an answer. So the bare traced value for `p`
-# carries its *naming*: its `names`, its `dimnames`, and a `dim` of length 1. Subscripts and
-# elementwise functions hand that on as R does. Any other method marks its result with the attribute
-# `unknown`, which lists "names" or "dim". To ask for those is then an error, where NULL could be
-# wrong.
+# carries its *naming*: all its attributes but the class and a `dim` that its shape implies.
+# Subscripts and elementwise functions hand that on as R does. Any other method marks its result
+# with the attribute `unknown`, which lists "names" or "dim". To ask for those is then an error,
+# where NULL could be wrong.
+
+subscript_naming <- c("dim", "names", "dimnames")
 
 naming_of <- function(x) {
-  naming <- attributes(x)[c("dim", "names", "dimnames", "unknown")]
-  if (length(naming[["dim"]]) != 1L) naming$dim <- NULL
-  naming[lengths(naming) > 0L]
+  naming <- as.list(attributes(x))
+  naming[!names(naming) %in% c("class", if (length(naming[["dim"]]) != 1L) "dim")]
 }
 
 with_naming <- function(x, naming) {
@@ -30,7 +31,23 @@ with_namings_of <- function(traced, given) {
     return(given)
   }
   is_plain <- !inherits(given, "AnvlArray") && is_bare(traced)
-  if (is_plain) with_naming(traced, naming_of(given)) else traced
+  if (!is_plain) {
+    return(traced)
+  }
+  if (!is_array(given)) check_plain_class(given)
+  with_naming(traced, naming_of(given))
+}
+
+# A traced value has a class of its own, so the methods of any other would be passed over.
+check_plain_class <- function(x) {
+  numbers <- c("table", "xtabs", "AsIs", "ts", "mts", "matrix", "array", "numeric", "integer")
+  other <- setdiff(oldClass(x), numbers)
+  if (length(other)) {
+    raise_error(call = NULL, paste0(
+      "an argument of class ", ticks(other[[1L]]), " would lose its methods in a trace. Pass ",
+      "unclass() of it, or make it `static`"
+    ))
+  }
 }
 
 # Without jit(), a function of base R gives plain numbers for plain numbers. So in a trace its
@@ -66,11 +83,19 @@ name_elementwise <- function(result, ...) {
   if (!length(named) || !is_bare(result)) {
     return(result)
   }
+  if (length(unique(Filter(length, lapply(named, attr, "tsp")))) > 1L) {
+    raise_error("these time series cover different times: align them with ts.intersect() first",
+                call = NULL)
+  }
   dims <- lapply(named, attr, "dim")
   first <- naming_of(named[[1L]])
   stakes <- unique(unlist(lapply(named, at_stake)))
   agree <- all(vapply(dims, identical, NA, first[["dim"]] %||% attr(result, "dim"))) &&
     all(stakes %in% at_stake(named[[1L]]))
+  for (x in rev(named)) {
+    naming <- naming_of(x)
+    result <- with_naming(result, naming[!names(naming) %in% c(subscript_naming, "unknown")])
+  }
   with_naming(result, if (agree) first else list(unknown = stakes))
 }
 
@@ -114,6 +139,35 @@ dim.GraphBox <- function(x) {
   attr(x, "dim")
 }
 
+# R's default methods would take a series for one that starts at 1, with one value a year.
+refuse_times <- function(x, ...) {
+  refuse(.Generic, "a traced value has no times. Take them first, and pass them as arguments")
+}
+
+#' @exportS3Method stats::frequency
+frequency.GraphBox <- refuse_times
+
+#' @exportS3Method stats::deltat
+deltat.GraphBox <- refuse_times
+
+#' @exportS3Method stats::time
+time.GraphBox <- refuse_times
+
+#' @exportS3Method stats::cycle
+cycle.GraphBox <- refuse_times
+
+#' @exportS3Method stats::start
+start.GraphBox <- refuse_times
+
+#' @exportS3Method stats::end
+end.GraphBox <- refuse_times
+
+#' @exportS3Method stats::window
+window.GraphBox <- refuse_times
+
+#' @exportS3Method stats::lag
+lag.GraphBox <- refuse_times
+
 # `which` is "names" or "dimnames". Base R may be replacing just a part of what it could not read.
 set_names <- function(x, which, value, by_base_r) {
   is_whole <- if (which == "names") naxes(x) < 2L else !by_base_r
@@ -127,7 +181,7 @@ set_names <- function(x, which, value, by_base_r) {
 # An R array of the positions in `x`, to which R can apply subscripts.
 positions_in <- function(x) {
   naming <- naming_of(x)
-  naming$unknown <- NULL
+  naming <- naming[names(naming) %in% subscript_naming]
   with_naming(structure(seq_along(x), dim = if (naxes(x) > 1L) shape(x)), if (is_bare(x)) naming)
 }
 
@@ -199,5 +253,5 @@ replace_plain <- function(x, subscripts, value, inplace) {
     }
   }
   whole <- replace_part("[<-", given$x, given$subscripts, value, inplace)
-  shaped_like(whole, positions_in(x), attr(x, "unknown"), value)
+  shaped_like(whole, with_naming(positions_in(x), naming_of(x)), NULL, value)
 }

@@ -29,7 +29,8 @@ Summary.AnvlArray <- function(..., na.rm = FALSE) {
     any = \(...) any_of("any", ...), all = \(...) all_of("all", ...)
   )
   if (...length() == 1L || is_one_array_with_options(.Generic, ...names())) {
-    return(as_r_summarises(.Generic, reduce(..., nan_rm = na.rm), ..1))
+    result <- reduce(..., nan_rm = na.rm)
+    return(if (inherits(..1, "GraphBox")) as_r_summarises(.Generic, result, ..1) else result)
   }
   if (.Generic == "range") {
     return(c(min(..., na.rm = na.rm), max(..., na.rm = na.rm)))

@@ -85,6 +85,10 @@ without_nulls <- function(...) {
 
 #' @export
 c.AnvlArray <- function(..., recursive = FALSE, use.names = TRUE) {
+  # R's own code, as in det(), calls c() on one number to strip its attributes.
+  if (...length() == 1L && !naxes(..1) && called_by_base_r()) {
+    return(like_operands(..1, ...))
+  }
   like_operands(join_vectors("c", without_nulls(...)), ...)
 }
 

@@ -16,7 +16,8 @@ jacobian(f, wrt = NULL, mode = "backward")
 hessian(f, wrt = NULL)
 }
 \arguments{
-\item{f}{A function. Except for \code{jacobian()}, it gives one float, which may have axes of size 1.}
+\item{f}{A function. Except for \code{jacobian()}, it gives one float with no axes, or a 1 by 1
+matrix.}
 
 \item{wrt}{The names or positions of formals; \code{NULL} for all the arguments of a call.}
 

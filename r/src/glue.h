@@ -16,6 +16,18 @@
 #include <Rinternals.h>
 
 #include <R_ext/Rdynload.h>
+#include <Rversion.h>
+
+#if R_VERSION < R_Version(4, 5, 0)
+/* R 4.5 has these in place of the functions that they call here. */
+#define ANY_ATTRIB(x) (ATTRIB(x) != R_NilValue)
+#define R_ParentEnv ENCLOS
+static inline SEXP R_getVarEx(SEXP symbol, SEXP env, Rboolean inherits, SEXP if_not_found) {
+  SEXP value = inherits ? Rf_findVar(symbol, env) : Rf_findVarInFrame(env, symbol);
+  if (value == R_UnboundValue) return if_not_found;
+  return TYPEOF(value) == PROMSXP ? Rf_eval(value, env) : value;
+}
+#endif
 
 #define SWR_NORETURN __attribute__((noreturn))
 #define SWR_COUNT(array) ((int)(sizeof(array) / sizeof *(array)))

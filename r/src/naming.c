@@ -1,14 +1,18 @@
 /* Noticing the names of plain R values, which R/naming.R hands on through a trace. */
 #include "glue.h"
 
-static bool has_attribute(SEXP x, SEXP name) { return !Rf_isNull(Rf_getAttrib(x, name)); }
+static SEXP attributes_of(SEXP x) {
+  SEXP function = Rf_eval(Rf_install("attributes"), R_BaseEnv);
+  SEXP attributes = Rf_eval(PROTECT(Rf_lang2(function, x)), R_BaseEnv);
+  UNPROTECT(1);
+  return attributes;
+}
 
 /* Whether `x` is R numbers, or the traced value for some, with more to it than a shape. */
 static bool has_naming(SEXP x) {
-  if (!Rf_isNumeric(x) || Rf_inherits(x, "AnvlArray")) return false;
-  return has_attribute(x, R_NamesSymbol) || has_attribute(x, R_DimNamesSymbol) ||
-         Rf_length(Rf_getAttrib(x, R_DimSymbol)) == 1 ||
-         (Rf_isObject(x) && has_attribute(x, Rf_install("unknown")));
+  if (!Rf_isNumeric(x) || !ANY_ATTRIB(x) || Rf_inherits(x, "AnvlArray")) return false;
+  int implied = (Rf_length(Rf_getAttrib(x, R_DimSymbol)) > 1) + Rf_inherits(x, "GraphBox");
+  return Rf_length(attributes_of(x)) > implied;
 }
 
 SEXP swr_operate(const char *name, SEXP a, SEXP b) {
@@ -32,9 +36,7 @@ static void collect(SEXP x, int *position, SEXP found) {
   }
   ++*position;
   if (!has_naming(x)) return;
-  const SEXP attributes[] = {R_NamesSymbol, R_DimSymbol, R_DimNamesSymbol};
-  for (int i = 0; i < SWR_COUNT(attributes); i++)
-    SETCDR(found, Rf_cons(Rf_getAttrib(x, attributes[i]), CDR(found)));
+  SETCDR(found, Rf_cons(attributes_of(x), CDR(found)));
   SETCDR(found, Rf_cons(Rf_ScalarInteger(*position), CDR(found)));
 }
 

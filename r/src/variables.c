@@ -2,18 +2,6 @@
  */
 #include "glue.h"
 
-#include <Rversion.h>
-
-#if R_VERSION < R_Version(4, 5, 0)
-/* R 4.5 has these in place of the functions that they call here. */
-#define R_ParentEnv ENCLOS
-static SEXP R_getVarEx(SEXP symbol, SEXP env, Rboolean inherits, SEXP if_not_found) {
-  SEXP value = inherits ? Rf_findVar(symbol, env) : Rf_findVarInFrame(env, symbol);
-  if (value == R_UnboundValue) return if_not_found;
-  return TYPEOF(value) == PROMSXP ? Rf_eval(value, env) : value;
-}
-#endif
-
 /* As `lookups` and note_lookup() in R/variables.R have them. */
 typedef enum { VARIABLE = 1, FUNCTION, FIELD, SIZE, SETTING } lookup;
 enum { HOW, WHAT, WHERE, VALUE };

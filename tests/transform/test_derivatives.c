@@ -205,7 +205,7 @@ static void missing_derivative_is_an_error_only_if_needed(void **state) {
 
 static void wrong_use_is_an_error(void **state) {
   (void)state;
-  assert_error(sw_call(sw_grad(FN(sine)), VECTOR(SW_F64, 1, 2)), "float scalar, not f64[2]");
+  assert_error(sw_call(sw_grad(FN(sine)), VECTOR(SW_F64, 1)), "float scalar, not f64[1]");
   assert_error(sw_call(sw_hessian(FN(product_and_test), SW_INTS(0)), weighted_arguments()),
                "not 2 arrays");
   assert_error(sw_call(sw_grad(FN(weighted)), weighted_arguments()), "`n` must be a float");

@@ -102,6 +102,8 @@ test_that("a scalar that base R leaves with axes has derivatives", {
     gradient(\(x) det(x))(singular)$x ~ matrix(c(6, -3, -2, 1), 2),
     gradient(\(x) t(x) %*% m %*% x)(v)$x ~ 2 * m %*% v,
     value_and_gradient(\(x) crossprod(x))(v) ~ list(value = crossprod(v), grad = list(x = 2 * v)),
-    hessian(\(x) c(sum(x^3)))(v)$x$x ~ array(diag(6 * c(v)), c(2, 1, 2, 1))
+    hessian(\(x) crossprod(x, x^2))(v)$x$x ~ array(diag(6 * c(v)), c(2, 1, 2, 1))
   )
+  expect_identical(shape(det(f64(diag(2)))), integer())
+  expect_refused(gradient(\(x) c(sum(x)))(1), "float scalar")
 })

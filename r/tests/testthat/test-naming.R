@@ -77,6 +77,19 @@ test_that("names are part of the key, on each back end", {
   }
 })
 
+test_that("other attributes are there too, and what a class would change is an error", {
+  unscale <- \(z) (z + 0) * attr(z + 0, "scaled:scale") + attr(z, "scaled:center")
+  f <- jit(unscale)
+  for (x in list(c(1, 2, 6), c(10, 30, 80))) expect_equal(as.vector(f(scale(x))), x)
+  quarters <- ts(1:8, frequency = 4)
+  expect_identical(as.vector(jit(\(y) sum(y - y[1]) * tsp(y)[[3]])(quarters)), 112)
+  for (g in list(frequency, deltat, time, cycle, start, end, window, stats::lag)) {
+    expect_refused(jit(\(y) g(y))(quarters), "no times")
+  }
+  expect_refused(jit(\(a, b) a - 2 * b)(quarters, stats::lag(quarters)), "ts.intersect")
+  expect_refused(jit(\(x) x + 1L)(as.roman(4)), "class `roman`")
+})
+
 test_that("names reach a function through derivatives", {
   f <- \(p, n = c(k = 2L)) p[["a"]]^2 * p["b"] * n["k"] * is.null(dim(n))
   p <- c(b = 3, a = 5)

@@ -102,15 +102,17 @@ test_that("a subscript out of range gives NaN or an error", {
 pick <- function(items) items[[sample.int(length(items), 1L)]]
 
 draw_arguments <- function() {
-  doubles <- c(0, 1, -1, 0.5, -2.5, 3, 7, 1.7e9 + 30, 1e150, -1e-290, Inf, -Inf, NA)
-  integers <- c(0:3, -1L, -7L, 50000L, .Machine$integer.max, NA)
+  # Half of the draws are tame, so that errors do not hide the rest.
+  wild <- pick(c(TRUE, FALSE))
+  doubles <- c(0, 1, -1, 0.5, -2.5, 3, 7, 1.7e9 + 30, 1e150, -1e-290, if (wild) c(Inf, -Inf, NA))
+  integers <- c(0:3, -1L, -7L, 50000L, if (wild) c(.Machine$integer.max, NA))
   list(
     x = sample(doubles, 3L, replace = TRUE),
     p = c(a = pick(doubles), b = pick(doubles), c = pick(doubles)),
     k = sample(integers, 3L, replace = TRUE),
     n = pick(integers),
-    l = sample(c(TRUE, FALSE, NA), 3L, replace = TRUE, prob = c(4, 4, 1)),
-    i = pick(c(1:3, 1:3, 5L, -1L, NA))
+    l = sample(c(TRUE, FALSE, NA), 3L, replace = TRUE, prob = c(4, 4, wild)),
+    i = pick(c(1:3, if (wild) c(5L, -1L, NA)))
   )
 }
 
@@ -128,7 +130,7 @@ draw_expression <- function(depth) {
   skipping <- pick(c("sum", "mean", "min", "all"))
   pick(list(
     call(operator, a, b), call(operator, b, a), call(operator, a, b), call(f, a), call(f, a),
-    call(skipping, a, na.rm = TRUE), call("[", a, quote(i)), call("[", a, quote(-i))
+    call(skipping, a, na.rm = TRUE), call("[", a, pick(alist(i, i, i, -i)))
   ))
 }
 

@@ -1,5 +1,5 @@
-/* Gradients of functions and graphs that give one scalar. It may have axes of size 1, as it does
- * after R's c() or crossprod(). */
+/* Gradients of functions and graphs that give one scalar. A 1 by 1 matrix counts as one, since
+ * that is what a quadratic form comes to. */
 #include "runtime/promote.h"
 #include "transform/derivatives/point.h"
 #include "transform/transpose/transpose.h"
@@ -9,7 +9,8 @@ sw_status swi_require_scalar_result(const swi_point *point) {
   if (outputs->count != 1)
     return swi_refuse("the function must return one float scalar, not %d arrays", outputs->count);
   const swi_type *type = outputs->items[0]->type;
-  if (swi_element_count(type) != 1 || !swi_is_float(type->dtype))
+  bool is_scalar = type->rank == 0 || (type->rank == 2 && swi_element_count(type) == 1);
+  if (!is_scalar || !swi_is_float(type->dtype))
     return swi_refuse("the function must return a float scalar, not %s", swi_type_name(type).text);
   return SW_OK;
 }
