@@ -24,13 +24,12 @@ NULL
 #' @export
 Summary.AnvlArray <- function(..., na.rm = FALSE) {
   reduce <- switch(.Generic,
-    sum = nv_sum, prod = \(x, ...) nv_prod(as_r_multiplies(x), ...),
-    max = nv_max, min = nv_min, range = nv_range,
+    sum = nv_sum, prod = nv_prod, max = nv_max, min = nv_min, range = nv_range,
     any = \(...) any_of("any", ...), all = \(...) all_of("all", ...)
   )
+  if (inherits(..1, "GraphBox")) reduce <- as_r_reduces(.Generic, reduce)
   if (...length() == 1L || is_one_array_with_options(.Generic, ...names())) {
-    result <- reduce(..., nan_rm = na.rm)
-    return(if (inherits(..1, "GraphBox")) as_r_summarises(.Generic, result, ..1) else result)
+    return(like_operands(reduce(..., nan_rm = na.rm), ..1))
   }
   if (.Generic == "range") {
     return(c(min(..., na.rm = na.rm), max(..., na.rm = na.rm)))
@@ -40,18 +39,19 @@ Summary.AnvlArray <- function(..., na.rm = FALSE) {
   bare <- vapply(operands, \(x) !is_array(x) || is_bare(x), NA)
   if (any(bare)) operands[bare] <- promote_all(.Generic, operands)[bare]
   result <- reduce(join_vectors(.Generic, lapply(operands, reduce, nan_rm = na.rm)))
-  as_r_summarises(.Generic, result, ...)
+  like_operands(result, ...)
 }
 
-# The extremes of plain logicals are integers.
-as_r_summarises <- function(generic, result, ...) {
-  result <- like_operands(result, ...)
-  if (is_bare(result) && !generic %in% c("any", "all")) +result else result
-}
-
-# R multiplies plain integers as doubles.
-as_r_multiplies <- function(x) {
-  if (is_bare(x)) x * 1 else x
+# R multiplies plain integers as doubles, and compares plain logicals as integers. The extreme of no
+# numbers is an infinite double.
+as_r_reduces <- function(generic, reduce) {
+  force(reduce)
+  is_extreme <- generic %in% c("max", "min", "range")
+  function(x, ...) {
+    if (is_bare(x) && is_extreme) x <- if (length(x)) +x else x * 1
+    if (is_bare(x) && generic == "prod") x <- x * 1
+    reduce(x, ...)
+  }
 }
 
 # Whether any argument has a name. If so, all but the first must be options.

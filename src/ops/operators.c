@@ -51,6 +51,12 @@ static sw_value bare_pow(sw_value x, sw_value y) {
   return sw_ifelse(sw_and(sw_lt(x, 0), sw_not(is_whole)), NAN, sw_pow(x, y));
 }
 
+/* R's quotient is never -0. */
+static sw_value bare_floor_div(sw_value x, sw_value y) {
+  sw_value quotient = sw_floor_div(x, y);
+  return sw_ifelse(sw_eq(quotient, 0), 0.0, quotient);
+}
+
 /* Three-valued logic: 1 or 0 where that is certain, else NaN. */
 static sw_value decide(sw_value yes, sw_value no) {
   return sw_ifelse(yes, 1.0, sw_ifelse(no, 0.0, NAN));
@@ -79,7 +85,7 @@ static const operation operations[] = {
     {"/", DOUBLE, .of_two = sw_div},
     {"^", DOUBLE, .of_two = sw_pow, .bare_of_two = bare_pow},
     {"%%", NUMBER, .of_two = sw_mod},
-    {"%/%", NUMBER, .of_two = sw_floor_div},
+    {"%/%", NUMBER, .of_two = sw_floor_div, .bare_of_two = bare_floor_div},
     {"==", COMPARISON, .of_two = sw_eq},
     {"!=", COMPARISON, .of_two = sw_ne},
     {"<", COMPARISON, .of_two = sw_lt},

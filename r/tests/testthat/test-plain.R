@@ -36,6 +36,9 @@ test_that("plain integers follow R's rules", {
   expect_as_in_r(\(n) 1 / (n * -1L), 0L)
   expect_as_in_r(\(n) n * n * 1, c(3L, 50000L))
   expect_as_in_r(\(a, b) c(a %/% b, a %% b * 1), c(-7L, 7L), c(2L, -2L))
+  expect_as_in_r(\(a, b) 1 / (a %/% b), 0L, -2.5)
+  expect_refused_everywhere(\(y) min(y > 0, na.rm = TRUE), NA_real_, pattern = "cannot hold")
+  expect_as_in_r(\(k) min(k[-1]), 3L)
   expect_as_in_r(\(k) cumsum(k) / 1, c(2e9L, 2e9L, -2e9L))
   expect_refused_everywhere(\(n) n * n, 50000L, pattern = "i32 cannot hold NA")
   expect_refused_everywhere(\(k) k[1] * k[2], c(50000L, 50000L), pattern = "overflow")
@@ -53,6 +56,8 @@ test_that("an integer or logical NA is NaN in a float, and else an error", {
   expect_as_in_r(\(d) sum(d$Wind), as.list(airquality))
   expect_equal(as.vector(jit(\(y) mean(y * f64(1), na.rm = TRUE))(ozone)), mean(ozone, na.rm = TRUE))
   expect_identical(as.vector(f64(1) * NA), NaN)
+  expect_as_in_r(\(x, y) x^y, c(NA, 1, NA), c(0, NA, 1))
+  expect_as_in_r(\(x, y) x^y, rep(c(NA, 1, NA), 50), rep(c(0, NA, 1), 50))
   expect_refused_everywhere(\(y) sum(y > 50), ozone, pattern = "comparison with NA")
   expect_refused_everywhere(\(y) nv_array(1:2) + y, c(1L, NA), pattern = "i32 cannot hold NA")
   expect_refused(nv_array(1:2) + c(1L, NA), "i32 cannot hold NA")
@@ -134,6 +139,18 @@ draw_expression <- function(depth) {
   ))
 }
 
+# Where a quotient is large, R's `%%` loses digits that swage keeps.
+has_inexact_remainder <- function(f, arguments) {
+  found <- FALSE
+  environment(f) <- list2env(list("%%" = function(a, b) {
+    found <<- found || any(is.finite(a / b) & abs(a / b) > 1e6 & b != round(b), na.rm = TRUE) ||
+      any(abs(a / b) > 2^52 & is.finite(a) & b != 0, na.rm = TRUE)
+    base::`%%`(a, b)
+  }))
+  suppressWarnings(do.call(f, arguments))
+  found
+}
+
 test_that("random functions of plain arguments give R's result or an error", {
   withr::local_seed(1)
   answered <- 0L
@@ -144,6 +161,7 @@ test_that("random functions of plain arguments give R's result or an error", {
     f <- \(x, p, k, n, l, i) NULL
     body(f) <- draw_expression(pick(1:3))
     expected <- suppressWarnings(do.call(f, arguments))
+    if (has_inexact_remainder(f, arguments)) next
     backend <- if (round %% 20L == 0L) pick(c("native", "pjrt")) else "kernels"
     got <- tryCatch(suppressWarnings(with_backend(backend, do.call(jit(f), arguments))),
                     swage_error = \(error) NULL)

@@ -90,6 +90,11 @@ static void lower_pow(swi_hlo *hlo, const swi_hlo_use *use) {
   }
   swi_hlo_conceal(hlo, swi_hlo_one(&use->in[0]));
   swi_hlo_lower_directly(hlo, use);
+  /* C's pow() does not give 1 here for a signalling NaN, which R's NA is. */
+  swi_hlo_value base = use->in[0], one = swi_hlo_integer(hlo, base, 1);
+  swi_hlo_value of_one = swi_hlo_compare(hlo, "EQ", base, one);
+  swi_hlo_value to_zero = swi_hlo_compare(hlo, "EQ", use->in[1], swi_hlo_integer(hlo, base, 0));
+  use->out[0] = swi_hlo_select(hlo, swi_hlo_binary(hlo, "or", of_one, to_zero), one, use->out[0]);
 }
 
 static void lower_clamp(swi_hlo *hlo, const swi_hlo_use *use) {
