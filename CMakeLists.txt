@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(swage VERSION 0.1.0 LANGUAGES C
+project(swage VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "A compiler for array programs")
 
 option(SWAGE_BLAS "Use BLAS and LAPACK if they are found" ON)

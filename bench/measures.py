@@ -172,7 +172,9 @@ def calls(session: Session) -> Tables:
 
     case = Case("affine", normals(a=(), x=(), b=()))
     from_c = {name: session.from_c(case, name) for name in ("kernels", "pjrt")}
-    cached = session.race(case, {"jax": jax(), "r": from_r("jit")} | from_c)
+    cached = session.race(
+        case, {"jax": jax(), "r": from_r("jit"), "watch": from_r("watch")} | from_c
+    )
     case = Case("add", normals(x=10, y=10))
     add = session.race(case, {"jax": jax("eager"), "r": from_r("eager")})
     case = Case("chain", normals(x=10, y=10), agree=None)
@@ -184,6 +186,7 @@ def calls(session: Session) -> Tables:
             compare("Cached `a * x + b` on scalars, from C on `kernels`", cached, "kernels", 0.1),
             compare("The same from C on `pjrt`", cached, "pjrt", 1),
             compare("The same from R", cached, "r", 2 / 3),
+            compare("The same, reading three outside variables", cached, "watch", 2 / 3),
             compare("Eager add of 10 elements, from R", add, "r", 2 / 3),
             compare("Tracing and lowering from R, per operation", lowered, "r", 1, per=1000),
             compare("`logreg` on `pjrt`", logreg, "pjrt", 1.5),

@@ -30,6 +30,12 @@ programs <- list(
   })
 )
 
+# The same graph as `affine`, from a function whose three outside variables each call must check.
+low <- 0
+high <- 1
+width <- 1
+watchful_affine <- function(a, x, b) if (high - low == width) a * x + b
+
 one_copy <- function(x) {
   function() {
     x[1] <- x[1]

@@ -1,12 +1,12 @@
 # Runs one program in R, and answers the commands that workers.py describes.
 #
-# Usage: Rscript bench/worker.R PROGRAM MODE INPUTS, where MODE is base, eager, jit or lower.
+# Usage: Rscript bench/worker.R PROGRAM MODE INPUTS, where MODE is base, eager, jit, watch or lower.
 library(swage, warn.conflicts = FALSE)
 source("bench/programs.R")
 
 as_plain <- function(x) if (length(shape(x)) > 1) as_array(x) else as.vector(as_array(x))
 
-# programs.R defines `programs` and `versions`.
+# programs.R defines `programs`, `versions` and `watchful_affine`.
 # nolint start: object_usage_linter.
 prepare <- function(name, mode, path) {
   inputs <- nv_read(path)
@@ -19,6 +19,7 @@ prepare <- function(name, mode, path) {
     base = call_on(program, lapply(inputs, as_plain)),
     eager = call_on(program, inputs),
     jit = call_on(jit(program), inputs),
+    watch = call_on(jit(watchful_affine), inputs),
     lower = \() repr(stablehlo(trace_fn(program, inputs))[[1]])
   )
 }

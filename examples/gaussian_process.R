@@ -35,8 +35,6 @@ fit <- nlminb(objective$par, objective$fn, objective$gr)
 print(objective$report(\(par) setNames(lapply(par, exp), c("scale", "length", "noise")), fit$par))
 
 new_year <- 1970:1976 + 0.5
-forecast <- with_default_dtypes(
-  c(float = "f64"), posterior(objective$relist(fit$par), year, level, new_year)
-)
+forecast <- posterior(objective$relist(fit$par), year, level, new_year)
 forecast <- data.frame(year = new_year, lapply(forecast, as.vector))
 print(forecast)

@@ -1,7 +1,6 @@
 # Hamiltonian Monte Carlo for the regression of stopping distance on speed in `cars`. The sampler is
 # written for one chain; vectorize() runs four in one program. Rscript draws into Rplots.pdf.
 library(swage)
-options(anvl.default_dtypes = c(float = "f64"))
 
 speed <- as.vector(scale(cars$speed))
 distance <- as.vector(scale(cars$dist))

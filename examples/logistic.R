@@ -9,9 +9,9 @@ negative_log_likelihood <- function(beta, x, y) {
 loss <- jit(negative_log_likelihood)
 slope <- jit(gradient(negative_log_likelihood, wrt = "beta"))
 
-# Arrays are f32 unless told otherwise. A plain R vector, such as `beta`, takes the type it meets.
+# A plain R vector, such as `beta`, takes the type it meets.
 design <- model.matrix(~ spontaneous + induced + age + parity, infert)
-x <- nv_array(design, dtype = "f64")
+x <- nv_array(design)
 y <- nv_array(infert$case, dtype = "f64")
 
 fit <- optim(

@@ -1,7 +1,6 @@
 # Samples the yearly rate of great discoveries with a random-walk Metropolis chain. The whole chain
 # is one nv_scan(), so it compiles once and runs without returning to R.
 library(swage)
-options(anvl.default_dtypes = c(float = "f64"))
 
 # Poisson counts under a Gamma(2, 1) prior, as a density of the rate's logarithm.
 log_posterior <- function(log_rate, counts) {

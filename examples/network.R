@@ -1,6 +1,7 @@
 # Trains a network with one hidden layer to tell the three irises apart, in f32. The weights are a
 # tree, their gradient is a tree like it, and the whole training loop is compiled.
 library(swage)
+options(anvl.default_dtypes = c(float = "f32"))
 
 new_layer <- function(inputs, outputs, seed) {
   weights <- nv_rnorm(c(inputs, outputs), nv_rng_state(seed), sd = sqrt(1 / inputs))$values

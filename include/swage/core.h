@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SW_VERSION "0.1.0"
+#define SW_VERSION "0.2.0"
 
 #if defined(__GNUC__)
 #define SW_VISIBLE __attribute__((visibility("default")))

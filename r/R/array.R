@@ -105,8 +105,8 @@ arr <- function(..., shape = NULL) {
 
 #' Convert to another data type
 #'
-#' Floats are truncated at an integer type. A value that the type cannot hold is an error, `NaN` too,
-#' but an integer array that becomes unsigned wraps. An R value is built at `dtype` with all its
+#' Floats are truncated at an integer type. A value that the type cannot hold is an error, as `NaN`
+#' is, but an integer array that becomes unsigned wraps. An R value is built at `dtype` with all its
 #' digits. [prim_convert()] checks nothing.
 #'
 #' @param x An array or R numbers.

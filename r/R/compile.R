@@ -80,8 +80,10 @@ print.PJRTLoadedExecutable <- function(x, ...) {
 
 #' Lower a graph to StableHLO
 #'
-#' The function takes the graph's constants, then its inputs. It needs nothing of swage's, so JAX and
-#' other users of StableHLO can run it: factorisations are written out, and prints are dropped.
+#' The function takes the graph's constants, then its inputs. It needs nothing of swage's, so JAX
+#' and other users of StableHLO can run it: factorisations are written out, and prints are dropped.
+#' If the graph checks an index or an integer total, there is one more result, of three doubles. The
+#' first of them is 0 unless a check failed.
 #'
 #' @param graph An `AnvlGraph` from [trace_fn()].
 #' @param id The function's name.

@@ -11,9 +11,9 @@
 #'   `drop()`, `rep()`, `diff()`, `head()`, `tail()`, `replace()`, `is.numeric()` and `is.matrix()`
 #'   work on it. `[[` gives one element: of an array as an R value, and of a traced value as a
 #'   traced value.
-#' * One that stands for a plain R argument has its `names`, `dim` and `dimnames`, and takes
+#' * One that stands for a plain R argument has its attributes but not its class, and takes
 #'   subscripts as that does. Subscripts and elementwise functions hand the names on. After other
-#'   functions, to ask for them is an error.
+#'   functions, to ask for them is an error. So is asking for the `time()` of a `ts`.
 #' * What reads elements is an error that says what to write, such as [nv_if()] for `if`.
 #' * R chooses a method by the first argument of `c()`, `sum()` and `max()`, and by what stands
 #'   before `[`, so that must be an array. [nv_concatenate()] and [nv_pmax()] take R numbers

@@ -27,7 +27,7 @@
 #' @param x An array.
 #' @param ... Subscripts. In the `nv_` functions, `!!!` splices a list of them, or of quosures.
 #' @param value A scalar, or values in the shape of the selection. It is brought to the type of `x`,
-#'   and narrowing is an error. Among repeated indices the last wins on a CPU, and any on a GPU.
+#'   and narrowing is an error. Among repeated indices the last wins.
 #' @param inplace Whether to spend `x`, so that the result can reuse its memory. An error in a
 #'   trace, where the compiler does so by itself.
 #' @param axis,index One axis, and its subscript.

@@ -16,9 +16,9 @@ A traced value has its type and shape, but no elements yet:
 \code{drop()}, \code{rep()}, \code{diff()}, \code{head()}, \code{tail()}, \code{replace()}, \code{is.numeric()} and \code{is.matrix()}
 work on it. \code{[[} gives one element: of an array as an R value, and of a traced value as a
 traced value.
-\item One that stands for a plain R argument has its \code{names}, \code{dim} and \code{dimnames}, and takes
+\item One that stands for a plain R argument has its attributes but not its class, and takes
 subscripts as that does. Subscripts and elementwise functions hand the names on. After other
-functions, to ask for them is an error.
+functions, to ask for them is an error. So is asking for the \code{time()} of a \code{ts}.
 \item What reads elements is an error that says what to write, such as \code{\link[=nv_if]{nv_if()}} for \code{if}.
 \item R chooses a method by the first argument of \code{c()}, \code{sum()} and \code{max()}, and by what stands
 before \code{[}, so that must be an array. \code{\link[=nv_concatenate]{nv_concatenate()}} and \code{\link[=nv_pmax]{nv_pmax()}} take R numbers

@@ -15,8 +15,8 @@ nv_convert(x, dtype)
 An array of the same shape.
 }
 \description{
-Floats are truncated at an integer type. A value that the type cannot hold is an error, \code{NaN} too,
-but an integer array that becomes unsigned wraps. An R value is built at \code{dtype} with all its
+Floats are truncated at an integer type. A value that the type cannot hold is an error, as \code{NaN}
+is, but an integer array that becomes unsigned wraps. An R value is built at \code{dtype} with all its
 digits. \code{\link[=prim_convert]{prim_convert()}} checks nothing.
 }
 \examples{

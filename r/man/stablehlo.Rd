@@ -45,8 +45,10 @@ local_platform(platform, envir = parent.frame())
 rule of a \link[=new_primitive]{user's primitive} is running, and otherwise \code{NULL}.
 }
 \description{
-The function takes the graph's constants, then its inputs. It needs nothing of swage's, so JAX and
-other users of StableHLO can run it: factorisations are written out, and prints are dropped.
+The function takes the graph's constants, then its inputs. It needs nothing of swage's, so JAX
+and other users of StableHLO can run it: factorisations are written out, and prints are dropped.
+If the graph checks an index or an integer total, there is one more result, of three doubles. The
+first of them is 0 unless a check failed.
 }
 \examples{
 graph <- trace_fn(function(x) x * 2, list(x = nv_aval("f32", 3)))

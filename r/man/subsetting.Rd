@@ -32,7 +32,7 @@ nv_subset_assign(x, ..., value, inplace = FALSE)
 \item{...}{Subscripts. In the \code{nv_} functions, \verb{!!!} splices a list of them, or of quosures.}
 
 \item{value}{A scalar, or values in the shape of the selection. It is brought to the type of \code{x},
-and narrowing is an error. Among repeated indices the last wins on a CPU, and any on a GPU.}
+and narrowing is an error. Among repeated indices the last wins.}
 
 \item{inplace}{Whether to spend \code{x}, so that the result can reuse its memory. An error in a
 trace, where the compiler does so by itself.}

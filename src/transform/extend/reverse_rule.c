@@ -274,7 +274,7 @@ sw_status swi_batch_with_rule(swi_opaque *op, int n_in, const sw_value *in, cons
       .expand = expand_mapped, .jvp = jvp_mapped, .batch = swi_batch_with_rule};
   const sw_value *like = swi_slice_types(n_in, in, mapped), *results = mapped_results(op, size);
   if (!like || !results) return swi_failure();
-  application a = {{.opaque = {op}}, n_in};
+  application a = {{.opaque = {.op = op}}, n_in};
   const swi_closed *slice =
       swi_closed_of(swi_trace_flat(n_in, like, op->n_results, bind_application, &a));
   mapped_op *m = slice ? swi_opaque_new(sizeof *m + (size_t)n_in * sizeof(bool), &rules, op->name,
