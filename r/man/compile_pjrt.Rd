@@ -61,7 +61,7 @@ others, or \code{NULL} if there is no such input;
 }
 \examples{
 if (length(swage_info()$plugins)) {
-  args <- list(x = nv_aval("f32", 3))
+  args <- list(x = nv_aval("f64", 3))
   program <- compile_pjrt(function(x) x * 2, flatten(args), build_tree(args))
   pjrt_execute(program$exec, nv_array(c(1, 2, 3)))
 }
