@@ -1,11 +1,11 @@
 #' Arithmetic
 #'
 #' Element by element, at the operands' [common type][promotion]. The operators `+`, `-`, `*`, `/`,
-#' `^`, `%%` and `%/%` call these functions. Logicals count as integers. Integer arrays wrap in
-#' `+`, `-` and `*`. Dividing integers by 0 is an error, and so is a power that a signed type cannot
-#' hold, such as `2L^-1L`. `nv_div()` is true division, which takes integers to the default
-#' float. `nv_remainder()` has the sign of `x`, and `nv_mod()` that of `rhs`. `nv_clamp()` raises `x`
-#' to `min`, then lowers it to `max`.
+#' `^`, `%%` and `%/%` call these functions. Logicals count as integers. Integer arrays wrap in `+`,
+#' `-` and `*`. Dividing integers by 0 is an error, and so is a power that a signed type cannot
+#' hold, such as `2L^-1L`. `nv_div()` is true division, which takes integers to the default float.
+#' `nv_remainder()` has the sign of `x`, and `nv_mod()` that of `rhs`. `nv_clamp()` raises `x` to
+#' `min`, then lowers it to `max`.
 #'
 #' Operands of different shapes line up from the first axis, and the result must have the shape of
 #' one of them: `(n)` and `(1, p)` each go with `(n, p)`.

@@ -50,11 +50,11 @@ An array.
 }
 \description{
 Element by element, at the operands' \link[=promotion]{common type}. The operators \code{+}, \code{-}, \code{*}, \code{/},
-\code{^}, \code{\%\%} and \code{\%/\%} call these functions. Logicals count as integers. Integer arrays wrap in
-\code{+}, \code{-} and \code{*}. Dividing integers by 0 is an error, and so is a power that a signed type cannot
-hold, such as \code{2L^-1L}. \code{nv_div()} is true division, which takes integers to the default
-float. \code{nv_remainder()} has the sign of \code{x}, and \code{nv_mod()} that of \code{rhs}. \code{nv_clamp()} raises \code{x}
-to \code{min}, then lowers it to \code{max}.
+\code{^}, \code{\%\%} and \code{\%/\%} call these functions. Logicals count as integers. Integer arrays wrap in \code{+},
+\code{-} and \code{*}. Dividing integers by 0 is an error, and so is a power that a signed type cannot
+hold, such as \code{2L^-1L}. \code{nv_div()} is true division, which takes integers to the default float.
+\code{nv_remainder()} has the sign of \code{x}, and \code{nv_mod()} that of \code{rhs}. \code{nv_clamp()} raises \code{x} to
+\code{min}, then lowers it to \code{max}.
 }
 \details{
 Operands of different shapes line up from the first axis, and the result must have the shape of

@@ -54,7 +54,8 @@ test_that("an integer or logical NA is NaN in a float, and else an error", {
   expect_as_in_r(\(y) all(y > 0, na.rm = TRUE), ozone)
   expect_as_in_r(\(flags) flags * 2, c(TRUE, NA))
   expect_as_in_r(\(d) sum(d$Wind), as.list(airquality))
-  expect_equal(as.vector(jit(\(y) mean(y * f64(1), na.rm = TRUE))(ozone)), mean(ozone, na.rm = TRUE))
+  beside_array <- jit(\(y) mean(y * f64(1), na.rm = TRUE))
+  expect_equal(as.vector(beside_array(ozone)), mean(ozone, na.rm = TRUE))
   expect_identical(as.vector(f64(1) * NA), NaN)
   expect_as_in_r(\(x, y) x^y, c(NA, 1, NA), c(0, NA, 1))
   expect_as_in_r(\(x, y) x^y, rep(c(NA, 1, NA), 50), rep(c(0, NA, 1), 50))
@@ -67,7 +68,8 @@ test_that("an integer or logical NA is NaN in a float, and else an error", {
 
 test_that("na.rm on a comparison of arrays is right, or says how to mask", {
   ozone <- f64(airquality$Ozone)
-  expect_identical(as.vector(sum(ozone > 50, na.rm = TRUE)), sum(airquality$Ozone > 50, na.rm = TRUE))
+  high <- sum(airquality$Ozone > 50, na.rm = TRUE)
+  expect_identical(as.vector(sum(ozone > 50, na.rm = TRUE)), high)
   expect_refused(mean(ozone > 50, na.rm = TRUE), "sum\\(x > 0 & !is.na\\(x\\)\\)")
   expect_refused(all(ozone > 0, na.rm = TRUE), "Mask")
   expect_refused(jit(\(y) sum(y != 41, na.rm = TRUE))(ozone), "Mask")
@@ -121,9 +123,12 @@ draw_arguments <- function() {
   )
 }
 
+leaves <- alist(x, x, p, k, k, n, l, p[["b"]], p["c"], 2L, -1L, 0.5, length(names(p)))
+subscripts <- alist(i, i, i, -i)
+
 draw_expression <- function(depth) {
   if (depth == 0L) {
-    return(pick(alist(x, x, p, k, k, n, l, p[["b"]], p["c"], 2L, -1L, 0.5, length(names(p)))))
+    return(pick(leaves))
   }
   a <- draw_expression(depth - 1L)
   b <- draw_expression(sample.int(depth, 1L) - 1L)
@@ -135,7 +140,7 @@ draw_expression <- function(depth) {
   skipping <- pick(c("sum", "mean", "min", "all"))
   pick(list(
     call(operator, a, b), call(operator, b, a), call(operator, a, b), call(f, a), call(f, a),
-    call(skipping, a, na.rm = TRUE), call("[", a, pick(alist(i, i, i, -i)))
+    call(skipping, a, na.rm = TRUE), call("[", a, pick(subscripts))
   ))
 }
 

@@ -2,7 +2,8 @@ test_that("reductions agree with base R", {
   expect_cases(
     list(a = irregular(2, 3, 4), v = c(2, NaN, -1), i = matrix(1:6, 2), p = c(TRUE, FALSE, TRUE)),
     ~ sum(a), ~ prod(v, na.rm = TRUE), ~ max(v), ~ min(v, na.rm = TRUE), ~ range(a), ~ sum(p),
-    ~ any(p), ~ all(i > 1L, na.rm = TRUE), ~ sum(i, p, 3L), ~ sum(a, c(0.1, 0.2)), ~ all(p[1], TRUE),
+    ~ any(p), ~ all(i > 1L, na.rm = TRUE), ~ sum(i, p, 3L), ~ sum(a, c(0.1, 0.2)),
+    ~ all(p[1], TRUE),
     ~ max(v, i, 0.1, na.rm = TRUE), ~ range(v[2], i, -0.1, na.rm = TRUE),
     sum(a, axes = c(1, -1)) ~ apply(a, 2, sum),
     max(i, axes = 1, drop = FALSE) ~ i[2, , drop = FALSE],
