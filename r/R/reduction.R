@@ -29,7 +29,7 @@ Summary.AnvlArray <- function(..., na.rm = FALSE) {
   )
   if (inherits(..1, "GraphBox")) reduce <- as_r_reduces(.Generic, reduce)
   if (...length() == 1L || is_one_array_with_options(.Generic, ...names())) {
-    return(like_operands(reduce(..., nan_rm = na.rm), ..1))
+    return(reduce(..., nan_rm = na.rm))
   }
   if (.Generic == "range") {
     return(c(min(..., na.rm = na.rm), max(..., na.rm = na.rm)))
@@ -50,7 +50,7 @@ as_r_reduces <- function(generic, reduce) {
   function(x, ...) {
     if (is_bare(x) && is_extreme) x <- if (length(x)) +x else x * 1
     if (is_bare(x) && generic == "prod") x <- x * 1
-    reduce(x, ...)
+    like_operands(reduce(x, ...), x)
   }
 }
 

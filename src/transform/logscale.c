@@ -51,9 +51,8 @@ static void shift_by(sw_value x, sw_value shift, shifted_values *values) {
 
 /* The sum of the exponentials, less the 1 of a maximum, which would absorb small terms. */
 static sw_value excess(const shifted_values *values) {
-  sw_value leads = sw_eq(values->shifted, 0), terms = sw_exp(values->shifted);
-  terms = sw_ifelse(leads, sw_sub(terms, 1), terms);
-  sw_value ones = sw_ifelse(leads, swi_full_like(terms, 1), 0);
+  sw_value ones = sw_convert(sw_eq(values->shifted, 0), sw_dtype_of(values->shifted));
+  sw_value terms = sw_sub(sw_exp(values->shifted), ones);
   sw_value ties = sw_sub(swi_reduce_by(SWI_SUM, ones, &values->over), 1);
   return sw_add(swi_reduce_by(SWI_SUM, terms, &values->over), ties);
 }

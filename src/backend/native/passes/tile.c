@@ -11,11 +11,16 @@ enum {
   LARGE_NEST = 4096, /* the points of a nest that starts a group */
   MOST_CHUNKS = 64,
   LONG_CHUNK = 1 << 30, /* the caller cannot be cancelled while it waits for another's chunk */
-  LOOKAHEAD = 64        /* instructions passed over in the search for members */
+  LOOKAHEAD = 64,       /* instructions passed over in the search for members */
+  TOTAL_COST = 8 /* of each element of a chunk's totals: cleared, sent to another core, combined */
 };
 
-static int64_t count_chunks(double cost, int64_t tiles) {
-  double chunks = cost / SWI_CHUNK_COST;
+static int64_t count_chunks(const swi_group *group, double cost, int64_t tiles) {
+  double overhead = SWI_CHUNK_COST;
+  for (int i = 0; i < group->count; i++)
+    if (swi_reduces_rows(group->members[i]))
+      overhead += TOTAL_COST * (double)group->members[i].nest->body->last->slab->count;
+  double chunks = cost / overhead;
   if (chunks > MOST_CHUNKS) chunks = MOST_CHUNKS + cost / LONG_CHUNK;
   if (chunks < 2) return 1;
   return chunks < (double)tiles ? (int64_t)chunks & ~(int64_t)1 : tiles;
@@ -68,7 +73,7 @@ static void finish_group(swi_group *group, bool threads) {
   double cost = 0;
   for (int i = 0; i < group->count; i++) cost += swi_cost(group->members[i].nest);
   int64_t rows = swi_rows_per_tile(group), n_tiles = swi_divide_up(group->rows, rows);
-  int64_t per_chunk = swi_divide_up(n_tiles, threads ? count_chunks(cost, n_tiles) : 1);
+  int64_t per_chunk = swi_divide_up(n_tiles, threads ? count_chunks(group, cost, n_tiles) : 1);
   int64_t n_chunks = swi_divide_up(n_tiles, per_chunk);
   const swi_instr *first = group->members[0].nest;
   bool gains = group->count > 1 || n_chunks > 1 || cost > 10 * swi_domain(first);
