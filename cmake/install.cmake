@@ -23,7 +23,7 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/swage)
 install(TARGETS swage swage_static EXPORT swage-targets)
 install(DIRECTORY include/swage TYPE INCLUDE)
 install(EXPORT swage-targets NAMESPACE swage:: DESTINATION ${package_dir})
-write_basic_package_version_file(swage-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(swage-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/swage-config.cmake ${PROJECT_BINARY_DIR}/swage-config-version.cmake
         DESTINATION ${package_dir})
 
