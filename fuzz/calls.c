@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "call.h"
+#include "ir/nesting.h"
 #include "runtime/array.h"
 #include "runtime/trace.h"
 #include "support/loops.h"

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "backend/native/native.h"
+#include "ir/nesting.h"
 
 enum {
   /* A graph with fewer elements and no loop runs for less time than a compiler takes to start. */
@@ -29,16 +30,6 @@ typedef struct {
   double fusable;    /* how many of those statements are large */
 } census;
 
-/* Whether a kernel does this as well as generated C would. */
-static bool is_library_call(swi_prim prim) {
-  return swi_is_factorisation(prim) || prim == SWI_CONVOLUTION || prim == SWI_PRINT ||
-         (prim >= SWI_CUMSUM && prim <= SWI_SORT);
-}
-
-static bool is_view(swi_prim prim) {
-  return prim == SWI_FILL || (prim >= SWI_BROADCAST && prim <= SWI_REV) || prim == SWI_SLICE;
-}
-
 static double largest_array(const swi_stmt *stmt) {
   int64_t largest = 0;
   for (int i = 0; i < stmt->n_in + stmt->n_out; i++) {
@@ -55,14 +46,12 @@ static void take_census(const swi_graph *graph, double runs, bool in_loop, censu
     total->statements++;
     if (in_loop) total->repeated += runs;
 
-    swi_graph *inner[2];
-    int n_inner = swi_subgraphs(stmt, inner);
-    double steps = stmt->prim == SWI_SCAN    ? (double)stmt->params->scan.steps
-                   : stmt->prim == SWI_WHILE ? UNKNOWN_STEPS
-                                             : 1;
-    for (int k = 0; k < n_inner; k++)
-      take_census(inner[k], runs * steps, in_loop || stmt->prim != SWI_IF, total);
-    if (n_inner > 0 || is_library_call(stmt->prim) || is_view(stmt->prim)) continue;
+    swi_nesting nesting = swi_nesting_of(stmt);
+    double steps = nesting.n_tests ? UNKNOWN_STEPS : (double)nesting.steps;
+    for (int k = 0; k < nesting.count; k++)
+      take_census(nesting.graphs[k], runs * steps, in_loop || nesting.loops, total);
+    unsigned unfused = SWI_TRAIT_NESTS | SWI_TRAIT_ROUTINE | SWI_TRAIT_VIEW;
+    if (swi_has_trait(stmt->prim, unfused) || stmt->prim == SWI_FILL) continue;
 
     double elements = largest_array(stmt);
     total->elements += runs * elements;

@@ -38,7 +38,8 @@ static void draw_stmt(drawing *d, int graph, const swi_stmt *stmt, int position)
   const swi_field *fields = swi_prims[stmt->prim].fields;
   swi_printf(d->text, "  g%d%c%d [label=\"", graph, sort, vertex);
   put_escaped(d->text, swi_stmt_name(stmt));
-  for (const swi_field *field = fields; stmt->prim < SWI_CHECK && field->name; field++) {
+  bool brief = swi_has_trait(stmt->prim, SWI_TRAIT_EFFECT | SWI_TRAIT_NESTS);
+  for (const swi_field *field = fields; !brief && field->name; field++) {
     swi_printf(d->text, "\\n%s = ", field->name);
     swi_print_field(d->text, field, stmt->params);
   }

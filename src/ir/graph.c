@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "ir/nesting.h"
 
 static bool reserve(swi_nodes *nodes) {
   return swi_grow(&nodes->items, &nodes->capacity, sizeof *nodes->items);
@@ -22,14 +23,6 @@ swi_graph *swi_graph_new(void) {
 swi_graph *swi_graph_retain(swi_graph *graph) {
   atomic_fetch_add(&graph->references, 1);
   return graph;
-}
-
-int swi_subgraphs(const swi_stmt *stmt, swi_graph *found[2]) {
-  int count = 0;
-  for (const swi_field *field = swi_prims[stmt->prim].fields; field->name; field++)
-    if (field->kind == SWI_FIELD_GRAPH)
-      found[count++] = SWI_FIELD(swi_graph *, stmt->params, field);
-  return count;
 }
 
 void swi_graph_release(swi_graph *graph) {
@@ -116,7 +109,7 @@ static const swi_params *copy_params(swi_graph *graph, swi_prim prim, const swi_
 }
 
 static bool has_own_effects(const swi_stmt *stmt) {
-  if (stmt->prim != SWI_OPAQUE) return stmt->prim == SWI_PRINT || stmt->prim == SWI_CHECK;
+  if (stmt->prim != SWI_OPAQUE) return swi_has_trait(stmt->prim, SWI_TRAIT_EFFECT);
   return stmt->params->opaque.op->effects && !stmt->params->opaque.quiet;
 }
 

@@ -76,18 +76,6 @@ bool swi_graph_add_output(swi_graph *graph, const swi_node *node);
 static inline const swi_stmt *swi_made_by(const swi_node *node, swi_prim prim) {
   return node->kind == SWI_NODE_RESULT && node->stmt->prim == prim ? node->stmt : NULL;
 }
-/* Stores a statement's sub-graphs and returns their number. */
-int swi_subgraphs(const swi_stmt *stmt, swi_graph *found[2]);
-/* How many of the last operands of a branch or loop are captures, and how many of the first
- * carried. */
-static inline int swi_capture_count(const swi_stmt *stmt) {
-  if (stmt->prim == SWI_IF) return stmt->params->branch.n_captures;
-  return stmt->prim == SWI_WHILE ? stmt->params->loop.n_captures : stmt->params->scan.n_captures;
-}
-static inline int swi_carry_count(const swi_stmt *stmt) {
-  if (stmt->prim == SWI_SCAN) return stmt->params->scan.n_carry;
-  return stmt->prim == SWI_WHILE ? stmt->n_out : 0;
-}
 /* Whether any statement, at any depth, satisfies `test`. */
 bool swi_graph_any(const swi_graph *graph, bool (*test)(const swi_stmt *, const void *context),
                    const void *context);

@@ -55,9 +55,21 @@ FIELDS(scan, NAMED("body", GRAPH, scan.body), NAMED("steps", SIZE, scan.steps),
 FIELDS(print, NAMED("bare", DTYPE, print.bare), NAMED("convention", INT, print.convention));
 FIELDS(opaque, NAMED("op", OPAQUE, opaque.op), NAMED("quiet", BOOL, opaque.quiet));
 
+/* The names in the table's last column. */
+enum {
+  COSTLY = SWI_TRAIT_COSTLY,
+  VIEW = SWI_TRAIT_VIEW,
+  SELECTS = SWI_TRAIT_SELECTS,
+  UPDATES = SWI_TRAIT_UPDATES,
+  ROUTINE = SWI_TRAIT_ROUTINE,
+  MATRIX = SWI_TRAIT_MATRIX,
+  EFFECT = SWI_TRAIT_EFFECT,
+  NESTS = SWI_TRAIT_NESTS
+};
+
 const swi_prim_info swi_prims[SWI_PRIM_COUNT] = {
-#define PRIM(ID, name, cls, operands, dtypes, params)                                              \
-  [SWI_##ID] = {#name, SWI_CLASS_##cls, operands, SWI_##dtypes, params##_fields},
+#define PRIM(ID, name, cls, operands, dtypes, params, traits)                                      \
+  [SWI_##ID] = {#name, SWI_CLASS_##cls, operands, SWI_##dtypes, params##_fields, traits},
 #include "ir/prims.def"
 };
 

@@ -5,7 +5,7 @@
 #include "ir/params.h"
 
 typedef enum {
-#define PRIM(ID, name, cls, operands, dtypes, params) SWI_##ID,
+#define PRIM(ID, ...) SWI_##ID,
 #include "ir/prims.def"
   SWI_PRIM_COUNT
 } swi_prim;
@@ -19,12 +19,25 @@ typedef enum {
   SWI_CLASS_GENERAL
 } swi_class;
 
+/* A pass asks for a trait, and never for a range of the table, so a new row needs no edit there. */
+typedef enum {
+  SWI_TRAIT_COSTLY = 1,   /* on floats or random words, an element takes dozens of instructions */
+  SWI_TRAIT_VIEW = 2,     /* the result is the operand's memory under other strides */
+  SWI_TRAIT_SELECTS = 4,  /* it reads only a part of its first operand */
+  SWI_TRAIT_UPDATES = 8,  /* the result is its first operand with a part replaced */
+  SWI_TRAIT_ROUTINE = 16, /* a precompiled routine does it as well as generated code could */
+  SWI_TRAIT_MATRIX = 32,  /* a factorisation or solve on the last two axes */
+  SWI_TRAIT_EFFECT = 64,  /* it must run, and in order, although it has no result */
+  SWI_TRAIT_NESTS = 128   /* it has sub-graphs; see ir/nesting.h */
+} swi_trait;
+
 typedef struct {
   const char *name;
   swi_class cls;
   int n_operands;
   unsigned dtypes;
   const swi_field *fields;
+  unsigned traits;
 } swi_prim_info;
 
 extern const swi_prim_info swi_prims[SWI_PRIM_COUNT];
@@ -32,8 +45,12 @@ extern const swi_prim_info swi_prims[SWI_PRIM_COUNT];
 static inline bool swi_is_elementwise(swi_prim prim) {
   return swi_prims[prim].cls <= SWI_CLASS_PREDICATE;
 }
+/* Whether it has any of `traits`. */
+static inline bool swi_has_trait(swi_prim prim, unsigned traits) {
+  return swi_prims[prim].traits & traits;
+}
 static inline bool swi_is_factorisation(swi_prim prim) {
-  return prim >= SWI_CHOLESKY && prim <= SWI_EIGH;
+  return swi_has_trait(prim, SWI_TRAIT_MATRIX);
 }
 /* SWI_PRIM_COUNT if there is none of that name. */
 swi_prim swi_prim_named(const char *name);

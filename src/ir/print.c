@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/context.h"
+#include "ir/nesting.h"
 
 typedef struct {
   swi_text *text;

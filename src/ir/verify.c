@@ -1,6 +1,7 @@
 /* Checking that a graph is well formed. */
 #include "base/error.h"
 #include "ir/graph.h"
+#include "ir/nesting.h"
 
 #define malformed(...) swi_fail(SW_ERR_BACKEND, "malformed graph: " __VA_ARGS__)
 

@@ -44,7 +44,7 @@ static sw_value apply(swi_prim prim, sw_value list) {
 
 sw_value sw_prim(const char *name, sw_value operands) {
   static const char *const callers[] = {
-#define PRIM(ID, name, cls, operands, dtypes, params) "prim_" #name,
+#define PRIM(ID, name, ...) "prim_" #name,
 #include "ir/prims.def"
   };
   swi_prim prim = name ? swi_prim_named(name) : SWI_PRIM_COUNT;

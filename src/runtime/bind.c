@@ -23,7 +23,7 @@ static void bind_staged(void *context, const sw_value *in, sw_value *out) {
 /* Whether a kernel can run it as it is. Sub-graphs gain from being simplified first. */
 static bool suits_kernel(const application *a, sw_device device) {
   if (a->prim == SWI_PRINT) return true;
-  if (!swi_is_host(device) || a->prim >= SWI_IF) return false;
+  if (!swi_is_host(device) || swi_has_trait(a->prim, SWI_TRAIT_NESTS)) return false;
   return !swi_is_factorisation(a->prim) || swi_kernel_factorises(a->prim, sw_dtype_of(a->in[0]));
 }
 
@@ -97,7 +97,8 @@ static sw_status bind(application a, sw_value *out) {
   }
   a.in = typed;
   SWI_TRY(sw_tracing() ? swi_trace_record(a.prim, a.params, a.n_in, typed, out) : run_now(&a, out));
-  swi_operand *result = a.n_out == 1 && a.prim < SWI_IF ? (swi_operand *)swi_peek(*out) : NULL;
+  bool is_simple = a.n_out == 1 && !swi_has_trait(a.prim, SWI_TRAIT_NESTS);
+  swi_operand *result = is_simple ? (swi_operand *)swi_peek(*out) : NULL;
   if (result && result->type->dtype == SW_BOOL) result->nan = trace_nan(&a);
   return SW_OK;
 }

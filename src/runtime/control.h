@@ -3,6 +3,7 @@
 #ifndef SWI_RUNTIME_CONTROL_H
 #define SWI_RUNTIME_CONTROL_H
 
+#include "ir/nesting.h"
 #include "runtime/trace.h"
 
 sw_status swi_if(sw_value pred, int n_out, swi_body on_true, swi_body on_false, void *context,
@@ -18,10 +19,9 @@ typedef struct {
 } swi_scan_form;
 
 static inline swi_scan_form swi_scan_form_of(const swi_stmt *scan) {
-  int n_carry = swi_carry_count(scan);
-  return (swi_scan_form){n_carry, scan->n_in - n_carry - swi_capture_count(scan),
-                         scan->n_out - n_carry, scan->params->scan.steps,
-                         scan->params->scan.reverse};
+  swi_nesting nesting = swi_nesting_of(scan);
+  return (swi_scan_form){nesting.n_carry, nesting.n_stacks, scan->n_out - nesting.n_carry,
+                         nesting.steps, scan->params->scan.reverse};
 }
 
 /* `operands` and the body's `in` are (carry, xs); `out` and the body's `out` are (carry, ys). */

@@ -112,7 +112,7 @@ sw_status swi_closed_call(const swi_closed *closed, const sw_value *in, sw_value
 
 /* Binds what `body` does. Outside a trace that is recorded first, then simplified and run as a
  * whole, so dead work is skipped and intermediates are freed. It needs the passes, so
- * transform/stage.c defines it: the one call from a layer to a later one. */
+ * compile/stage.c defines it: the one call from a layer to a later one. */
 sw_status swi_stage(int n_out, swi_body body, void *context, sw_value *out);
 
 #endif

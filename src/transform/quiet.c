@@ -40,7 +40,7 @@ static bool copy_quietly(const swi_graph *graph, swi_graph *copy) {
   }
   for (int s = 0; s < graph->stmts.count; s++) {
     const swi_stmt *stmt = graph->stmts.items[s];
-    if (stmt->prim == SWI_PRINT || stmt->prim == SWI_CHECK) continue;
+    if (swi_has_trait(stmt->prim, SWI_TRAIT_EFFECT)) continue;
     for (int i = 0; i < stmt->n_in; i++) {
       in[i] = copy_of(copy, nodes, stmt->in[i]);
       if (!in[i]) return false;

@@ -1,6 +1,7 @@
 /* The graph walker: memory that it reuses, and how it stops when cancelled or out of memory. */
 #include "backend/backend.h"
 #include "backend/layouts.h"
+#include "ir/nesting.h"
 
 enum { LENGTH = 300 };
 

@@ -1,6 +1,7 @@
 /* Checking derivatives against finite differences, and looking into their graphs. */
 #include "support/derivatives.h"
 
+#include "ir/nesting.h"
 #include "runtime/trace.h"
 
 /* Central differences, with an axis for `x` last. */

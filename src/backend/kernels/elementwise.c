@@ -95,11 +95,6 @@ static void run_dense(void *context, int64_t chunk, int worker) {
             job->out + (size_t)position * job->out_width, in[0], in[1], in[2]);
 }
 
-static bool is_costly(swi_prim prim) {
-  return (prim >= SWI_SQRT && prim <= SWI_PSIGAMMA) || prim == SWI_POW || prim == SWI_REMAINDER ||
-         prim == SWI_THREEFRY;
-}
-
 /* Whether reading a view row by row would touch a new cache line at each element, long after the
  * line's last use. Such a view is better copied by tiles, into the result if that is free. */
 static bool is_large_transpose(const mapping *job, int k) {
@@ -137,7 +132,7 @@ static sw_status map_elements(const swi_call *call) {
   mapping job;
   job.loop = swi_loop_for(call->prim, dtype, type->dtype);
   job.count = swi_element_count(type);
-  job.chunk = is_costly(call->prim) ? SWI_LOOP_SERIAL : CHEAP_CHUNK;
+  job.chunk = swi_has_trait(call->prim, SWI_TRAIT_COSTLY) ? SWI_LOOP_SERIAL : CHEAP_CHUNK;
   job.n_in = call->n_in;
   job.out_width = sw_dtype_size(type->dtype);
   const int64_t *strides[SWI_WALK_ARRAYS] = {0};

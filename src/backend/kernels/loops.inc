@@ -35,7 +35,7 @@
 #define RESULT_PREDICATE(T) uint8_t
 
 /* Expands X for each dtype of a row, if the row is elementwise and no conversion. */
-#define ROW(X, ID, name, cls, operands, dtypes, params)                                            \
+#define ROW(X, ID, name, cls, operands, dtypes, params, traits)                                    \
   ROW_##cls(ROW_##params, SWI_EACH_##dtypes, X, ID, name, cls, operands)
 #define ROW_ELEMENTWISE(by_params, ...) by_params(__VA_ARGS__)
 #define ROW_STEPWISE ROW_ELEMENTWISE

@@ -1,6 +1,8 @@
 /* Making a graph ready for walking. */
 #include "backend/kernels/plan.h"
 
+#include "ir/nesting.h"
+
 enum {
   LARGE_FILL = 1024, /* elements, from which a fill is cheaper as a view */
   FEW_ELEMENTS = 64  /* up to which they are rearranged one by one */
@@ -57,8 +59,7 @@ sw_status swi_plan_subgraphs(swi_plans *plans, swi_step *step, swi_needs *needs)
 }
 
 static bool rearranges_few(const swi_step *step) {
-  swi_prim prim = step->call.prim;
-  return ((prim >= SWI_BROADCAST && prim <= SWI_REV) || prim == SWI_SLICE) && step->count > 0 &&
+  return swi_has_trait(step->call.prim, SWI_TRAIT_VIEW) && step->count > 0 &&
          step->count <= FEW_ELEMENTS && swi_element_count(step->call.in_types[0]) <= FEW_ELEMENTS;
 }
 

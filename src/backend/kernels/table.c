@@ -107,8 +107,7 @@ sw_status swi_kernel_apply(swi_kernel_info kernel, const swi_call *call) {
 }
 
 sw_status swi_kernel_run(const swi_call *call) {
-  if (call->prim == SWI_IF || call->prim == SWI_WHILE || call->prim == SWI_SCAN)
-    return swi_run_control(call);
+  if (swi_has_trait(call->prim, SWI_TRAIT_NESTS)) return swi_run_control(call);
   return swi_kernel_apply(swi_kernel_for(call->prim), call);
 }
 

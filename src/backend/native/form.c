@@ -95,8 +95,7 @@ void swi_block_move(swi_block *to, swi_block *from) {
 }
 
 bool swi_is_costly_primitive(swi_prim prim, sw_dtype dtype) {
-  if (prim == SWI_POW) return swi_is_float(dtype);
-  return (prim >= SWI_CBRT && prim <= SWI_PSIGAMMA) || prim == SWI_THREEFRY;
+  return swi_has_trait(prim, SWI_TRAIT_COSTLY) && (swi_is_float(dtype) || prim == SWI_THREEFRY);
 }
 
 double swi_domain(const swi_instr *instr) {

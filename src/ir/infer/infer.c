@@ -65,7 +65,7 @@ sw_status swi_infer(swi_prim prim, const swi_params *params, int n_in, const swi
   const swi_prim_info *info = &swi_prims[prim];
   if (info->n_operands >= 0 && n_in != info->n_operands)
     return swi_refuse("%s takes %d operands, not %d", info->name, info->n_operands, n_in);
-  if (n_in == 0 && info->n_operands < 0 && prim < SWI_IF)
+  if (n_in == 0 && info->n_operands < 0 && !swi_has_trait(prim, SWI_TRAIT_NESTS))
     return swi_refuse("%s needs at least one operand", info->name);
   if (n_in > 0) SWI_TRY(swi_require_dtype("the operand", in[0]->dtype, info->dtypes));
 

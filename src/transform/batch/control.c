@@ -1,6 +1,7 @@
 /* Batching branches and loops. Where slices may take different courses, all take every step, and a
  * mask says which of them it counts for; see swi_slices. */
 #include "runtime/control.h"
+#include "ir/nesting.h"
 #include "runtime/tree.h"
 #include "transform/batch/rules.h"
 
@@ -22,7 +23,7 @@ static sw_status plan(const swi_batching *b, course *c) {
 static void call(const course *c, const swi_graph *graph, bool is_cond, const sw_value *in,
                  sw_value *out) {
   const swi_batching *b = c->b;
-  int count = graph->inputs.count, own = count - swi_capture_count(b->stmt);
+  int count = graph->inputs.count, own = count - swi_nesting_of(b->stmt).n_captures;
   sw_value *all = swi_new_values(count);
   if (!all) {
     swi_poison_all(graph->outputs.count, out);
@@ -96,8 +97,9 @@ sw_status swi_batch_if(const swi_batching *b, sw_value *out) {
 static sw_value *initial(const course *c, int count) {
   sw_value *operands = swi_new_values(count + 1);
   for (int i = 0; operands && i < count; i++)
-    operands[i] =
-        i < swi_carry_count(c->b->stmt) && c->mapped[i] ? swi_mapped_operand(c->b, i) : c->b->in[i];
+    operands[i] = i < swi_nesting_of(c->b->stmt).n_carry && c->mapped[i]
+                      ? swi_mapped_operand(c->b, i)
+                      : c->b->in[i];
   return operands;
 }
 

@@ -5,6 +5,7 @@
  * `w`, which is NaN if a dead slice's `y` is. And an opaque operation may hide a loop or a check.
  * So for these a dead slice borrows the operands of the first live one, and only repeats its work.
  */
+#include "ir/nesting.h"
 #include "ops/indices.h"
 #include "transform/batch/rules.h"
 #include "transform/extend/reverse_rule.h"

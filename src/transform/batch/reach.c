@@ -1,6 +1,7 @@
 /* Which results of a branch or loop the mapped operands reach. Flags only ever rise, and a
  * sub-graph is walked again only when one of its inputs has, so nested loops do not multiply the
  * cost. */
+#include "ir/nesting.h"
 #include "runtime/handle.h"
 #include "transform/batch/rules.h"
 
@@ -51,7 +52,7 @@ static bool follow_control(reach **place, const swi_stmt *stmt, const bool *oper
                            const bool *by_node) {
   swi_graph *graphs[2];
   int count = swi_subgraphs(stmt, graphs), skip = stmt->prim == SWI_IF,
-      n_carry = swi_carry_count(stmt);
+      n_carry = swi_nesting_of(stmt).n_carry;
   if (!*place) *place = new_state(stmt, graphs, count);
   reach *state = *place;
   if (!state) return false;

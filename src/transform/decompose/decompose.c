@@ -3,6 +3,7 @@
 
 #include "backend/kernels/kernels.h"
 #include "backend/sums.h"
+#include "ir/nesting.h"
 #include "runtime/control.h"
 #include "runtime/tree.h"
 #include "transform/decompose/factorisations.h"
@@ -63,7 +64,7 @@ static sw_status bind_control(const swi_stmt *stmt, const sw_value *in, sw_value
                               policy *rules) {
   swi_graph *graphs[2];
   sw_value traced[2] = {{0}};
-  int n_captures = swi_capture_count(stmt), own = stmt->n_in - n_captures;
+  int n_captures = swi_nesting_of(stmt).n_captures, own = stmt->n_in - n_captures;
   for (int i = 0, count = swi_subgraphs(stmt, graphs); i < count; i++) {
     traced[i] = retrace(graphs[i], n_captures, in + own, rules);
     SWI_TRY(sw_check(traced[i]));

@@ -58,8 +58,7 @@ enum { SOME = SOME_VALUES | SOME_VECTORS, ALL = ALL_VALUES | ALL_VECTORS };
 static unsigned passed_on(const swi_stmt *stmt, unsigned reads) {
   swi_class cls = swi_prims[stmt->prim].cls;
   if (cls == SWI_CLASS_STEPWISE || cls == SWI_CLASS_PREDICATE) return 0;
-  bool selects =
-      stmt->prim == SWI_SLICE || stmt->prim == SWI_DYNAMIC_SLICE || stmt->prim == SWI_GATHER;
+  bool selects = swi_has_trait(stmt->prim, SWI_TRAIT_SELECTS);
   return selects || stmt->out->type->rank == 0 ? reads & SOME : reads;
 }
 

@@ -3,6 +3,7 @@
 #include "transform/simplify/liveness.h"
 
 #include "base/error.h"
+#include "ir/nesting.h"
 
 typedef struct {
   swi_liveness *where;
@@ -83,14 +84,14 @@ static void follow_result(analysis *a, swi_liveness *where, const swi_node *node
   swi_liveness *inner = enter(a, where, stmt);
   for (int i = stmt->prim == SWI_WHILE; inner && i < count; i++)
     mark(a, &inner[i], graphs[i]->outputs.items[position]);
-  if (position < swi_carry_count(stmt)) mark(a, where, stmt->in[position]);
+  if (position < swi_nesting_of(stmt).n_carry) mark(a, where, stmt->in[position]);
 }
 
 /* Marks the operand behind an input of a sub-graph. A live carry needs its next value too. */
 static void follow_input(analysis *a, swi_liveness *where, const swi_node *node) {
   const swi_stmt *stmt = where->stmt;
   int position = where->positions[node->id];
-  bool carried = position < swi_carry_count(stmt);
+  bool carried = position < swi_nesting_of(stmt).n_carry;
   mark(a, where->outer,
        carried ? &stmt->out[position] : stmt->in[position + (stmt->prim == SWI_IF)]);
 }
@@ -126,7 +127,7 @@ bool swi_stmt_is_live(const swi_liveness *liveness, const swi_stmt *stmt) {
 
 bool swi_operand_is_live(const swi_liveness *liveness, const swi_stmt *stmt, int position) {
   if (stmt->prim == SWI_SORT) return position == 0 || liveness->live[stmt->out[position].id];
-  if (position < swi_carry_count(stmt)) return liveness->live[stmt->out[position].id];
+  if (position < swi_nesting_of(stmt).n_carry) return liveness->live[stmt->out[position].id];
   swi_graph *graphs[2];
   int count = swi_subgraphs(stmt, graphs), input = position - (stmt->prim == SWI_IF);
   if (count == 0 || input < 0) return true;

@@ -3,6 +3,7 @@
 #define SWI_SIMPLIFY_LIVENESS_H
 
 #include "ir/graph.h"
+#include "ir/nesting.h"
 
 /* One for each place where a graph is used. */
 typedef struct swi_liveness {

@@ -6,6 +6,7 @@
 
 #include "backend/kernels/kernels.h"
 #include "base/error.h"
+#include "ir/nesting.h"
 
 /* Doubles count exactly below this. */
 static const double EXACT = 0x1p53;
@@ -251,7 +252,7 @@ static void set(swi_liveness *where, const swi_node *node, swi_range range) {
 
 static bool walk_control(swi_liveness *where, const swi_stmt *stmt, int n_inner, swi_arena *arena) {
   swi_liveness *inner = swi_inner_liveness(where, stmt);
-  int skip = stmt->prim == SWI_IF, n_carry = swi_carry_count(stmt);
+  int skip = stmt->prim == SWI_IF, n_carry = swi_nesting_of(stmt).n_carry;
   for (int g = 0; g < n_inner; g++) {
     bool is_cond = stmt->prim == SWI_WHILE && g == 0;
     if (!begin(&inner[g], arena)) return false;

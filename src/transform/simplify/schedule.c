@@ -13,8 +13,7 @@ typedef struct {
 /* Nothing moves across these: effects keep their order, and a read that was traced before an update
  * stays before it, so that the update can be in place. */
 static bool is_barrier(const swi_stmt *stmt) {
-  return stmt->prim == SWI_DYNAMIC_UPDATE_SLICE || stmt->prim == SWI_SCATTER ||
-         stmt->prim >= SWI_CHECK;
+  return swi_has_trait(stmt->prim, SWI_TRAIT_UPDATES | SWI_TRAIT_EFFECT | SWI_TRAIT_NESTS);
 }
 
 typedef struct {

@@ -1,6 +1,7 @@
 /* Simplifying a graph: building it again from its live statements, through the rewrites. */
 #include "transform/simplify.h"
 
+#include "ir/nesting.h"
 #include "runtime/tree.h"
 #include "transform/simplify/ranges.h"
 #include "transform/simplify/rewrite.h"
@@ -42,7 +43,7 @@ static bool prune_control(rebuild *b, const swi_stmt *stmt, interface change, sw
                           swi_graph *fresh[2]) {
   swi_graph *old[2];
   int count = swi_subgraphs(stmt, old), skip = stmt->prim == SWI_IF;
-  int first_capture = stmt->n_in - swi_capture_count(stmt);
+  int first_capture = stmt->n_in - swi_nesting_of(stmt).n_captures;
   int n_captures = count_kept(change.keep_input, first_capture, stmt->n_in);
   const swi_scalar **known = swi_arena_alloc(b->arena, (size_t)stmt->n_in, sizeof(swi_scalar *));
   if (!known) return false;

@@ -6,6 +6,7 @@
  * long one does about as much work as a copy, and keeps about as much as the state. */
 #include <math.h>
 
+#include "ir/nesting.h"
 #include "runtime/control.h"
 #include "transform/part.h"
 #include "transform/quiet.h"
@@ -14,12 +15,6 @@
 /* Below this, copies cost less than compiling the body three times. */
 enum { SHORTEST_BLOCK = 64 };
 
-/* Whether the statement leaves most of its first operand alone. */
-static bool touches_a_part(swi_prim prim) {
-  return prim == SWI_SLICE || prim == SWI_DYNAMIC_SLICE || prim == SWI_GATHER ||
-         prim == SWI_DYNAMIC_UPDATE_SLICE || prim == SWI_SCATTER;
-}
-
 /* The elements that a run reads and writes, which bound what its derivative keeps. */
 static double work_of(const swi_graph *graph) {
   double work = 1;
@@ -27,15 +22,16 @@ static double work_of(const swi_graph *graph) {
     const swi_stmt *stmt = graph->stmts.items[s];
     if (stmt->prim == SWI_RESHAPE) continue;
     double elements = 0;
-    for (int i = touches_a_part(stmt->prim); i < stmt->n_in; i++)
+    bool updates = swi_has_trait(stmt->prim, SWI_TRAIT_UPDATES);
+    bool touches_a_part = updates || swi_has_trait(stmt->prim, SWI_TRAIT_SELECTS);
+    for (int i = touches_a_part; i < stmt->n_in; i++)
       elements = fmax(elements, (double)swi_element_count(stmt->in[i]->type));
-    bool updates = stmt->prim == SWI_DYNAMIC_UPDATE_SLICE || stmt->prim == SWI_SCATTER;
     for (int i = 0; i < stmt->n_out && !updates; i++)
       elements = fmax(elements, (double)swi_element_count(stmt->out[i].type));
 
-    swi_graph *inner[2];
-    double runs = stmt->prim == SWI_SCAN ? (double)stmt->params->scan.steps : 1;
-    for (int k = swi_subgraphs(stmt, inner); k--;) elements += runs * work_of(inner[k]);
+    swi_nesting nesting = swi_nesting_of(stmt);
+    for (int k = 0; k < nesting.count; k++)
+      elements += (double)nesting.steps * work_of(nesting.graphs[k]);
     work += elements;
   }
   return work;

@@ -8,7 +8,8 @@
 /* Whether the cotangents of its operands may be added in place. A reshape passes such reads on. */
 static bool may_read_in_part(const swi_stmt *stmt) {
   const swi_transpose_rule *rule = swi_transpose_rule_of(stmt->prim);
-  return stmt->prim == SWI_RESHAPE || (rule && (rule->in_place || stmt->prim >= SWI_IF));
+  return stmt->prim == SWI_RESHAPE ||
+         (rule && (rule->in_place || swi_has_trait(stmt->prim, SWI_TRAIT_NESTS)));
 }
 
 bool *swi_find_totals(const swi_graph *body, int first) {

@@ -119,8 +119,9 @@ void swi_line_more(swi_listing *w, const char *format, ...) {
 static const char *operator_for(const swi_instr *op) {
   if (op->prim == SWI_STOP_GRADIENT) return "%V";
   if (op->prim == SWI_IFELSE) return "%V ? %V : %V";
-  if (op->dtype == SW_BOOL && op->prim >= SWI_AND && op->prim <= SWI_NOT)
-    return (const char *[]){"%V & %V", "%V | %V", "%V ^ %V", "!%V"}[op->prim - SWI_AND];
+  static const char *const logic[SWI_PRIM_COUNT] = {
+      [SWI_AND] = "%V & %V", [SWI_OR] = "%V | %V", [SWI_XOR] = "%V ^ %V", [SWI_NOT] = "!%V"};
+  if (op->dtype == SW_BOOL && logic[op->prim]) return logic[op->prim];
   if (!swi_is_float(op->arg[0]->dtype)) return NULL;
   switch (op->prim) {
   case SWI_EQ: return "%V == %V";

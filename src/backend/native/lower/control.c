@@ -3,6 +3,7 @@
  * Arrays cross their borders by plain copies, most of which coalesce.c removes. */
 #include "backend/native/lower/fusion.h"
 #include "backend/native/lower/rules.h"
+#include "ir/nesting.h"
 
 enum {
   UNROLLED_STATEMENTS = 256, /* a scan over small arrays is unrolled if that takes no more */

@@ -5,27 +5,27 @@
  * shrinks most of what is stored to a few rows. */
 #include "backend/native/lower/fusion.h"
 
+#include "ir/nesting.h"
+
 enum { NO_READER = 0, MANY_READERS = -1 };
 
 bool swi_is_view(const swi_stmt *stmt) {
   swi_prim prim = stmt->prim;
-  return (prim >= SWI_BROADCAST && prim <= SWI_REV) || prim == SWI_SLICE ||
-         prim == SWI_DYNAMIC_SLICE || prim == SWI_STOP_GRADIENT;
+  return swi_has_trait(prim, SWI_TRAIT_VIEW) || prim == SWI_DYNAMIC_SLICE ||
+         prim == SWI_STOP_GRADIENT;
 }
 
 static bool is_update(const swi_stmt *stmt, const void *context) {
   (void)context;
-  return stmt->prim == SWI_DYNAMIC_UPDATE_SLICE || stmt->prim == SWI_SCATTER;
+  return swi_has_trait(stmt->prim, SWI_TRAIT_UPDATES);
 }
 
 int swi_updated_operands(const swi_stmt *stmt) {
   if (is_update(stmt, NULL)) return 1;
-  swi_graph *inner[2];
-  for (int i = swi_subgraphs(stmt, inner); i-- > 0;)
-    if (swi_graph_any(inner[i], is_update, NULL))
-      return stmt->prim == SWI_IF     ? stmt->n_in
-             : stmt->prim == SWI_SCAN ? stmt->params->scan.n_carry
-                                      : stmt->n_out;
+  swi_nesting nesting = swi_nesting_of(stmt);
+  for (int i = 0; i < nesting.count; i++)
+    if (swi_graph_any(nesting.graphs[i], is_update, NULL))
+      return nesting.loops ? nesting.n_carry : stmt->n_in;
   return 0;
 }
 
@@ -89,11 +89,9 @@ static bool reads_once(const swi_stmt *stmt, int operand) {
   case SWI_DOT_GENERAL: /* only in inner products */
     return stmt->out->type->rank == stmt->params->dot.lhs_batch.count;
   case SWI_SORT:
-  case SWI_CONVOLUTION:
-  case SWI_IF: return false;
-  case SWI_WHILE: return operand < stmt->n_out;
-  case SWI_SCAN: return operand < stmt->params->scan.n_carry;
-  default: return true;
+  case SWI_CONVOLUTION: return false;
+  default:
+    return !swi_has_trait(stmt->prim, SWI_TRAIT_NESTS) || operand < swi_nesting_of(stmt).n_carry;
   }
 }
 

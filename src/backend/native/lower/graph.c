@@ -3,6 +3,7 @@
 #include "backend/native/lower/rules.h"
 #include "backend/native/passes.h"
 #include "base/error.h"
+#include "ir/nesting.h"
 
 enum {
   /* Up to 4 by 4, arrays are scalars. A long graph would then compile too slowly. */

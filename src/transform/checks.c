@@ -1,6 +1,7 @@
 /* Rewriting a graph so that it gives its first failed check as an output. */
 #include <swage/arithmetic.h>
 
+#include "ir/nesting.h"
 #include "ops/indices.h"
 #include "runtime/control.h"
 #include "runtime/promote.h"
@@ -89,7 +90,7 @@ static void call(walk w, const swi_graph *graph, const sw_value *in, sw_value *o
 /* The same for a sub-graph, where `in` has the failure, then the inputs that are not captures. */
 static void call_inner(const nesting *n, const swi_graph *graph, const sw_value *in,
                        sw_value *out) {
-  int n_captures = swi_capture_count(n->stmt), own = graph->inputs.count - n_captures;
+  int n_captures = swi_nesting_of(n->stmt).n_captures, own = graph->inputs.count - n_captures;
   sw_value *all = swi_new_values(graph->inputs.count);
   if (!all) {
     swi_poison_all(1 + graph->outputs.count, out);

@@ -7,9 +7,9 @@
 #include <swage/linalg.h>
 #include <swage/tree.h>
 
+#include "numerics/cofactors.h"
 #include "ops/systems.h"
 #include "transform/batch/rules.h"
-#include "transform/cofactors.h"
 #include "transform/jvp/rules.h"
 #include "transform/opaque.h"
 #include "transform/transpose/rules.h"

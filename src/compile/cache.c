@@ -1,12 +1,12 @@
 /* The cache of a jitted function: a list per back end, most recently used first. */
-#include "transform/cache.h"
+#include "compile/cache.h"
 
 #include <string.h>
 #include <unistd.h>
 
 #include "base/locks.h"
+#include "compile/compile.h"
 #include "runtime/tree.h"
-#include "transform/compile.h"
 
 typedef struct swi_cache_entry {
   struct swi_cache_entry *next;

@@ -4,7 +4,7 @@
  * usual formulas in the inverse. Here nothing does. Each of three opaque operations is the
  * derivative of the one before, and the last is also its own: the determinant, its gradient (the
  * matrix of cofactors), and the derivative of that along any number of directions. */
-#include "transform/cofactors.h"
+#include "numerics/cofactors.h"
 
 #include <swage/linalg.h>
 

@@ -1,5 +1,5 @@
 /* Running a piece of eager work as one program. */
-#include "transform/compile.h"
+#include "compile/compile.h"
 
 static sw_status run_staged(int n_out, swi_body body, void *context, sw_value *out) {
   sw_value graph = swi_trace_flat(0, NULL, n_out, body, context);

@@ -1,10 +1,10 @@
 /* Jitted functions: from an argument to its key, and from the key to an executable. */
 #include <string.h>
 
+#include "compile/cache.h"
+#include "compile/compile.h"
 #include "runtime/task.h"
 #include "runtime/tree.h"
-#include "transform/cache.h"
-#include "transform/compile.h"
 
 enum { DEFAULT_CACHE_SIZE = 100 };
 

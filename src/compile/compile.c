@@ -1,5 +1,5 @@
 /* The compile step: from a traced graph to an executable, by way of a device and a back end. */
-#include "transform/compile.h"
+#include "compile/compile.h"
 
 #include <stdio.h>
 

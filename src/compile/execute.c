@@ -1,9 +1,9 @@
 /* Running an executable, and describing one. */
 #include <swage/settings.h>
 
+#include "compile/compile.h"
 #include "runtime/promote.h"
 #include "runtime/tree.h"
-#include "transform/compile.h"
 
 /* Gives up the references of donated arrays, so that the program may find its own the only ones. */
 static void spend_donated(const swi_executable *e, int count, const sw_value *inputs) {
