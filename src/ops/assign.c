@@ -112,7 +112,7 @@ static sw_value apply_in_place(const update *plan, sw_value x, const swi_type *t
   }
   swi_buffer_release(swi_array_spend(x));
   SWI_NEED(swi_kernel_run(
-      &(swi_call){plan->prim, &plan->params, plan->count, 1, types, types, in, &out}));
+      &(swi_kernel_args){plan->prim, &plan->params, plan->count, 1, types, types, in, &out}));
   return swi_array_new(type, out);
 }
 

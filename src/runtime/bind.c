@@ -35,8 +35,8 @@ static sw_status run_kernel(const application *a, bool placed, swi_arena *spill,
   swi_buffer **buffers = SWI_ROOM(few_buffers, a->n_in + a->n_out, spill);
   swi_type *results = SWI_ROOM(few_results, a->n_out, spill);
   if (!types || !buffers || !results) return swi_failure();
-  swi_call call = {a->prim, a->params,       a->n_in, a->n_out,
-                   types,   types + a->n_in, buffers, buffers + a->n_in};
+  swi_kernel_args args = {a->prim, a->params,       a->n_in, a->n_out,
+                          types,   types + a->n_in, buffers, buffers + a->n_in};
 
   for (int i = 0; i < a->n_in; i++) types[i] = swi_type_of(a->in[i]);
   for (int i = 0; i < a->n_out; i++) types[a->n_in + i] = &results[i];
@@ -51,10 +51,10 @@ static sw_status run_kernel(const application *a, bool placed, swi_arena *spill,
     while (i--) swi_buffer_release(buffers[i]);
     return swi_failure();
   }
-  SWI_TRY(swi_kernel_run(&call));
+  SWI_TRY(swi_kernel_run(&args));
 
   for (int i = 0; i < a->n_out; i++)
-    out[i] = (placed ? swi_array_new : swi_following_array)(&results[i], call.out[i]);
+    out[i] = (placed ? swi_array_new : swi_following_array)(&results[i], args.out[i]);
   for (int i = 0; i < a->n_out; i++) SWI_TRY(sw_check(out[i]));
   return SW_OK;
 }

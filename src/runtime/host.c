@@ -28,9 +28,9 @@ static swi_buffer *convert(swi_buffer *buffer, const swi_type *from, sw_dtype dt
   type.dtype = dtype;
   const swi_type *to = &type;
   swi_buffer *converted = NULL;
-  swi_call call = {SWI_CONVERT, &(swi_params){.convert = {dtype}}, 1, 1, &from, &to, &buffer,
-                   &converted};
-  return swi_kernel_run(&call) == SW_OK ? converted : NULL;
+  swi_kernel_args args = {SWI_CONVERT, &(swi_params){.convert = {dtype}}, 1, 1, &from, &to, &buffer,
+                          &converted};
+  return swi_kernel_run(&args) == SW_OK ? converted : NULL;
 }
 
 static swi_buffer *copy(swi_buffer *buffer, const swi_type *type) {

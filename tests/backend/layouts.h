@@ -79,7 +79,7 @@ static inline array run_kernel(swi_prim prim, swi_params params, int n_in, const
   assert_ok(swi_infer(prim, &params, n_in, in_types, types));
   int n_out = swi_result_count(prim, &params, n_in);
   assert_ok(swi_kernel_run(
-      &(swi_call){prim, &params, n_in, n_out, in_types, out_types, inputs, outputs}));
+      &(swi_kernel_args){prim, &params, n_in, n_out, in_types, out_types, inputs, outputs}));
   for (int i = 0; i < n_out - 1; i++) swi_buffer_release(outputs[i]);
   return (array){types[n_out - 1], outputs[n_out - 1]};
 }

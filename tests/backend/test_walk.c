@@ -95,10 +95,9 @@ static sw_status run(swi_graph *graph, bool compiled, double *memory, bool writa
     swi_buffer_release(in[0]);
     swi_buffer_release(in[1]);
   } else {
-    status =
-        compiled
-            ? program->run(program, in, out)
-            : swi_kernel_run(&(swi_call){loop->prim, loop->params, 2, 2, types, types, in, out});
+    status = compiled ? program->run(program, in, out)
+                      : swi_kernel_run(&(swi_kernel_args){loop->prim, loop->params, 2, 2, types,
+                                                          types, in, out});
   }
   if (program) program->destroy(program);
   if (status != SW_OK) return status;

@@ -151,12 +151,13 @@ static void run_blocks(plan *all, int64_t groups) {
   swi_parallel_for(groups * all->row_blocks * all->panels, workers, convolve_block, all);
 }
 
-static void convolve_padded(const swi_call *call, const swi_buffer *x, const swi_type *x_type) {
-  const swi_params *params = call->params;
-  const swi_type *kernel_type = call->in_types[1], *type = call->out_types[0];
+static void convolve_padded(const swi_kernel_args *args, const swi_buffer *x,
+                            const swi_type *x_type) {
+  const swi_params *params = args->params;
+  const swi_type *kernel_type = args->in_types[1], *type = args->out_types[0];
   int64_t x_strides[SWI_MAX_RANK], kernel_strides[SWI_MAX_RANK], result_strides[SWI_MAX_RANK];
   swi_buffer_strides(x, x_type, x_strides);
-  swi_buffer_strides(call->in[1], kernel_type, kernel_strides);
+  swi_buffer_strides(args->in[1], kernel_type, kernel_strides);
   swi_row_major_strides(swi_shape_of(type), result_strides);
 
   int64_t groups = swi_larger(params->convolution.feature_groups, params->convolution.batch_groups);
@@ -164,8 +165,8 @@ static void convolve_padded(const swi_call *call, const swi_buffer *x, const swi
   plan all = {
       .tiles = swi_tiles_for(type->dtype),
       .x = x->data,
-      .kernel = call->in[1]->data,
-      .result = call->out[0]->data,
+      .kernel = args->in[1]->data,
+      .result = args->out[0]->data,
       .n_rows = swi_element_count(type) / type->shape[1],
       .n_terms = swi_element_count(kernel_type) / type->shape[1],
       .n_features = type->shape[1] / groups,
@@ -180,46 +181,47 @@ static void convolve_padded(const swi_call *call, const swi_buffer *x, const swi
 }
 
 /* A new reference to x with its padding and dilation, which is x itself if it has none. */
-static sw_status pad_input(const swi_call *call, swi_buffer **padded, swi_type *type) {
+static sw_status pad_input(const swi_kernel_args *args, swi_buffer **padded, swi_type *type) {
   int64_t low[SWI_MAX_RANK] = {0}, high[SWI_MAX_RANK] = {0}, interior[SWI_MAX_RANK] = {0};
-  *type = *call->in_types[0];
+  *type = *args->in_types[0];
   bool changes = false;
   for (int axis = 2; axis < type->rank; axis++) {
-    low[axis] = call->params->convolution.low.items[axis - 2];
-    high[axis] = call->params->convolution.high.items[axis - 2];
-    interior[axis] = call->params->convolution.x_dilation.items[axis - 2] - 1;
+    low[axis] = args->params->convolution.low.items[axis - 2];
+    high[axis] = args->params->convolution.high.items[axis - 2];
+    interior[axis] = args->params->convolution.x_dilation.items[axis - 2] - 1;
     changes |= low[axis] != 0 || high[axis] > 0 || interior[axis] != 0;
   }
   if (!changes) {
-    *padded = swi_buffer_retain(call->in[0]);
+    *padded = swi_buffer_retain(args->in[0]);
     return SW_OK;
   }
 
   swi_params params = {.pad = {{type->rank, low}, {type->rank, high}, {type->rank, interior}}};
-  const swi_type *in_types[] = {call->in_types[0], swi_scalar_type(type->dtype)}, *out_type = type;
+  const swi_type *in_types[] = {args->in_types[0], swi_scalar_type(type->dtype)}, *out_type = type;
   SWI_TRY(swi_infer(SWI_PAD, &params, 2, in_types, type));
   swi_buffer *zero = swi_buffer_new(sizeof(swi_scalar));
   if (!zero) return swi_failure();
   memset(zero->data, 0, sizeof(swi_scalar));
-  swi_buffer *in[] = {swi_buffer_retain(call->in[0]), zero};
-  return swi_kernel_run(&(swi_call){SWI_PAD, &params, 2, 1, in_types, &out_type, in, padded});
+  swi_buffer *in[] = {swi_buffer_retain(args->in[0]), zero};
+  return swi_kernel_run(
+      &(swi_kernel_args){SWI_PAD, &params, 2, 1, in_types, &out_type, in, padded});
 }
 
-static sw_status convolution(const swi_call *call) {
-  void *result = swi_new_result(call, 0);
+static sw_status convolution(const swi_kernel_args *args) {
+  void *result = swi_new_result(args, 0);
   if (!result) return swi_failure();
-  if (swi_element_count(call->in_types[1]) == 0) {
-    memset(result, 0, swi_byte_size(call->out_types[0]));
+  if (swi_element_count(args->in_types[1]) == 0) {
+    memset(result, 0, swi_byte_size(args->out_types[0]));
     return SW_OK;
   }
   swi_buffer *x = NULL;
   swi_type x_type;
-  SWI_TRY(pad_input(call, &x, &x_type));
-  convolve_padded(call, x, &x_type);
+  SWI_TRY(pad_input(args, &x, &x_type));
+  convolve_padded(args, x, &x_type);
   swi_buffer_release(x);
   return SW_OK;
 }
 
-sw_status swi_kernel_convolution(const swi_call *call) {
-  return swi_run_widened(convolution, call);
+sw_status swi_kernel_convolution(const swi_kernel_args *args) {
+  return swi_run_widened(convolution, args);
 }

@@ -172,14 +172,14 @@ static sw_status sum_long_row(long_sum *job) {
   return SW_OK;
 }
 
-sw_status swi_kernel_cumulate(const swi_call *call) {
-  sw_dtype dtype = call->in_types[0]->dtype;
-  swi_split split = swi_split_at(call->in_types[0], call->params->axis.axis);
-  const char *x = call->in[0]->data;
-  char *out = swi_buffer_is_unique(call->in[0]) ? swi_reuse_input(call) : swi_new_result(call, 0);
+sw_status swi_kernel_cumulate(const swi_kernel_args *args) {
+  sw_dtype dtype = args->in_types[0]->dtype;
+  swi_split split = swi_split_at(args->in_types[0], args->params->axis.axis);
+  const char *x = args->in[0]->data;
+  char *out = swi_buffer_is_unique(args->in[0]) ? swi_reuse_input(args) : swi_new_result(args, 0);
   if (!out) return swi_failure();
-  if (call->prim != SWI_CUMSUM || !swi_is_float(dtype) || split.inner > 1 || split.size < CHUNK) {
-    swi_accumulate(call->prim, dtype, split, true, x, out);
+  if (args->prim != SWI_CUMSUM || !swi_is_float(dtype) || split.inner > 1 || split.size < CHUNK) {
+    swi_accumulate(args->prim, dtype, split, true, x, out);
     return SW_OK;
   }
   size_t row = (size_t)split.size * sw_dtype_size(dtype);

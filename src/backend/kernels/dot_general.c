@@ -20,12 +20,12 @@ static void append_axis(operand *x, int64_t axis, const swi_type *type, const in
   x->strides[x->rank++] = strides[axis];
 }
 
-static void read_operand(const swi_call *call, int index, sw_ints batch, sw_ints contracting,
+static void read_operand(const swi_kernel_args *args, int index, sw_ints batch, sw_ints contracting,
                          operand *x) {
-  const swi_type *type = call->in_types[index];
+  const swi_type *type = args->in_types[index];
   int64_t strides[SWI_MAX_RANK];
-  swi_buffer_strides(call->in[index], type, strides);
-  x->data = call->in[index]->data;
+  swi_buffer_strides(args->in[index], type, strides);
+  x->data = args->in[index]->data;
   x->copy = NULL;
   x->rank = 0;
   x->n_batch = batch.count;
@@ -153,22 +153,22 @@ static sw_status multiply(operand *lhs, operand *rhs, const swi_type *type, void
   return multiply_batch(&all);
 }
 
-static sw_status dot_general(const swi_call *call) {
-  void *result = swi_new_result(call, 0);
+static sw_status dot_general(const swi_kernel_args *args) {
+  void *result = swi_new_result(args, 0);
   if (!result) return swi_failure();
-  if (swi_element_count(call->in_types[0]) == 0) {
-    memset(result, 0, swi_byte_size(call->out_types[0]));
+  if (swi_element_count(args->in_types[0]) == 0) {
+    memset(result, 0, swi_byte_size(args->out_types[0]));
     return SW_OK;
   }
   operand lhs, rhs;
-  read_operand(call, 0, call->params->dot.lhs_batch, call->params->dot.lhs_contracting, &lhs);
-  read_operand(call, 1, call->params->dot.rhs_batch, call->params->dot.rhs_contracting, &rhs);
-  sw_status status = multiply(&lhs, &rhs, call->out_types[0], result);
+  read_operand(args, 0, args->params->dot.lhs_batch, args->params->dot.lhs_contracting, &lhs);
+  read_operand(args, 1, args->params->dot.rhs_batch, args->params->dot.rhs_contracting, &rhs);
+  sw_status status = multiply(&lhs, &rhs, args->out_types[0], result);
   swi_buffer_release(lhs.copy);
   swi_buffer_release(rhs.copy);
   return status;
 }
 
-sw_status swi_kernel_dot_general(const swi_call *call) {
-  return swi_run_widened(dot_general, call);
+sw_status swi_kernel_dot_general(const swi_kernel_args *args) {
+  return swi_run_widened(dot_general, args);
 }

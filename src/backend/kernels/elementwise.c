@@ -107,48 +107,48 @@ static bool is_large_transpose(const mapping *job, int k) {
   return false;
 }
 
-static void *result_memory(const swi_call *call, const mapping *job, bool *fresh) {
-  for (int k = 0; k < call->n_in; k++) {
-    if (job->widths[k] != job->out_width || !swi_buffer_is_unique(call->in[k])) continue;
-    call->out[0] = swi_buffer_retain(call->in[k]);
-    return call->out[0]->data;
+static void *result_memory(const swi_kernel_args *args, const mapping *job, bool *fresh) {
+  for (int k = 0; k < args->n_in; k++) {
+    if (job->widths[k] != job->out_width || !swi_buffer_is_unique(args->in[k])) continue;
+    args->out[0] = swi_buffer_retain(args->in[k]);
+    return args->out[0]->data;
   }
   *fresh = true;
-  return swi_new_result(call, 0);
+  return swi_new_result(args, 0);
 }
 
-/* Whether the call is x^2 for a broadcast 2, which is common, and which pow computes as x * x. */
-static bool is_square(const swi_call *call) {
-  if (call->prim != SWI_POW || !call->in[1]->strides) return false;
-  const swi_type *type = call->in_types[1];
+/* Whether this is x^2 for a broadcast 2, which is common, and which pow computes as x * x. */
+static bool is_square(const swi_kernel_args *args) {
+  if (args->prim != SWI_POW || !args->in[1]->strides) return false;
+  const swi_type *type = args->in_types[1];
   for (int axis = 0; axis < type->rank; axis++)
-    if (call->in[1]->strides[axis] != 0 && type->shape[axis] > 1) return false;
-  return swi_scalar_to_double(swi_scalar_load(type->dtype, call->in[1]->data), type->dtype) == 2;
+    if (args->in[1]->strides[axis] != 0 && type->shape[axis] > 1) return false;
+  return swi_scalar_to_double(swi_scalar_load(type->dtype, args->in[1]->data), type->dtype) == 2;
 }
 
-static sw_status map_elements(const swi_call *call) {
-  const swi_type *type = call->out_types[0];
-  sw_dtype dtype = call->in_types[call->n_in - 1]->dtype;
+static sw_status map_elements(const swi_kernel_args *args) {
+  const swi_type *type = args->out_types[0];
+  sw_dtype dtype = args->in_types[args->n_in - 1]->dtype;
   mapping job;
-  job.loop = swi_loop_for(call->prim, dtype, type->dtype);
+  job.loop = swi_loop_for(args->prim, dtype, type->dtype);
   job.count = swi_element_count(type);
-  job.chunk = swi_has_trait(call->prim, SWI_TRAIT_COSTLY) ? SWI_LOOP_SERIAL : CHEAP_CHUNK;
-  job.n_in = call->n_in;
+  job.chunk = swi_has_trait(args->prim, SWI_TRAIT_COSTLY) ? SWI_LOOP_SERIAL : CHEAP_CHUNK;
+  job.n_in = args->n_in;
   job.out_width = sw_dtype_size(type->dtype);
   const int64_t *strides[SWI_WALK_ARRAYS] = {0};
   for (int k = 0; k < job.n_in; k++) {
-    job.in[k] = call->in[k]->data;
-    job.widths[k] = sw_dtype_size(call->in_types[k]->dtype);
-    strides[k] = call->in[k]->strides;
+    job.in[k] = args->in[k]->data;
+    job.widths[k] = sw_dtype_size(args->in_types[k]->dtype);
+    strides[k] = args->in[k]->strides;
   }
   bool fresh = false, views = strides[0] || strides[1] || strides[2];
-  job.out = result_memory(call, &job, &fresh);
+  job.out = result_memory(args, &job, &fresh);
   if (!job.out) return swi_failure();
 
   if (views) swi_walk_init(&job.walk, swi_shape_of(type), job.n_in, strides);
   for (int k = 0; views && fresh && k < job.n_in; k++) {
     if (job.widths[k] != job.out_width || !is_large_transpose(&job, k)) continue;
-    swi_buffer_copy_out(call->in[k], call->in_types[k], job.out);
+    swi_buffer_copy_out(args->in[k], args->in_types[k], job.out);
     job.in[k] = job.out;
     strides[k] = NULL;
     swi_walk_init(&job.walk, swi_shape_of(type), job.n_in, strides);
@@ -160,17 +160,17 @@ static sw_status map_elements(const swi_call *call) {
   return SW_OK;
 }
 
-sw_status swi_kernel_elementwise(const swi_call *call) {
-  if (!is_square(call)) return map_elements(call);
-  swi_call product = *call;
+sw_status swi_kernel_elementwise(const swi_kernel_args *args) {
+  if (!is_square(args)) return map_elements(args);
+  swi_kernel_args product = *args;
   product.prim = SWI_MUL;
   product.n_in = 2;
-  product.in = (swi_buffer *[]){call->in[0], call->in[0]};
+  product.in = (swi_buffer *[]){args->in[0], args->in[0]};
   return map_elements(&product);
 }
 
 /* A buffer has no type, so this serves a bitcast too. */
-sw_status swi_kernel_identity(const swi_call *call) {
-  call->out[0] = swi_buffer_retain(call->in[0]);
+sw_status swi_kernel_identity(const swi_kernel_args *args) {
+  args->out[0] = swi_buffer_retain(args->in[0]);
   return SW_OK;
 }

@@ -5,7 +5,7 @@
 #include "backend/buffer.h"
 #include "ir/prim.h"
 
-/* One use of a primitive, whose types inference has checked. */
+/* What a kernel is given: a primitive, and buffers whose types inference has checked. */
 typedef struct {
   swi_prim prim;
   const swi_params *params;
@@ -14,11 +14,12 @@ typedef struct {
   const swi_type *const *out_types;
   swi_buffer **in;
   swi_buffer **out;
-} swi_call;
+} swi_kernel_args;
+typedef swi_kernel_args swi_call; /* for transform/simplify/ */
 
 /* Takes over one reference to each input, also on failure, and may write into a unique one. On
  * success each output is a new reference. Inputs and outputs may be views. */
-sw_status swi_kernel_run(const swi_call *call);
+sw_status swi_kernel_run(const swi_kernel_args *args);
 
 /* Whether the host has a kernel for this factorisation at `dtype`; if not, it is decomposed. */
 bool swi_kernel_factorises(swi_prim prim, sw_dtype dtype);

@@ -43,10 +43,10 @@ static void raise_to(size_t *need, size_t amount) {
 }
 
 sw_status swi_plan_subgraphs(swi_plans *plans, swi_step *step, swi_needs *needs) {
-  const swi_call *call = &step->call;
+  const swi_kernel_args *args = &step->args;
   swi_graph *graphs[2];
-  int count = swi_subgraphs(&(swi_stmt){.prim = call->prim, .params = call->params}, graphs);
-  size_t operands = (size_t)call->n_in + (size_t)call->n_out;
+  int count = swi_subgraphs(&(swi_stmt){.prim = args->prim, .params = args->params}, graphs);
+  size_t operands = (size_t)args->n_in + (size_t)args->n_out;
   raise_to(&needs->operands, operands);
   for (int i = 0; i < count; i++) {
     step->subs[i] = swi_plan_graph(plans, graphs[i]);
@@ -59,23 +59,23 @@ sw_status swi_plan_subgraphs(swi_plans *plans, swi_step *step, swi_needs *needs)
 }
 
 static bool rearranges_few(const swi_step *step) {
-  return swi_has_trait(step->call.prim, SWI_TRAIT_VIEW) && step->count > 0 &&
-         step->count <= FEW_ELEMENTS && swi_element_count(step->call.in_types[0]) <= FEW_ELEMENTS;
+  return swi_has_trait(step->args.prim, SWI_TRAIT_VIEW) && step->count > 0 &&
+         step->count <= FEW_ELEMENTS && swi_element_count(step->args.in_types[0]) <= FEW_ELEMENTS;
 }
 
 /* The kernel itself tells where each element comes from, when it is run on the positions. */
 static bool plan_offsets(planner *p, swi_step *step) {
-  swi_type from = *step->call.in_types[0], to = *step->call.out_types[0];
+  swi_type from = *step->args.in_types[0], to = *step->args.out_types[0];
   from.dtype = to.dtype = SW_I64;
   int64_t available = swi_element_count(&from);
   int64_t *offsets = allocate(p, (int)step->count, sizeof *offsets);
   swi_buffer *positions = offsets ? swi_buffer_new(swi_byte_size(&from)) : NULL, *moved = NULL;
   if (!positions) return false;
   for (int64_t i = 0; i < available; i++) ((int64_t *)positions->data)[i] = i;
-  swi_call call = {
-      step->call.prim,          step->call.params, 1,     1, &(const swi_type *){&from},
+  swi_kernel_args args = {
+      step->args.prim,          step->args.params, 1,     1, &(const swi_type *){&from},
       &(const swi_type *){&to}, &positions,        &moved};
-  if (swi_kernel_apply(step->kernel, &call) != SW_OK) return false;
+  if (swi_kernel_apply(step->kernel, &args) != SW_OK) return false;
   swi_buffer_copy_out(moved, &to, offsets);
   swi_buffer_release(moved);
 
@@ -86,18 +86,18 @@ static bool plan_offsets(planner *p, swi_step *step) {
 }
 
 static void choose_kernel(swi_step *step) {
-  const swi_call *call = &step->call;
-  step->kernel = swi_kernel_for(call->prim);
-  if (call->n_out != 1) return;
-  const swi_type *type = call->out_types[0];
+  const swi_kernel_args *args = &step->args;
+  step->kernel = swi_kernel_for(args->prim);
+  if (args->n_out != 1) return;
+  const swi_type *type = args->out_types[0];
   step->count = swi_element_count(type);
   step->size = swi_byte_size(type);
   step->width = sw_dtype_size(type->dtype);
-  if (call->prim == SWI_FILL && step->count >= LARGE_FILL) step->kernel.run = swi_kernel_lazy_fill;
+  if (args->prim == SWI_FILL && step->count >= LARGE_FILL) step->kernel.run = swi_kernel_lazy_fill;
   if (step->kernel.run != swi_kernel_elementwise || step->count > SWI_LOOP_SERIAL) return;
-  step->loop = swi_loop_for(call->prim, call->in_types[call->n_in - 1]->dtype, type->dtype);
-  for (int i = 0; i < call->n_in; i++)
-    step->uses[i].reusable = step->uses[i].last && swi_byte_size(call->in_types[i]) == step->size;
+  step->loop = swi_loop_for(args->prim, args->in_types[args->n_in - 1]->dtype, type->dtype);
+  for (int i = 0; i < args->n_in; i++)
+    step->uses[i].reusable = step->uses[i].last && swi_byte_size(args->in_types[i]) == step->size;
 }
 
 static bool plan_step(planner *p, const swi_stmt *stmt, swi_step *step, swi_needs *needs) {
@@ -105,8 +105,8 @@ static bool plan_step(planner *p, const swi_stmt *stmt, swi_step *step, swi_need
   step->uses = allocate(p, stmt->n_in, sizeof *step->uses);
   step->results = allocate(p, stmt->n_out, sizeof *step->results);
   if (!types || !step->uses || !step->results) return false;
-  step->call = (swi_call){stmt->prim, stmt->params,       stmt->n_in, stmt->n_out,
-                          types,      types + stmt->n_in, NULL,       NULL};
+  step->args = (swi_kernel_args){stmt->prim, stmt->params,       stmt->n_in, stmt->n_out,
+                                 types,      types + stmt->n_in, NULL,       NULL};
   for (int i = 0; i < stmt->n_out; i++) {
     types[stmt->n_in + i] = stmt->out[i].type;
     step->results[i] = slot_of(p, &stmt->out[i]);

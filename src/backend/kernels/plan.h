@@ -24,7 +24,7 @@ enum {
 };
 
 typedef struct {
-  swi_call call; /* without `in` and `out` */
+  swi_kernel_args args; /* without `in` and `out` */
   swi_kernel_info kernel;
   /* Two short ways through a small step, for when no operand is a view. */
   swi_loop *loop;         /* of an elementwise one */
@@ -60,7 +60,7 @@ typedef struct {
 
 /* NULL on failure. */
 const swi_plan *swi_plan_graph(swi_plans *plans, const swi_graph *graph);
-/* Plans the sub-graphs of step->call, and raises `needs` to what running the step takes. */
+/* Plans the sub-graphs of step->args, and raises `needs` to what running the step takes. */
 sw_status swi_plan_subgraphs(swi_plans *plans, swi_step *step, swi_needs *needs);
 void swi_plans_free(swi_plans *plans);
 

@@ -175,29 +175,29 @@ static bool order_in_memory(const swi_buffer *x, const swi_type *type, int *orde
   return swi_is_row_major((sw_ints){type->rank, shape}, strides);
 }
 
-static sw_status give_identity(const swi_call *call) {
-  const swi_type *type = call->out_types[0];
-  swi_scalar identity = call->prim == SWI_MAX ? swi_lowest(type->dtype)
-                        : call->prim == SWI_MIN
+static sw_status give_identity(const swi_kernel_args *args) {
+  const swi_type *type = args->out_types[0];
+  swi_scalar identity = args->prim == SWI_MAX ? swi_lowest(type->dtype)
+                        : args->prim == SWI_MIN
                             ? swi_highest(type->dtype)
-                            : swi_scalar_of(call->prim == SWI_PROD, type->dtype);
-  void *out = swi_new_result(call, 0);
+                            : swi_scalar_of(args->prim == SWI_PROD, type->dtype);
+  void *out = swi_new_result(args, 0);
   if (!out) return swi_failure();
   swi_fill_elements(out, &identity, swi_element_count(type), sw_dtype_size(type->dtype));
   return SW_OK;
 }
 
-sw_status swi_kernel_reduce(const swi_call *call) {
-  const swi_type *type = call->in_types[0], *result = call->out_types[0];
-  sw_ints axes = call->params->axes.axes;
+sw_status swi_kernel_reduce(const swi_kernel_args *args) {
+  const swi_type *type = args->in_types[0], *result = args->out_types[0];
+  sw_ints axes = args->params->axes.axes;
   swi_split split = {swi_element_count(type), 1, 1};
-  if (split.outer == 0) return give_identity(call);
-  if (axes.count == 0) return swi_kernel_identity(call);
+  if (split.outer == 0) return give_identity(args);
+  if (axes.count == 0) return swi_kernel_identity(args);
 
   int order[SWI_MAX_RANK] = {0};
-  swi_buffer *x = order_in_memory(call->in[0], type, order) ? swi_buffer_retain(call->in[0]) : NULL;
+  swi_buffer *x = order_in_memory(args->in[0], type, order) ? swi_buffer_retain(args->in[0]) : NULL;
   if (!x) {
-    x = swi_buffer_compact(call->in[0], type);
+    x = swi_buffer_compact(args->in[0], type);
     if (!x) return swi_failure();
     order_in_memory(x, type, order);
   }
@@ -209,23 +209,23 @@ sw_status swi_kernel_reduce(const swi_call *call) {
     if (swi_ints_find(axes, order[i]) >= 0) {
       split.size *= size;
     } else {
-      x = reduce_axis(call->prim, type->dtype, split, x);
+      x = reduce_axis(args->prim, type->dtype, split, x);
       kept_strides[order[i]] = split.inner;
       split.size = 1;
       split.inner *= size;
     }
     split.outer /= size;
   }
-  x = reduce_axis(call->prim, type->dtype, split, x);
+  x = reduce_axis(args->prim, type->dtype, split, x);
   if (!x) return swi_failure();
 
   for (int axis = 0, kept = 0; axis < type->rank; axis++)
     if (swi_ints_find(axes, axis) < 0) strides[kept++] = kept_strides[axis];
   if (!x->strides && swi_is_row_major(swi_shape_of(result), strides)) {
-    call->out[0] = x;
+    args->out[0] = x;
     return SW_OK;
   }
-  call->out[0] = swi_buffer_view(x, x->data, result->rank, strides);
+  args->out[0] = swi_buffer_view(x, x->data, result->rank, strides);
   swi_buffer_release(x);
-  return call->out[0] ? SW_OK : swi_failure();
+  return args->out[0] ? SW_OK : swi_failure();
 }

@@ -13,7 +13,7 @@
 enum { CHUNK = 16384 /* elements */, LONG_ROW = 1 << 16 /* threads share one such row */ };
 
 typedef struct {
-  const swi_call *call;
+  const swi_kernel_args *args;
   swi_split split;
   int64_t rows_per_chunk;
   char *scratch;
@@ -22,7 +22,7 @@ typedef struct {
 
 /* One row of every operand. */
 typedef struct {
-  const swi_call *call;
+  const swi_kernel_args *args;
   int64_t count, first, stride;
   swi_records records;
   atomic_bool lossy; /* some key stands for several patterns of bits: a zero's or NaN's */
@@ -67,7 +67,7 @@ SWI_ALWAYS_INLINE uint64_t bits_of(sw_dtype dtype, size_t width, uint64_t key) {
 }
 
 static uint64_t key_flip(const sorted_row *row) {
-  return row->call->params->sort.decreasing ? UINT64_MAX : 0;
+  return row->args->params->sort.decreasing ? UINT64_MAX : 0;
 }
 
 #define ENCODE(dtype, S, T, unused)                                                                \
@@ -82,9 +82,9 @@ static void encode(void *context, int64_t chunk, int worker) {
   int64_t start = chunk * CHUNK, end = swi_smaller(start + CHUNK, row->count);
   int64_t first = row->first, stride = row->stride;
   uint64_t *keys = row->records.keys, flip = key_flip(row);
-  const void *x = row->call->in[0]->data;
+  const void *x = row->args->in[0]->data;
   bool lossy = false;
-  switch (row->call->in_types[0]->dtype) {
+  switch (row->args->in_types[0]->dtype) {
     SWI_EACH_ANY(ENCODE, )
   default: break;
   }
@@ -100,8 +100,8 @@ static void encode(void *context, int64_t chunk, int worker) {
 
 SWI_ALWAYS_INLINE void permute(size_t width, const sorted_row *row, int operand, int64_t start,
                                int64_t end) {
-  const char *x = (const char *)row->call->in[operand]->data + (size_t)row->first * width;
-  char *out = (char *)row->call->out[operand]->data + (size_t)row->first * width;
+  const char *x = (const char *)row->args->in[operand]->data + (size_t)row->first * width;
+  char *out = (char *)row->args->out[operand]->data + (size_t)row->first * width;
   const uint32_t *tags = row->records.tags;
   for (int64_t i = start, stride = row->stride; i < end; i++)
     store(width, out, i * stride, load(width, x, tags[i] * stride));
@@ -113,13 +113,13 @@ static void decode(void *context, int64_t chunk, int worker) {
   int64_t start = chunk * CHUNK, end = swi_smaller(start + CHUNK, row->count);
   int64_t first = row->first, stride = row->stride;
   uint64_t *keys = row->records.keys, flip = key_flip(row);
-  void *out = row->call->out[0]->data;
-  switch (row->call->in_types[0]->dtype) {
+  void *out = row->args->out[0]->data;
+  switch (row->args->in_types[0]->dtype) {
     SWI_EACH_ANY(DECODE, )
   default: break;
   }
-  for (int operand = 1; operand < row->call->n_in; operand++) {
-    switch (sw_dtype_size(row->call->in_types[operand]->dtype)) {
+  for (int operand = 1; operand < row->args->n_in; operand++) {
+    switch (sw_dtype_size(row->args->in_types[operand]->dtype)) {
     case 1: permute(1, row, operand, start, end); break;
     case 2: permute(2, row, operand, start, end); break;
     case 4: permute(4, row, operand, start, end); break;
@@ -130,13 +130,13 @@ static void decode(void *context, int64_t chunk, int worker) {
 
 /* Gives the run of zeros, or of NaNs, in the result the bits that they had, in their order. */
 static void restore_run(const sorted_row *row, bool nans) {
-  size_t width = sw_dtype_size(row->call->in_types[0]->dtype);
+  size_t width = sw_dtype_size(row->args->in_types[0]->dtype);
   uint64_t mask = sign_bit(width) - 1, least = nans ? infinity_bits(width) + 1 : 0,
            most = nans ? mask : 0;
-  void *out = row->call->out[0]->data;
+  void *out = row->args->out[0]->data;
   int64_t to = row->first;
   for (int64_t i = 0; i < row->count; i++) {
-    uint64_t bits = load(width, row->call->in[0]->data, row->first + i * row->stride);
+    uint64_t bits = load(width, row->args->in[0]->data, row->first + i * row->stride);
     if ((bits & mask) - least > most - least) continue;
     while ((load(width, out, to) & mask) - least > most - least) to += row->stride;
     store(width, out, to, bits);
@@ -146,19 +146,19 @@ static void restore_run(const sorted_row *row, bool nans) {
 
 /* Whether the first result's own memory can hold the keys while they are sorted. */
 static bool keys_fit_result(const sorting *job) {
-  return job->split.inner == 1 && sw_dtype_size(job->call->in_types[0]->dtype) == sizeof(uint64_t);
+  return job->split.inner == 1 && sw_dtype_size(job->args->in_types[0]->dtype) == sizeof(uint64_t);
 }
 
 static void sort_rows(void *context, int64_t chunk, int worker) {
   const sorting *job = context;
-  const swi_call *call = job->call;
+  const swi_kernel_args *args = job->args;
   int64_t count = job->split.size, inner = job->split.inner;
   char *scratch = job->scratch + (size_t)worker * job->scratch_per_worker;
   swi_records spare = {(uint64_t *)(scratch + swi_radix_scratch(count)), NULL};
   sorted_row row = {
-      .call = call, .count = count, .stride = inner, .records = {spare.keys + count, NULL}};
+      .args = args, .count = count, .stride = inner, .records = {spare.keys + count, NULL}};
   bool in_result = keys_fit_result(job);
-  if (call->n_in > 1) {
+  if (args->n_in > 1) {
     spare.tags = (uint32_t *)(spare.keys + (in_result ? count : 2 * count));
     row.records.tags = spare.tags + count;
   }
@@ -167,7 +167,7 @@ static void sort_rows(void *context, int64_t chunk, int worker) {
   int64_t end = swi_smaller(first + job->rows_per_chunk, job->split.outer * inner);
   for (int64_t i = first; i < end; i++) {
     row.first = i / inner * count * inner + i % inner;
-    if (in_result) row.records.keys = (uint64_t *)call->out[0]->data + row.first;
+    if (in_result) row.records.keys = (uint64_t *)args->out[0]->data + row.first;
     atomic_store_explicit(&row.lossy, false, memory_order_relaxed);
     swi_parallel_for(pieces, INT_MAX, encode, &row);
     swi_radix_sort(count, row.records, spare, scratch);
@@ -178,16 +178,16 @@ static void sort_rows(void *context, int64_t chunk, int worker) {
   }
 }
 
-sw_status swi_kernel_sort(const swi_call *call) {
-  sorting job = {.call = call, .split = swi_split_at(call->in_types[0], call->params->sort.axis)};
+sw_status swi_kernel_sort(const swi_kernel_args *args) {
+  sorting job = {.args = args, .split = swi_split_at(args->in_types[0], args->params->sort.axis)};
   int64_t count = job.split.size;
-  for (int i = 0; i < call->n_out; i++)
-    if (!swi_new_result(call, i)) return swi_failure();
+  for (int i = 0; i < args->n_out; i++)
+    if (!swi_new_result(args, i)) return swi_failure();
 
   job.rows_per_chunk = swi_divide_up(CHUNK, count);
   int64_t chunks = swi_divide_up(job.split.outer * job.split.inner, job.rows_per_chunk);
   int workers = count >= LONG_ROW ? 1 : (int)swi_smaller(chunks, sw_threads());
-  int64_t words = count * ((keys_fit_result(&job) ? 1 : 2) + (call->n_in > 1));
+  int64_t words = count * ((keys_fit_result(&job) ? 1 : 2) + (args->n_in > 1));
   int64_t bytes = (int64_t)swi_radix_scratch(count) + words * (int64_t)sizeof(uint64_t);
   job.scratch_per_worker = (size_t)swi_divide_up(bytes, SWI_ALIGNMENT) * SWI_ALIGNMENT;
   swi_buffer *scratch = swi_buffer_new((size_t)workers * job.scratch_per_worker);

@@ -7,24 +7,24 @@
 
 enum { IOTA_CHUNK = 32768 };
 
-sw_status swi_kernel_fill(const swi_call *call) {
-  const swi_type *type = call->out_types[0];
-  void *out = swi_new_result(call, 0);
+sw_status swi_kernel_fill(const swi_kernel_args *args) {
+  const swi_type *type = args->out_types[0];
+  void *out = swi_new_result(args, 0);
   if (!out) return swi_failure();
-  swi_fill_elements(out, &call->params->fill.value, swi_element_count(type),
+  swi_fill_elements(out, &args->params->fill.value, swi_element_count(type),
                     sw_dtype_size(type->dtype));
   return SW_OK;
 }
 
-sw_status swi_kernel_lazy_fill(const swi_call *call) {
+sw_status swi_kernel_lazy_fill(const swi_kernel_args *args) {
   static const int64_t zeros[SWI_MAX_RANK];
-  const swi_type *type = call->out_types[0];
+  const swi_type *type = args->out_types[0];
   swi_buffer *element = swi_buffer_new(sw_dtype_size(type->dtype));
   if (!element) return swi_failure();
-  memcpy(element->data, &call->params->fill.value, element->size);
-  call->out[0] = swi_buffer_view(element, element->data, type->rank, zeros);
+  memcpy(element->data, &args->params->fill.value, element->size);
+  args->out[0] = swi_buffer_view(element, element->data, type->rank, zeros);
   swi_buffer_release(element);
-  return call->out[0] ? SW_OK : swi_failure();
+  return args->out[0] ? SW_OK : swi_failure();
 }
 
 typedef struct {
@@ -49,21 +49,21 @@ static void count_up(void *context, int64_t chunk, int worker) {
 }
 
 /* The result is a view that repeats one axis of numbers along the others. */
-sw_status swi_kernel_iota(const swi_call *call) {
-  const swi_type *type = call->out_types[0];
-  int axis = call->params->iota.axis;
+sw_status swi_kernel_iota(const swi_kernel_args *args) {
+  const swi_type *type = args->out_types[0];
+  int axis = args->params->iota.axis;
   int64_t count = type->shape[axis];
   swi_buffer *numbers = swi_buffer_new((size_t)count * sw_dtype_size(type->dtype));
   if (!numbers) return swi_failure();
   counting job = {type->dtype, count, numbers->data};
   swi_parallel_for(swi_divide_up(count, IOTA_CHUNK), INT_MAX, count_up, &job);
   if (count == swi_element_count(type)) {
-    call->out[0] = numbers;
+    args->out[0] = numbers;
     return SW_OK;
   }
   int64_t strides[SWI_MAX_RANK] = {0};
   strides[axis] = 1;
-  call->out[0] = swi_buffer_view(numbers, numbers->data, type->rank, strides);
+  args->out[0] = swi_buffer_view(numbers, numbers->data, type->rank, strides);
   swi_buffer_release(numbers);
-  return call->out[0] ? SW_OK : swi_failure();
+  return args->out[0] ? SW_OK : swi_failure();
 }

@@ -6,24 +6,24 @@
 #include "ir/failure.h"
 #include "ir/format.h"
 
-static sw_status kernel_check(const swi_call *call) {
-  SWI_TRY(swi_make_row_major(call, 0));
-  const char *ok = call->in[0]->data;
-  size_t count = (size_t)swi_element_count(call->in_types[0]);
+static sw_status kernel_check(const swi_kernel_args *args) {
+  SWI_TRY(swi_make_row_major(args, 0));
+  const char *ok = args->in[0]->data;
+  size_t count = (size_t)swi_element_count(args->in_types[0]);
   const char *failed = count ? memchr(ok, false, count) : NULL;
   if (!failed) return SW_OK;
   double values[SWI_MAX_CHECK_VALUES] = {0};
-  for (int i = 1; i < call->n_in; i++) {
-    SWI_TRY(swi_make_row_major(call, i));
-    sw_dtype dtype = call->in_types[i]->dtype;
-    const char *element = (char *)call->in[i]->data + (size_t)(failed - ok) * sw_dtype_size(dtype);
+  for (int i = 1; i < args->n_in; i++) {
+    SWI_TRY(swi_make_row_major(args, i));
+    sw_dtype dtype = args->in_types[i]->dtype;
+    const char *element = (char *)args->in[i]->data + (size_t)(failed - ok) * sw_dtype_size(dtype);
     values[i - 1] = swi_scalar_to_double(swi_scalar_load(dtype, element), dtype);
   }
-  return swi_fail_check(call->params, values);
+  return swi_fail_check(args->params, values);
 }
 
-static sw_status kernel_print(const swi_call *call) {
-  return swi_print_array(call->in_types[0], call->in[0]->data, call->params);
+static sw_status kernel_print(const swi_kernel_args *args) {
+  return swi_print_array(args->in_types[0], args->in[0]->data, args->params);
 }
 
 static const swi_kernel_info kernels[SWI_PRIM_COUNT] = {
@@ -69,55 +69,55 @@ swi_kernel_info swi_kernel_for(swi_prim prim) {
   return kernels[prim];
 }
 
-static bool gives_only_empty(const swi_call *call) {
-  for (int i = 0; i < call->n_out; i++)
-    if (swi_element_count(call->out_types[i]) > 0) return false;
-  return call->n_out > 0;
+static bool gives_only_empty(const swi_kernel_args *args) {
+  for (int i = 0; i < args->n_out; i++)
+    if (swi_element_count(args->out_types[i]) > 0) return false;
+  return args->n_out > 0;
 }
 
-sw_status swi_make_row_major(const swi_call *call, int index) {
-  if (!call->in[index]->strides) return SW_OK;
-  swi_buffer *compact = swi_buffer_compact(call->in[index], call->in_types[index]);
+sw_status swi_make_row_major(const swi_kernel_args *args, int index) {
+  if (!args->in[index]->strides) return SW_OK;
+  swi_buffer *compact = swi_buffer_compact(args->in[index], args->in_types[index]);
   if (!compact) return swi_failure();
-  swi_buffer_release(call->in[index]);
-  call->in[index] = compact;
+  swi_buffer_release(args->in[index]);
+  args->in[index] = compact;
   return SW_OK;
 }
 
-static sw_status prepare_and_run(swi_kernel_info kernel, const swi_call *call) {
-  if (!kernel.run) return swi_refuse("%s has no kernel", swi_prims[call->prim].name);
-  if (gives_only_empty(call)) {
-    for (int i = 0; i < call->n_out; i++)
-      if (!swi_new_result(call, i)) return swi_failure();
+static sw_status prepare_and_run(swi_kernel_info kernel, const swi_kernel_args *args) {
+  if (!kernel.run) return swi_refuse("%s has no kernel", swi_prims[args->prim].name);
+  if (gives_only_empty(args)) {
+    for (int i = 0; i < args->n_out; i++)
+      if (!swi_new_result(args, i)) return swi_failure();
     return SW_OK;
   }
-  for (int i = 0; i < call->n_in && !kernel.takes_views; i++) SWI_TRY(swi_make_row_major(call, i));
-  return kernel.run(call);
+  for (int i = 0; i < args->n_in && !kernel.takes_views; i++) SWI_TRY(swi_make_row_major(args, i));
+  return kernel.run(args);
 }
 
-sw_status swi_kernel_apply(swi_kernel_info kernel, const swi_call *call) {
-  for (int i = 0; i < call->n_out; i++) call->out[i] = NULL;
-  sw_status status = prepare_and_run(kernel, call);
-  for (int i = 0; i < call->n_in; i++) swi_buffer_release(call->in[i]);
-  for (int i = 0; i < call->n_out && status != SW_OK; i++) {
-    swi_buffer_release(call->out[i]);
-    call->out[i] = NULL;
+sw_status swi_kernel_apply(swi_kernel_info kernel, const swi_kernel_args *args) {
+  for (int i = 0; i < args->n_out; i++) args->out[i] = NULL;
+  sw_status status = prepare_and_run(kernel, args);
+  for (int i = 0; i < args->n_in; i++) swi_buffer_release(args->in[i]);
+  for (int i = 0; i < args->n_out && status != SW_OK; i++) {
+    swi_buffer_release(args->out[i]);
+    args->out[i] = NULL;
   }
   return status;
 }
 
-sw_status swi_kernel_run(const swi_call *call) {
-  if (swi_has_trait(call->prim, SWI_TRAIT_NESTS)) return swi_run_control(call);
-  return swi_kernel_apply(swi_kernel_for(call->prim), call);
+sw_status swi_kernel_run(const swi_kernel_args *args) {
+  if (swi_has_trait(args->prim, SWI_TRAIT_NESTS)) return swi_run_control(args);
+  return swi_kernel_apply(swi_kernel_for(args->prim), args);
 }
 
-void *swi_reuse_input(const swi_call *call) {
-  swi_buffer *x = call->in[0];
+void *swi_reuse_input(const swi_kernel_args *args) {
+  swi_buffer *x = args->in[0];
   if (swi_buffer_is_unique(x)) {
-    call->out[0] = swi_buffer_retain(x);
+    args->out[0] = swi_buffer_retain(x);
     return x->data;
   }
-  void *copy = swi_new_result(call, 0);
-  if (copy) swi_buffer_copy_out(x, call->in_types[0], copy);
+  void *copy = swi_new_result(args, 0);
+  if (copy) swi_buffer_copy_out(x, args->in_types[0], copy);
   return copy;
 }

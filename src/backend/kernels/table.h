@@ -6,11 +6,11 @@
 #include "backend/strided.h"
 #include "base/error.h"
 
-/* A kernel borrows its inputs and stores a new reference in each of call->out, which start as NULL.
+/* A kernel borrows its inputs and stores a new reference in each of args->out, which start as NULL.
  * If it fails, its caller releases those that it has stored. It may write into an input that is
  * unique, and give that as a result. It is not called if it has results and all of them are empty.
  */
-typedef sw_status swi_kernel(const swi_call *call);
+typedef sw_status swi_kernel(const swi_kernel_args *args);
 
 typedef struct {
   swi_kernel *run;
@@ -20,23 +20,23 @@ typedef struct {
 /* NULL `run` for control flow and opaque operations. */
 swi_kernel_info swi_kernel_for(swi_prim prim);
 /* swi_kernel_run() with a given kernel. */
-sw_status swi_kernel_apply(swi_kernel_info kernel, const swi_call *call);
+sw_status swi_kernel_apply(swi_kernel_info kernel, const swi_kernel_args *args);
 
 /* Allocates result `index`, unless generated code has lent a buffer for it. Returns its memory,
  * which is not initialised; NULL on failure. */
-static inline void *swi_new_result(const swi_call *call, int index) {
-  if (!call->out[index]) call->out[index] = swi_buffer_new(swi_byte_size(call->out_types[index]));
-  return call->out[index] ? call->out[index]->data : NULL;
+static inline void *swi_new_result(const swi_kernel_args *args, int index) {
+  if (!args->out[index]) args->out[index] = swi_buffer_new(swi_byte_size(args->out_types[index]));
+  return args->out[index] ? args->out[index]->data : NULL;
 }
 
 /* Replaces an input that is a view with a row-major copy. */
-sw_status swi_make_row_major(const swi_call *call, int index);
+sw_status swi_make_row_major(const swi_kernel_args *args, int index);
 /* Makes result 0 a row-major copy of input 0 that may be written: the input itself if it is unique.
  * Returns its memory; NULL on failure. */
-void *swi_reuse_input(const swi_call *call);
+void *swi_reuse_input(const swi_kernel_args *args);
 /* Makes result 0 the elements of input 0 at `strides` from the one at `offset`, as a view unless a
  * copy serves better. */
-sw_status swi_strided_result(const swi_call *call, int64_t offset, const int64_t *strides);
+sw_status swi_strided_result(const swi_kernel_args *args, int64_t offset, const int64_t *strides);
 
 /* An array seen as (outer, size, inner), where `size` is that of one axis. */
 typedef struct {
@@ -68,7 +68,7 @@ swi_kernel swi_kernel_gather, swi_kernel_scatter;
 swi_kernel swi_kernel_reduce, swi_kernel_cumulate, swi_kernel_sort;
 
 /* Runs if, while or scan, and takes over the inputs as swi_kernel_run() does. */
-sw_status swi_run_control(const swi_call *call);
+sw_status swi_run_control(const swi_kernel_args *args);
 
 swi_kernel swi_kernel_dot_general, swi_kernel_convolution;
 swi_kernel swi_kernel_cholesky, swi_kernel_triangular_solve, swi_kernel_lu, swi_kernel_qr;

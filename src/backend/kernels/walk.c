@@ -55,7 +55,7 @@ static sw_status run_if(const swi_step *step, frame f, swi_buffer **in, swi_buff
 }
 
 static sw_status run_while(const swi_step *step, frame f, swi_buffer **in, swi_buffer **out) {
-  int n_in = step->call.n_in, n_carry = step->call.n_out;
+  int n_in = step->args.n_in, n_carry = step->args.n_out;
   swi_buffer **arguments = f.operands;
   f.operands += n_in + 1;
   sw_status status;
@@ -91,12 +91,12 @@ static swi_buffer *slice_at(const swi_buffer *x, const swi_type *slice, int64_t 
 /* Replaces the carry at the start of `in`, and fills in one slice of each stack in `out`. */
 static sw_status scan_once(const swi_step *step, frame f, int64_t position, swi_buffer **in,
                            swi_buffer **out) {
-  const swi_call *call = &step->call;
+  const swi_kernel_args *args = &step->args;
   const swi_graph *body = step->subs[0]->graph;
-  int n_carry = call->params->scan.n_carry, n_captures = call->params->scan.n_captures;
-  int captures = call->n_in - n_captures;
-  swi_buffer **arguments = f.operands, **results = arguments + call->n_in;
-  f.operands = results + call->n_out;
+  int n_carry = args->params->scan.n_carry, n_captures = args->params->scan.n_captures;
+  int captures = args->n_in - n_captures;
+  swi_buffer **arguments = f.operands, **results = arguments + args->n_in;
+  f.operands = results + args->n_out;
 
   for (int i = n_carry; i < captures; i++) {
     arguments[i] = slice_at(in[i], body->inputs.items[i]->type, position);
@@ -108,42 +108,42 @@ static sw_status scan_once(const swi_step *step, frame f, int64_t position, swi_
   share_all(n_captures, arguments + captures, in + captures);
   SWI_TRY(run_plan(step->subs[0], f, arguments, results));
   move_all(n_carry, in, results);
-  for (int i = n_carry; i < call->n_out; i++) {
+  for (int i = n_carry; i < args->n_out; i++) {
     const swi_type *type = body->outputs.items[i]->type;
     swi_buffer_copy_out(results[i], type,
                         (char *)out[i]->data + (size_t)position * swi_byte_size(type));
     swi_buffer_release(results[i]);
   }
-  return spend(f, SWI_STEP_COST + step->cost / call->params->scan.steps);
+  return spend(f, SWI_STEP_COST + step->cost / args->params->scan.steps);
 }
 
 static sw_status run_scan(const swi_step *step, frame f, swi_buffer **in, swi_buffer **out) {
-  const swi_call *call = &step->call;
-  int n_carry = call->params->scan.n_carry, made = n_carry;
-  int64_t steps = call->params->scan.steps;
-  while (made < call->n_out && (out[made] = swi_buffer_new(swi_byte_size(call->out_types[made]))))
+  const swi_kernel_args *args = &step->args;
+  int n_carry = args->params->scan.n_carry, made = n_carry;
+  int64_t steps = args->params->scan.steps;
+  while (made < args->n_out && (out[made] = swi_buffer_new(swi_byte_size(args->out_types[made]))))
     made++;
-  sw_status status = made == call->n_out ? SW_OK : swi_failure();
+  sw_status status = made == args->n_out ? SW_OK : swi_failure();
   for (int64_t i = 0; i < steps && status == SW_OK; i++)
-    status = scan_once(step, f, call->params->scan.reverse ? steps - 1 - i : i, in, out);
+    status = scan_once(step, f, args->params->scan.reverse ? steps - 1 - i : i, in, out);
   if (status == SW_OK)
     move_all(n_carry, out, in);
   else
     release_all(made - n_carry, out + n_carry);
-  release_all(call->n_in, in);
+  release_all(args->n_in, in);
   return status;
 }
 
 static sw_status run_step(const swi_step *step, frame f, swi_buffer **in, swi_buffer **out) {
-  swi_call call = step->call;
-  switch (call.prim) {
+  swi_kernel_args args = step->args;
+  switch (args.prim) {
   case SWI_IF: return run_if(step, f, in, out);
   case SWI_WHILE: return run_while(step, f, in, out);
   case SWI_SCAN: return run_scan(step, f, in, out);
   default:
-    call.in = in;
-    call.out = out;
-    return swi_kernel_apply(step->kernel, &call);
+    args.in = in;
+    args.out = out;
+    return swi_kernel_apply(step->kernel, &args);
   }
 }
 
@@ -170,7 +170,7 @@ static void put(swi_buffer **slots, int slot, swi_buffer *buffer) {
 static bool run_loop(const swi_step *step, swi_buffer **slots, sw_status *status) {
   const void *data[3] = {0};
   const swi_use *uses = step->uses, *reused = NULL;
-  int n_in = step->call.n_in;
+  int n_in = step->args.n_in;
   for (int i = 0; i < n_in; i++) {
     swi_buffer *operand = peek(slots, &uses[i]);
     if (operand->strides) return false;
@@ -220,11 +220,11 @@ static sw_status run_plan(const swi_plan *plan, frame f, swi_buffer **in, swi_bu
     if ((status = spend(f, step->cost)) != SW_OK) break;
     if (step->loop && run_loop(step, slots, &status)) continue;
     if (step->offsets && run_copy(step, slots, &status)) continue;
-    swi_buffer **results = operands + step->call.n_in;
-    f.operands = results + step->call.n_out;
-    for (int i = 0; i < step->call.n_in; i++) operands[i] = take(slots, &step->uses[i]);
+    swi_buffer **results = operands + step->args.n_in;
+    f.operands = results + step->args.n_out;
+    for (int i = 0; i < step->args.n_in; i++) operands[i] = take(slots, &step->uses[i]);
     if ((status = run_step(step, f, operands, results)) != SW_OK) break;
-    for (int i = 0; i < step->call.n_out; i++) put(slots, step->results[i], results[i]);
+    for (int i = 0; i < step->args.n_out; i++) put(slots, step->results[i], results[i]);
   }
   if (status != SW_OK) {
     release_all(graph->n_nodes, slots);
@@ -254,18 +254,18 @@ static void close_workspace(workspace *w) {
   if (w->frame.slots != w->small) swi_free(w->frame.slots);
 }
 
-sw_status swi_run_control(const swi_call *call) {
+sw_status swi_run_control(const swi_kernel_args *args) {
   swi_plans plans = {0};
-  swi_step step = {.call = *call};
+  swi_step step = {.args = *args};
   swi_needs needs = {0};
   workspace w;
   sw_status status;
   if (swi_plan_subgraphs(&plans, &step, &needs) == SW_OK && open_workspace(&w, needs)) {
-    status = run_step(&step, w.frame, call->in, call->out);
+    status = run_step(&step, w.frame, args->in, args->out);
     close_workspace(&w);
   } else {
     status = swi_failure();
-    release_all(call->n_in, call->in);
+    release_all(args->n_in, args->in);
   }
   swi_plans_free(&plans);
   return status;

@@ -54,8 +54,8 @@ static sw_status run_kernel(const swi_stmt *stmt, void *const *arrays, swi_buffe
     buffers[i] = &lent[i];
   }
   sw_status status = swi_kernel_for(stmt->prim)
-                         .run(&(swi_call){stmt->prim, stmt->params, n_in, stmt->n_out, types,
-                                          types + n_in, buffers, buffers + n_in});
+                         .run(&(swi_kernel_args){stmt->prim, stmt->params, n_in, stmt->n_out, types,
+                                                 types + n_in, buffers, buffers + n_in});
   for (int i = n_in; i < count; i++) {
     if (buffers[i] == &lent[i]) continue;
     if (status == SW_OK) swi_buffer_copy_out(buffers[i], types[i], arrays[i]);

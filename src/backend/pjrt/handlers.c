@@ -79,29 +79,29 @@ static sw_status run_kernel(const ffi_frame *frame) {
   swi_params params = {0};
   type_list in_types, out_types;
   swi_buffer *in[MAX_BUFFERS], *out[MAX_BUFFERS];
-  swi_call call = {.params = &params,
-                   .n_in = (int)frame->args.size,
-                   .n_out = (int)frame->rets.size,
-                   .in_types = in_types.pointers,
-                   .out_types = out_types.pointers,
-                   .in = in,
-                   .out = out};
-  SWI_TRY(read_attributes(frame, &call.prim, &params));
+  swi_kernel_args args = {.params = &params,
+                          .n_in = (int)frame->args.size,
+                          .n_out = (int)frame->rets.size,
+                          .in_types = in_types.pointers,
+                          .out_types = out_types.pointers,
+                          .in = in,
+                          .out = out};
+  SWI_TRY(read_attributes(frame, &args.prim, &params));
   SWI_TRY(read_types(&frame->args, &in_types));
   SWI_TRY(read_types(&frame->rets, &out_types));
 
-  for (int i = 0; i < call.n_in; i++) {
-    in[i] = swi_byte_size(call.in_types[i])
-                ? swi_buffer_view(NULL, frame->args.buffers[i]->data, call.in_types[i]->rank, NULL)
+  for (int i = 0; i < args.n_in; i++) {
+    in[i] = swi_byte_size(args.in_types[i])
+                ? swi_buffer_view(NULL, frame->args.buffers[i]->data, args.in_types[i]->rank, NULL)
                 : swi_buffer_new(0);
     if (in[i]) continue;
     while (i--) swi_buffer_release(in[i]);
     return swi_failure();
   }
-  SWI_TRY(swi_kernel_run(&call));
-  for (int i = 0; i < call.n_out; i++) {
-    if (swi_byte_size(call.out_types[i]))
-      swi_buffer_copy_out(out[i], call.out_types[i], frame->rets.buffers[i]->data);
+  SWI_TRY(swi_kernel_run(&args));
+  for (int i = 0; i < args.n_out; i++) {
+    if (swi_byte_size(args.out_types[i]))
+      swi_buffer_copy_out(out[i], args.out_types[i], frame->rets.buffers[i]->data);
     swi_buffer_release(out[i]);
   }
   return SW_OK;
