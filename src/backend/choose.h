@@ -1,4 +1,4 @@
-/* The rule by which `auto` picks a back end. docs/jit.md states it for users. */
+/* The heuristic by which `auto` picks a back end. docs/jit.md states it for users. */
 #ifndef SWI_BACKEND_CHOOSE_H
 #define SWI_BACKEND_CHOOSE_H
 

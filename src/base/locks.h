@@ -17,7 +17,7 @@ void swi_lock(swi_lock_name name);
 void swi_unlock(swi_lock_name name);
 
 /* These enclose a call of another library that a fork must not interrupt: OpenBLAS stops its
- * threads at a fork even in the midst of a job, and the loader's tables may be half written. Any
+ * threads at a fork even in the midst of a job, and the loader's lists may be half written. Any
  * number of threads may be inside. The call must not come back into this library. */
 void swi_hold_forks(void);
 void swi_allow_forks(void);

@@ -1,4 +1,4 @@
-/* A hash table with linear probing. */
+/* A hash map with linear probing. */
 #include "base/map.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-/* Hashing, and a hash table from 64-bit keys to pointers. A zeroed table is empty. */
+/* Hashing, and a hash map from 64-bit keys to pointers. A zeroed map is empty. */
 #ifndef SWI_BASE_MAP_H
 #define SWI_BASE_MAP_H
 

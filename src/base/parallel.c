@@ -21,7 +21,7 @@
 enum {
   MAX_THREADS = 1024,
   STACK_BYTES = 8 << 20,
-  SPIN_NS = 100000 /* the gap between two parallel parts of one program */
+  SPIN_NS = 100000 /* the gap between two parallel loops of one program */
 };
 
 static struct {
@@ -160,7 +160,8 @@ static void prepare_pool(void) {
   pthread_atfork(NULL, NULL, reset_pool);
 }
 
-/* The threads block every signal, so that the host's handlers run only on threads of its own. */
+/* The threads block every signal, so that the application's handlers run only on threads of its
+ * own. */
 static void start_threads(int wanted) {
   pthread_attr_t attributes;
   if (pthread_attr_init(&attributes) != 0) return;
@@ -175,7 +176,8 @@ static void start_threads(int wanted) {
   pthread_attr_destroy(&attributes);
 }
 
-/* No thread may outlive the library's code, which a host can unload. The pool stays busy after. */
+/* No thread may outlive the library's code, which an application can unload. The pool stays busy
+ * after. */
 __attribute__((destructor)) static void stop_threads(void) {
   if (atomic_exchange(&pool.busy, true) || pool.n_threads == 0) return;
   atomic_store(&pool.stopping, true);

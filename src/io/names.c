@@ -40,29 +40,29 @@ static int compare_places(const void *left, const void *right) {
   return order ? order : (a > b) - (a < b);
 }
 
-sw_status swi_names_sort(swi_names *table, int count, const char *const *names) {
-  *table = (swi_names){count, names, swi_scratch((size_t)count, sizeof *table->sorted)};
-  if (!table->sorted) return swi_failure();
-  for (int i = 0; i < count; i++) table->sorted[i] = &names[i];
-  qsort(table->sorted, (size_t)count, sizeof *table->sorted, compare_places);
+sw_status swi_names_sort(swi_names *set, int count, const char *const *names) {
+  *set = (swi_names){count, names, swi_scratch((size_t)count, sizeof *set->sorted)};
+  if (!set->sorted) return swi_failure();
+  for (int i = 0; i < count; i++) set->sorted[i] = &names[i];
+  qsort(set->sorted, (size_t)count, sizeof *set->sorted, compare_places);
   return SW_OK;
 }
 
-int swi_names_find(const swi_names *table, const char *name) {
-  int low = 0, high = table->count;
+int swi_names_find(const swi_names *set, const char *name) {
+  int low = 0, high = set->count;
   while (low < high) {
     int middle = low + (high - low) / 2;
-    if (strcmp(*table->sorted[middle], name) < 0)
+    if (strcmp(*set->sorted[middle], name) < 0)
       low = middle + 1;
     else
       high = middle;
   }
-  bool found = low < table->count && strcmp(*table->sorted[low], name) == 0;
-  return found ? (int)(table->sorted[low] - table->names) : -1;
+  bool found = low < set->count && strcmp(*set->sorted[low], name) == 0;
+  return found ? (int)(set->sorted[low] - set->names) : -1;
 }
 
-const char *swi_names_repeat(const swi_names *table) {
-  for (int i = 1; i < table->count; i++)
-    if (strcmp(*table->sorted[i - 1], *table->sorted[i]) == 0) return *table->sorted[i];
+const char *swi_names_repeat(const swi_names *set) {
+  for (int i = 1; i < set->count; i++)
+    if (strcmp(*set->sorted[i - 1], *set->sorted[i]) == 0) return *set->sorted[i];
   return NULL;
 }

@@ -22,17 +22,17 @@ const char *swi_scratch_string(const char *string);
 /* The same for what `text` holds, which is left empty. */
 const char *swi_scratch_text(swi_text *text);
 
-/* Borrowed names, sorted for searching. A file could be made to collide in a hash table. */
+/* Borrowed names, sorted for searching. A file could be made to collide in a hash map. */
 typedef struct {
   int count;
   const char *const *names;
   const char *const **sorted; /* places in `names` */
 } swi_names;
 
-sw_status swi_names_sort(swi_names *table, int count, const char *const *names);
+sw_status swi_names_sort(swi_names *set, int count, const char *const *names);
 /* The first position of `name`, or -1. */
-int swi_names_find(const swi_names *table, const char *name);
+int swi_names_find(const swi_names *set, const char *name);
 /* A name that occurs twice, or NULL. */
-const char *swi_names_repeat(const swi_names *table);
+const char *swi_names_repeat(const swi_names *set);
 
 #endif

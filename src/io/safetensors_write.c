@@ -14,9 +14,9 @@ const char *const swi_tensor_tags[SWI_DTYPE_END] = {
 sw_status swi_blame_tensor(const char *name) { return swi_add_context("tensor `%.200s`", name); }
 
 sw_status swi_require_distinct(int count, const char *const *names, sw_status status) {
-  swi_names table;
-  SWI_TRY(swi_names_sort(&table, count, names));
-  const char *repeat = swi_names_repeat(&table);
+  swi_names set;
+  SWI_TRY(swi_names_sort(&set, count, names));
+  const char *repeat = swi_names_repeat(&set);
   if (!repeat) return SW_OK;
   swi_record(status, "its name occurs twice");
   return swi_blame_tensor(repeat);

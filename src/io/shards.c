@@ -1,4 +1,4 @@
-/* Reading a checkpoint that is split over several files. Its index is JSON text whose "weight_map"
+/* Reading a checkpoint that is spread over several files. Its index is JSON text whose "weight_map"
  * gives the name of the file, or shard, that holds each tensor. */
 #include <string.h>
 
@@ -31,13 +31,13 @@ static sw_value read_index(const swi_source *index) {
 
 /* Only the name is judged. The file may be a link to anywhere, as in Hugging Face's cache. */
 static sw_status require_inside(const char *name) {
-  for (const char *part = name;; part++) {
-    size_t length = strcspn(part, "/");
-    if (length <= 2 && strspn(part, ".") == length) /* "", "." or ".." */
+  for (const char *component = name;; component++) {
+    size_t length = strcspn(component, "/");
+    if (length <= 2 && strspn(component, ".") == length) /* "", "." or ".." */
       return swi_fail(SW_ERR_IO, "the shard \"%.200s\" must be a path inside the index's folder",
                       name);
-    part += length;
-    if (!*part) return SW_OK;
+    component += length;
+    if (!*component) return SW_OK;
   }
 }
 

@@ -16,9 +16,9 @@ static sw_value arithmetic(swi_prim prim, sw_value a, sw_value b) {
 
 #define ARITHMETIC(name, prim)                                                                     \
   sw_value(sw_##name)(sw_value a, sw_value b) { return SWI_OP(#name, arithmetic(prim, a, b)); }
-#define BINARY(name, prim, rule)                                                                   \
+#define BINARY(name, prim, promotion)                                                              \
   sw_value(sw_##name)(sw_value a, sw_value b) {                                                    \
-    return SWI_OP(#name, swi_elementwise(prim, rule, a, b));                                       \
+    return SWI_OP(#name, swi_elementwise(prim, promotion, a, b));                                  \
   }
 
 ARITHMETIC(add, SWI_ADD)

@@ -1,4 +1,4 @@
-/* Replacing the part of an array that subscripts select.
+/* Replacing the elements of an array that subscripts select.
  *
  * Each assignment is one primitive applied to the array itself, or to a row-major reshape of it, so
  * that a back end can update it in place. */

@@ -34,7 +34,7 @@ static sw_value shift_pieces(swi_prim prim, sw_value pieces, int axis, int piece
   return swi_binary(prim, pieces, swi_broadcast(places, swi_shape_of(type), SW_INTS(axis)));
 }
 
-/* The primitive keeps the width, so pieces are split off and put together by shifts. */
+/* The primitive keeps the width, so pieces are cut off and put together by shifts. */
 static sw_value bitcast_convert(sw_value x, sw_dtype dtype) {
   const swi_type *type = swi_take(&x, SWI_NUMERIC);
   if (!type) return swi_poison();

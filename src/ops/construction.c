@@ -1,4 +1,4 @@
-/* Arrays made from a rule rather than from data, and the triangles of a matrix. */
+/* Arrays made from a formula rather than from data, and the triangles of a matrix. */
 #include <swage/construction.h>
 
 #include <inttypes.h>

@@ -64,8 +64,8 @@ sw_status swi_broadcast_operands(int count, sw_value *operands) {
   return SW_OK;
 }
 
-sw_status swi_align(swi_promotion rule, unsigned allowed, int count, sw_value *operands) {
-  SWI_TRY(swi_apply_promotion(rule, allowed, count, operands));
+sw_status swi_align(swi_promotion promotion, unsigned allowed, int count, sw_value *operands) {
+  SWI_TRY(swi_apply_promotion(promotion, allowed, count, operands));
   return swi_broadcast_operands(count, operands);
 }
 
@@ -77,9 +77,9 @@ sw_value swi_to_float(sw_value x) {
   return x;
 }
 
-sw_value swi_elementwise(swi_prim prim, swi_promotion rule, sw_value a, sw_value b) {
+sw_value swi_elementwise(swi_prim prim, swi_promotion promotion, sw_value a, sw_value b) {
   sw_value operands[] = {a, b};
-  SWI_NEED(swi_align(rule, swi_prims[prim].dtypes, 2, operands));
+  SWI_NEED(swi_align(promotion, swi_prims[prim].dtypes, 2, operands));
   return swi_bind1(prim, NULL, 2, operands);
 }
 

@@ -14,10 +14,10 @@ sw_value swi_broadcast_to(sw_value x, sw_ints shape, sw_convention convention);
  */
 sw_status swi_broadcast_operands(int count, sw_value *operands);
 
-/* Promotes by `rule` to a dtype in `allowed`, then broadcasts. */
-sw_status swi_align(swi_promotion rule, unsigned allowed, int count, sw_value *operands);
-/* A binary elementwise primitive on operands aligned by `rule`. */
-sw_value swi_elementwise(swi_prim prim, swi_promotion rule, sw_value a, sw_value b);
+/* Promotes by `promotion` to a dtype in `allowed`, then broadcasts. */
+sw_status swi_align(swi_promotion promotion, unsigned allowed, int count, sw_value *operands);
+/* A binary elementwise primitive on operands aligned by `promotion`. */
+sw_value swi_elementwise(swi_prim prim, swi_promotion promotion, sw_value a, sw_value b);
 /* A numeric operand as a float: integers go to the default float. */
 sw_value swi_to_float(sw_value x);
 

@@ -97,7 +97,7 @@ static sw_value lu(sw_value x) {
 
 sw_value sw_lu(sw_value x) { return SWI_OP("lu", lu(swi_to_float(x))); }
 
-static sw_value packed_lu(sw_value x) {
+static sw_value raw_lu(sw_value x) {
   sw_value out[SWI_LU_RESULTS];
   SWI_NEED(swi_bind(SWI_LU, NULL, 1, &x, out));
   if (sw_size(x, -1) == 0 || sw_size(x, -2) == 0)
@@ -107,4 +107,4 @@ static sw_value packed_lu(sw_value x) {
   return sw_list(SWI_LU_RESULTS, out, (const char *const[]){"LU", "pivots", "permutation"});
 }
 
-sw_value sw_prim_lu(sw_value x) { return SWI_OP("prim_lu", packed_lu(strictly_float(x))); }
+sw_value sw_prim_lu(sw_value x) { return SWI_OP("prim_lu", raw_lu(strictly_float(x))); }

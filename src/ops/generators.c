@@ -64,7 +64,7 @@ static sw_value threefry_blocks(sw_value *state, const swi_type *type) {
 
 /* The two 32-bit words of each block, low first, side by side along `axis`; as many as `type` has
  * room for, narrowed to its dtype. */
-static sw_value split_words(sw_value blocks, int axis, const swi_type *type) {
+static sw_value cut_into_words(sw_value blocks, int axis, const swi_type *type) {
   if (swi_failed(blocks) || type->shape[axis] <= 1) return swi_convert(blocks, type->dtype);
   swi_type even = *type;
   even.shape[axis] += even.shape[axis] % 2;
@@ -95,7 +95,7 @@ sw_value swi_random_bits(sw_value *state, const swi_type *type) {
   int axis = axis_of_words(type);
   swi_type halved = *type;
   halved.shape[axis] = (type->shape[axis] + 1) / 2;
-  return split_words(threefry_blocks(state, &halved), axis, type);
+  return cut_into_words(threefry_blocks(state, &halved), axis, type);
 }
 
 /* Philox works on 32-bit words, held here in ui64 so that their products fit. */
@@ -135,7 +135,7 @@ static sw_value philox_bits(sw_value *state, const swi_type *type) {
   sw_value high = is_long ? entry(*state, COUNTER_HIGH) : key, lows = sw_add(low, counting(blocks));
   sw_value bits = philox(key, lows, with_carry(high, lows, low), blocks);
   bits = swi_slice_axis(bits, 0, 0, halves);
-  bits = narrow ? split_words(bits, 0, &flat) : swi_convert(bits, type->dtype);
+  bits = narrow ? cut_into_words(bits, 0, &flat) : swi_convert(bits, type->dtype);
 
   *state = swi_skip_blocks(swi_slice_axis(*state, 0, 0, 2), blocks);
   if (is_long) {

@@ -132,11 +132,11 @@ sw_value swi_triangular_solve(sw_value a, sw_value b, unsigned options) {
   return swi_bind1(SWI_TRIANGULAR_SOLVE, &params, 2, (sw_value[]){a, b});
 }
 
-sw_value swi_lu_lower(sw_value packed) {
-  sw_value tall = swi_columns(packed, 0, diagonal_size(packed));
+sw_value swi_lu_lower(sw_value factors) {
+  sw_value tall = swi_columns(factors, 0, diagonal_size(factors));
   return swi_where_diagonal(tall, SWI_LT, 0, swi_identity_like(tall));
 }
 
-sw_value swi_lu_upper(sw_value packed) {
-  return swi_triu(swi_rows(packed, 0, diagonal_size(packed)), 0);
+sw_value swi_lu_upper(sw_value factors) {
+  return swi_triu(swi_rows(factors, 0, diagonal_size(factors)), 0);
 }

@@ -1,4 +1,4 @@
-/* R's operators and mathematical functions by name, and their rules for bare values.
+/* R's operators and mathematical functions by name, and what they do with bare values.
  *
  * Bare values are computed as floats, in which NaN can stand for NA: integers at f64, which holds
  * them exactly, and doubles and logicals at the default float. */

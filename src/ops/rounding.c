@@ -68,7 +68,7 @@ sw_value sw_prim_round(sw_value x, sw_rounding method) {
   return SWI_OP("prim_round", to_nearest(x, method, SWI_FLOATS));
 }
 
-/* Where truncating and flooring division part: the remainder and `b` have opposite signs. */
+/* Where truncating and flooring division differ: the remainder and `b` have opposite signs. */
 static sw_value opposite_signs(sw_value rest, sw_value b) {
   return sw_or(sw_and(sw_lt(rest, 0), sw_gt(b, 0)), sw_and(sw_gt(rest, 0), sw_lt(b, 0)));
 }

@@ -54,8 +54,8 @@ static sw_status prepare(draw *d, sw_ints shape, sw_dtype dtype) {
   d->standard =
       swi_literal_value(d->parameters[0]) == 0 && swi_literal_value(d->parameters[1]) == 1;
   if (dtype) SWI_TRY(swi_require_dtype("`dtype`", dtype, SWI_FLOATS));
-  swi_promotion rule = dtype ? (swi_promotion){SWI_PROMOTE_DTYPE, dtype, true} : SWI_TO_FLOAT;
-  SWI_TRY(swi_apply_promotion(rule, SWI_FLOATS, 2, d->parameters));
+  swi_promotion promotion = dtype ? (swi_promotion){SWI_PROMOTE_DTYPE, dtype, true} : SWI_TO_FLOAT;
+  SWI_TRY(swi_apply_promotion(promotion, SWI_FLOATS, 2, d->parameters));
   SWI_TRY(swi_type_init(&d->type, sw_dtype_of(d->parameters[0]), shape));
   for (sw_value *parameter = d->parameters; parameter < d->parameters + 2; parameter++) {
     if (sw_rank(*parameter) == 0) continue;

@@ -39,11 +39,11 @@ sw_value sw_prim_static_slice(sw_value x, sw_ints start, sw_ints end, sw_ints st
   return SWI_OP("prim_static_slice", static_slice(x, start, end, strides));
 }
 
-static sw_value pad(swi_promotion rule, sw_value x, sw_value value, sw_ints low, sw_ints high,
+static sw_value pad(swi_promotion promotion, sw_value x, sw_value value, sw_ints low, sw_ints high,
                     sw_ints interior) {
   static const int64_t none[SWI_MAX_RANK];
   sw_value operands[] = {x, value};
-  SWI_NEED(swi_apply_promotion(rule, SWI_ANY, 2, operands));
+  SWI_NEED(swi_apply_promotion(promotion, SWI_ANY, 2, operands));
   SWI_NEED(swi_require_rank("the padding value", value, 0));
   int rank = sw_rank(x);
   if (interior.count == 0 || interior.count == -1) interior = (sw_ints){rank, none};

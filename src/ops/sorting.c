@@ -106,8 +106,8 @@ static sw_value candidates(sw_value keys, int64_t k, int64_t group) {
   return swi_concatenate(2, (sw_value[]){swi_reshape(members, SW_INTS(rows, k * group)), rest}, 1);
 }
 
-/* Where `k` is a small part of the last axis, keeps only candidates along it, so that the sort is
- * short. Gives the positions that the elements kept had there. */
+/* Where `k` is a small fraction of the last axis, keeps only candidates along it, so that the sort
+ * is short. Gives the positions that the elements kept had there. */
 static sw_value narrow_pool(sw_value *pool, int64_t k, const swi_reduction *over) {
   enum { LEAST_GROUP = 8 };
   int64_t n = over->count, total = swi_element_count(over->type), rows = total / n;

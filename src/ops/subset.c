@@ -1,4 +1,4 @@
-/* Reading the part of an array that subscripts select. */
+/* Reading the elements of an array that subscripts select. */
 #include <swage/subset.h>
 
 #include <math.h>
@@ -45,7 +45,7 @@ static sw_value mark_missing(sw_value block, const swi_selection *selection) {
   return block;
 }
 
-static sw_value read_part(sw_value x, swi_values subscripts) {
+static sw_value read_selection(sw_value x, swi_values subscripts) {
   const swi_type *type = swi_take(&x, SWI_ANY);
   if (!type) return swi_poison();
   swi_selection selection;
@@ -64,7 +64,7 @@ static sw_value read_part(sw_value x, swi_values subscripts) {
 static sw_value subset(sw_value x, sw_value list) {
   swi_values subscripts;
   SWI_NEED(swi_take_subscripts(list, &subscripts));
-  return read_part(x, subscripts);
+  return read_selection(x, subscripts);
 }
 
 sw_value sw_subset(sw_value x, sw_value subscripts) {
@@ -77,7 +77,7 @@ static sw_value select_along(sw_value x, int axis, sw_value index) {
   SWI_NEED(swi_resolve_axis(axis, type->rank, &axis));
   sw_value subscripts[SWI_MAX_RANK] = {{0}};
   subscripts[axis] = index;
-  return read_part(x, (swi_values){type->rank, subscripts});
+  return read_selection(x, (swi_values){type->rank, subscripts});
 }
 
 sw_value(sw_select)(sw_value x, int axis, sw_value index) {

@@ -81,7 +81,7 @@ swi_buffer *swi_buffer_on(sw_value x, sw_device device);
 bool swi_bare_suits(const swi_operand *bare, sw_dtype dtype);
 /* A static integer, or a bare scalar that is whole. */
 sw_status swi_integer_of(sw_value x, int64_t *value);
-/* A bare host value at `dtype`. */
+/* A known bare value at `dtype`. */
 sw_value swi_bare_at(sw_value x, sw_dtype dtype);
 /* Spends an array: takes its reference to its buffer. */
 swi_buffer *swi_array_spend(sw_value array);

@@ -37,7 +37,7 @@ sw_value swi_transpose(sw_value x, sw_ints perm);
 sw_value swi_over_axes(swi_prim prim, sw_value x, sw_ints axes);
 /* The cumulative primitives. */
 sw_value swi_along_axis(swi_prim prim, sw_value x, int axis);
-sw_value swi_concatenate(int count, const sw_value *parts, int axis);
+sw_value swi_concatenate(int count, const sw_value *pieces, int axis);
 sw_value swi_pad(sw_value x, sw_value value, sw_ints low, sw_ints high, sw_ints interior);
 sw_value swi_slice(sw_value x, sw_ints start, sw_ints limit, sw_ints strides);
 sw_value swi_dynamic_slice(sw_value x, const sw_value *starts, sw_ints sizes);

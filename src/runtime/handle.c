@@ -1,7 +1,7 @@
 /* Checking handles, and poison: errors as values. */
 #include <string.h>
 
-#include "runtime/table.h"
+#include "runtime/registry.h"
 
 typedef struct {
   swi_object object;

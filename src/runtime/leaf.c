@@ -3,7 +3,7 @@
 
 #include "base/alloc.h"
 #include "base/map.h"
-#include "runtime/table.h"
+#include "runtime/registry.h"
 #include "runtime/tree.h"
 
 typedef struct {

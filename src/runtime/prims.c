@@ -98,8 +98,8 @@ sw_value swi_along_axis(swi_prim prim, sw_value x, int axis) {
   return swi_bind1(prim, &(swi_params){.axis = {axis}}, 1, &x);
 }
 
-sw_value swi_concatenate(int count, const sw_value *parts, int axis) {
-  return swi_bind1(SWI_CONCATENATE, &(swi_params){.axis = {axis}}, count, parts);
+sw_value swi_concatenate(int count, const sw_value *pieces, int axis) {
+  return swi_bind1(SWI_CONCATENATE, &(swi_params){.axis = {axis}}, count, pieces);
 }
 
 sw_value swi_pad(sw_value x, sw_value value, sw_ints low, sw_ints high, sw_ints interior) {

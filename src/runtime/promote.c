@@ -69,27 +69,28 @@ static sw_status check_promotable(int count, const sw_value *operands, sw_dtype 
   return SW_OK;
 }
 
-sw_status swi_promotion_target(swi_promotion rule, int count, const sw_value *operands,
+sw_status swi_promotion_target(swi_promotion promotion, int count, const sw_value *operands,
                                sw_dtype *target) {
   if (count < 1) return swi_refuse("needs at least one operand");
-  switch (rule.kind) {
-  case SWI_PROMOTE_COMMON: return common_target(rule.dtype, count, operands, target);
+  switch (promotion.kind) {
+  case SWI_PROMOTE_COMMON: return common_target(promotion.dtype, count, operands, target);
   case SWI_PROMOTE_TO_FLOAT:
-    SWI_TRY(common_target(rule.dtype, count, operands, target));
+    SWI_TRY(common_target(promotion.dtype, count, operands, target));
     if (!swi_is_float(*target)) *target = swi_current.default_float;
     return SW_OK;
   case SWI_PROMOTE_BARE_COMMON: return bare_common_target(count, operands, target);
   case SWI_PROMOTE_LIKE_FIRST: *target = sw_peek_dtype(operands[0]); break;
-  case SWI_PROMOTE_DTYPE: *target = rule.dtype; break;
+  case SWI_PROMOTE_DTYPE: *target = promotion.dtype; break;
   }
-  if (rule.kind == SWI_PROMOTE_LIKE_FIRST && !*target) return swi_failure();
+  if (promotion.kind == SWI_PROMOTE_LIKE_FIRST && !*target) return swi_failure();
   SWI_TRY(swi_require_dtype("the target", *target, SWI_ANY));
-  return rule.coerce ? SW_OK : check_promotable(count, operands, *target);
+  return promotion.coerce ? SW_OK : check_promotable(count, operands, *target);
 }
 
-sw_status swi_apply_promotion(swi_promotion rule, unsigned allowed, int count, sw_value *operands) {
+sw_status swi_apply_promotion(swi_promotion promotion, unsigned allowed, int count,
+                              sw_value *operands) {
   sw_dtype target = SW_NO_DTYPE;
-  SWI_TRY(swi_promotion_target(rule, count, operands, &target));
+  SWI_TRY(swi_promotion_target(promotion, count, operands, &target));
   SWI_TRY(swi_require_dtype(count == 1 ? "the operand" : "the operands", target, allowed));
   for (int i = 0; i < count; i++) {
     operands[i] = swi_convert(operands[i], target);
@@ -103,7 +104,7 @@ static sw_value convert_typed(sw_value x, sw_dtype dtype) {
   return swi_bind1(SWI_CONVERT, &(swi_params){.convert = {dtype}}, 1, &x);
 }
 
-/* The result of arithmetic on bare values, which the program checks as the host does a known one.
+/* The result of arithmetic on bare values, which the program checks as we do a known one.
  */
 static sw_value convert_computed(const swi_operand *bare, sw_dtype dtype) {
   sw_value x = swi_trace_as_typed(bare);

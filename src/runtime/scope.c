@@ -5,7 +5,7 @@
 
 #include "base/alloc.h"
 #include "base/context.h"
-#include "runtime/table.h"
+#include "runtime/registry.h"
 
 typedef struct {
   uint64_t serial;
@@ -212,7 +212,7 @@ void *swi_object_new(sw_kind kind, size_t size, void (*finalize)(swi_object *), 
   stack *s = thread_stack();
   swi_object *object = swi_scope_check() == SW_OK ? swi_calloc(1, size) : NULL;
   if (object) object->kind = kind;
-  sw_value added = object ? swi_table_add(object) : SWI_NOTHING;
+  sw_value added = object ? swi_registry_add(object) : SWI_NOTHING;
   if (!added.id) {
     swi_free(object);
     *handle = starve(s);

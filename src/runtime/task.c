@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "runtime/table.h"
+#include "runtime/registry.h"
 
 struct swi_task_state {
   pthread_t thread;

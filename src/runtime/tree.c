@@ -7,7 +7,7 @@
 
 #include "base/alloc.h"
 #include "base/context.h"
-#include "runtime/table.h"
+#include "runtime/registry.h"
 
 /* Up to so many are searched one by one. */
 enum { FEW_NAMES = 32 };

@@ -6,7 +6,7 @@
 #include <swage/function.h>
 
 #include "runtime/array.h"
-#include "runtime/table.h"
+#include "runtime/registry.h"
 #include "runtime/tree.h"
 
 /* Whether an array in `tree` can be reached other than through the caller's reference to it. */

@@ -7,11 +7,11 @@
 /* Memory for a row-major matrix, from swi_malloc(). */
 void *swi_matrix_new(sw_dtype dtype, int64_t m, int64_t n);
 
-/* The part of a matrix that is read. Triangles include the diagonal. */
-typedef enum { SWI_WHOLE, SWI_LOWER, SWI_UPPER } swi_part;
+/* The portion of a matrix that is read. Triangles include the diagonal. */
+typedef enum { SWI_WHOLE, SWI_LOWER, SWI_UPPER } swi_portion;
 
-/* Writes `part` of x (m, n) to row-major `to`, with zeros for the rest. */
-void swi_matrix_copy(int64_t m, int64_t n, swi_part part, sw_dtype x_dtype, swi_matrix x,
+/* Writes `portion` of x (m, n) to row-major `to`, with zeros for the rest. */
+void swi_matrix_copy(int64_t m, int64_t n, swi_portion portion, sw_dtype x_dtype, swi_matrix x,
                      sw_dtype to_dtype, void *to);
 /* Copies the lower triangle of a row-major square over the upper one. */
 void swi_matrix_mirror(sw_dtype dtype, int64_t n, void *x, int64_t row_stride);

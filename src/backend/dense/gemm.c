@@ -15,7 +15,7 @@
 enum {
   DIRECT_WORK = 100, /* multiplications up to which any preparation costs more than it saves */
   BLOCK_ROWS = 48 * SWI_TILE_ROWS,
-  LEAST_BLOCK_ROWS = 8 * SWI_TILE_ROWS, /* that repay the packing of b */
+  LEAST_BLOCK_ROWS = 8 * SWI_TILE_ROWS, /* that repay copying b into panels */
   BLOCK_BYTES = 1024,  /* of a row of a block of b, which at full depth fills half of L2 */
   VECTOR_BLOCK = 512,  /* elements of a vector result that are computed together */
   STREAMS = 8,         /* long rows that the prefetcher can follow at once */
@@ -110,7 +110,7 @@ static void multiply_by_vector(const job *work, int64_t block) {
   }
 }
 
-/* One block of c. Each block of b is packed into panels, and a is read where it lies: a tile's rows
+/* One block of c. Each block of b is copied into panels, and a is read where it lies: a tile's rows
  * stay in L1 while the panels stream from L2. */
 static void multiply_tiled(const job *work, int64_t block, char *panels) {
   const swi_product *product = work->product;
@@ -130,8 +130,8 @@ static void multiply_tiled(const job *work, int64_t block, char *panels) {
   for (int64_t p = 0; p < product->k; p += SWI_BLOCK_DEPTH) {
     int64_t k = swi_smaller(product->k - p, SWI_BLOCK_DEPTH);
     for (int64_t j = 0; j < n; j += width)
-      tiles->pack(k, (int)swi_smaller(n - j, width), element(product->b, p, left + j, size),
-                  b_depth, product->b.column_stride, panels + j * k * size);
+      tiles->fill_panel(k, (int)swi_smaller(n - j, width), element(product->b, p, left + j, size),
+                        b_depth, product->b.column_stride, panels + j * k * size);
     for (int64_t i = top; i < bottom; i += SWI_TILE_ROWS) {
       int64_t m = swi_smaller(bottom - i, SWI_TILE_ROWS);
       for (int r = 0; r < SWI_TILE_ROWS; r++)
@@ -185,7 +185,7 @@ void swi_gemm_serial(const swi_product *product, void *scratch) {
     multiply_block(&work, block, 0);
 }
 
-/* Our loops match those of a tuned BLAS until its threads and its packing of both operands pay. */
+/* Our loops match those of a tuned BLAS until its threads and its copies of both operands pay. */
 static bool suits_blas(const swi_product *product) {
   /* A BLAS with no f32 is the untuned one that R bundles, which wide vectors beat at any size. */
   if (swi_fortran_dtype(SW_F32) != SW_F32 && swi_wide_isa()) return false;
@@ -211,15 +211,15 @@ typedef struct {
 
 static void multiply_slab(void *context, int64_t slab, int worker) {
   const slabs *all = context;
-  swi_product part = *all->product;
-  int64_t first = part.k * slab / all->count;
-  part.k = part.k * (slab + 1) / all->count - first;
-  part.a = swi_matrix_from(part.dtype, part.a, 0, first);
-  part.b = swi_matrix_from(part.dtype, part.b, first, 0);
-  part.beta = 0;
-  part.c = all->results + (size_t)slab * all->result_size;
-  part.c_stride = part.n;
-  swi_gemm_serial(&part, all->scratch + (size_t)worker * all->scratch_size);
+  swi_product piece = *all->product;
+  int64_t first = piece.k * slab / all->count;
+  piece.k = piece.k * (slab + 1) / all->count - first;
+  piece.a = swi_matrix_from(piece.dtype, piece.a, 0, first);
+  piece.b = swi_matrix_from(piece.dtype, piece.b, first, 0);
+  piece.beta = 0;
+  piece.c = all->results + (size_t)slab * all->result_size;
+  piece.c_stride = piece.n;
+  swi_gemm_serial(&piece, all->scratch + (size_t)worker * all->scratch_size);
 }
 
 static sw_status multiply_in_slabs(const swi_product *product, int64_t count) {

@@ -39,10 +39,10 @@ static void *reserve_work(workspace *space, swi_fortran_real answer, int *count)
   return reserve(space, space->dtype, *count, 1);
 }
 
-static void *load(workspace *space, sw_dtype dtype, int64_t m, int64_t n, swi_part part,
+static void *load(workspace *space, sw_dtype dtype, int64_t m, int64_t n, swi_portion portion,
                   swi_matrix x) {
   void *copy = reserve(space, space->dtype, n, m);
-  swi_part mirrored = part == SWI_LOWER ? SWI_UPPER : part;
+  swi_portion mirrored = portion == SWI_LOWER ? SWI_UPPER : portion;
   if (copy) swi_matrix_copy(n, m, mirrored, dtype, swi_matrix_transposed(x), space->dtype, copy);
   return copy;
 }

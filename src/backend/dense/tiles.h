@@ -1,6 +1,6 @@
 /* The vectorised inner loops of products, for each dtype and instruction set.
  *
- * They find an operand's elements through tables of offsets, not strides. So the same loops read a
+ * They find an operand's elements through lists of offsets, not strides. So the same loops read a
  * matrix, and the windows of a convolution where they lie. Offsets and strides count elements. */
 #ifndef SWI_DENSE_TILES_H
 #define SWI_DENSE_TILES_H
@@ -26,8 +26,8 @@ typedef struct {
 
   /* Copies b[depth[p] + j * stride], for p below k and j below `columns`, into a panel (k, width),
    * and zeroes its other columns. */
-  void (*pack)(int64_t k, int columns, const void *b, const int64_t *depth, int64_t stride,
-               void *panel);
+  void (*fill_panel)(int64_t k, int columns, const void *b, const int64_t *depth, int64_t stride,
+                     void *panel);
   /* sums (SWI_TILE_ROWS, width) = A panel, where A[i, p] is a[rows[i] + depth[p]]. Only the first
    * `columns` are sure to be set. */
   void (*tile)(int64_t k, int columns, const void *a, const int64_t *rows, const int64_t *depth,

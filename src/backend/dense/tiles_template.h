@@ -12,8 +12,8 @@ typedef T NAME(vector) __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(
 /* Subtracting zero changes no value, not even -0, so this compiles to a broadcast. */
 #define SPLAT(x) ((x) - (VECTOR){0})
 
-TARGET static void NAME(pack)(int64_t k, int columns, const void *b, const int64_t *depth,
-                              int64_t stride, void *panel) {
+TARGET static void NAME(fill_panel)(int64_t k, int columns, const void *b, const int64_t *depth,
+                                    int64_t stride, void *panel) {
   T *to = panel;
   for (int64_t p = 0; p < k; p++, to += WIDTH) {
     const T *from = (const T *)b + depth[p];
@@ -164,7 +164,7 @@ TARGET static void NAME(direct)(const swi_product *product) {
 static const swi_tiles NAME(tiles) = {
     .size = sizeof(T),
     .width = WIDTH,
-    .pack = NAME(pack),
+    .fill_panel = NAME(fill_panel),
     .tile = NAME(tile),
     .combine = NAME(combine),
     .dots = NAME(dots),

@@ -91,11 +91,11 @@ static void solve_with_blas(const swi_triangular_system *system, void *x) {
   for (int i = 0; i < SWI_BANDS; i++) {
     swi_extent band = swi_band(n_sides, i);
     swi_extent needed = {forward ? unknowns[i].first : 0, forward ? order : unknowns[i].end};
-    swi_triangular_system part = *system;
-    part.m = swi_length(left ? needed : band);
-    part.n = swi_length(left ? band : needed);
-    part.a = swi_matrix_from(dtype, system->a, needed.first, needed.first);
-    solve_block(&part, (void *)swi_matrix_from(dtype, sides, band.first, needed.first).data,
+    swi_triangular_system piece = *system;
+    piece.m = swi_length(left ? needed : band);
+    piece.n = swi_length(left ? band : needed);
+    piece.a = swi_matrix_from(dtype, system->a, needed.first, needed.first);
+    solve_block(&piece, (void *)swi_matrix_from(dtype, sides, band.first, needed.first).data,
                 (int)system->n);
   }
 }

@@ -11,7 +11,7 @@
 #include "base/parallel.h"
 
 enum {
-  BLOCK_ROWS = 64 * SWI_TILE_ROWS, /* that share the packing of a panel */
+  BLOCK_ROWS = 64 * SWI_TILE_ROWS, /* that share the filling of a panel */
   LEAST_BLOCK_ROWS = 8 * SWI_TILE_ROWS,
   RUN_BLOCK_ROWS = 1 << 13
 };
@@ -46,53 +46,53 @@ static int64_t run_length(const swi_walk *walk, int64_t position, int64_t count)
   return swi_smaller(size - position % size, count);
 }
 
-static void load_terms(const plan *all, block *part, int64_t first) {
-  part->n_terms = swi_smaller(all->n_terms - first, SWI_BLOCK_DEPTH);
-  swi_walk_offsets(&all->terms, IN_KERNEL, first, part->n_terms, part->depth);
-  all->tiles->pack(part->n_terms, part->n_features, part->kernel, part->depth, all->kernel_stride,
-                   part->panel);
-  swi_walk_offsets(&all->terms, IN_X, first, part->n_terms, part->depth);
+static void load_terms(const plan *all, block *piece, int64_t first) {
+  piece->n_terms = swi_smaller(all->n_terms - first, SWI_BLOCK_DEPTH);
+  swi_walk_offsets(&all->terms, IN_KERNEL, first, piece->n_terms, piece->depth);
+  all->tiles->fill_panel(piece->n_terms, piece->n_features, piece->kernel, piece->depth,
+                         all->kernel_stride, piece->panel);
+  swi_walk_offsets(&all->terms, IN_X, first, piece->n_terms, piece->depth);
 }
 
 /* Vectors run across features. */
-static void convolve_by_tiles(const plan *all, block *part) {
+static void convolve_by_tiles(const plan *all, block *piece) {
   const swi_tiles *tiles = all->tiles;
   int width = tiles->width;
   int64_t rows[BLOCK_ROWS];
   _Alignas(SWI_PANEL_BYTES) char totals[BLOCK_ROWS * SWI_PANEL_BYTES];
   _Alignas(SWI_PANEL_BYTES) char sums[SWI_TILE_ROWS * SWI_PANEL_BYTES];
-  swi_walk_offsets(&all->rows, IN_X, part->first_row, part->n_rows, rows);
-  for (int64_t i = part->n_rows; i % SWI_TILE_ROWS != 0; i++) rows[i] = rows[0];
+  swi_walk_offsets(&all->rows, IN_X, piece->first_row, piece->n_rows, rows);
+  for (int64_t i = piece->n_rows; i % SWI_TILE_ROWS != 0; i++) rows[i] = rows[0];
 
   for (int64_t term = 0; term < all->n_terms; term += SWI_BLOCK_DEPTH) {
-    load_terms(all, part, term);
-    for (int64_t i = 0; i < part->n_rows; i += SWI_TILE_ROWS) {
+    load_terms(all, piece, term);
+    for (int64_t i = 0; i < piece->n_rows; i += SWI_TILE_ROWS) {
       char *total = totals + i * width * tiles->size;
-      tiles->tile(part->n_terms, part->n_features, part->x, rows + i, part->depth, part->panel,
+      tiles->tile(piece->n_terms, piece->n_features, piece->x, rows + i, piece->depth, piece->panel,
                   term == 0 ? total : sums);
       if (term > 0)
         tiles->blend(SWI_TILE_ROWS, width, sums, width, (swi_blend){1, 1}, total, width);
     }
   }
-  swi_walk_offsets(&all->rows, IN_RESULT, part->first_row, part->n_rows, rows);
-  tiles->scatter(part->n_rows, part->n_features, totals, part->result, rows, all->result_stride);
+  swi_walk_offsets(&all->rows, IN_RESULT, piece->first_row, piece->n_rows, rows);
+  tiles->scatter(piece->n_rows, piece->n_features, totals, piece->result, rows, all->result_stride);
 }
 
 /* Vectors run along neighbouring positions, for groups with too few features to fill them. */
-static void convolve_by_runs(const plan *all, block *part) {
+static void convolve_by_runs(const plan *all, block *piece) {
   const swi_tiles *tiles = all->tiles;
-  int64_t size = tiles->size, end = part->first_row + part->n_rows, run;
+  int64_t size = tiles->size, end = piece->first_row + piece->n_rows, run;
   _Alignas(SWI_PANEL_BYTES) char sums[BLOCK_ROWS * sizeof(double)];
   for (int64_t term = 0; term < all->n_terms; term += SWI_BLOCK_DEPTH) {
-    load_terms(all, part, term);
-    for (int64_t row = part->first_row; row < end; row += run) {
+    load_terms(all, piece, term);
+    for (int64_t row = piece->first_row; row < end; row += run) {
       run = run_length(&all->rows, row, swi_smaller(end - row, BLOCK_ROWS));
-      const char *x = part->x + swi_walk_offset(&all->rows, IN_X, row) * size;
-      char *result = part->result + swi_walk_offset(&all->rows, IN_RESULT, row) * size;
-      for (int feature = 0; feature < part->n_features; feature++) {
+      const char *x = piece->x + swi_walk_offset(&all->rows, IN_X, row) * size;
+      char *result = piece->result + swi_walk_offset(&all->rows, IN_RESULT, row) * size;
+      for (int feature = 0; feature < piece->n_features; feature++) {
         char *total = result + feature * all->result_stride * size;
-        tiles->combine(part->n_terms, run, part->panel + feature * size, tiles->width, x,
-                       part->depth, term == 0 ? total : sums);
+        tiles->combine(piece->n_terms, run, piece->panel + feature * size, tiles->width, x,
+                       piece->depth, term == 0 ? total : sums);
         if (term > 0) tiles->blend(1, run, sums, run, (swi_blend){1, 1}, total, run);
       }
     }
@@ -105,14 +105,14 @@ static void convolve_block(void *context, int64_t index, int worker) {
   int64_t size = all->tiles->size, width = all->tiles->width;
   int64_t group = index / all->panels / all->row_blocks, within_group = index % all->panels * width;
   int64_t feature = group * all->n_features + within_group;
-  block part;
-  part.x = all->x + group * all->x_group_stride * size;
-  part.kernel = all->kernel + feature * all->kernel_stride * size;
-  part.result = all->result + feature * all->result_stride * size;
-  part.first_row = index / all->panels % all->row_blocks * all->block_rows;
-  part.n_rows = swi_smaller(all->n_rows - part.first_row, all->block_rows);
-  part.n_features = (int)swi_smaller(all->n_features - within_group, width);
-  (all->by_runs ? convolve_by_runs : convolve_by_tiles)(all, &part);
+  block piece;
+  piece.x = all->x + group * all->x_group_stride * size;
+  piece.kernel = all->kernel + feature * all->kernel_stride * size;
+  piece.result = all->result + feature * all->result_stride * size;
+  piece.first_row = index / all->panels % all->row_blocks * all->block_rows;
+  piece.n_rows = swi_smaller(all->n_rows - piece.first_row, all->block_rows);
+  piece.n_features = (int)swi_smaller(all->n_features - within_group, width);
+  (all->by_runs ? convolve_by_runs : convolve_by_tiles)(all, &piece);
 }
 
 /* A walk over the axis `leading` of `type` and its spatial axes, in two arrays. A step along a

@@ -52,7 +52,7 @@ static runner *const runners[SWI_DTYPE_END][SWI_CUMMIN - SWI_CUMSUM + 1] = {SWI_
 
 typedef struct {
   runner *run;
-  swi_split split;
+  swi_extents extents;
   bool keep_all;
   size_t width;
   int64_t across, strips_per_chunk; /* a strip is up to COLUMNS columns of one plane */
@@ -63,30 +63,30 @@ typedef struct {
 static void run_strips(void *context, int64_t chunk, int worker) {
   (void)worker;
   const accumulation *job = context;
-  swi_split split = job->split;
+  swi_extents extents = job->extents;
   int64_t first = chunk * job->strips_per_chunk;
-  int64_t end = swi_smaller(first + job->strips_per_chunk, split.outer * job->across);
+  int64_t end = swi_smaller(first + job->strips_per_chunk, extents.outer * job->across);
   for (int64_t strip = first; strip < end; strip++) {
     int64_t plane = strip / job->across, column = strip % job->across * COLUMNS;
-    int64_t from = plane * split.size * split.inner + column;
-    int64_t to = job->keep_all ? from : plane * split.inner + column;
-    job->run(split.size, swi_smaller(COLUMNS, split.inner - column),
-             job->x + (size_t)from * job->width, split.inner, job->out + (size_t)to * job->width,
-             job->keep_all ? split.inner : 0);
+    int64_t from = plane * extents.size * extents.inner + column;
+    int64_t to = job->keep_all ? from : plane * extents.inner + column;
+    job->run(extents.size, swi_smaller(COLUMNS, extents.inner - column),
+             job->x + (size_t)from * job->width, extents.inner, job->out + (size_t)to * job->width,
+             job->keep_all ? extents.inner : 0);
   }
 }
 
-void swi_accumulate(swi_prim prim, sw_dtype dtype, swi_split split, bool keep_all, const void *x,
-                    void *out) {
+void swi_accumulate(swi_prim prim, sw_dtype dtype, swi_extents extents, bool keep_all,
+                    const void *x, void *out) {
   accumulation job = {.run = runners[dtype][prim - SWI_CUMSUM],
-                      .split = split,
+                      .extents = extents,
                       .keep_all = keep_all,
                       .width = sw_dtype_size(dtype),
-                      .across = swi_divide_up(split.inner, COLUMNS),
+                      .across = swi_divide_up(extents.inner, COLUMNS),
                       .x = x,
                       .out = out};
-  job.strips_per_chunk = swi_divide_up(CHUNK, split.size * swi_smaller(COLUMNS, split.inner));
-  swi_parallel_for(swi_divide_up(split.outer * job.across, job.strips_per_chunk), INT_MAX,
+  job.strips_per_chunk = swi_divide_up(CHUNK, extents.size * swi_smaller(COLUMNS, extents.inner));
+  swi_parallel_for(swi_divide_up(extents.outer * job.across, job.strips_per_chunk), INT_MAX,
                    run_strips, &job);
 }
 
@@ -174,17 +174,18 @@ static sw_status sum_long_row(long_sum *job) {
 
 sw_status swi_kernel_cumulate(const swi_kernel_args *args) {
   sw_dtype dtype = args->in_types[0]->dtype;
-  swi_split split = swi_split_at(args->in_types[0], args->params->axis.axis);
+  swi_extents extents = swi_extents_around(args->in_types[0], args->params->axis.axis);
   const char *x = args->in[0]->data;
   char *out = swi_buffer_is_unique(args->in[0]) ? swi_reuse_input(args) : swi_new_result(args, 0);
   if (!out) return swi_failure();
-  if (args->prim != SWI_CUMSUM || !swi_is_float(dtype) || split.inner > 1 || split.size < CHUNK) {
-    swi_accumulate(args->prim, dtype, split, true, x, out);
+  if (args->prim != SWI_CUMSUM || !swi_is_float(dtype) || extents.inner > 1 ||
+      extents.size < CHUNK) {
+    swi_accumulate(args->prim, dtype, extents, true, x, out);
     return SW_OK;
   }
-  size_t row = (size_t)split.size * sw_dtype_size(dtype);
-  for (size_t i = 0; i < (size_t)split.outer; i++) {
-    long_sum job = {dtype == SW_F32, split.size, x + i * row, out + i * row, NULL};
+  size_t row = (size_t)extents.size * sw_dtype_size(dtype);
+  for (size_t i = 0; i < (size_t)extents.outer; i++) {
+    long_sum job = {dtype == SW_F32, extents.size, x + i * row, out + i * row, NULL};
     SWI_TRY(sum_long_row(&job));
   }
   return SW_OK;

@@ -73,13 +73,13 @@ typedef struct {
 } selection;
 
 static selection plan_job(const swi_kernel_args *args, int axis, char *out) {
-  swi_split split = swi_split_at(args->in_types[0], axis);
+  swi_extents extents = swi_extents_around(args->in_types[0], axis);
   selection job = {.args = args,
-                   .planes = split.outer,
-                   .size = split.size,
+                   .planes = extents.outer,
+                   .size = extents.size,
                    .count = args->in_types[1]->shape[0],
                    .out = out};
-  job.slice = (size_t)split.inner * sw_dtype_size(args->in_types[0]->dtype);
+  job.slice = (size_t)extents.inner * sw_dtype_size(args->in_types[0]->dtype);
   job.per_chunk = swi_divide_up(CHUNK_BYTES, (int64_t)job.slice);
   job.planes_per_chunk = swi_divide_up(job.per_chunk, job.count);
   return job;

@@ -19,7 +19,7 @@ enum {
   CELL_BITS = 16, /* a bucket is a run of cells, which divide the range of keys evenly */
   BUCKETS = 1024,
   SAMPLES = 16 * BUCKETS,
-  STRIPES = 16 /* the parts of the input that threads take */
+  STRIPES = 16 /* the pieces of the input that threads take */
 };
 
 static swi_records advance(swi_records records, int64_t by) {

@@ -41,7 +41,7 @@ typedef struct {
   swi_loop *loop;
   condenser *condense; /* for a sum of floats */
   size_t width;
-  swi_split split;
+  swi_extents extents;
   int64_t planes, rows, columns; /* of a tile */
   int64_t down, across, tiles, tiles_per_chunk;
   const char *x;
@@ -81,7 +81,7 @@ static void fold(const reduction_pass *pass, const char *x, size_t stride, int64
 /* Lays short planes side by side, so that one fold serves them all. */
 static void fold_planes(const reduction_pass *pass, int64_t first, int64_t planes) {
   _Alignas(SWI_ALIGNMENT) char tile[TILE_BYTES / 2];
-  int64_t size = pass->split.size, inner = pass->split.inner;
+  int64_t size = pass->extents.size, inner = pass->extents.inner;
   size_t width = pass->width, row = (size_t)(planes * inner) * width;
   const char *x = pass->x + (size_t)(first * size * inner) * width;
   for (int64_t i = 0; i < size; i++)
@@ -94,32 +94,34 @@ static void fold_planes(const reduction_pass *pass, int64_t first, int64_t plane
 static void fold_tiles(void *context, int64_t chunk, int worker) {
   (void)worker;
   const reduction_pass *pass = context;
-  swi_split split = pass->split;
+  swi_extents extents = pass->extents;
   int64_t first = chunk * pass->tiles_per_chunk;
   int64_t end = swi_smaller(first + pass->tiles_per_chunk, pass->tiles);
   for (int64_t tile = first; tile < end; tile++) {
     int64_t column = tile % pass->across * pass->columns, band = tile / pass->across;
     int64_t row = band % pass->down * pass->rows, plane = band / pass->down * pass->planes;
     if (pass->planes > 1) {
-      fold_planes(pass, plane, swi_smaller(pass->planes, split.outer - plane));
+      fold_planes(pass, plane, swi_smaller(pass->planes, extents.outer - plane));
       continue;
     }
-    fold(pass, pass->x + (size_t)((plane * split.size + row) * split.inner + column) * pass->width,
-         (size_t)split.inner * pass->width, swi_smaller(pass->rows, split.size - row),
-         swi_smaller(pass->columns, split.inner - column),
-         pass->out + (size_t)(band * split.inner + column) * pass->width);
+    fold(pass,
+         pass->x + (size_t)((plane * extents.size + row) * extents.inner + column) * pass->width,
+         (size_t)extents.inner * pass->width, swi_smaller(pass->rows, extents.size - row),
+         swi_smaller(pass->columns, extents.inner - column),
+         pass->out + (size_t)(band * extents.inner + column) * pass->width);
   }
 }
 
 static void cut_into_tiles(reduction_pass *pass) {
-  swi_split split = pass->split;
-  int64_t width = (int64_t)pass->width, plane = split.size * split.inner;
-  pass->columns = swi_smaller(split.inner, TILE_ROW_BYTES / width);
-  pass->rows = swi_smaller(split.size, TILE_BYTES / width / pass->columns);
-  pass->planes = plane < SHORT_PLANE ? swi_smaller(split.outer, TILE_BYTES / 2 / width / plane) : 1;
-  pass->down = swi_divide_up(split.size, pass->rows);
-  pass->across = swi_divide_up(split.inner, pass->columns);
-  pass->tiles = swi_divide_up(split.outer, pass->planes) * pass->down * pass->across;
+  swi_extents extents = pass->extents;
+  int64_t width = (int64_t)pass->width, plane = extents.size * extents.inner;
+  pass->columns = swi_smaller(extents.inner, TILE_ROW_BYTES / width);
+  pass->rows = swi_smaller(extents.size, TILE_BYTES / width / pass->columns);
+  pass->planes =
+      plane < SHORT_PLANE ? swi_smaller(extents.outer, TILE_BYTES / 2 / width / plane) : 1;
+  pass->down = swi_divide_up(extents.size, pass->rows);
+  pass->across = swi_divide_up(extents.inner, pass->columns);
+  pass->tiles = swi_divide_up(extents.outer, pass->planes) * pass->down * pass->across;
   pass->tiles_per_chunk = CHUNK_BYTES / (pass->planes * pass->rows * pass->columns * width);
 }
 
@@ -131,20 +133,20 @@ static swi_prim combiner(swi_prim prim) {
 }
 
 /* Reduces the middle axis. Takes over the reference to `x`; NULL on failure. */
-static swi_buffer *reduce_axis(swi_prim prim, sw_dtype dtype, swi_split split, swi_buffer *x) {
+static swi_buffer *reduce_axis(swi_prim prim, sw_dtype dtype, swi_extents extents, swi_buffer *x) {
   /* A product keeps its order, since another may overflow where that one does not. */
   bool in_order = prim == SWI_PROD && swi_is_float(dtype);
   reduction_pass pass = {.loop = swi_loops()->of[combiner(prim)][dtype],
                          .width = sw_dtype_size(dtype),
-                         .split = split};
+                         .extents = extents};
   if (prim == SWI_SUM && swi_is_float(dtype))
     pass.condense = dtype == SW_F32 ? condense_f32 : condense_f64;
-  while (x && pass.split.size > 1) {
+  while (x && pass.extents.size > 1) {
     cut_into_tiles(&pass);
     int64_t left = in_order ? 1 : pass.down;
-    swi_buffer *out = swi_buffer_new((size_t)(split.outer * left * split.inner) * pass.width);
+    swi_buffer *out = swi_buffer_new((size_t)(extents.outer * left * extents.inner) * pass.width);
     if (out && in_order) {
-      swi_accumulate(SWI_CUMPROD, dtype, split, false, x->data, out->data);
+      swi_accumulate(SWI_CUMPROD, dtype, extents, false, x->data, out->data);
     } else if (out) {
       pass.x = x->data;
       pass.out = out->data;
@@ -152,7 +154,7 @@ static swi_buffer *reduce_axis(swi_prim prim, sw_dtype dtype, swi_split split, s
     }
     swi_buffer_release(x);
     x = out;
-    pass.split.size = left;
+    pass.extents.size = left;
   }
   return x;
 }
@@ -190,8 +192,8 @@ static sw_status give_identity(const swi_kernel_args *args) {
 sw_status swi_kernel_reduce(const swi_kernel_args *args) {
   const swi_type *type = args->in_types[0], *result = args->out_types[0];
   sw_ints axes = args->params->axes.axes;
-  swi_split split = {swi_element_count(type), 1, 1};
-  if (split.outer == 0) return give_identity(args);
+  swi_extents extents = {swi_element_count(type), 1, 1};
+  if (extents.outer == 0) return give_identity(args);
   if (axes.count == 0) return swi_kernel_identity(args);
 
   int order[SWI_MAX_RANK] = {0};
@@ -207,16 +209,16 @@ sw_status swi_kernel_reduce(const swi_kernel_args *args) {
   for (int i = type->rank - 1; i >= 0; i--) {
     int64_t size = type->shape[order[i]];
     if (swi_ints_find(axes, order[i]) >= 0) {
-      split.size *= size;
+      extents.size *= size;
     } else {
-      x = reduce_axis(args->prim, type->dtype, split, x);
-      kept_strides[order[i]] = split.inner;
-      split.size = 1;
-      split.inner *= size;
+      x = reduce_axis(args->prim, type->dtype, extents, x);
+      kept_strides[order[i]] = extents.inner;
+      extents.size = 1;
+      extents.inner *= size;
     }
-    split.outer /= size;
+    extents.outer /= size;
   }
-  x = reduce_axis(args->prim, type->dtype, split, x);
+  x = reduce_axis(args->prim, type->dtype, extents, x);
   if (!x) return swi_failure();
 
   for (int axis = 0, kept = 0; axis < type->rank; axis++)

@@ -18,11 +18,11 @@ sw_status swi_strided_result(const swi_kernel_args *args, int64_t offset, const 
   int64_t available = swi_element_count(args->in_types[0]);
   if (row_major && !x->strides && count == available) return swi_kernel_identity(args);
 
-  /* A small part is copied, so that it neither keeps the whole alive nor stops an update of the
+  /* A small slice is copied, so that it neither keeps the whole alive nor stops an update of the
    * whole in place. */
   size_t whole = x->base ? x->base->size : x->size;
-  bool small_part = count < available && (size_t)distinct * width < whole / 2;
-  if (count > FEW_ELEMENTS && !small_part) {
+  bool small_slice = count < available && (size_t)distinct * width < whole / 2;
+  if (count > FEW_ELEMENTS && !small_slice) {
     args->out[0] = swi_buffer_view(x, first, type->rank, row_major ? NULL : strides);
     return args->out[0] ? SW_OK : swi_failure();
   }
@@ -47,8 +47,8 @@ sw_status swi_kernel_broadcast(const swi_kernel_args *args) {
   return swi_strided_result(args, 0, strides);
 }
 
-/* Finds strides for a new shape, which exist if it only splits the axes of the walk. */
-static bool split_axes(const swi_walk *walk, const swi_type *type, int64_t *strides) {
+/* Finds strides for a new shape, which exist if it only subdivides the axes of the walk. */
+static bool subdivide_axes(const swi_walk *walk, const swi_type *type, int64_t *strides) {
   int source = walk->rank;
   int64_t left = 1, stride = 0;
   for (int axis = type->rank - 1; axis >= 0; axis--) {
@@ -70,7 +70,8 @@ sw_status swi_kernel_reshape(const swi_kernel_args *args) {
   swi_walk walk;
   swi_walk_init(&walk, swi_shape_of(args->in_types[0]), 1, &x->strides);
   int64_t strides[SWI_MAX_RANK];
-  if (split_axes(&walk, args->out_types[0], strides)) return swi_strided_result(args, 0, strides);
+  if (subdivide_axes(&walk, args->out_types[0], strides))
+    return swi_strided_result(args, 0, strides);
   return swi_reuse_input(args) ? SW_OK : swi_failure();
 }
 
@@ -113,15 +114,15 @@ sw_status swi_kernel_concatenate(const swi_kernel_args *args) {
   size_t width = sw_dtype_size(type->dtype);
   int64_t strides[SWI_MAX_RANK];
   swi_row_major_strides(swi_shape_of(type), strides);
-  bool end_to_end = swi_split_at(type, axis).outer == 1;
+  bool end_to_end = swi_extents_around(type, axis).outer == 1;
   for (int i = 0; i < args->n_in; i++) {
-    const swi_type *part = args->in_types[i];
+    const swi_type *piece = args->in_types[i];
     if (end_to_end)
-      swi_buffer_copy_out(args->in[i], part, out);
+      swi_buffer_copy_out(args->in[i], piece, out);
     else
-      swi_copy_strided(swi_shape_of(part), width, out, strides, args->in[i]->data,
+      swi_copy_strided(swi_shape_of(piece), width, out, strides, args->in[i]->data,
                        args->in[i]->strides);
-    out += (size_t)(part->shape[axis] * strides[axis]) * width;
+    out += (size_t)(piece->shape[axis] * strides[axis]) * width;
   }
   return SW_OK;
 }

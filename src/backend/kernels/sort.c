@@ -14,7 +14,7 @@ enum { CHUNK = 16384 /* elements */, LONG_ROW = 1 << 16 /* threads share one suc
 
 typedef struct {
   const swi_kernel_args *args;
-  swi_split split;
+  swi_extents extents;
   int64_t rows_per_chunk;
   char *scratch;
   size_t scratch_per_worker;
@@ -146,13 +146,14 @@ static void restore_run(const sorted_row *row, bool nans) {
 
 /* Whether the first result's own memory can hold the keys while they are sorted. */
 static bool keys_fit_result(const sorting *job) {
-  return job->split.inner == 1 && sw_dtype_size(job->args->in_types[0]->dtype) == sizeof(uint64_t);
+  return job->extents.inner == 1 &&
+         sw_dtype_size(job->args->in_types[0]->dtype) == sizeof(uint64_t);
 }
 
 static void sort_rows(void *context, int64_t chunk, int worker) {
   const sorting *job = context;
   const swi_kernel_args *args = job->args;
-  int64_t count = job->split.size, inner = job->split.inner;
+  int64_t count = job->extents.size, inner = job->extents.inner;
   char *scratch = job->scratch + (size_t)worker * job->scratch_per_worker;
   swi_records spare = {(uint64_t *)(scratch + swi_radix_scratch(count)), NULL};
   sorted_row row = {
@@ -164,7 +165,7 @@ static void sort_rows(void *context, int64_t chunk, int worker) {
   }
 
   int64_t first = chunk * job->rows_per_chunk, pieces = swi_divide_up(count, CHUNK);
-  int64_t end = swi_smaller(first + job->rows_per_chunk, job->split.outer * inner);
+  int64_t end = swi_smaller(first + job->rows_per_chunk, job->extents.outer * inner);
   for (int64_t i = first; i < end; i++) {
     row.first = i / inner * count * inner + i % inner;
     if (in_result) row.records.keys = (uint64_t *)args->out[0]->data + row.first;
@@ -179,13 +180,14 @@ static void sort_rows(void *context, int64_t chunk, int worker) {
 }
 
 sw_status swi_kernel_sort(const swi_kernel_args *args) {
-  sorting job = {.args = args, .split = swi_split_at(args->in_types[0], args->params->sort.axis)};
-  int64_t count = job.split.size;
+  sorting job = {.args = args,
+                 .extents = swi_extents_around(args->in_types[0], args->params->sort.axis)};
+  int64_t count = job.extents.size;
   for (int i = 0; i < args->n_out; i++)
     if (!swi_new_result(args, i)) return swi_failure();
 
   job.rows_per_chunk = swi_divide_up(CHUNK, count);
-  int64_t chunks = swi_divide_up(job.split.outer * job.split.inner, job.rows_per_chunk);
+  int64_t chunks = swi_divide_up(job.extents.outer * job.extents.inner, job.rows_per_chunk);
   int workers = count >= LONG_ROW ? 1 : (int)swi_smaller(chunks, sw_threads());
   int64_t words = count * ((keys_fit_result(&job) ? 1 : 2) + (args->n_in > 1));
   int64_t bytes = (int64_t)swi_radix_scratch(count) + words * (int64_t)sizeof(uint64_t);

@@ -41,19 +41,19 @@ sw_status swi_strided_result(const swi_kernel_args *args, int64_t offset, const 
 /* An array seen as (outer, size, inner), where `size` is that of one axis. */
 typedef struct {
   int64_t outer, size, inner;
-} swi_split;
+} swi_extents;
 
-static inline swi_split swi_split_at(const swi_type *type, int axis) {
-  swi_split split = {1, type->shape[axis], 1};
-  for (int i = 0; i < axis; i++) split.outer *= type->shape[i];
-  for (int i = axis + 1; i < type->rank; i++) split.inner *= type->shape[i];
-  return split;
+static inline swi_extents swi_extents_around(const swi_type *type, int axis) {
+  swi_extents extents = {1, type->shape[axis], 1};
+  for (int i = 0; i < axis; i++) extents.outer *= type->shape[i];
+  for (int i = axis + 1; i < type->rank; i++) extents.inner *= type->shape[i];
+  return extents;
 }
 
 /* Runs cumsum or one of its kin along the middle axis of row-major memory. Without `keep_all`, only
  * the last step is stored, so that `out` is (outer, inner). `out` may be `x` if all are kept. */
-void swi_accumulate(swi_prim prim, sw_dtype dtype, swi_split split, bool keep_all, const void *x,
-                    void *out);
+void swi_accumulate(swi_prim prim, sw_dtype dtype, swi_extents extents, bool keep_all,
+                    const void *x, void *out);
 
 swi_kernel swi_kernel_elementwise, swi_kernel_identity;
 

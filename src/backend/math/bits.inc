@@ -1,6 +1,6 @@
 /* What the other entries are built from: the bits of numbers, and the fused multiply-add. */
 
-#define FLOAT_PARTS(S, T, U, f)                                                                    \
+#define FLOAT_BITS(S, T, U, f)                                                                     \
   SWI_MATH(U, bits##S, (T x), {                                                                    \
     U bits;                                                                                        \
     SWI_LIBC(memcpy)(&bits, &x, sizeof bits);                                                      \
@@ -26,10 +26,10 @@
   })                                                                                               \
   SWI_MATH(T, copysign##S, (T x, T sign), { return SWI_LIBC(copysign##f)(x, sign); })
 
-FLOAT_PARTS(_f32, float, uint32_t, f)
-FLOAT_PARTS(_f64, double, uint64_t, )
+FLOAT_BITS(_f32, float, uint32_t, f)
+FLOAT_BITS(_f64, double, uint64_t, )
 
-#undef FLOAT_PARTS
+#undef FLOAT_BITS
 
 /* Sums of neighbouring bits, then of pairs and so on. Compilers know the idiom. */
 SWI_MATH(uint64_t, count_bits, (uint64_t x), {

@@ -1,4 +1,4 @@
-/* The part of the PJRT C ABI that the library calls, as of version 0.81.
+/* The subset of the PJRT C ABI that the library calls, as of version 0.81.
  *
  * Members have the names that they have in XLA's pjrt_c_api.h, against which a test checks every
  * size and offset. Later versions only append members and functions. */
@@ -52,7 +52,7 @@ typedef enum {
   PJRT_F64
 } pjrt_element;
 
-/* Positions in the plugin's table of functions. */
+/* Positions in the plugin's array of functions. */
 typedef enum {
   PJRT_ERROR_DESTROY = 0,
   PJRT_ERROR_MESSAGE = 1,

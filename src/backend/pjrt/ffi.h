@@ -1,4 +1,4 @@
-/* The part of XLA's foreign function interface that custom calls need, as of version 0.1. */
+/* The subset of XLA's foreign function interface that custom calls need, as of version 0.1. */
 #ifndef SWI_PJRT_FFI_H
 #define SWI_PJRT_FFI_H
 

@@ -184,7 +184,7 @@ static ffi_error *handle_kernel(ffi_frame *frame) { return handle(frame, run_ker
 static ffi_error *handle_cpu_print(ffi_frame *frame) { return handle(frame, print_from_cpu); }
 static ffi_error *handle_gpu_print(ffi_frame *frame) { return handle(frame, print_from_gpu); }
 
-sw_status swi_register_host_calls(const swi_plugin *plugin) {
+sw_status swi_register_custom_calls(const swi_plugin *plugin) {
   static const struct {
     sw_platform platform;
     const char *platform_name, *name;

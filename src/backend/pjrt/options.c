@@ -23,24 +23,24 @@ static void put_number(swi_text *message, size_t field, size_t number) {
   put_varint(message, number);
 }
 
-/* Frees `part`, which is a string or a message. */
-static void put_part(swi_text *message, size_t field, swi_text *part) {
+/* Frees `payload`, which is a string or a message. */
+static void put_payload(swi_text *message, size_t field, swi_text *payload) {
   put_varint(message, field << 3 | 2);
-  put_varint(message, part->length);
-  if (part->failed)
+  put_varint(message, payload->length);
+  if (payload->failed)
     message->failed = true;
   else
-    swi_write(message, part->data, part->length);
-  swi_text_free(part);
+    swi_write(message, payload->data, payload->length);
+  swi_text_free(payload);
 }
 
 /* Frees `value`. An override, unlike XLA's debug options, leaves the other defaults alone. */
 static void put_override(swi_text *message, const char *name, swi_text *value) {
   swi_text override = {0}, key = {0};
   swi_puts(&key, name);
-  put_part(&override, NAME, &key);
-  put_part(&override, VALUE, value);
-  put_part(message, OVERRIDE, &override);
+  put_payload(&override, NAME, &key);
+  put_payload(&override, VALUE, value);
+  put_payload(message, OVERRIDE, &override);
 }
 
 static void turn_off(swi_text *message, const char *name) {
@@ -61,7 +61,7 @@ static void name_cuda_folder(swi_text *message) {
   swi_text folder = {0}, value = {0};
   swi_printf(&folder, "%.*s../../nvidia/cu13", slash ? (int)(slash + 1 - plugin) : 0, plugin);
   swi_free(plugin);
-  put_part(&value, STRING, &folder);
+  put_payload(&value, STRING, &folder);
   put_override(message, "xla_gpu_cuda_data_dir", &value);
 }
 
@@ -69,7 +69,7 @@ sw_status swi_put_compile_options(swi_text *message, sw_platform platform) {
   swi_text build = {0};
   put_number(&build, REPLICAS, 1); /* XLA aborts without these two */
   put_number(&build, PARTITIONS, 1);
-  put_part(message, BUILD_OPTIONS, &build);
+  put_payload(message, BUILD_OPTIONS, &build);
   put_number(message, PORTABLE, true);              /* the device is named at each launch */
   turn_off(message, "xla_cpu_enable_fast_min_max"); /* which drops NaN */
   turn_off(message, "xla_allow_excess_precision");  /* which drops conversions */

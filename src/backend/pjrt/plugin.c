@@ -158,7 +158,7 @@ static sw_status open_library(platform_entry *entry, const char *path) {
 
   pjrt_header args = {.struct_size = sizeof args};
   SWI_TRY(swi_plugin_call(&plugin, PJRT_INITIALIZE, &args, "start"));
-  SWI_TRY(swi_register_host_calls(&plugin));
+  SWI_TRY(swi_register_custom_calls(&plugin));
   entry->plugin = plugin;
   return SW_OK;
 }

@@ -21,7 +21,7 @@ const swi_plugin *swi_plugin_for(sw_device device);
 bool swi_plugin_forked(void);
 /* The same, as an error. */
 sw_status swi_plugin_refuse_fork(void);
-/* Whether we can speak to a plugin with this table. The error names `path`. */
+/* Whether we can speak to a plugin with this interface. The error names `path`. */
 sw_status swi_plugin_check_version(const pjrt_api *api, const char *path);
 
 /* Records and frees `error`, if there is one. `action` follows "XLA could not". */
@@ -39,6 +39,6 @@ sw_status swi_plugin_await(const swi_plugin *plugin, pjrt_event *event, const ch
 #define SWI_MEMORY_MARK "[memory] "
 
 /* Registers the handlers of our custom calls. */
-sw_status swi_register_host_calls(const swi_plugin *plugin);
+sw_status swi_register_custom_calls(const swi_plugin *plugin);
 
 #endif

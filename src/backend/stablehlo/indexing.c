@@ -27,7 +27,7 @@ static void lower_dynamic_slice(swi_hlo *hlo, const swi_hlo_use *use) {
  * what it has just written. A single element is read before it is written. */
 static void store_all_but_target(swi_hlo *hlo, const swi_hlo_use *use, int update) {
   if (swi_element_count(use->stmt->in[update]->type) > 1)
-    swi_hlo_store(hlo, swi_hlo_part(swi_hlo_operands(use), 1, use->stmt->n_in - 1));
+    swi_hlo_store(hlo, swi_hlo_range(swi_hlo_operands(use), 1, use->stmt->n_in - 1));
 }
 
 static void lower_dynamic_update_slice(swi_hlo *hlo, const swi_hlo_use *use) {

@@ -69,7 +69,7 @@ void swi_hlo_lower_integer_pow(swi_hlo *hlo, const swi_hlo_use *use) {
   use->out[0] = swi_hlo_select(hlo, vanishes, swi_hlo_integer(hlo, base, 0), use->out[0]);
 }
 
-static void split_words(swi_hlo *hlo, swi_hlo_value x, swi_hlo_value words[2]) {
+static void cut_into_words(swi_hlo *hlo, swi_hlo_value x, swi_hlo_value words[2]) {
   words[0] = swi_hlo_convert(hlo, x, SW_U32);
   words[1] = swi_hlo_convert(hlo, with_integer(hlo, "shift_right_logical", x, 32), SW_U32);
 }
@@ -84,8 +84,8 @@ static swi_hlo_value rotate_left(swi_hlo *hlo, swi_hlo_value x, int distance) {
 void swi_hlo_lower_threefry(swi_hlo *hlo, const swi_hlo_use *use) {
   static const int rotations[8] = {13, 15, 26, 6, 17, 29, 16, 24};
   swi_hlo_value key[3], x[2];
-  split_words(hlo, use->in[0], key);
-  split_words(hlo, use->in[1], x);
+  cut_into_words(hlo, use->in[0], key);
+  cut_into_words(hlo, use->in[1], x);
   key[2] = with_integer(hlo, "xor", swi_hlo_binary(hlo, "xor", key[0], key[1]), 0x1BD11BDA);
 
   for (int i = 0; i < 2; i++) x[i] = swi_hlo_binary(hlo, "add", x[i], key[i]);

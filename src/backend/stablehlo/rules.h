@@ -50,7 +50,8 @@ void swi_hlo_while(swi_hlo *hlo, swi_hlo_values state, swi_hlo_value *results);
 /* `x`, in a form that XLA's optimiser cannot see through. */
 swi_hlo_value swi_hlo_barrier(swi_hlo *hlo, swi_hlo_value x);
 /* These two replace each of `values` by an equal one, and act only on the CPU. After the first, no
- * algebraic rule applies to what made them. After the second, they are in memory of their own. */
+ * algebraic rewrite applies to what made them. After the second, they are in memory of their own.
+ */
 void swi_hlo_conceal(swi_hlo *hlo, swi_hlo_values values);
 void swi_hlo_store(swi_hlo *hlo, swi_hlo_values values);
 

@@ -46,15 +46,15 @@ static void put_type(swi_text *text, swi_hlo_value value) {
 
 enum { NAMES = 1, TYPES = 2 };
 
-static void put_values(swi_text *text, swi_hlo_values values, int parts) {
+static void put_values(swi_text *text, swi_hlo_values values, int shown) {
   for (int i = 0; i < values.count; i++) {
     if (i) swi_puts(text, ", ");
-    if (parts & NAMES) {
+    if (shown & NAMES) {
       swi_puts(text, "%");
       put_integer(text, values.items[i].id);
     }
-    if (parts == (NAMES | TYPES)) swi_puts(text, ": ");
-    if (parts & TYPES) put_type(text, values.items[i]);
+    if (shown == (NAMES | TYPES)) swi_puts(text, ": ");
+    if (shown & TYPES) put_type(text, values.items[i]);
   }
 }
 

@@ -54,7 +54,7 @@ sw_ints swi_hlo_keep(swi_hlo *hlo, sw_ints list);
 static inline swi_hlo_values swi_hlo_one(swi_hlo_value *value) {
   return (swi_hlo_values){1, value};
 }
-static inline swi_hlo_values swi_hlo_part(swi_hlo_values values, int first, int count) {
+static inline swi_hlo_values swi_hlo_range(swi_hlo_values values, int first, int count) {
   return (swi_hlo_values){count, values.items + first};
 }
 static inline void swi_hlo_copy(swi_hlo_value *to, const swi_hlo_value *from, int count) {

@@ -1,6 +1,6 @@
-/* The table of handles. An id is a slot's generation and its index, so a stale one is told from the
- * slot's next tenant. Slots never move, so looking one up takes no lock. */
-#include "runtime/table.h"
+/* The registry of handles. An id is a slot's generation and its index, so a stale one is told from
+ * the slot's next tenant. Slots never move, so looking one up takes no lock. */
+#include "runtime/registry.h"
 
 #include <stdatomic.h>
 
@@ -55,7 +55,7 @@ static uint32_t take_index(void) {
   return first_unused++;
 }
 
-sw_value swi_table_add(swi_object *object) {
+sw_value swi_registry_add(swi_object *object) {
   swi_lock(SWI_LOCK_HANDLES);
   uint32_t index = take_index();
   live += index != 0;

@@ -1,4 +1,4 @@
-/* Data that comes from the host or goes back to it: literals, bare values, arrays, reading. */
+/* Data that comes from the caller or goes back to it: literals, bare values, arrays, reading. */
 #include <math.h>
 #include <string.h>
 
@@ -107,7 +107,7 @@ static sw_status check_all_fit(const void *data, const swi_type *type, sw_dtype 
 }
 
 /* As convert() for a row-major buffer, where R's missing integers become NaN. */
-static swi_buffer *convert_host_numbers(swi_buffer *buffer, const swi_type *type, sw_dtype dtype) {
+static swi_buffer *convert_numbers(swi_buffer *buffer, const swi_type *type, sw_dtype dtype) {
   sw_dtype from = type->dtype;
   if (!buffer || !swi_is_float(dtype) || !is_missing(swi_lowest(from), from))
     return convert(buffer, type, dtype);
@@ -183,7 +183,7 @@ sw_value swi_bare_at(sw_value x, sw_dtype dtype) {
     return swi_scalar_value(dtype, swi_scalar_of(NAN, dtype));
   if (!buffer) return swi_scalar_value(dtype, swi_scalar_convert(bare->scalar, storage, dtype));
   type.dtype = dtype;
-  return following(&type, convert_host_numbers(swi_buffer_retain(buffer), bare->type, dtype));
+  return following(&type, convert_numbers(swi_buffer_retain(buffer), bare->type, dtype));
 }
 
 /* Data in */
@@ -209,7 +209,7 @@ static swi_buffer *import(const void *data, swi_type type, sw_dtype dtype) {
   } else if (reorder || type.dtype == dtype) {
     buffer = copy(buffer, &type);
   }
-  return convert_host_numbers(buffer, &type, dtype);
+  return convert_numbers(buffer, &type, dtype);
 }
 
 /* Without `checked`, the elements are of `dtype` already, and none of them is NA. */

@@ -1,4 +1,4 @@
-/* Promotion rules as values, and applying them to lists of operands. */
+/* The promotions that users make and combine (sw_rule), and applying them to lists of operands. */
 
 #include <string.h>
 
@@ -15,7 +15,7 @@ typedef struct {
   sw_value members; /* of a group: a list of rules that are no groups */
   sw_promotion_callback callback;
   void *data;
-} rule;
+} promotion_rule;
 
 /* An operand's name, or else its position. */
 typedef struct {
@@ -47,13 +47,13 @@ static sw_status locate(sw_value chosen, const swi_list *operands, int *position
 }
 
 static void finalize(swi_object *object) {
-  rule *r = (rule *)object;
+  promotion_rule *r = (promotion_rule *)object;
   swi_release(r->on);
   swi_release(r->like);
   swi_release(r->members);
 }
 
-static sw_value new_rule(rule form) {
+static sw_value new_rule(promotion_rule form) {
   selector unused;
   if (form.like.id) SWI_NEED(read_selector(form.like, &unused));
   if (form.on.id) {
@@ -67,7 +67,7 @@ static sw_value new_rule(rule form) {
     SWI_NEED(swi_require_dtype("the rule", form.promotion.dtype, SWI_ANY));
 
   sw_value handle;
-  rule *r = swi_object_new(SW_KIND_RULE, sizeof *r, finalize, &handle);
+  promotion_rule *r = swi_object_new(SW_KIND_RULE, sizeof *r, finalize, &handle);
   if (!r) return handle;
   form.object = r->object;
   *r = form;
@@ -80,26 +80,28 @@ static sw_value new_rule(rule form) {
 #define RULE(name, expression) ((sw_rule){SWI_OP(name, expression).id})
 
 sw_rule sw_promotion_common(sw_value on, sw_dtype fallback) {
-  rule form = {.promotion = {SWI_PROMOTE_COMMON, fallback, false}, .on = on};
+  promotion_rule form = {.promotion = {SWI_PROMOTE_COMMON, fallback, false}, .on = on};
   return RULE("promotion_common", new_rule(form));
 }
 
 sw_rule sw_promotion_like(sw_value arg, sw_value on, bool coerce) {
-  rule form = {.promotion = {SWI_PROMOTE_DTYPE, SW_NO_DTYPE, coerce}, .on = on, .like = arg};
+  promotion_rule form = {
+      .promotion = {SWI_PROMOTE_DTYPE, SW_NO_DTYPE, coerce}, .on = on, .like = arg};
   return RULE("promotion_like", swi_failed(arg) ? swi_poison() : new_rule(form));
 }
 
 sw_rule sw_promotion_dtype(sw_dtype dtype, sw_value on, bool coerce) {
-  rule form = {.promotion = {SWI_PROMOTE_DTYPE, dtype, coerce}, .on = on};
+  promotion_rule form = {.promotion = {SWI_PROMOTE_DTYPE, dtype, coerce}, .on = on};
   return RULE("promotion_dtype", new_rule(form));
 }
 
 sw_rule sw_promotion_bare_common(sw_value on) {
-  return RULE("promotion_bare_common", new_rule((rule){.promotion = SWI_BARE_COMMON, .on = on}));
+  return RULE("promotion_bare_common",
+              new_rule((promotion_rule){.promotion = SWI_BARE_COMMON, .on = on}));
 }
 
 sw_rule sw_promotion_custom(sw_promotion_callback callback, void *data, sw_value on) {
-  rule form = {.on = on, .callback = callback, .data = data};
+  promotion_rule form = {.on = on, .callback = callback, .data = data};
   return RULE("promotion_custom", callback ? new_rule(form) : swi_invalid("the callback is NULL"));
 }
 
@@ -123,7 +125,7 @@ static sw_status check_disjoint(const swi_list *a, const swi_list *b) {
 }
 
 static const swi_list *covered_by(sw_value member) {
-  return swi_as_list(((const rule *)swi_peek(member))->on);
+  return swi_as_list(((const promotion_rule *)swi_peek(member))->on);
 }
 
 static sw_value grouped(int count, const sw_rule *rules) {
@@ -131,7 +133,7 @@ static sw_value grouped(int count, const sw_rule *rules) {
   sw_value *nested = swi_new_values(count);
   if (!nested) return swi_poison();
   for (int i = 0; i < count; i++) {
-    const rule *r = swi_object_of(SWI_VALUE_OF(rules[i]), SW_KIND_RULE);
+    const promotion_rule *r = swi_object_of(SWI_VALUE_OF(rules[i]), SW_KIND_RULE);
     if (!r) return swi_poison();
     nested[i] = r->members.id ? r->members : SWI_VALUE_OF(rules[i]);
   }
@@ -141,14 +143,15 @@ static sw_value grouped(int count, const sw_rule *rules) {
   for (int i = 0; i < list->count; i++)
     for (int j = 0; j < i; j++)
       SWI_NEED(check_disjoint(covered_by(list->items[j]), covered_by(list->items[i])));
-  return new_rule((rule){.members = members});
+  return new_rule((promotion_rule){.members = members});
 }
 
 sw_rule sw_promotion_grouped(int count, const sw_rule *rules) {
   return RULE("promotion_grouped", grouped(count, rules));
 }
 
-static sw_status ask_callback(const rule *r, sw_value operands, int count, sw_dtype *targets) {
+static sw_status ask_callback(const promotion_rule *r, sw_value operands, int count,
+                              sw_dtype *targets) {
   sw_dtype *answer = swi_scratch((size_t)count, sizeof *answer);
   if (!answer) return swi_failure();
   sw_value outcome = r->callback(operands, answer, r->data);
@@ -162,7 +165,7 @@ static sw_status ask_callback(const rule *r, sw_value operands, int count, sw_dt
 }
 
 /* Sets the targets of the operands that a rule, which is no group, covers. */
-static sw_status add_targets(const rule *r, sw_value operands, sw_dtype *targets) {
+static sw_status add_targets(const promotion_rule *r, sw_value operands, sw_dtype *targets) {
   const swi_list *all = swi_as_list(operands), *on = swi_as_list(r->on);
   if (r->callback) return ask_callback(r, operands, all->count, targets);
 
@@ -190,14 +193,14 @@ static sw_status add_targets(const rule *r, sw_value operands, sw_dtype *targets
 
 static sw_status find_targets(sw_rule handle, sw_value operands, sw_dtype *targets) {
   int count = sw_length(operands);
-  const rule *r = count < 0 ? NULL : swi_object_of(SWI_VALUE_OF(handle), SW_KIND_RULE);
+  const promotion_rule *r = count < 0 ? NULL : swi_object_of(SWI_VALUE_OF(handle), SW_KIND_RULE);
   if (!r) return swi_failure();
   if (count && !targets) return swi_refuse("there is no room for the targets");
   for (int i = 0; i < count; i++) targets[i] = SW_NO_DTYPE;
   const swi_list *members = swi_as_list(r->members);
   if (!members) return add_targets(r, operands, targets);
   for (int i = 0; i < members->count; i++)
-    SWI_TRY(add_targets((const rule *)swi_peek(members->items[i]), operands, targets));
+    SWI_TRY(add_targets((const promotion_rule *)swi_peek(members->items[i]), operands, targets));
   return SW_OK;
 }
 
