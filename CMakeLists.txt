@@ -6,7 +6,6 @@ option(SWAGE_BLAS "Use BLAS and LAPACK if they are found" ON)
 option(SWAGE_TESTS "Build the tests" OFF)
 option(SWAGE_EXAMPLES "Build the examples" OFF)
 option(SWAGE_FUZZ "With the tests, link the fuzz targets with libFuzzer" OFF)
-option(SWAGE_CMOCKA "Test with cmocka if it is found, and not with tests/fallback" ON)
 option(SWAGE_WERROR "Treat warnings as errors" OFF)
 set(SWAGE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 

@@ -1,22 +1,15 @@
 # Tests are callbacks, which rarely need all that they are given.
 add_compile_options(-Wno-unused-parameter)
 
-find_library(CMOCKA_LIBRARY cmocka)
-find_path(CMOCKA_INCLUDE_DIR cmocka.h)
-if(SWAGE_CMOCKA AND CMOCKA_LIBRARY AND CMOCKA_INCLUDE_DIR)
-  add_library(test_runner INTERFACE)
-  target_link_libraries(test_runner INTERFACE ${CMOCKA_LIBRARY})
-  target_include_directories(test_runner INTERFACE ${CMOCKA_INCLUDE_DIR})
-else()
-  add_library(test_runner STATIC fallback/cmocka.c)
-  target_include_directories(test_runner PUBLIC fallback)
-endif()
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 
 # Each test_*.c is a program, named after its path: ops/test_shape.c is ops_shape.
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(test_support PUBLIC swage_static test_runner)
+target_include_directories(test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
+target_link_libraries(test_support PUBLIC swage_static ${CMOCKA_LIBRARY})
 
 # The table of cases, which the programs beside it share.
 file(GLOB cases CONFIGURE_DEPENDS cases/*.c)

@@ -4,12 +4,11 @@ source "$(dirname "$0")/env.sh"
 
 flavour=${1:-}
 checked=(-DSWAGE_TESTS=ON -DSWAGE_WERROR=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-DSWI_VERIFY_GRAPHS)
-bare=(-DSWAGE_BLAS=OFF -DSWAGE_CMOCKA=OFF)
 case $flavour in
 release) options=(-DSWAGE_EXAMPLES=ON) ;;
 address) options=("${checked[@]}" "-DSWAGE_SANITIZE=address,undefined" "-DCMAKE_C_FLAGS_DEBUG=-O1 -g1") ;;
 # ThreadSanitizer cannot see how BLAS synchronises, so this one tests the build without it too.
-thread) options=("${checked[@]}" "${bare[@]}" -DSWAGE_SANITIZE=thread -DCMAKE_C_FLAGS_DEBUG=-g1) ;;
+thread) options=("${checked[@]}" -DSWAGE_BLAS=OFF -DSWAGE_SANITIZE=thread -DCMAKE_C_FLAGS_DEBUG=-g1) ;;
 fuzz)
   options=(-DSWAGE_TESTS=ON -DSWAGE_FUZZ=ON -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug
     "-DSWAGE_SANITIZE=address,undefined" "-DCMAKE_C_FLAGS_DEBUG=-O1 -g1 -fsanitize=fuzzer-no-link")
@@ -17,7 +16,7 @@ fuzz)
 # clang's UBSan knows of faults that gcc's does not, such as an offset from a null pointer.
 undefined) options=("${checked[@]}" -DCMAKE_C_COMPILER=clang -DSWAGE_SANITIZE=undefined -DCMAKE_C_FLAGS_DEBUG=-g1) ;;
 clang) options=(-DCMAKE_C_COMPILER=clang -DSWAGE_WERROR=ON -DCMAKE_BUILD_TYPE=None) ;;
-device) options=(-DSWAGE_TESTS=ON "${bare[@]}") ;;
+device) options=(-DSWAGE_TESTS=ON -DSWAGE_BLAS=OFF) ;;
 *) die "usage: $0 release|address|thread|undefined|clang|fuzz|device [TARGET...]" ;;
 esac
 shift
