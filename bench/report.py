@@ -4,10 +4,12 @@ import math
 import os
 import platform
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
+
+from tabulate import tabulate
 
 Table = list[Sequence[str]]  # the first row is the header
 
@@ -39,15 +41,9 @@ class Mark:
 
 
 def markdown(table: Table) -> str:
-    widths = [max(3, *map(len, column)) for column in zip(*table, strict=True)]
-
-    def line(row: Iterable[str]) -> str:
-        first, *rest = zip(row, widths, strict=True)
-        cells = [first[0].ljust(first[1]), *(cell.rjust(width) for cell, width in rest)]
-        return f"| {' | '.join(cells)} |\n"
-
-    rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
-    return "".join(map(line, [table[0], rule, *table[1:]]))
+    header, *rows = table
+    alignment = ["left", *["right"] * (len(header) - 1)]
+    return tabulate(rows, header, "pipe", colalign=alignment, disable_numparse=True) + "\n"
 
 
 class Machine:
