@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "backend/pjrt/buffers.h"
 #include "backend/pjrt/executables.h"
 #include "backend/stablehlo/rules.h"
 #include "base/paths.h"
@@ -215,6 +216,50 @@ static void large_f64_products_use_the_kernel(void **state) {
   assert_same(run_on(SWI_HOST, square, x), sw_mul(x, 4950), 0);
 }
 
+/* No rule hands a kernel so many, so the module is written out: a sort of five by the first. */
+static void a_kernel_takes_any_number_of_buffers(void **state) {
+  (void)state;
+  static const char module[] =
+      "!v = tensor<3xi32>\n"
+      "func.func @main() -> (!v, !v, !v, !v, !v) {\n"
+      "  %0 = stablehlo.constant dense<[3, 1, 2]> : !v\n"
+      "  %1 = stablehlo.constant dense<[13, 11, 12]> : !v\n"
+      "  %2 = stablehlo.constant dense<[23, 21, 22]> : !v\n"
+      "  %3 = stablehlo.constant dense<[33, 31, 32]> : !v\n"
+      "  %4 = stablehlo.constant dense<[43, 41, 42]> : !v\n"
+      "  %r:5 = stablehlo.custom_call @swage_kernel(%0, %1, %2, %3, %4) {api_version = 4 : i32,\n"
+      "      backend_config = {params = array<i64: 0, 0>, primitive = \"sort\"}}\n"
+      "      : (!v, !v, !v, !v, !v) -> (!v, !v, !v, !v, !v)\n"
+      "  return %r#0, %r#1, %r#2, %r#3, %r#4 : !v, !v, !v, !v, !v\n"
+      "}\n";
+  const swi_plugin *plugin = swi_plugin_for(SWI_HOST);
+  assert_non_null(plugin);
+  swi_xla_executable *executable = swi_xla_compile(plugin, SWI_HOST, swi_strdup(module));
+  assert_non_null(executable);
+
+  pjrt_buffer *const *arguments = NULL, *sorted[5], **results = sorted;
+  pjrt_event *done = NULL;
+  pjrt_execute_options options = {PJRT_HEADER(options)};
+  pjrt_execute args = {PJRT_HEADER(args),
+                       .executable = executable->handle,
+                       .options = &options,
+                       .argument_lists = &arguments,
+                       .num_devices = 1,
+                       .output_lists = &results,
+                       .device_complete_events = &done,
+                       .execute_device = plugin->devices[0]};
+  assert_ok(swi_plugin_call(plugin, PJRT_EXECUTE, &args, "sort"));
+  assert_ok(swi_plugin_await(plugin, done, "sort"));
+  for (int i = 0; i < SWI_COUNT_OF(sorted); i++) {
+    int32_t expected[] = {10 * i + 1, 10 * i + 2, 10 * i + 3};
+    swi_buffer *result = swi_pjrt_adopt(plugin, SWI_HOST, sorted[i], sizeof expected);
+    assert_non_null(result);
+    assert_memory_equal(result->data, expected, sizeof expected);
+    swi_buffer_release(result);
+  }
+  swi_xla_release(executable);
+}
+
 CALLBACK(add_step) { return SW_LIST(sw_add(sw_at(x, 0), 1), sw_null()); }
 CALLBACK(forget_step) { return SW_LIST(sw_at(x, 1), sw_null()); }
 CALLBACK(loops_that_vanish) {
@@ -257,6 +302,7 @@ int main(void) {
       TEST(constants_are_gathered_in_order),
       TEST(integer_powers_use_the_whole_exponent),
       TEST(large_f64_products_use_the_kernel),
+      TEST(a_kernel_takes_any_number_of_buffers),
       TEST(a_loop_may_ignore_its_operands),
       TEST(a_name_stays_text),
   };

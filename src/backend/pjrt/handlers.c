@@ -9,10 +9,9 @@
 #include "backend/pjrt/ffi.h"
 #include "backend/stablehlo/stablehlo.h"
 #include "base/alloc.h"
+#include "base/arena.h"
 #include "base/error.h"
 #include "ir/format.h"
-
-enum { MAX_BUFFERS = 3 }; /* the operands, or the results, of a kernel that XLA calls */
 
 static sw_status malformed(void) {
   return swi_fail(SW_ERR_BACKEND, "XLA made a custom call that swage did not write");
@@ -61,34 +60,31 @@ static sw_status read_type(const ffi_buffer *buffer, swi_type *type) {
                        (sw_ints){(int)buffer->rank, buffer->dims});
 }
 
-typedef struct {
-  swi_type types[MAX_BUFFERS];
-  const swi_type *pointers[MAX_BUFFERS];
-} type_list;
-
-static sw_status read_types(const ffi_buffers *list, type_list *types) {
-  if (list->size > MAX_BUFFERS) return malformed();
+/* NULL on failure. */
+static const swi_type **read_types(const ffi_buffers *list, swi_arena *arena) {
+  swi_type *types = swi_arena_alloc(arena, (size_t)list->size, sizeof *types);
+  const swi_type **pointers = swi_arena_alloc(arena, (size_t)list->size, sizeof *pointers);
+  if (!types || !pointers) return NULL;
   for (int i = 0; i < list->size; i++) {
-    SWI_TRY(read_type(list->buffers[i], &types->types[i]));
-    types->pointers[i] = &types->types[i];
+    if (read_type(list->buffers[i], &types[i]) != SW_OK) return NULL;
+    pointers[i] = &types[i];
   }
-  return SW_OK;
+  return pointers;
 }
 
-static sw_status run_kernel(const ffi_frame *frame) {
+static sw_status run_kernel(const ffi_frame *frame, swi_arena *arena) {
   swi_params params = {0};
-  type_list in_types, out_types;
-  swi_buffer *in[MAX_BUFFERS], *out[MAX_BUFFERS];
+  swi_buffer **in = swi_arena_alloc(arena, (size_t)frame->args.size, sizeof *in);
+  swi_buffer **out = swi_arena_alloc(arena, (size_t)frame->rets.size, sizeof *out);
   swi_kernel_args args = {.params = &params,
                           .n_in = (int)frame->args.size,
                           .n_out = (int)frame->rets.size,
-                          .in_types = in_types.pointers,
-                          .out_types = out_types.pointers,
+                          .in_types = read_types(&frame->args, arena),
+                          .out_types = read_types(&frame->rets, arena),
                           .in = in,
                           .out = out};
+  if (!in || !out || !args.in_types || !args.out_types) return swi_failure();
   SWI_TRY(read_attributes(frame, &args.prim, &params));
-  SWI_TRY(read_types(&frame->args, &in_types));
-  SWI_TRY(read_types(&frame->rets, &out_types));
 
   for (int i = 0; i < args.n_in; i++) {
     in[i] = swi_byte_size(args.in_types[i])
@@ -105,6 +101,13 @@ static sw_status run_kernel(const ffi_frame *frame) {
     swi_buffer_release(out[i]);
   }
   return SW_OK;
+}
+
+static sw_status call_kernel(const ffi_frame *frame) {
+  swi_arena arena = {0};
+  sw_status status = run_kernel(frame, &arena);
+  swi_arena_free(&arena);
+  return status;
 }
 
 static sw_status read_print(const ffi_frame *frame, swi_type *type, swi_params *params) {
@@ -180,7 +183,7 @@ static ffi_error *handle(const ffi_frame *frame, sw_status (*work)(const ffi_fra
   return frame->api->error_create(&error);
 }
 
-static ffi_error *handle_kernel(ffi_frame *frame) { return handle(frame, run_kernel); }
+static ffi_error *handle_kernel(ffi_frame *frame) { return handle(frame, call_kernel); }
 static ffi_error *handle_cpu_print(ffi_frame *frame) { return handle(frame, print_from_cpu); }
 static ffi_error *handle_gpu_print(ffi_frame *frame) { return handle(frame, print_from_gpu); }
 
