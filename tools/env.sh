@@ -95,7 +95,7 @@ need_r() {
 }
 
 # pip_install PYTHON ARGUMENT...: the user's settings of pip say where packages come from, but not
-# where they go. r/R/install.R does the same.
+# where they go. r/inst/plugins/install.py does the same.
 pip_install() {
   env -u PIP_PREFIX -u PIP_ROOT -u PIP_TARGET \
     PIP_REQUIRE_VIRTUALENV=0 PIP_REQUIRE_VENV=0 PIP_DRY_RUN=0 PIP_ROOT_USER_ACTION=ignore \

@@ -25,9 +25,8 @@ install_swage <- function(platform = "cpu") {
   if (!is_string(platform) || !platform %in% c("cpu", "cuda")) {
     refuse("install_swage", "`platform` must be \"cpu\" or \"cuda\"")
   }
-  requirements <- system.file("plugins", paste0(platform, ".txt"), package = "swage")
   folder <- file.path(library_info("install_swage")$cache, "plugins", platform)
-  if (!has_wheels(folder, requirements)) install_wheels(folder, requirements)
+  run_installer(platform, folder)
   message("XLA's ", platform, " plugin is in ", folder)
 }
 
@@ -41,45 +40,15 @@ install_anvl <- function(backend = active_backend(), ...) {
   invisible()
 }
 
-has_wheels <- function(folder, requirements) {
-  pins <- sub(" .*", "", grep("^[a-z0-9-]+==", readLines(requirements), value = TRUE))
-  all(dir.exists(file.path(folder, paste0(sub("==", "-", chartr("-", "_", pins)), ".dist-info"))))
-}
-
-fail_install <- function(...) {
-  refuse("install_swage", ..., kind = "unavailable")
-}
-
-# The user's settings of pip say where packages come from, but not where they go.
-pip_install <- function(arguments) {
+# The script prints why it failed, if it knows.
+run_installer <- function(platform, folder) {
+  fail <- function(...) refuse("install_swage", ..., kind = "unavailable")
   python <- Filter(nzchar, Sys.which(c("python3", "python")))
-  if (!length(python)) fail_install("needs Python with pip, and there is no python3 on the PATH")
-  status <- system2(
-    python[[1L]],
-    shQuote(c("-m", "pip", "install", "--disable-pip-version-check", "--no-user", arguments)),
-    env = c("PIP_REQUIRE_VIRTUALENV=0", "PIP_REQUIRE_VENV=0", "PIP_DRY_RUN=0",
-            "PIP_ROOT_USER_ACTION=ignore")
-  )
-  if (status != 0L) fail_install("pip ended with status ", status, ", and nothing was installed")
-}
-
-# The folder appears by a rename, so that nothing ever loads half a plugin.
-install_wheels <- function(folder, requirements) {
-  staging <- tempfile(paste0(basename(folder), "."), dirname(folder))
-  if (!dir.create(staging, showWarnings = FALSE, recursive = TRUE, mode = "0700")) {
-    fail_install("cannot write to ", dirname(folder))
-  }
-  on.exit(unlink(staging, recursive = TRUE))
-  fetched <- file.path(staging, "new")
-  pip_install(c(
-    "--no-deps", "--no-compile", "--only-binary", ":all:", "--require-hashes", "-r", requirements,
-    "--prefix=", "--root=/", "--target", fetched
-  ))
-  # Another process may have been quicker.
-  if (!has_wheels(folder, requirements)) {
-    if (file.exists(folder)) file.rename(folder, file.path(staging, "old"))
-    if (!file.rename(fetched, folder)) fail_install("cannot write to ", folder)
-  }
+  if (!length(python)) fail("needs Python with pip, and there is no python3 on the PATH")
+  files <- system.file("plugins", c("install.py", paste0(platform, ".txt")), package = "swage")
+  reason <- suppressWarnings(system2(python[[1L]], shQuote(c(files, folder)), stdout = TRUE))
+  if (is.null(attr(reason, "status"))) return(invisible())
+  fail(if (length(reason)) paste(reason, collapse = "\n") else "the installer did not finish")
 }
 
 #' @rdname install_swage

@@ -18,7 +18,7 @@ cache_is /home/u/.cache/swage XDG_CACHE_HOME=relative
 cache_is /home/u/x 'SWAGE_CACHE_DIR=~/x'
 cache_is "$work/x" SWAGE_CACHE_DIR=x
 
-python3 "$SWAGE_ROOT/r/tests/testthat/fixtures/make_wheel.py" "$work"
+python3 tests/tools/make_wheel.py "$work"
 export PIP_NO_INDEX=1 PIP_FIND_LINKS=$work PIP_USER=1 PIP_REQUIRE_VIRTUALENV=1 PIP_DRY_RUN=1 \
   PIP_PREFIX=$work/astray PIP_ROOT=$work/astray PIP_TARGET=$work/astray
 
@@ -27,7 +27,16 @@ PATH=$(python3 -c 'import sys; print(sys.base_prefix)')/bin:$PATH \
   tools/plugin.sh cpu "$work/requirements.txt" "$work/plugin"
 [[ $(<"$work/plugin/plugin.txt") == installed ]]
 
-# Into one, as for the tests' own packages.
+# A wheel with another hash is refused, and leaves nothing behind.
+printf 'stand-in==1 --hash=sha256:%064d\n' 0 >"$work/wrong.txt"
+if tools/plugin.sh cpu "$work/wrong.txt" "$work/refused/plugin" 2>"$work/log"; then
+  die "a wheel with the wrong hash was installed"
+fi
+grep -q 'DO NOT MATCH THE HASHES' "$work/log"
+grep -q '^error: pip ended with status 1' "$work/log"
+rmdir "$work/refused"
+
+# Into a virtual environment, as for the tests' own packages.
 python3 -m venv "$work/venv"
 pip_install "$work/venv/bin/python3" -r "$work/requirements.txt"
 [[ $(cat "$work"/venv/lib/*/site-packages/plugin.txt) == installed && ! -e $work/astray ]]

@@ -34,17 +34,14 @@ test_that("swage_info() and swage_threads() report", {
 })
 
 test_that("install_swage() leaves a whole folder or none", {
-  # A stand-in for Python that does what pip would, or fails halfway.
-  bin <- withr::local_tempdir()
-  writeLines(con = file.path(bin, "python3"), c(
-    "#!/bin/sh",
-    "case \"$*\" in *--require-hashes*) ;; *) exit 2 ;; esac",
-    "for target; do :; done",
-    "mkdir -p \"$target/xla_cpu_pjrt-0.0.1.dist-info\"",
-    "exit $PIP_STATUS"
+  # A stand-in for pip that does what it would, or fails halfway.
+  modules <- withr::local_tempdir()
+  writeLines(con = file.path(modules, "pip.py"), c(
+    "import os, sys",
+    "os.makedirs(sys.argv[-1] + '/xla_cpu_pjrt-0.0.1.dist-info')",
+    "sys.exit(int(os.environ['PIP_STATUS']))"
   ))
-  Sys.chmod(file.path(bin, "python3"), "755")
-  withr::local_path(bin)
+  withr::local_envvar(PYTHONPATH = modules)
   cache <- withr::local_tempdir(pattern = "a cache")
   withr::local_envvar(SWAGE_CACHE_DIR = cache, PIP_STATUS = 1)
   expect_refused(install_swage(), "pip ended with status 1", "swage_error_unavailable")
@@ -56,18 +53,9 @@ test_that("install_swage() leaves a whole folder or none", {
   expect_identical(dir(file.path(cache, "plugins")), c("cpu", "cuda"))
 })
 
-test_that("a plugin goes to its folder whatever pip's settings say", {
-  work <- withr::local_tempdir()
-  system2("python3", shQuote(c(test_path("fixtures", "make_wheel.py"), work)))
-  # Outside a virtual environment, as for most users.
-  base <- system2("python3", c("-c", shQuote("import sys; print(sys.base_prefix)")), stdout = TRUE)
-  withr::local_path(file.path(base, "bin"))
-  astray <- file.path(work, "astray")
-  withr::local_envvar(
-    PIP_NO_INDEX = 1, PIP_FIND_LINKS = work, PIP_QUIET = 1, PIP_USER = 1,
-    PIP_REQUIRE_VIRTUALENV = 1, PIP_PREFIX = astray, PIP_ROOT = astray, PIP_TARGET = astray
-  )
-  install_wheels(file.path(work, "cpu"), file.path(work, "requirements.txt"))
-  expect_identical(readLines(file.path(work, "cpu", "plugin.txt")), "installed")
-  expect_false(file.exists(astray))
+test_that("install_swage() says what it lacks", {
+  withr::local_envvar(SWAGE_CACHE_DIR = withr::local_tempfile(lines = "a file, not a folder"))
+  expect_refused(install_swage(), "cannot write to", "swage_error_unavailable")
+  withr::local_envvar(PATH = withr::local_tempdir())
+  expect_refused(install_swage(), "needs Python with pip", "swage_error_unavailable")
 })
