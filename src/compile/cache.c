@@ -1,6 +1,12 @@
-/* The cache of a jitted function: a list per back end, most recently used first. */
+/* The cache of a jitted function: per back end, a list with the most recently used first, whose
+ * last entry is evicted when it is full (LRU). The search is linear, which suits a function that
+ * is called again and again with the same few keys, and a hash rejects the others at once.
+ *
+ * Nothing is compiled under the lock. So two threads that miss on one key both compile, and the
+ * later entry replaces the earlier. */
 #include "compile/cache.h"
 
+#include <assert.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -105,6 +111,7 @@ sw_status swi_cache_add(swi_cache *cache, const swi_key *key, sw_value executabl
   added->executable = swi_retain(executable);
   added->process = compiled->backend == SW_PJRT ? getpid() : 0;
 
+  assert(cache->capacity > 0);
   swi_lock(SWI_LOCK_JIT_CACHES);
   entry **link = &cache->recent[key->backend];
   entry *replaced = unlink_entry(link, key);

@@ -1,6 +1,6 @@
 /* A jitted function's executables, by key. The least recently used goes first. */
-#ifndef SWI_TRANSFORM_CACHE_H
-#define SWI_TRANSFORM_CACHE_H
+#ifndef SWI_COMPILE_CACHE_H
+#define SWI_COMPILE_CACHE_H
 
 #include "runtime/array.h"
 

@@ -1,6 +1,6 @@
 /* Executables: a graph compiled for one device by one back end. */
-#ifndef SWI_TRANSFORM_COMPILE_H
-#define SWI_TRANSFORM_COMPILE_H
+#ifndef SWI_COMPILE_COMPILE_H
+#define SWI_COMPILE_COMPILE_H
 
 #include <swage/jit.h>
 

@@ -1,4 +1,10 @@
-/* Running an executable, and describing one. */
+/* Running an executable, and describing one. This is the calling convention between values and a
+ * back end's program, which knows only buffers:
+ *
+ *   inputs and constants   ==>   row-major buffers on the device   ==>   program   ==>   new arrays
+ *
+ * A bare input takes the dtype that the trace settled on. The types are assumed to be the
+ * graph's: jit has matched them through its key, and sw_execute() checks them. */
 #include <swage/settings.h>
 
 #include "compile/compile.h"

@@ -1,4 +1,14 @@
-/* Jitted functions: from an argument to its key, and from the key to an executable. */
+/* Just-in-time compilation: a function is specialised to the types of its argument at the first
+ * call that has them. The argument is abstracted to a key, which keeps its structure, shapes,
+ * dtypes and static values, and drops the elements of its arrays.
+ *
+ *   f(f32[3])   a miss: trace f, compile, add to the cache, run
+ *   f(f32[3])   a hit, whatever the elements: run
+ *   f(f32[4])   a miss
+ *
+ * So a hit never calls f, which is assumed to give the same graph for the same key. A miss is a
+ * task (runtime/task.h), so that a binding can call its own function. Inside a trace there is no
+ * cache: the function's statements join that trace. */
 #include <string.h>
 
 #include "compile/cache.h"

@@ -1,4 +1,11 @@
-/* Running a piece of eager work as one program. */
+/* Staging: running eager work as one program. The work is traced, compiled and run once, so that
+ * it gets what a kernel at a time cannot give: dead code is removed, temporaries are freed at
+ * their last use, and a primitive that the device lacks is decomposed.
+ *
+ *   swi_stage(body)   outside a trace   ==>   run(compile(trace(body)))
+ *                     inside one        ==>   body()
+ *
+ * So `body` takes its operands by closing over them, and must not read their elements. */
 #include "compile/compile.h"
 
 static sw_status run_staged(int n_out, swi_body body, void *context, sw_value *out) {

@@ -1,4 +1,13 @@
-/* Choosing the dtype that operands share, and bringing them to it. */
+/* Type promotion: choosing the dtype that operands share, and converting them to it, since
+ * primitives take operands of one dtype. Arrays decide, by the join of their dtypes. A bare
+ * value is weakly typed: it counts only if its category (bool, integer, float) is higher than
+ * theirs.
+ *
+ *   i32 + f32   ==>   f32
+ *   f32 + 2.5   ==>   f32
+ *   i32 + 2.5   ==>   the default float
+ *
+ * The common dtype depends on a census of the operands, and so not on their order. */
 #include "runtime/promote.h"
 
 #include "runtime/ensure.h"

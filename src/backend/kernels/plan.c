@@ -1,7 +1,17 @@
-/* Making a graph ready for walking. */
+/* Planning: all that the interpreter (walk.c) can decide before it sees data. Each statement
+ * gets its kernel, each node a slot for its buffer, and a backward liveness analysis marks last
+ * uses (*):
+ *
+ *   a = exp(x)            slot 1 = exp(slot 0)
+ *   b = add(a, x)   ==>   slot 2 = add(slot 1*, slot 0*)
+ *   return b              return slot 2*
+ *
+ * A last use gives its buffer up. So `add` writes over an operand, and no temporary outlives its
+ * last reader. One pass is enough because the graph is in SSA form, with each node defined
+ * before it is used, and because a sub-graph reads nothing but its own inputs. */
 #include "backend/kernels/plan.h"
 
-#include "ir/nesting.h"
+#include <assert.h>
 
 enum {
   LARGE_FILL = 1024, /* elements, from which a fill is cheaper as a view */
@@ -44,7 +54,7 @@ static void raise_to(size_t *need, size_t amount) {
 
 sw_status swi_plan_subgraphs(swi_plans *plans, swi_step *step, swi_needs *needs) {
   const swi_kernel_args *args = &step->args;
-  swi_graph *graphs[2];
+  swi_graph *graphs[SWI_MAX_SUBGRAPHS];
   int count = swi_subgraphs(&(swi_stmt){.prim = args->prim, .params = args->params}, graphs);
   size_t operands = (size_t)args->n_in + (size_t)args->n_out;
   raise_to(&needs->operands, operands);
@@ -95,6 +105,7 @@ static void choose_kernel(swi_step *step) {
   step->width = sw_dtype_size(type->dtype);
   if (args->prim == SWI_FILL && step->count >= LARGE_FILL) step->kernel.run = swi_kernel_lazy_fill;
   if (step->kernel.run != swi_kernel_elementwise || step->count > SWI_LOOP_SERIAL) return;
+  assert(args->n_in <= 3); /* as many as a swi_loop takes */
   step->loop = swi_loop_for(args->prim, args->in_types[args->n_in - 1]->dtype, type->dtype);
   for (int i = 0; i < args->n_in; i++)
     step->uses[i].reusable = step->uses[i].last && swi_byte_size(args->in_types[i]) == step->size;

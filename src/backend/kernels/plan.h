@@ -5,7 +5,7 @@
 
 #include "backend/kernels/loops.h"
 #include "backend/kernels/table.h"
-#include "ir/graph.h"
+#include "ir/nesting.h"
 
 typedef struct swi_plan swi_plan;
 
@@ -34,8 +34,8 @@ typedef struct {
   size_t size, width;     /* in bytes: of the result, and of an element */
   int64_t cost;           /* roughly, in elements touched */
   swi_use *uses;
-  int *results;            /* slots */
-  const swi_plan *subs[2]; /* of its sub-graphs, in the order of swi_subgraphs() */
+  int *results;                            /* slots */
+  const swi_plan *subs[SWI_MAX_SUBGRAPHS]; /* in the order of swi_subgraphs() */
 } swi_step;
 
 /* What running a plan or a step needs, the plans within it included. */

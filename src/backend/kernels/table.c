@@ -1,6 +1,14 @@
-/* Which kernel runs a primitive, and the steps that come before and after every kernel. */
+/* Dispatch: the table from a primitive to its kernel, and the steps that surround every kernel.
+ * A kernel is a precompiled function that runs one primitive on whole arrays.
+ *
+ *   sort(x), x a transposed view   ==>   t = a row-major copy of x; swi_kernel_sort(t); release t
+ *
+ * So a kernel may assume that its result is not empty, and, unless its row says that it takes
+ * views, that its operands are row-major. It also assumes that inference has accepted their
+ * types. */
 #include "backend/kernels/table.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "ir/failure.h"
@@ -99,7 +107,9 @@ sw_status swi_kernel_apply(swi_kernel_info kernel, const swi_kernel_args *args) 
   for (int i = 0; i < args->n_out; i++) args->out[i] = NULL;
   sw_status status = prepare_and_run(kernel, args);
   for (int i = 0; i < args->n_in; i++) swi_buffer_release(args->in[i]);
-  for (int i = 0; i < args->n_out && status != SW_OK; i++) {
+  for (int i = 0; i < args->n_out; i++) {
+    assert(args->out[i] || status != SW_OK);
+    if (status == SW_OK) continue;
     swi_buffer_release(args->out[i]);
     args->out[i] = NULL;
   }

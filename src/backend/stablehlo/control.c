@@ -1,8 +1,15 @@
-/* Lowering branches and loops. Regions read their captures from the enclosing function. Where a
- * statement prints, the token travels last among the values that it carries.
+/* Lowering branches and loops to operations with regions. A region may read the values of the
+ * function around it, so captures need not be carried. StableHLO has no scan, which becomes a
+ * counted loop:
  *
- * XLA runs a loop faster inside a function marked xla_cpu_small_call, but ends the process on some
- * such functions. So it is left to choose those loops itself. */
+ *   c, ys = scan(body, c0, xs)   ==>   c, ys, t = c0, zeros, 0
+ *                                      while (t < steps) { c, ys[t] = body(c, xs[t]); t += 1 }
+ *
+ * XLA orders operations by dataflow alone. So each print takes a token from the one before, and
+ * a statement with a print in it carries the token as its last value.
+ *
+ * XLA runs a loop faster inside a function marked xla_cpu_small_call, but ends the process on
+ * some such functions. So it is left to choose those loops itself. */
 #include "backend/stablehlo/rules.h"
 
 /* Room for `count` values, followed by the token if the statement prints. */

@@ -1,4 +1,10 @@
-/* Writing the custom calls that hand a statement back to the library. */
+/* Custom calls, by which a running XLA program hands a statement back to the library: a
+ * factorisation or a large product to its kernel, and a print to the printer.
+ *
+ *   q, r = qr(a)   ==>   stablehlo.custom_call @swage_kernel(a) {params = [...], primitive = "qr"}
+ *
+ * The statement travels as attributes, which pjrt/handlers.c reads back. So its parameters must
+ * be integers or lists of them. It may have any number of operands and results. */
 #include <assert.h>
 
 #include "backend/stablehlo/rules.h"

@@ -1,4 +1,12 @@
-/* Fences, which keep XLA's compiler for the CPU from changing what a program computes. */
+/* Fences: operations that change no value, and keep XLA's compiler for the CPU from changing
+ * what a program computes. Its algebraic simplifier treats floats as real numbers, but cannot
+ * see through an optimization barrier:
+ *
+ *   log(exp(x))            is rewritten to x, though exp(x) may have overflowed
+ *   log(barrier(exp(x)))   is left alone
+ *
+ * This relies on the order of XLA's passes in the pinned plugin, which the tests of values
+ * check. */
 #include "backend/stablehlo/rules.h"
 
 swi_hlo_value swi_hlo_barrier(swi_hlo *hlo, swi_hlo_value x) {

@@ -1,4 +1,15 @@
-/* Walking a graph to write its StableHLO module. */
+/* Lowering to StableHLO, the MLIR dialect that XLA reads. Both forms are SSA over arrays of
+ * static shape, so this is one pass in order, in which each statement's rule writes its
+ * operations as text. Types are left out here:
+ *
+ *   b = broadcast(2)         %1 = stablehlo.constant dense<2.0>
+ *   y = mul(x, b)      ==>   %2 = stablehlo.multiply %0, %1
+ *   return y                 return %2
+ *
+ * A module has one function: sub-graphs are written in place, as regions (control.c). The graph
+ * must have been decomposed, and its checks turned into data (transform/checks.h), since XLA
+ * cannot stop a program. */
+#include <assert.h>
 #include <string.h>
 
 #include "backend/stablehlo/rules.h"
@@ -26,6 +37,10 @@ static bool does_nothing(const swi_stmt *stmt) {
   return !stmt->effects;
 }
 
+static inline bool has_type(swi_hlo_value value, const swi_type *type) {
+  return value.dtype == type->dtype && swi_ints_equal(value.shape, swi_shape_of(type));
+}
+
 /* `room` holds the operands, then the results. */
 static void lower_stmt(swi_hlo *hlo, const swi_stmt *stmt, swi_hlo_value *values,
                        swi_hlo_value *room) {
@@ -44,7 +59,10 @@ static void lower_stmt(swi_hlo *hlo, const swi_stmt *stmt, swi_hlo_value *values
     for (int i = 0; i < stmt->n_in; i++) use.in[i] = value_of(hlo, values, stmt->in[i]);
     rule(hlo, &use);
   }
-  for (int i = 0; i < stmt->n_out; i++) values[stmt->out[i].id] = use.out[i];
+  for (int i = 0; i < stmt->n_out; i++) {
+    assert(hlo->failed || has_type(use.out[i], stmt->out[i].type));
+    values[stmt->out[i].id] = use.out[i];
+  }
 }
 
 void swi_hlo_inline(swi_hlo *hlo, const swi_graph *graph, const swi_hlo_value *inputs,
