@@ -52,11 +52,23 @@ static sw_value trace_next_step(sw_value pool, void *data) {
   return results_of(p, &p->steps[p->n_steps], values);
 }
 
+/* A convolution's kernel makes its input anew, with the padding and dilation. */
+static double padded_elements(const swi_stmt *stmt) {
+  const swi_type *x = stmt->in[0]->type;
+  const swi_params *p = stmt->params;
+  double count = (double)(x->shape[0] * x->shape[1]);
+  for (int i = 0; i < x->rank - 2; i++)
+    count *= (double)x->shape[2 + i] * (double)p->convolution.x_dilation.items[i] +
+             fmax(0, (double)(p->convolution.low.items[i] + p->convolution.high.items[i]));
+  return count;
+}
+
 static double work_of(const swi_graph *graph) {
   double work = 1;
   for (int i = 0; i < graph->stmts.count; i++) {
     const swi_stmt *stmt = graph->stmts.items[i];
     for (int j = 0; j < stmt->n_out; j++) work += 1 + (double)swi_element_count(stmt->out[j].type);
+    if (stmt->prim == SWI_CONVOLUTION) work += padded_elements(stmt);
     double steps = stmt->prim == SWI_SCAN ? (double)stmt->params->scan.steps : 4;
     swi_graph *inner[2];
     for (int j = swi_subgraphs(stmt, inner); j--;) work += (1 + steps) * work_of(inner[j]);

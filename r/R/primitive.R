@@ -6,10 +6,13 @@
 #'
 #' * `p[["stablehlo"]]` is a function of the operands by position, then the parameters by name, and
 #'   `output_types` if it has that formal. It gives a list of outputs in terms of other operations:
-#'   `hlo_*()`, `prim_*()` or `nv_*()`. Every back end runs this rule, and without the next one
+#'   `hlo_*()`, `prim_*()` or `nv_*()`. Every back end runs this rule, and without the next two
 #'   derivatives go through it.
 #' * `p[["reverse"]]` comes from `rule_reverse()`. Forward mode and higher orders are derived from
 #'   it.
+#' * `p[["tangent"]]` is the rule for forward mode: a function of `inputs`, `outputs`, `tangents` and
+#'   `params` that gives a list with the tangent of each output, and is linear in `tangents`. Without
+#'   a `"reverse"` rule, reverse mode is derived from it.
 #'
 #' The rules of swage's own primitives, such as `prim_mul[["reverse"]]`, can be read and not set.
 #'
@@ -68,7 +71,7 @@ definition_of <- function(caller, primitive) {
 }
 
 rules_of <- function(caller, primitive, key) {
-  keys <- c("stablehlo", "reverse", "quickr")
+  keys <- c("stablehlo", "reverse", "tangent", "quickr")
   if (!is_string(key) || !key %in% keys) refuse(caller, "a primitive's rules are ", ticks(keys))
   definition_of(caller, primitive)$rules
 }
@@ -137,6 +140,7 @@ graph_desc_add <- function(primitive, args, params = list(), infer_fn, desc = NU
     decompose = decompose_callback(caller, definition[["stablehlo"]]),
     reverse = reverse_callback(caller, reverse, names(args)),
     forward = forward_callback(caller, reverse$forward, names(args)),
+    tangent = tangent_callback(caller, definition[["tangent"]], names(args)),
     args, params, types, device
   )
 }
@@ -189,16 +193,31 @@ reverse_callback <- function(caller, rule, names) {
   }
 }
 
-#' Give a function a gradient of your own
+tangent_callback <- function(caller, rule, names) {
+  force(names)
+  if (is.null(rule)) {
+    return(NULL)
+  }
+  function(call) {
+    inputs <- stats::setNames(call$inputs, names)
+    tangents <- rule(inputs, call$outputs, stats::setNames(call$tangents, names), call$params)
+    rule_result(caller, tangents, "tangent")
+  }
+}
+
+#' Give a function a derivative of your own
 #'
-#' Evaluates `fn` on `args`, and has derivatives use `rule`. That must be linear in `grad`: forward
-#' mode and higher orders are derived from it.
+#' Both evaluate `fn` on `args`, and have derivatives use `rule`. For `prim_custom_gradient()` that
+#' runs backwards, from the result to the arguments, and must be linear in `grad`. For
+#' `prim_custom_tangent()` it runs forwards, and must be linear in `tangents`. Either way, the other
+#' mode and higher orders are derived from it. A derivative in what `fn` closes over is that of `fn`.
 #'
 #' @param args A named list of arrays, R numbers or [trees] of them.
 #' @param fn A function that takes the items of `args` by name.
 #' @param rule A function that takes them too, and by name `out`, the result; `grad`, its cotangent;
 #'   and `required`, a named logical that flags the items whose gradient is needed. It gives a named
-#'   list of those gradients.
+#'   list of those gradients. The rule of `prim_custom_tangent()` takes the items, `out`, and
+#'   `tangents`, a list like `args` with zeros for what is constant. It gives the tangent of `out`.
 #' @param forward Optionally, a function of the items and `required` that stands in for `fn` where
 #'   that is differentiated, and gives `list(out, residuals)`. `rule` then takes `residuals` too.
 #' @return The result of `fn`.
@@ -211,14 +230,19 @@ reverse_callback <- function(caller, rule, names) {
 #'   )
 #' }
 #' gradient(function(x) damp_gradient(x)^2)(3)
+#'
+#' softplus <- function(x) {
+#'   prim_custom_tangent(
+#'     list(x = x),
+#'     fn = function(x) log1p(exp(x)),
+#'     rule = function(x, out, tangents) nv_plogis(x) * tangents$x
+#'   )
+#' }
+#' gradient(softplus)(1000)
 #' @export
 prim_custom_gradient <- function(args, fn, rule, forward = NULL) {
   caller <- "prim_custom_gradient"
-  if (!is_plain_list(args) || !is_uniquely_named(args)) {
-    refuse(caller, "`args` must be a list with distinct names")
-  }
-  check_function(caller, fn)
-  check_function(caller, rule)
+  check_custom(caller, args, fn, rule)
   if (!is.null(forward)) check_function(caller, forward)
 
   call_rule <- function(call) {
@@ -237,4 +261,24 @@ prim_custom_gradient <- function(args, fn, rule, forward = NULL) {
     caller, custom_gradient_begin(caller, args, call_rule, if (!is.null(forward)) call_forward),
     \(traced) invoke(fn, with_namings_of(traced, args))
   )
+}
+
+#' @rdname prim_custom_gradient
+#' @export
+prim_custom_tangent <- function(args, fn, rule) {
+  caller <- "prim_custom_tangent"
+  check_custom(caller, args, fn, rule)
+  call_rule <- \(call) invoke(rule, c(call$args, call[c("out", "tangents")]))
+  run_task(
+    caller, custom_tangent_begin(caller, args, call_rule),
+    \(traced) invoke(fn, with_namings_of(traced, args))
+  )
+}
+
+check_custom <- function(caller, args, fn, rule) {
+  if (!is_plain_list(args) || !is_uniquely_named(args)) {
+    refuse(caller, "`args` must be a list with distinct names")
+  }
+  check_function(caller, fn)
+  check_function(caller, rule)
 }

@@ -2380,14 +2380,18 @@ graph_gradient <- function(caller, graph, wrt) {
   .Call(C_call, "graph_gradient", list(caller, graph, wrt))
 }
 
-apply_primitive <- function(caller, name, decompose, reverse, forward, args, params, types,
+apply_primitive <- function(caller, name, decompose, reverse, forward, tangent, args, params, types,
                             device) {
   .Call(
     C_call, "apply_primitive",
-    list(caller, name, decompose, reverse, forward, args, params, types, device)
+    list(caller, name, decompose, reverse, forward, tangent, args, params, types, device)
   )
 }
 
 custom_gradient_begin <- function(caller, args, rule, forward) {
   .Call(C_call, "custom_gradient_begin", list(caller, args, rule, forward))
+}
+
+custom_tangent_begin <- function(caller, args, rule) {
+  .Call(C_call, "custom_tangent_begin", list(caller, args, rule))
 }

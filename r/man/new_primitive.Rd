@@ -71,10 +71,13 @@ it, \code{self} is the primitive's definition. Rules are set afterwards, by refe
 \itemize{
 \item \code{p[["stablehlo"]]} is a function of the operands by position, then the parameters by name, and
 \code{output_types} if it has that formal. It gives a list of outputs in terms of other operations:
-\verb{hlo_*()}, \verb{prim_*()} or \verb{nv_*()}. Every back end runs this rule, and without the next one
+\verb{hlo_*()}, \verb{prim_*()} or \verb{nv_*()}. Every back end runs this rule, and without the next two
 derivatives go through it.
 \item \code{p[["reverse"]]} comes from \code{rule_reverse()}. Forward mode and higher orders are derived from
 it.
+\item \code{p[["tangent"]]} is the rule for forward mode: a function of \code{inputs}, \code{outputs}, \code{tangents} and
+\code{params} that gives a list with the tangent of each output, and is linear in \code{tangents}. Without
+a \code{"reverse"} rule, reverse mode is derived from it.
 }
 
 The rules of swage's own primitives, such as \code{prim_mul[["reverse"]]}, can be read and not set.

@@ -2,9 +2,12 @@
 % Please edit documentation in R/primitive.R
 \name{prim_custom_gradient}
 \alias{prim_custom_gradient}
-\title{Give a function a gradient of your own}
+\alias{prim_custom_tangent}
+\title{Give a function a derivative of your own}
 \usage{
 prim_custom_gradient(args, fn, rule, forward = NULL)
+
+prim_custom_tangent(args, fn, rule)
 }
 \arguments{
 \item{args}{A named list of arrays, R numbers or \link{trees} of them.}
@@ -13,7 +16,8 @@ prim_custom_gradient(args, fn, rule, forward = NULL)
 
 \item{rule}{A function that takes them too, and by name \code{out}, the result; \code{grad}, its cotangent;
 and \code{required}, a named logical that flags the items whose gradient is needed. It gives a named
-list of those gradients.}
+list of those gradients. The rule of \code{prim_custom_tangent()} takes the items, \code{out}, and
+\code{tangents}, a list like \code{args} with zeros for what is constant. It gives the tangent of \code{out}.}
 
 \item{forward}{Optionally, a function of the items and \code{required} that stands in for \code{fn} where
 that is differentiated, and gives \code{list(out, residuals)}. \code{rule} then takes \code{residuals} too.}
@@ -22,8 +26,10 @@ that is differentiated, and gives \code{list(out, residuals)}. \code{rule} then 
 The result of \code{fn}.
 }
 \description{
-Evaluates \code{fn} on \code{args}, and has derivatives use \code{rule}. That must be linear in \code{grad}: forward
-mode and higher orders are derived from it.
+Both evaluate \code{fn} on \code{args}, and have derivatives use \code{rule}. For \code{prim_custom_gradient()} that
+runs backwards, from the result to the arguments, and must be linear in \code{grad}. For
+\code{prim_custom_tangent()} it runs forwards, and must be linear in \code{tangents}. Either way, the other
+mode and higher orders are derived from it. A derivative in what \code{fn} closes over is that of \code{fn}.
 }
 \examples{
 damp_gradient <- function(x) {
@@ -34,4 +40,13 @@ damp_gradient <- function(x) {
   )
 }
 gradient(function(x) damp_gradient(x)^2)(3)
+
+softplus <- function(x) {
+  prim_custom_tangent(
+    list(x = x),
+    fn = function(x) log1p(exp(x)),
+    rule = function(x, out, tangents) nv_plogis(x) * tangents$x
+  )
+}
+gradient(softplus)(1000)
 }

@@ -2679,11 +2679,12 @@ static SEXP run_apply_primitive(SEXP arguments) {
   sw_fn decompose = swr_arg_callback(VECTOR_ELT(arguments, 2), "decompose");
   sw_fn reverse = swr_arg_callback(VECTOR_ELT(arguments, 3), "reverse");
   sw_fn forward = swr_arg_callback(VECTOR_ELT(arguments, 4), "forward");
-  sw_value args = swr_arg_dots(VECTOR_ELT(arguments, 5), "args");
-  sw_value params = swr_arg_items(VECTOR_ELT(arguments, 6), "params");
-  sw_value types = swr_arg_mixed(VECTOR_ELT(arguments, 7), "types");
-  swr_arg_device(VECTOR_ELT(arguments, 8), "device");
-  return SWR_RESULT(sw_primitive_apply( sw_primitive_new(name, SW_OPTIONS(sw_primitive_rules, .decompose = decompose, .reverse = reverse, .forward = forward)), args, params, types));
+  sw_fn tangent = swr_arg_callback(VECTOR_ELT(arguments, 5), "tangent");
+  sw_value args = swr_arg_dots(VECTOR_ELT(arguments, 6), "args");
+  sw_value params = swr_arg_items(VECTOR_ELT(arguments, 7), "params");
+  sw_value types = swr_arg_mixed(VECTOR_ELT(arguments, 8), "types");
+  swr_arg_device(VECTOR_ELT(arguments, 9), "device");
+  return SWR_RESULT(sw_primitive_apply( sw_primitive_new(name, SW_OPTIONS(sw_primitive_rules, .decompose = decompose, .reverse = reverse, .forward = forward, .tangent = tangent)), args, params, types));
 }
 
 static SEXP run_custom_gradient_begin(SEXP arguments) {
@@ -2692,6 +2693,13 @@ static SEXP run_custom_gradient_begin(SEXP arguments) {
   sw_fn rule = swr_arg_callback(VECTOR_ELT(arguments, 2), "rule");
   sw_fn forward = swr_arg_callback(VECTOR_ELT(arguments, 3), "forward");
   return SWR_RESULT(sw_custom_gradient_begin(args, rule, forward));
+}
+
+static SEXP run_custom_tangent_begin(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value args = swr_arg_mixed(VECTOR_ELT(arguments, 1), "args");
+  sw_fn rule = swr_arg_callback(VECTOR_ELT(arguments, 2), "rule");
+  return SWR_RESULT(sw_custom_tangent_begin(args, rule));
 }
 
 const swr_row swr_rows[] = {
@@ -3117,7 +3125,8 @@ const swr_row swr_rows[] = {
     {"is_restored", true, 1, run_is_restored},
     {"call_graph", false, 3, run_call_graph},
     {"graph_gradient", false, 3, run_graph_gradient},
-    {"apply_primitive", false, 9, run_apply_primitive},
+    {"apply_primitive", false, 10, run_apply_primitive},
     {"custom_gradient_begin", false, 4, run_custom_gradient_begin},
+    {"custom_tangent_begin", false, 3, run_custom_tangent_begin},
     {0},
 };

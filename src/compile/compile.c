@@ -210,7 +210,7 @@ static sw_value lower(sw_value graph, const char *name, sw_ints donate, sw_platf
   /* Rewriting removes the checks that cannot fail, and keeps the constants that the caller knows.
    */
   const swi_closed *closed =
-      swi_closed_of(simplified(swi_decompose(graph, SWI_KEEP_NO_FACTORISATIONS), SW_PASS_REWRITE));
+      swi_closed_of(simplified(swi_decompose_for_platform(graph), SW_PASS_REWRITE));
   const int *aliases = closed ? find_aliases(closed, donate) : NULL;
   if (!aliases) return swi_poison();
   swi_checks checks = {0};

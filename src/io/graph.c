@@ -65,10 +65,9 @@ static sw_value describe_field(const swi_field *field, const swi_params *params)
   }
   case SWI_FIELD_SCALAR: return sw_bare(&params->fill.value, params->fill.dtype, SW_NONE);
   case SWI_FIELD_TEXT: return sw_text(SWI_FIELD(char *, params, field));
-  case SWI_FIELD_GRAPH: return describe_subgraph(SWI_FIELD(swi_graph *, params, field));
-  case SWI_FIELD_OPAQUE: break;
+  case SWI_FIELD_GRAPH: break;
   }
-  return sw_text(params->opaque.op->name);
+  return describe_subgraph(SWI_FIELD(swi_graph *, params, field));
 }
 
 /* Gives nodes their positions in the description, as it meets them. */

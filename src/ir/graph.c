@@ -31,7 +31,7 @@ void swi_graph_release(swi_graph *graph) {
     const swi_stmt *stmt = graph->stmts.items[i];
     swi_graph *inner[2];
     for (int j = swi_subgraphs(stmt, inner); j--;) swi_graph_release(inner[j]);
-    if (stmt->prim == SWI_OPAQUE) swi_opaque_release(stmt->params->opaque.op);
+    if (stmt->prim == SWI_CALL) swi_attachment_release(stmt->params->call.attachment);
   }
   swi_free(graph->inputs.items);
   swi_free(graph->outputs.items);
@@ -108,11 +108,6 @@ static const swi_params *copy_params(swi_graph *graph, swi_prim prim, const swi_
   return copy;
 }
 
-static bool has_own_effects(const swi_stmt *stmt) {
-  if (stmt->prim != SWI_OPAQUE) return swi_has_trait(stmt->prim, SWI_TRAIT_EFFECT);
-  return stmt->params->opaque.op->effects && !stmt->params->opaque.quiet;
-}
-
 /* Makes a complete statement the graph's last, and takes hold of what its parameters refer to. */
 static const swi_stmt *append(swi_graph *graph, swi_stmt *stmt) {
   swi_graph *inner[2];
@@ -125,13 +120,13 @@ static const swi_stmt *append(swi_graph *graph, swi_stmt *stmt) {
     }
   if (!SWI_PUSH(&graph->stmts, stmt)) return NULL;
 
-  stmt->effects = has_own_effects(stmt);
+  stmt->effects = swi_has_trait(stmt->prim, SWI_TRAIT_EFFECT);
   for (int i = 0; i < n_inner; i++) {
     swi_graph_retain(inner[i]);
     stmt->effects |= inner[i]->effects;
     if (graph->depth <= inner[i]->depth) graph->depth = inner[i]->depth + 1;
   }
-  if (stmt->prim == SWI_OPAQUE) atomic_fetch_add(&stmt->params->opaque.op->references, 1);
+  if (stmt->prim == SWI_CALL) atomic_fetch_add(&stmt->params->call.attachment->references, 1);
   graph->effects |= stmt->effects;
   return stmt;
 }

@@ -28,6 +28,12 @@ swi_nesting swi_nesting_of(const swi_stmt *stmt) {
                          .n_captures = p->scan.n_captures,
                          .loops = true,
                          .steps = p->scan.steps};
+  case SWI_CALL:
+    return (swi_nesting){.count = 1,
+                         .graphs = {p->call.graph},
+                         .n_captures = p->call.n_captures,
+                         .sealed = p->call.attachment->sealed,
+                         .steps = 1};
   default: return (swi_nesting){0};
   }
 }
@@ -48,6 +54,8 @@ swi_params swi_renest(const swi_stmt *stmt, const swi_nesting *nesting) {
   case SWI_SCAN:
     return (swi_params){
         .scan = {graphs[0], p.scan.steps, p.scan.reverse, nesting->n_carry, nesting->n_captures}};
+  case SWI_CALL:
+    return (swi_params){.call = {p.call.name, graphs[0], nesting->n_captures, p.call.attachment}};
   default: assert(nesting->count == 0); return p;
   }
 }

@@ -23,6 +23,7 @@ typedef struct {
   int n_stacks;    /* operands of which each step takes one slice along axis 0 */
   int n_captures;  /* trailing operands: what the graphs closed over */
   bool loops;
+  bool sealed;   /* a pass may neither drop its operands and results, nor tell them apart */
   int64_t steps; /* of a loop without a test; else 1 */
 } swi_nesting;
 

@@ -9,20 +9,15 @@
 
 typedef struct swi_graph swi_graph;
 
-/* An operation that back ends do not know: a user's primitive, a custom gradient, a linear map that
- * awaits transposition. The transform that made it embeds this as its first member, and the
- * decompose pass replaces it before any back end runs. */
-typedef struct swi_opaque {
+/* What a call carries besides its graph: the rules of transform/call.h, of which the IR knows only
+ * this first member. Graphs hold references to it. */
+typedef struct swi_attachment {
   atomic_int references;
-  const struct swi_opaque_rules *rules; /* see transform/opaque.h */
-  const char *name;
-  int n_results;
-  const swi_type *result_types;
-  bool effects; /* what replaces it may print or check */
-  void (*destroy)(struct swi_opaque *);
-} swi_opaque;
+  bool sealed; /* its rules read the operands and results, so they must stay as they are */
+  void (*destroy)(struct swi_attachment *);
+} swi_attachment;
 
-void swi_opaque_release(swi_opaque *opaque);
+void swi_attachment_release(swi_attachment *attachment);
 
 enum { SWI_MAX_CHECK_VALUES = 2 };
 
@@ -129,11 +124,21 @@ typedef union swi_params {
     sw_dtype bare;
     int convention;
   } print;
-  /* If `quiet`, what replaces it loses its effects. */
+  /* (arguments, captures) to the outputs of `graph`, which takes them all. */
   struct {
-    swi_opaque *op;
-    bool quiet;
-  } opaque;
+    const char *name;
+    swi_graph *graph;
+    int n_captures;
+    swi_attachment *attachment;
+  } call;
+  /* A value that cannot be computed. It is dropped like any other if nothing reads it. Otherwise
+   * compiling or transposing it fails with `status` and `message`. */
+  struct {
+    sw_dtype dtype;
+    sw_ints shape;
+    int status;
+    const char *message;
+  } missing;
 } swi_params;
 
 /* Each member of swi_params has a list of fields, so that one piece of code copies, compares or
@@ -148,8 +153,7 @@ typedef enum {
   SWI_FIELD_DTYPE,
   SWI_FIELD_SCALAR, /* of the dtype in params->fill */
   SWI_FIELD_TEXT,
-  SWI_FIELD_GRAPH,
-  SWI_FIELD_OPAQUE
+  SWI_FIELD_GRAPH
 } swi_field_kind;
 
 typedef struct {
@@ -161,7 +165,7 @@ typedef struct {
 #define SWI_FIELD(T, params, field) (*(T const *)((const char *)(params) + (field)->offset))
 
 uint64_t swi_params_hash(uint64_t hash, const swi_field *fields, const swi_params *params);
-/* Graphs and opaque operations are equal only to themselves. */
+/* A graph is equal only to itself. */
 bool swi_params_equal(const swi_field *fields, const swi_params *a, const swi_params *b);
 
 #endif

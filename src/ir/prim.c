@@ -53,7 +53,10 @@ FIELDS(scan, NAMED("body", GRAPH, scan.body), NAMED("steps", SIZE, scan.steps),
        NAMED("reverse", BOOL, scan.reverse), NAMED("n_carry", INT, scan.n_carry),
        NAMED("n_captures", INT, scan.n_captures));
 FIELDS(print, NAMED("bare", DTYPE, print.bare), NAMED("convention", INT, print.convention));
-FIELDS(opaque, NAMED("op", OPAQUE, opaque.op), NAMED("quiet", BOOL, opaque.quiet));
+FIELDS(call, NAMED("name", TEXT, call.name), NAMED("graph", GRAPH, call.graph),
+       NAMED("n_captures", INT, call.n_captures));
+FIELDS(missing, NAMED("shape", INTS, missing.shape), NAMED("dtype", DTYPE, missing.dtype),
+       NAMED("message", TEXT, missing.message));
 
 /* The names in the table's last column. */
 enum {
@@ -64,7 +67,8 @@ enum {
   ROUTINE = SWI_TRAIT_ROUTINE,
   MATRIX = SWI_TRAIT_MATRIX,
   EFFECT = SWI_TRAIT_EFFECT,
-  NESTS = SWI_TRAIT_NESTS
+  NESTS = SWI_TRAIT_NESTS,
+  INTERIM = SWI_TRAIT_INTERIM
 };
 
 const swi_prim_info swi_prims[SWI_PRIM_COUNT] = {
@@ -79,8 +83,8 @@ swi_prim swi_prim_named(const char *name) {
   return prim;
 }
 
-void swi_opaque_release(swi_opaque *opaque) {
-  if (opaque && atomic_fetch_sub(&opaque->references, 1) == 1) opaque->destroy(opaque);
+void swi_attachment_release(swi_attachment *attachment) {
+  if (atomic_fetch_sub(&attachment->references, 1) == 1) attachment->destroy(attachment);
 }
 
 /* The memory that holds a field's value. */
@@ -103,8 +107,7 @@ static const void *field_bytes(const swi_field *field, const swi_params *params,
   case SWI_FIELD_SIZE: *size = sizeof(int64_t); break;
   case SWI_FIELD_DTYPE: *size = sizeof(sw_dtype); break;
   case SWI_FIELD_SCALAR: *size = sw_dtype_size(params->fill.dtype); break;
-  case SWI_FIELD_GRAPH:
-  case SWI_FIELD_OPAQUE: *size = sizeof(void *); break;
+  case SWI_FIELD_GRAPH: *size = sizeof(void *); break;
   }
   return (const char *)params + field->offset;
 }

@@ -9,6 +9,7 @@ typedef enum {
 #include "ir/prims.def"
   SWI_PRIM_COUNT
 } swi_prim;
+#define SWI_OPAQUE SWI_CALL
 
 typedef enum {
   SWI_CLASS_ELEMENTWISE, /* operands and result of one shape */
@@ -28,7 +29,8 @@ typedef enum {
   SWI_TRAIT_ROUTINE = 16, /* a precompiled routine does it as well as generated code could */
   SWI_TRAIT_MATRIX = 32,  /* a factorisation or solve on the last two axes */
   SWI_TRAIT_EFFECT = 64,  /* it must run, and in order, although it has no result */
-  SWI_TRAIT_NESTS = 128   /* it has sub-graphs; see ir/nesting.h */
+  SWI_TRAIT_NESTS = 128,  /* it has sub-graphs; see ir/nesting.h */
+  SWI_TRAIT_INTERIM = 256 /* the decompose pass removes it, so no back end meets it */
 } swi_trait;
 
 typedef struct {

@@ -21,7 +21,7 @@ typedef struct {
 } frame;
 
 const char *swi_stmt_name(const swi_stmt *stmt) {
-  return stmt->prim == SWI_OPAQUE ? stmt->params->opaque.op->name : swi_prims[stmt->prim].name;
+  return stmt->prim == SWI_CALL ? stmt->params->call.name : swi_prims[stmt->prim].name;
 }
 
 static void print_ints(swi_text *text, sw_ints list, int origin) {
@@ -44,8 +44,7 @@ void swi_print_field(swi_text *text, const swi_field *field, const swi_params *p
     swi_puts(text, swi_scalar_name(params->fill.value, params->fill.dtype).text);
     break;
   case SWI_FIELD_TEXT: swi_printf(text, "\"%s\"", SWI_FIELD(char *, params, field)); break;
-  case SWI_FIELD_GRAPH:
-  case SWI_FIELD_OPAQUE: break;
+  case SWI_FIELD_GRAPH: break;
   }
 }
 
@@ -159,7 +158,7 @@ static void print_stmt(printer *p, const frame *f, const swi_stmt *stmt) {
   new_line(p, f->indent);
   if (stmt->n_out) print_results(p, f, stmt);
   swi_printf(p->text, "%s%s", stmt->n_out ? " = " : "", swi_stmt_name(stmt));
-  bool hidden = stmt->prim == SWI_OPAQUE || stmt->prim == SWI_PRINT;
+  bool hidden = stmt->prim == SWI_CALL || stmt->prim == SWI_PRINT;
   if (swi_prims[stmt->prim].fields->name && !hidden) print_params(p, f, stmt);
   print_nodes(p, f, stmt->in, stmt->n_in);
 }

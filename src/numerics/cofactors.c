@@ -1,16 +1,17 @@
 /* The determinant as an operation whose derivatives of every order hold where it is singular.
  *
  * A determinant is a polynomial, but the derivatives of its factors divide by pivots, and so do the
- * usual formulas in the inverse. Here nothing does. Each of three opaque operations is the
+ * usual formulas in the inverse. Here nothing does. Each of three calls is the
  * derivative of the one before, and the last is also its own: the determinant, its gradient (the
  * matrix of cofactors), and the derivative of that along any number of directions. */
 #include "numerics/cofactors.h"
 
 #include <swage/linalg.h>
 
+#include "transform/batch/rules.h"
+#include "transform/call.h"
 #include "transform/decompose/sweep.h"
 #include "transform/jvp/rules.h"
-#include "transform/opaque.h"
 #include "transform/part.h"
 #include "transform/transpose/rules.h"
 
@@ -98,8 +99,8 @@ static sw_value terms_from(expansion *e, int k) {
   return sum;
 }
 
-static sw_status expand_change(swi_opaque *op, int n_in, const sw_value *in, sw_value *out) {
-  (void)op;
+static sw_status body_change(sw_value data, int n_in, const sw_value *in, sw_value *out) {
+  (void)data;
   int count = n_in - DIRECTIONS, batch = sw_rank(in[SIGN]);
   sw_value *directions = swi_new_values(count);
   if (!directions) return swi_failure();
@@ -118,10 +119,9 @@ static sw_status expand_change(swi_opaque *op, int n_in, const sw_value *in, sw_
 static sw_value change_of_cofactors(int n_in, const sw_value *in, int place, sw_value direction);
 
 /* It is linear in each direction, and the matrix's tangent is one direction more. */
-static sw_status jvp_change(swi_opaque *op, const swi_jvp *d, sw_value *out, sw_value *d_out) {
-  (void)op;
-  int n_in = d->stmt->n_in;
-  SWI_TRY(swi_bind(SWI_OPAQUE, d->params, n_in, d->in, out));
+static sw_status jvp_change(const swi_jvp *d, sw_value *out, sw_value *d_out) {
+  int n_in = swi_own_inputs(d->params->call.graph);
+  SWI_TRY(swi_bind_primal(d, out));
   sw_value sum = change_of_cofactors(n_in, d->in, n_in, d->dx);
   for (int i = DIRECTIONS; i < n_in; i++)
     sum = swi_add_tangents(sum, change_of_cofactors(n_in, d->in, i, d->d_in[i]));
@@ -130,28 +130,28 @@ static sw_status jvp_change(swi_opaque *op, const swi_jvp *d, sw_value *out, sw_
 }
 
 /* Mixed derivatives are symmetric, so a cotangent can take the place of a direction. */
-static sw_status transpose_change(swi_opaque *op, const swi_transposition *t, sw_value *sums) {
-  (void)op;
+static sw_status transpose_change(const swi_transposition *t, sw_value *sums) {
   int place = DIRECTIONS;
   while (!swi_is_linear(t, place)) place++;
-  sums[place] =
-      swi_add_tangents(sums[place], change_of_cofactors(t->stmt->n_in, t->in, place, t->ct));
+  sums[place] = swi_add_tangents(
+      sums[place], change_of_cofactors(swi_own_inputs(t->params->call.graph), t->in, place, t->ct));
   return swi_check_values(1, &sums[place]);
 }
 
 /* With `direction` as the operand at `place`, which may be one past the last. The result is zeroed
  * if the direction is, or if the order is past the polynomial's degree. */
 static sw_value change_of_cofactors(int n_in, const sw_value *in, int place, sw_value direction) {
-  static const struct swi_opaque_rules rules = {expand_change, jvp_change, transpose_change,
-                                                swi_opaque_batch_all};
+  static const swi_call_rules rules = {.body = body_change,
+                                       .jvp = jvp_change,
+                                       .transpose = transpose_change,
+                                       .batch = swi_batch_call_leading};
   int count = n_in + (place == n_in);
   if (swi_is_zero(direction) || count - DIRECTIONS >= sw_size(in[MATRIX], -1)) return SWI_NOTHING;
-  sw_value *operands = swi_new_values(count), result = in[MATRIX];
+  sw_value *operands = swi_new_values(count);
   if (!operands) return swi_poison();
   swi_append(operands, n_in, in);
   operands[place] = direction;
-  SWI_NEED(swi_opaque_apply(&rules, "cofactor_derivative", count, operands, 1, &result));
-  return result;
+  return swi_call_or_run("cofactor_derivative", &rules, count, operands);
 }
 
 /* The cofactors */
@@ -196,8 +196,8 @@ static sw_value triangular_adjugate(sw_value u, int64_t n) {
 }
 
 /* Pa = LU, so the adjugate, which is the cofactors' transpose, is det(P) adj(U) L^-1 P. */
-static sw_status expand_cofactors(swi_opaque *op, int n_in, const sw_value *in, sw_value *out) {
-  (void)op, (void)n_in;
+static sw_status body_cofactors(sw_value data, int n_in, const sw_value *in, sw_value *out) {
+  (void)data, (void)n_in;
   int64_t n = sw_size(in[PACKED], -1);
   sw_value rows = swi_triangular_solve(in[PACKED], swi_flip(triangular_adjugate(in[PACKED], n)),
                                        SWI_SOLVE_LOWER | SWI_SOLVE_UNIT | SWI_SOLVE_TRANSPOSED);
@@ -208,9 +208,8 @@ static sw_status expand_cofactors(swi_opaque *op, int n_in, const sw_value *in, 
 
 /* Higher derivatives need a diagonal form, which LU cannot give if a pivot is small but its row is
  * not. Complete pivoting can, and unlike the SVD it minds no rows or columns of unlike scales. */
-static sw_status jvp_cofactors(swi_opaque *op, const swi_jvp *d, sw_value *out, sw_value *d_out) {
-  (void)op;
-  SWI_TRY(swi_bind(SWI_OPAQUE, d->params, LU_OPERANDS, d->in, out));
+static sw_status jvp_cofactors(const swi_jvp *d, sw_value *out, sw_value *d_out) {
+  SWI_TRY(swi_bind_primal(d, out));
   swi_ldu factors;
   SWI_TRY(swi_decompose_ldu(swi_unary(SWI_STOP_GRADIENT, d->x), &factors));
   const sw_value in[] = {[MATRIX] = d->x,
@@ -224,30 +223,27 @@ static sw_status jvp_cofactors(swi_opaque *op, const swi_jvp *d, sw_value *out, 
 
 /* The determinant */
 
-static sw_status expand_determinant(swi_opaque *op, int n_in, const sw_value *in, sw_value *out) {
-  (void)op, (void)n_in;
+static sw_status body_determinant(sw_value data, int n_in, const sw_value *in, sw_value *out) {
+  (void)data, (void)n_in;
   sw_value pivots = swi_diagonal_of(in[PACKED]);
   *out = sw_mul(swi_over_axes(SWI_PROD, pivots, SW_INTS(sw_rank(in[PARITY]))), in[PARITY]);
   return sw_check(*out);
 }
 
-static sw_status jvp_determinant(swi_opaque *op, const swi_jvp *d, sw_value *out, sw_value *d_out) {
-  static const struct swi_opaque_rules rules = {
-      .expand = expand_cofactors, .jvp = jvp_cofactors, .batch = swi_opaque_batch_all};
-  SWI_TRY(swi_bind(SWI_OPAQUE, d->params, LU_OPERANDS, d->in, out));
+static sw_status jvp_determinant(const swi_jvp *d, sw_value *out, sw_value *d_out) {
+  static const swi_call_rules rules = {
+      .body = body_cofactors, .jvp = jvp_cofactors, .batch = swi_batch_call_leading};
+  SWI_TRY(swi_bind_primal(d, out));
   if (swi_is_zero(d->dx)) return SW_OK;
-  sw_value cofactors = d->x;
-  SWI_TRY(swi_opaque_apply(&rules, "cofactors", LU_OPERANDS, d->in, 1, &cofactors));
-  int rows = op->result_types->rank;
+  sw_value cofactors = swi_call_or_run("cofactors", &rules, LU_OPERANDS, d->in);
+  int rows = d->stmt->out->type->rank;
   *d_out = swi_over_axes(SWI_SUM, swi_scale(d->dx, cofactors), SW_INTS(rows, rows + 1));
   return sw_check(*d_out);
 }
 
 sw_value swi_determinant(sw_value matrix, sw_value packed, sw_value permutation, sw_value parity) {
-  static const struct swi_opaque_rules rules = {
-      .expand = expand_determinant, .jvp = jvp_determinant, .batch = swi_opaque_batch_all};
+  static const swi_call_rules rules = {
+      .body = body_determinant, .jvp = jvp_determinant, .batch = swi_batch_call_leading};
   const sw_value in[] = {matrix, packed, permutation, parity};
-  sw_value result = parity;
-  SWI_NEED(swi_opaque_apply(&rules, "det", LU_OPERANDS, in, 1, &result));
-  return result;
+  return swi_call_or_run("det", &rules, LU_OPERANDS, in);
 }

@@ -10,31 +10,29 @@
 #include "ops/composite.h"
 #include "ops/elementwise.h"
 #include "ops/layout.h"
+#include "transform/batch/rules.h"
+#include "transform/call.h"
 #include "transform/jvp/rules.h"
-#include "transform/opaque.h"
 
-/* An opaque operation with the value of one operand and the derivatives of another. The second is
+/* A call with the value of one operand and the derivatives of another. The second is
  * computed only as far as a derivative needs it. */
 enum { VALUE, MOTION, MOVING_OPERANDS };
 
-static sw_status expand_moving(swi_opaque *op, int n_in, const sw_value *in, sw_value *out) {
-  (void)op, (void)n_in;
+static sw_status body_moving(sw_value data, int n_in, const sw_value *in, sw_value *out) {
+  (void)data, (void)n_in;
   *out = in[VALUE];
   return SW_OK;
 }
 
-static sw_status jvp_moving(swi_opaque *op, const swi_jvp *d, sw_value *out, sw_value *d_out) {
-  (void)op;
+static sw_status jvp_moving(const swi_jvp *d, sw_value *out, sw_value *d_out) {
   *d_out = d->d_in[MOTION];
-  return swi_bind(SWI_OPAQUE, d->params, MOVING_OPERANDS, d->in, out);
+  return swi_bind_primal(d, out);
 }
 
 static sw_value moving_with(sw_value value, sw_value motion) {
-  static const struct swi_opaque_rules rules = {
-      .expand = expand_moving, .jvp = jvp_moving, .batch = swi_opaque_batch_all};
-  SWI_NEED(swi_opaque_apply(&rules, "moving_with", MOVING_OPERANDS, (sw_value[]){value, motion}, 1,
-                            &value));
-  return value;
+  static const swi_call_rules rules = {
+      .body = body_moving, .jvp = jvp_moving, .batch = swi_batch_call_leading};
+  return swi_call_or_run("moving_with", &rules, MOVING_OPERANDS, (sw_value[]){value, motion});
 }
 
 /* x - shift, whose exponential is at most 1. Results do not depend on the shift, so it may be held

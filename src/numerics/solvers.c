@@ -1,7 +1,7 @@
 /* General linear systems and determinants, by LU.
  *
  * Differentiating the factors costs nine times as much as computing them. So in a trace, a solution
- * and a log determinant are opaque operations, whose derivatives follow from their definitions and
+ * and a log determinant are calls, whose derivatives follow from their definitions and
  * only use the factors. The determinant itself is in cofactors.c. */
 #include <swage/function.h>
 #include <swage/linalg.h>
@@ -10,18 +10,13 @@
 #include "numerics/cofactors.h"
 #include "ops/systems.h"
 #include "transform/batch/rules.h"
+#include "transform/call.h"
 #include "transform/jvp/rules.h"
-#include "transform/opaque.h"
 #include "transform/transpose/rules.h"
 
 /* The operands of both operations: a matrix and its factors. A solution has a right-hand side too.
  */
 enum { MATRIX, PACKED, PERMUTATION, SIDES, SOLVE_OPERANDS };
-
-typedef struct {
-  swi_opaque op;
-  bool transposed; /* it solves a'X = b */
-} solution;
 
 static sw_value solve_with(const sw_value *factored, sw_value b, bool transposed);
 
@@ -39,84 +34,81 @@ static sw_value substitute(const sw_value *in, bool transposed) {
                        inverse_permutation);
 }
 
-static bool is_transposed(const swi_opaque *op) { return ((const solution *)op)->transposed; }
-
-static sw_status expand_solve(swi_opaque *op, int n_in, const sw_value *in, sw_value *out) {
-  (void)n_in;
-  *out = substitute(in, is_transposed(op));
+static sw_status body_solve(sw_value data, int n_in, const sw_value *in, sw_value *out) {
+  (void)data, (void)n_in;
+  *out = substitute(in, false);
   return sw_check(*out);
 }
 
+static sw_status body_solve_transposed(sw_value data, int n_in, const sw_value *in, sw_value *out) {
+  (void)data, (void)n_in;
+  *out = substitute(in, true);
+  return sw_check(*out);
+}
+
+/* Whether the call solves a'X = b. */
+static bool is_transposed(const swi_params *call) {
+  return swi_callee_of(call).rules->body == body_solve_transposed;
+}
+
 /* a dX = db - da X */
-static sw_status jvp_solve(swi_opaque *op, const swi_jvp *d, sw_value *out, sw_value *d_out) {
-  SWI_TRY(swi_bind(SWI_OPAQUE, d->params, SOLVE_OPERANDS, d->in, out));
+static sw_status jvp_solve(const swi_jvp *d, sw_value *out, sw_value *d_out) {
+  SWI_TRY(swi_bind_primal(d, out));
   sw_value change = d->d_in[SIDES];
   if (!swi_is_zero(d->d_in[MATRIX]))
     change = swi_subtract_tangents(
-        change, (is_transposed(op) ? swi_crossprod : swi_matmul)(d->d_in[MATRIX], *out));
+        change, (is_transposed(d->params) ? swi_crossprod : swi_matmul)(d->d_in[MATRIX], *out));
   if (swi_is_zero(change)) return SW_OK;
-  *d_out = solve_with(d->in, change, is_transposed(op));
+  *d_out = solve_with(d->in, change, is_transposed(d->params));
   return sw_check(*d_out);
 }
 
-static sw_status transpose_solve(swi_opaque *op, const swi_transposition *t, sw_value *sums) {
-  sums[SIDES] = swi_add_tangents(sums[SIDES], solve_with(t->in, t->ct, !is_transposed(op)));
+static sw_status transpose_solve(const swi_transposition *t, sw_value *sums) {
+  sums[SIDES] = swi_add_tangents(sums[SIDES], solve_with(t->in, t->ct, !is_transposed(t->params)));
   return sw_check(sums[SIDES]);
 }
 
-static sw_status batch_solve(swi_opaque *op, int n_in, const sw_value *in, const bool *mapped,
-                             int64_t size, sw_value *out) {
-  if (mapped[MATRIX] || mapped[PACKED] || mapped[PERMUTATION]) {
-    sw_value all[SOLVE_OPERANDS];
-    for (int i = 0; i < n_in; i++) all[i] = mapped[i] ? in[i] : swi_insert_axis(in[i], 0, size);
-    *out = solve_with(all, all[SIDES], is_transposed(op));
-  } else {
-    int columns = sw_rank(in[MATRIX]) - 1;
-    sw_value folded = solve_with(in, swi_fold_mapped(in[SIDES], columns, 1), is_transposed(op));
-    *out = swi_unfold_mapped(folded, op->result_types, size, columns, 1);
-  }
+/* Slices that share the matrix become more columns of one right-hand side. */
+static sw_status batch_solve(const swi_batching *b, sw_value *out) {
+  if (b->mapped[MATRIX] || b->mapped[PACKED] || b->mapped[PERMUTATION])
+    return swi_batch_call_leading(b, out);
+  int columns = sw_rank(b->in[MATRIX]) - 1;
+  sw_value sides = swi_fold_mapped(b->in[SIDES], columns, 1);
+  *out = swi_unfold_mapped(solve_with(b->in, sides, is_transposed(b->params)), b->stmt->out->type,
+                           b->size, columns, 1);
   return sw_check(*out);
 }
 
 static sw_value solve_with(const sw_value *factored, sw_value b, bool transposed) {
-  static const struct swi_opaque_rules rules = {expand_solve, jvp_solve, transpose_solve,
-                                                batch_solve};
+  static const swi_call_rules rules[] = {
+      {body_solve, jvp_solve, transpose_solve, .batch = batch_solve},
+      {body_solve_transposed, jvp_solve, transpose_solve, .batch = batch_solve}};
   const sw_value in[] = {factored[MATRIX], factored[PACKED], factored[PERMUTATION], b};
-  if (!sw_tracing()) return substitute(in, transposed);
-  solution *solve =
-      swi_opaque_new(sizeof *solve, &rules, transposed ? "solve_transposed" : "solve", 1, &b, NULL);
-  if (!solve) return swi_poison();
-  solve->transposed = transposed;
-  sw_value x;
-  swi_opaque_bind(&solve->op, SOLVE_OPERANDS, in, &x);
-  return x;
+  return swi_call_or_run(transposed ? "solve_transposed" : "solve", &rules[transposed],
+                         SOLVE_OPERANDS, in);
 }
 
-static sw_status expand_log_modulus(swi_opaque *op, int n_in, const sw_value *in, sw_value *out) {
-  (void)op, (void)n_in;
+static sw_status body_log_modulus(sw_value data, int n_in, const sw_value *in, sw_value *out) {
+  (void)data, (void)n_in;
   sw_value logs = sw_log(swi_unary(SWI_ABS, swi_diagonal_of(in[PACKED])));
   *out = swi_over_axes(SWI_SUM, logs, SW_INTS(sw_rank(logs) - 1));
   return sw_check(*out);
 }
 
 /* The gradient is the transposed inverse. */
-static sw_status jvp_log_modulus(swi_opaque *op, const swi_jvp *d, sw_value *out, sw_value *d_out) {
-  SWI_TRY(swi_bind(SWI_OPAQUE, d->params, SIDES, d->in, out));
+static sw_status jvp_log_modulus(const swi_jvp *d, sw_value *out, sw_value *d_out) {
+  SWI_TRY(swi_bind_primal(d, out));
   if (swi_is_zero(d->dx)) return SW_OK;
   sw_value gradient = swi_flip(solve_with(d->in, swi_identity_like(d->x), false));
-  int rows = op->result_types->rank;
+  int rows = d->stmt->out->type->rank;
   *d_out = swi_over_axes(SWI_SUM, swi_scale(d->dx, gradient), SW_INTS(rows, rows + 1));
   return sw_check(*d_out);
 }
 
 static sw_value log_modulus_with(const sw_value *factored) {
-  static const struct swi_opaque_rules rules = {
-      .expand = expand_log_modulus, .jvp = jvp_log_modulus, .batch = swi_opaque_batch_all};
-  const swi_type *type = swi_type_of(factored[MATRIX]);
-  if (!type) return swi_poison();
-  sw_value result = sw_abstract(type->dtype, (sw_ints){type->rank - 2, type->shape});
-  SWI_NEED(swi_opaque_apply(&rules, "log_abs_det", SIDES, factored, 1, &result));
-  return result;
+  static const swi_call_rules rules = {
+      .body = body_log_modulus, .jvp = jvp_log_modulus, .batch = swi_batch_call_leading};
+  return swi_call_or_run("log_abs_det", &rules, SIDES, factored);
 }
 
 typedef struct {

@@ -4,10 +4,8 @@
 #include "runtime/bind.h"
 #include "runtime/tree.h"
 
-/* Binds `prim` on `count` leading operands and the captures of `closed`. */
-static sw_status bind_with_captures(swi_prim prim, swi_params params, int count,
-                                    const sw_value *leading, const swi_closed *closed,
-                                    sw_value *out) {
+sw_status swi_bind_with_captures(swi_prim prim, swi_params params, int count,
+                                 const sw_value *leading, const swi_closed *closed, sw_value *out) {
   int n_in = count + closed->graph->n_captures;
   sw_value *in = swi_new_values(n_in);
   if (!in) return swi_failure();
@@ -20,7 +18,7 @@ sw_status swi_bind_if(sw_value pred, sw_value on_true, sw_value on_false, sw_val
   if (!no) return swi_failure();
   SWI_TRY(swi_share_captures(yes, no));
   swi_params params = {.branch = {yes->graph, no->graph, yes->graph->n_captures}};
-  return bind_with_captures(SWI_IF, params, 1, &pred, yes, out);
+  return swi_bind_with_captures(SWI_IF, params, 1, &pred, yes, out);
 }
 
 sw_status swi_bind_while(const sw_value *init, sw_value cond, sw_value body, sw_value *out) {
@@ -28,7 +26,7 @@ sw_status swi_bind_while(const sw_value *init, sw_value cond, sw_value body, sw_
   if (!step) return swi_failure();
   SWI_TRY(swi_share_captures(test, step));
   swi_params params = {.loop = {test->graph, step->graph, step->graph->n_captures}};
-  return bind_with_captures(SWI_WHILE, params, swi_own_inputs(step->graph), init, step, out);
+  return swi_bind_with_captures(SWI_WHILE, params, swi_own_inputs(step->graph), init, step, out);
 }
 
 sw_status swi_bind_scan(swi_scan_form form, const sw_value *operands, sw_value body,
@@ -37,7 +35,21 @@ sw_status swi_bind_scan(swi_scan_form form, const sw_value *operands, sw_value b
   if (!step) return swi_failure();
   swi_params params = {
       .scan = {step->graph, form.steps, form.reverse, form.n_carry, step->graph->n_captures}};
-  return bind_with_captures(SWI_SCAN, params, form.n_carry + form.n_xs, operands, step, out);
+  return swi_bind_with_captures(SWI_SCAN, params, form.n_carry + form.n_xs, operands, step, out);
+}
+
+sw_status swi_bind_like(const swi_stmt *stmt, const sw_value *in, const sw_value *graphs,
+                        sw_value *out) {
+  swi_nesting nesting = swi_nesting_of(stmt);
+  swi_closed *first = swi_closed_of(graphs[0]);
+  swi_closed *last = first ? swi_closed_of(graphs[nesting.count - 1]) : NULL;
+  if (!last) return swi_failure();
+  if (last != first) SWI_TRY(swi_share_captures(first, last));
+  int count = stmt->n_in - nesting.n_captures;
+  nesting.graphs[0] = first->graph;
+  nesting.graphs[nesting.count - 1] = last->graph;
+  nesting.n_captures = last->graph->n_captures;
+  return swi_bind_with_captures(stmt->prim, swi_renest(stmt, &nesting), count, in, last, out);
 }
 
 static sw_status leave(sw_scope scope, sw_status status, int n_out, sw_value *out) {

@@ -1,4 +1,6 @@
 /* Rewriting a graph so that it gives its first failed check as an output. */
+#include <assert.h>
+
 #include <swage/arithmetic.h>
 
 #include "ir/nesting.h"
@@ -167,6 +169,7 @@ static sw_status bind_nested(nesting *n, sw_value *operands, sw_value *results) 
     if (carries_answer(n)) operands[count++] = ask(n, operands);
     return swi_while(count, operands, while_test, while_step, n, results);
   default: {
+    assert(n->stmt->prim == SWI_SCAN); /* calls have been inlined */
     swi_scan_form form = swi_scan_form_of(n->stmt);
     form.n_carry++;
     return swi_scan(form, operands, scan_step, n, results);

@@ -11,8 +11,11 @@ typedef enum {
   SWI_KEEP_NO_FACTORISATIONS     /* for other devices and exported C */
 } swi_keep;
 
-/* A sw_graph with the same inputs and outputs, and no opaque operation or long sum of f32; `graph`
- * itself if nothing needed replacing. Users' rules may add captures. */
+/* A sw_graph with the same inputs and outputs, and no call or long sum of f32; `graph` itself if
+ * nothing needed replacing. */
 sw_value swi_decompose(sw_value graph, swi_keep keep);
+/* The same with no factorisation, for a platform that the caller has only now named. Users'
+ * primitives are traced again, since their rules may ask for it, and may add captures. */
+sw_value swi_decompose_for_platform(sw_value graph);
 
 #endif

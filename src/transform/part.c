@@ -34,19 +34,6 @@ sw_status swi_check_values(int count, const sw_value *values) {
   return SW_OK;
 }
 
-bool *swi_dependents(const swi_graph *graph, const bool *inputs) {
-  bool *depends = swi_new_flags(graph->n_nodes);
-  if (!depends) return NULL;
-  for (int i = 0; i < graph->inputs.count; i++) depends[graph->inputs.items[i]->id] = inputs[i];
-  for (int s = 0; s < graph->stmts.count; s++) {
-    const swi_stmt *stmt = graph->stmts.items[s];
-    bool any = false;
-    for (int i = 0; i < stmt->n_in; i++) any |= depends[stmt->in[i]->id];
-    for (int i = 0; i < stmt->n_out; i++) depends[stmt->out[i].id] = any;
-  }
-  return depends;
-}
-
 int swi_widest_statement(const swi_graph *graph) {
   int widest = 1;
   for (int s = 0; s < graph->stmts.count; s++) {

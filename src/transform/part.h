@@ -15,8 +15,6 @@ int swi_pack(int count, const bool *flags, const sw_value *items, sw_value *pack
 int swi_unpack(int count, const bool *flags, const sw_value *packed, sw_value *items);
 /* Copies `count` values, and returns the end of the copy. */
 sw_value *swi_append(sw_value *to, int count, const sw_value *from);
-/* Per node: whether it is an input that `inputs` flags, or comes of a statement that reads one. */
-bool *swi_dependents(const swi_graph *graph, const bool *inputs);
 /* The most operands or results that a statement has. */
 int swi_widest_statement(const swi_graph *graph);
 

@@ -1,6 +1,7 @@
 /* Dropping prints and checks from a graph. */
 #include "transform/quiet.h"
 
+#include "ir/nesting.h"
 #include "transform/part.h"
 
 static const swi_node *copy_of(swi_graph *copy, const swi_node **nodes, const swi_node *node) {
@@ -10,21 +11,16 @@ static const swi_node *copy_of(swi_graph *copy, const swi_node **nodes, const sw
 
 static const swi_stmt *add_quietly(swi_graph *copy, const swi_stmt *stmt, const swi_node **in) {
   if (!stmt->effects) return swi_graph_add_stmt(copy, stmt->prim, stmt->params, stmt->n_in, in);
-  swi_params params = *stmt->params;
-  if (stmt->prim == SWI_OPAQUE) params.opaque.quiet = true;
-  swi_graph *quiet[2];
-  int count = 0;
+  swi_nesting nesting = swi_nesting_of(stmt);
   bool complete = true;
-  for (const swi_field *field = swi_prims[stmt->prim].fields; complete && field->name; field++) {
-    if (field->kind != SWI_FIELD_GRAPH) continue;
-    swi_graph **place = (swi_graph **)((char *)&params + field->offset);
-    *place = swi_drop_effects(*place);
-    complete = *place != NULL;
-    if (complete) quiet[count++] = *place;
+  for (int i = 0; i < nesting.count; i++) {
+    nesting.graphs[i] = swi_drop_effects(nesting.graphs[i]);
+    complete &= nesting.graphs[i] != NULL;
   }
+  swi_params params = swi_renest(stmt, &nesting);
   const swi_stmt *added =
       complete ? swi_graph_add_stmt(copy, stmt->prim, &params, stmt->n_in, in) : NULL;
-  while (count > 0) swi_graph_release(quiet[--count]);
+  for (int i = 0; i < nesting.count; i++) swi_graph_release(nesting.graphs[i]);
   return added;
 }
 

@@ -1,10 +1,19 @@
-/* Reading the trees of tangents and cotangents that callers give. */
+/* Where tangents go in a graph, and reading the trees of them that callers give. */
 #include "transform/tangent.h"
 
 #include <string.h>
 
 #include "runtime/promote.h"
 #include "runtime/tree.h"
+
+swi_facts *swi_find_linear(const swi_graph *graph, const swi_facts *tangents) {
+  return swi_flow_forward(&(swi_analysis){.is_whole = swi_any_statement}, graph, tangents);
+}
+
+swi_variation *swi_find_variation(const swi_graph *graph, const swi_variation *inputs) {
+  static const swi_analysis variation = {.is_whole = swi_any_statement, .of_effects = SWI_VARYING};
+  return swi_flow_forward(&variation, graph, inputs);
+}
 
 typedef struct {
   sw_value like; /* the whole tree, to name a leaf */

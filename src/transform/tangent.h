@@ -3,6 +3,7 @@
 #define SWI_TRANSFORM_TANGENT_H
 
 #include "runtime/bind.h"
+#include "transform/dataflow.h"
 
 static inline bool swi_is_zero(sw_value tangent) { return tangent.id == 0; }
 
@@ -27,11 +28,21 @@ static inline sw_value swi_instantiate(sw_value tangent, const swi_type *type) {
  * sw_null(), or a name left out of a named list, leaves the tangents below it zeroed. */
 sw_status swi_read_tangents(sw_value given, sw_value like, const bool *wanted, sw_value *tangents);
 
-/* How a value changes from step to step of the loops around it, in ascending order. */
-typedef enum {
-  SWI_STEADY,    /* in none of them */
-  SWI_INVARIANT, /* not in the innermost */
-  SWI_VARYING
-} swi_variation;
+/* Per node, whether it is linear: made by a statement that reads a tangent, which are the inputs
+ * that `tangents` flags. In scratch memory; NULL on failure. */
+swi_facts *swi_find_linear(const swi_graph *graph, const swi_facts *tangents);
+
+/* How a value changes from step to step of the loops around it. Each is a set of facts that holds
+ * the one before, so a result varies as much as its most varying operand. */
+typedef swi_facts swi_variation;
+enum {
+  SWI_STEADY = 0,    /* in none of them */
+  SWI_INVARIANT = 1, /* not in the innermost */
+  SWI_VARYING = 3
+};
+
+/* Per node, from that of each input. What has effects varies. In scratch memory; NULL on failure.
+ */
+swi_variation *swi_find_variation(const swi_graph *graph, const swi_variation *inputs);
 
 #endif

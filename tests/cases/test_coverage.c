@@ -5,10 +5,10 @@
 
 static const target eager = {.name = "eager", .backend = SW_AUTO};
 
-/* Opaque operations never reach a back end; the transforms that make them have tests. */
+/* Interim primitives never reach a back end; the transforms that make them have tests. */
 #define EACH_PRIMITIVE(prim)                                                                       \
   for (swi_prim prim = 0; prim < SWI_PRIM_COUNT; prim++)                                           \
-    if (prim != SWI_OPAQUE)
+    if (!swi_has_trait(prim, SWI_TRAIT_INTERIM))
 
 static int missing(swi_prim prim, const char *what, bool (*test)(const trial *), unsigned dtypes) {
   const case_list *cases = all_cases();

@@ -34,6 +34,17 @@ static void a_convolution_of_padding_alone(void **state) {
   assert_values(sw_call(sw_jit(FN(convolve_padding)), kernel), 0, NAN);
 }
 
+static sw_value convolve_far_apart(sw_value x, void *data) {
+  sw_ints far = SW_INTS(INT64_C(1) << 48);
+  return sw_conv1d(x, x, far, far, SW_INTS(1), 1, SW_PRECISION_HIGHEST);
+}
+
+/* The result has three elements, but the padded input would have 2^49. */
+static void a_convolution_whose_padding_is_past_the_limit(void **state) {
+  sw_graph graph = sw_trace(FN(convolve_far_apart), sw_zeros(SW_INTS(1, 1, 1), SW_F64));
+  assert_int_equal(sw_check(graph), SW_ERR_LIMIT);
+}
+
 static sw_value one(sw_value x, void *data) { return SCALAR(SW_F64, 1); }
 
 /* Its graph has no inputs. Only clang's UBSan sees the fault, so tools/test-c.sh uses that too. */
@@ -43,8 +54,8 @@ static void a_derivative_along_nothing(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {TEST(a_gather_by_empty_index_vectors),
-                                     TEST(a_convolution_of_padding_alone),
-                                     TEST(a_derivative_along_nothing)};
+  const struct CMUnitTest tests[] = {
+      TEST(a_gather_by_empty_index_vectors), TEST(a_convolution_of_padding_alone),
+      TEST(a_convolution_whose_padding_is_past_the_limit), TEST(a_derivative_along_nothing)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -171,22 +171,113 @@ static sw_value softplus_rule(sw_value call, void *data) {
   return SW_LIST(sw_mul(sw_get(call, "grad"), sw_get(call, "residuals")));
 }
 
-static sw_value total_softplus(sw_value x, void *closes) {
-  return TOTAL(sw_custom_gradient(SW_LIST(x), sw_closure(softplus, closes ? &x : NULL),
-                                  FN(softplus_rule), FN(softplus_forward)));
+static sw_value total_softplus(sw_value x, void *data) {
+  return TOTAL(
+      sw_custom_gradient(SW_LIST(x), FN(softplus), FN(softplus_rule), FN(softplus_forward)));
 }
 
 static void forward_rule_hands_on_residuals(void **state) {
   assert_derivatives(FN(total_softplus), VECTOR(SW_F64, -1, 2));
   assert_values(sw_call(sw_grad(FN(total_softplus)), SCALAR(SW_F64, 1000)), 1);
-  assert_error(sw_call(sw_grad(sw_closure(total_softplus, state)), SCALAR(SW_F64, 1)),
-               "closes over");
+}
+
+static sw_value total_over_slices(sw_value x, void *f) {
+  return TOTAL(sw_call(sw_vectorize(*(sw_fn *)f, 0, 0), x));
+}
+
+static sw_value softplus_of_twice_rule(sw_value call, void *data) {
+  return SW_LIST(
+      sw_mul(sw_get(call, "grad"), sw_plogis(sw_mul(sw_at(sw_get(call, "args"), 0), 2))));
+}
+
+/* The rule gives the half of the slope that comes by the argument. */
+static sw_value softplus_of_twice(sw_value x, void *data) {
+  return sw_custom_gradient(SW_LIST(x), sw_closure(softplus, &x), FN(softplus_of_twice_rule),
+                            (sw_fn){0});
+}
+
+static sw_value decompose_with(sw_value call, void *k) {
+  return SW_LIST(sw_mul(sw_mul(INPUT(0), sw_exp(INPUT(1))), *(sw_value *)k));
+}
+
+static sw_value growth_at_rate(sw_value k, void *data) {
+  sw_primitive p = PRIMITIVE(.decompose = sw_closure(decompose_with, &k), .reverse = FN(reverse));
+  return apply(p, SCALAR(SW_F64, 2), SCALAR(SW_F64, 1));
+}
+
+static void the_graph_gives_derivatives_in_what_a_function_closes_over(void **state) {
+  sw_fn f = FN(softplus_of_twice);
+  assert_near(sw_call(sw_grad(f), SCALAR(SW_F64, 1)), 1e-15, 2 / (1 + exp(-2)));
+  assert_derivatives(sw_closure(total_over_slices, &f), VECTOR(SW_F64, 0.3, -1));
+  assert_near(sw_call(sw_grad(FN(growth_at_rate)), SCALAR(SW_F64, 5)), 1e-15, 2 * exp(1));
+}
+
+static sw_value tangent(sw_value call, void *calls) {
+  ++*(int *)calls;
+  sw_value d = sw_get(call, "tangents"), slope = sw_mul(sw_exp(INPUT(1)), sw_get(call, "params"));
+  return SW_LIST(
+      sw_add(sw_mul(sw_at(d, 0), slope), sw_mul(sw_at(d, 1), sw_at(sw_get(call, "outputs"), 0))));
+}
+
+static void a_tangent_rule_serves_both_modes_unless_there_is_a_reverse_one(void **state) {
+  int calls = 0;
+  sw_primitive p = PRIMITIVE(.decompose = FN(decompose), .tangent = sw_closure(tangent, &calls));
+  sw_fn f = sw_closure(growth, &p);
+  sw_value x = SCALAR(SW_F64, 1);
+  assert_near(sw_call(sw_grad(sw_grad(sw_grad(f))), x), 1e-15, 6 * exp(1));
+  assert_true(calls > 0);
+  assert_derivatives(sw_closure(growth_loop, &p), VECTOR(SW_F64, 0.2, -0.5, 0.1));
+  assert_derivatives(sw_closure(total_over_slices, &f), VECTOR(SW_F64, 0, 1));
+  assert_survives_failures(sw_grad(f), x);
+
+  p = PRIMITIVE(.decompose = FN(decompose), .reverse = FN(reverse),
+                .tangent = sw_closure(tangent, &calls));
+  calls = 0;
+  assert_near(sw_call(sw_grad(f), x), 1e-15, 6 * exp(1));
+  assert_int_equal(calls, 0);
+  assert_near(sw_call(sw_pushforward(f, x), x), 1e-15, 6 * exp(1));
+  assert_int_equal(calls, 1);
+
+  sw_value result = SW_LIST(sw_null());
+  p = PRIMITIVE(.decompose = FN(decompose), .tangent = sw_closure(constant_rule, &result));
+  assert_error(sw_call(sw_grad(f), x), "growth gave no tangent for output 0");
+  result = SW_LIST(VECTOR(SW_F64, 1, 2));
+  assert_error(sw_call(sw_grad(f), x), "the tangent rule of growth");
+}
+
+/* The state is (steps left, value), and `data` the factor. */
+static sw_value has_steps_left(sw_value state, void *data) { return sw_gt(sw_at(state, 0), 0); }
+static sw_value multiply_once(sw_value state, void *factor) {
+  return SW_LIST(sw_sub(sw_at(state, 0), 1), sw_mul(sw_at(state, 1), *(sw_value *)factor));
+}
+
+static sw_value cube(sw_value args, void *data) { return sw_pow(sw_at(args, 0), 3); }
+
+/* 3 t x^2, by a loop that reverse mode must transpose. */
+static sw_value cube_rule(sw_value call, void *data) {
+  sw_value x = sw_at(sw_get(call, "args"), 0), t = sw_at(sw_get(call, "tangents"), 0);
+  sw_value start = SW_LIST(SCALAR(SW_I32, 2), sw_mul(t, 3));
+  return sw_at(sw_while(start, FN(has_steps_left), sw_closure(multiply_once, &x)), 1);
+}
+
+static sw_value custom_cube(sw_value x, void *data) {
+  return sw_custom_tangent(SW_LIST(x), FN(cube), FN(cube_rule));
+}
+
+static void a_tangent_rule_may_loop(void **state) {
+  assert_values(sw_call(sw_grad(FN(custom_cube)), SCALAR(SW_F64, 2)), 12);
+  sw_fn f = FN(custom_cube);
+  assert_derivatives(sw_closure(total_over_slices, &f), VECTOR(SW_F64, 0.7, -2));
+  assert_survives_failures(sw_grad(FN(custom_cube)), SCALAR(SW_F64, 2));
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(primitive_runs_and_is_differentiated_by_each_kind_of_rule),
       TEST(faulty_primitive_is_named),
+      TEST(the_graph_gives_derivatives_in_what_a_function_closes_over),
+      TEST(a_tangent_rule_serves_both_modes_unless_there_is_a_reverse_one),
+      TEST(a_tangent_rule_may_loop),
       TEST(custom_gradient_replaces_the_derivative),
       TEST(vectorize_keeps_the_rule),
       TEST(forward_rule_hands_on_residuals),

@@ -100,3 +100,29 @@ test_that("prim_custom_gradient() replaces a derivative", {
   }
   expect_identical(as.vector(gradient(g)(f64(2))$x), 6)
 })
+
+test_that("a tangent rule gives derivatives of each mode and order", {
+  softplus <- function(x) {
+    prim_custom_tangent(
+      list(x = x, k = 2), \(x, k) log1p(exp(k * x)),
+      \(x, k, out, tangents) nv_plogis(k * x) * (k * tangents$x + x * tangents$k)
+    )
+  }
+  expect_identical(as.vector(jit(gradient(softplus))(1000)$x), 2)
+  expect_equal(as.vector(pushforward(softplus, f64(1))(3)), 6 * plogis(2))
+  expect_equal(as.vector(hessian(softplus)(f64(1))$x$x), 4 * dlogis(2))
+
+  rounded <- new_primitive("rounded", \(x) graph_desc_add(self, list(x = x), list(), list)[[1]])
+  rounded[["stablehlo"]] <- \(x) list(round(x))
+  rounded[["tangent"]] <- \(inputs, outputs, tangents, params) list(tangents$x * outputs[[1]])
+  expect_identical(as.vector(gradient(rounded)(2.7)$x), 3)
+  rounded[["tangent"]] <- \(inputs, outputs, tangents, params) tangents$x
+  expect_refused(gradient(rounded)(2.7), "`tangent` rule must return a list")
+})
+
+test_that("a custom derivative covers what its function closes over", {
+  f <- function(x, w) {
+    prim_custom_gradient(list(x = x), \(x) round(x) * w^2, \(x, grad, ...) list(x = grad))
+  }
+  expect_identical(plain(jit(gradient(f))(2.7, 5)), list(x = 1, w = 30))
+})

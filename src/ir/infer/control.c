@@ -91,8 +91,11 @@ sw_status swi_infer_print(const swi_inference *op) {
   return SW_OK;
 }
 
-sw_status swi_infer_opaque(const swi_inference *op) {
-  const swi_opaque *opaque = op->params->opaque.op;
-  for (int i = 0; i < opaque->n_results; i++) op->out[i] = opaque->result_types[i];
-  return SW_OK;
+sw_status swi_infer_call(const swi_inference *op) {
+  take_output_types(op->params->call.graph, op->out);
+  return check_call(op->params->call.graph, op->n_in, op->in);
+}
+
+sw_status swi_infer_missing(const swi_inference *op) {
+  return swi_type_init(op->out, op->params->missing.dtype, op->params->missing.shape);
 }

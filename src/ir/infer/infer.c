@@ -40,7 +40,8 @@ static swi_infer_rule *const rules[SWI_PRIM_COUNT] = {
     [SWI_WHILE] = swi_infer_while,
     [SWI_SCAN] = swi_infer_scan,
     [SWI_PRINT] = swi_infer_print,
-    [SWI_OPAQUE] = swi_infer_opaque,
+    [SWI_CALL] = swi_infer_call,
+    [SWI_MISSING] = swi_infer_missing,
 };
 
 int swi_result_count(swi_prim prim, const swi_params *params, int n_in) {
@@ -55,7 +56,7 @@ int swi_result_count(swi_prim prim, const swi_params *params, int n_in) {
   case SWI_IF: return params->branch.on_true->outputs.count;
   case SWI_WHILE: return params->loop.body->outputs.count;
   case SWI_SCAN: return params->scan.body->outputs.count;
-  case SWI_OPAQUE: return params->opaque.op->n_results;
+  case SWI_CALL: return params->call.graph->outputs.count;
   default: return 1;
   }
 }

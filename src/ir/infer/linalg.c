@@ -76,6 +76,7 @@ sw_status swi_infer_convolution(const swi_inference *op) {
   SWI_TRY(swi_require_entries("the kernel's dilation", p->convolution.kernel_dilation, spatial, 1));
   SWI_TRY(check_groups(x, kernel, p->convolution.feature_groups, p->convolution.batch_groups));
 
+  swi_type padded = *x; /* which the kernel makes, so it must be within the limits too */
   *op->out = *x;
   op->out->shape[0] /= p->convolution.batch_groups;
   op->out->shape[1] = kernel->shape[0];
@@ -88,8 +89,9 @@ sw_status swi_infer_convolution(const swi_inference *op) {
                                   "padding or dilation leaves no valid size", x, kernel));
     op->out->shape[2 + i] =
         size == 0 || size < window ? 0 : (size - window) / p->convolution.strides.items[i] + 1;
+    padded.shape[2 + i] = size;
   }
-  return SW_OK;
+  return swi_type_check(&padded);
 }
 
 static sw_status check_matrices(const swi_type *x, bool square) {

@@ -26,7 +26,7 @@ swi_infer_rule swi_infer_reduction, swi_infer_cumulative, swi_infer_sort;
 swi_infer_rule swi_infer_dot_general, swi_infer_convolution, swi_infer_triangular_solve,
     swi_infer_factorisation;
 swi_infer_rule swi_infer_if, swi_infer_while, swi_infer_scan, swi_infer_check, swi_infer_print,
-    swi_infer_opaque;
+    swi_infer_call, swi_infer_missing;
 
 /* An error "`complaint`: f32[2] and f32[3]" unless `holds`. */
 sw_status swi_require_agreement(bool holds, const char *complaint, const swi_type *a,

@@ -1,8 +1,12 @@
-/* The batching pass, and its table of rules. */
+/* Batching, or vectorisation: binds a graph so that each statement works on all slices at once.
+ *
+ *   s = sum(x, axis 0); y = s * w      ==>     s = sum(x, axis 1); y = s * broadcast(w)
+ *
+ * Here `x` is mapped and `w` is shared. A statement with no mapped operand is bound as it is, and
+ * any other by its primitive's rule. Every rule assumes that the mapped axis comes first. */
 #include "runtime/trace.h"
 #include "runtime/tree.h"
 #include "transform/batch/rules.h"
-#include "transform/opaque.h"
 
 static sw_status batch_print(const swi_batching *b, sw_value *out) {
   return swi_bind(SWI_PRINT, b->params, 1, b->in, out);
@@ -13,11 +17,6 @@ static sw_status batch_check(const swi_batching *b, sw_value *out) {
   for (int i = 0; i < b->stmt->n_in; i++) in[i] = swi_mapped_operand(b, i);
   if (b->live.id) in[0] = swi_choose_slices(b->live, in[0], swi_full_like(in[0], true));
   return swi_bind(SWI_CHECK, b->params, b->stmt->n_in, in, out);
-}
-
-static sw_status batch_opaque(const swi_batching *b, sw_value *out) {
-  swi_opaque *op = b->params->opaque.op;
-  return op->rules->batch(op, b->stmt->n_in, b->in, b->mapped, b->size, out);
 }
 
 static const swi_batch_rule rules[SWI_PRIM_COUNT] = {
@@ -49,7 +48,8 @@ static const swi_batch_rule rules[SWI_PRIM_COUNT] = {
     [SWI_WHILE] = {.all = swi_batch_while},
     [SWI_SCAN] = {.all = swi_batch_scan},
     [SWI_PRINT] = {.all = batch_print},
-    [SWI_OPAQUE] = {.all = batch_opaque},
+    [SWI_CALL] = {.all = swi_batch_call},
+    [SWI_MISSING] = {.one = swi_batch_missing},
 };
 
 swi_batch_rule swi_batch_rule_of(swi_prim prim) {
@@ -90,8 +90,8 @@ static sw_status batch_stmt(const swi_stmt *stmt, const sw_value *in, sw_value *
   return sw_check(*out);
 }
 
-sw_status swi_batch_call(const swi_graph *graph, const sw_value *in, swi_slices slices,
-                         sw_value *out) {
+sw_status swi_batch_slices(const swi_graph *graph, const sw_value *in, swi_slices slices,
+                           sw_value *out) {
   return swi_graph_walk(graph, in, out, batch_stmt, &slices);
 }
 
@@ -104,7 +104,7 @@ static sw_status batch_graph(const swi_graph *graph, const sw_value *in, const b
       return swi_refuse("cannot map %s over %s", swi_type_name(input->type).text,
                         swi_value_name(in[i]).text);
   }
-  if (size) SWI_TRY(swi_batch_call(graph, in, (swi_slices){.size = size}, out));
+  if (size) SWI_TRY(swi_batch_slices(graph, in, (swi_slices){.size = size}, out));
   for (int i = 0; i < graph->outputs.count; i++) {
     const swi_node *output = graph->outputs.items[i];
     out[i] = swi_as_mapped(size ? out[i] : swi_zeros(output->type), output, size);

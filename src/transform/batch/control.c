@@ -4,6 +4,7 @@
 #include "ir/nesting.h"
 #include "runtime/tree.h"
 #include "transform/batch/rules.h"
+#include "transform/dataflow.h"
 
 typedef struct {
   const swi_batching *b;
@@ -12,10 +13,16 @@ typedef struct {
   sw_value live; /* in the sub-graph being bound */
 } course;
 
+/* If one array of a sort is mapped, its rule maps them all. */
+static bool is_sort(const swi_stmt *stmt) { return stmt->prim == SWI_SORT; }
+
+/* Finds which results the mapped operands reach. Slices diverge if they reach what steers. */
 static sw_status plan(const swi_batching *b, course *c) {
-  *c = (course){.b = b, .live = b->live};
-  c->mapped = swi_mapped_results(b->stmt, b->mapped, &c->diverges);
-  return c->mapped ? SW_OK : swi_failure();
+  static const swi_analysis reach = {.control = true, .is_whole = is_sort};
+  const bool *mapped = swi_flow_through(&reach, b->stmt, b->mapped);
+  if (!mapped) return swi_failure();
+  *c = (course){b, mapped, .diverges = mapped[b->stmt->n_out], .live = b->live};
+  return SW_OK;
 }
 
 /* Binds a sub-graph on `in` and the statement's captures. Unless it `is_cond`, its outputs are then
@@ -30,7 +37,7 @@ static void call(const course *c, const swi_graph *graph, bool is_cond, const sw
     return;
   }
   for (int i = 0; i < count; i++) all[i] = i < own ? in[i] : b->in[b->stmt->n_in - count + i];
-  if (swi_batch_call(graph, all, (swi_slices){b->size, c->live}, out) != SW_OK) return;
+  if (swi_batch_slices(graph, all, (swi_slices){b->size, c->live}, out) != SW_OK) return;
   for (int i = 0; i < graph->outputs.count; i++)
     if (is_cond ? c->diverges : c->mapped[i])
       out[i] = swi_as_mapped(out[i], graph->outputs.items[i], b->size);

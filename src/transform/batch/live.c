@@ -2,13 +2,14 @@
  *
  * Their results are thrown away, and their cotangents are zero. That is enough for elementwise and
  * linear primitives. But the derivative of `w %*% y` adds 0 * y of every slice to the cotangent of
- * `w`, which is NaN if a dead slice's `y` is. And an opaque operation may hide a loop or a check.
+ * `w`, which is NaN if a dead slice's `y` is. And the rules of a sealed call know of no mask.
  * So for these a dead slice borrows the operands of the first live one, and only repeats its work.
  */
 #include "ir/nesting.h"
 #include "ops/indices.h"
 #include "transform/batch/rules.h"
-#include "transform/extend/reverse_rule.h"
+#include "transform/call.h"
+#include "transform/jvp/rules.h"
 #include "transform/part.h"
 
 sw_value swi_choose_slices(sw_value mask, sw_value yes, sw_value no) {
@@ -16,15 +17,14 @@ sw_value swi_choose_slices(sw_value mask, sw_value yes, sw_value no) {
   return swi_ternary(SWI_IFELSE, swi_broadcast(mask, sw_shape(yes), SW_INTS(0)), yes, no);
 }
 
-/* Copies operands or their tangents, of which those that `mapped` flags borrow. */
-static sw_status borrow(sw_value live, int count, const bool *mapped, const sw_value *in,
-                        sw_value *out) {
+/* Mapped values, or their tangents, with the first live slice in place of each dead one. */
+static sw_status borrow(sw_value live, int count, const sw_value *in, sw_value *out) {
   int64_t size = sw_count(live);
   sw_value positions = swi_iota(swi_index_dtype(size), SW_INTS(size), 0);
   sw_value first = swi_over_axes(SWI_MIN, sw_ifelse(live, positions, size), SW_INTS(0));
   for (int i = 0; i < count; i++) {
     out[i] = in[i];
-    if (!mapped[i] || swi_is_zero(in[i])) continue;
+    if (swi_is_zero(in[i])) continue;
     out[i] =
         swi_choose_slices(live, in[i], swi_insert_axis(swi_index_axis(in[i], 0, first), 0, size));
   }
@@ -32,49 +32,40 @@ static sw_status borrow(sw_value live, int count, const bool *mapped, const sw_v
 }
 
 /* Borrowing copies the operands, which is in vain unless a derivative is taken. So a primitive's
- * pass through a guard, (operands, live) to operands, which borrows only once it is differentiated.
- */
-typedef struct {
-  swi_opaque op;
-  bool mapped[];
-} guard;
-
-static sw_status expand_guard(swi_opaque *op, int n_in, const sw_value *in, sw_value *out) {
+ * mapped operands pass through a guard, which borrows only once it is differentiated. It takes
+ * (mapped operands, live, all operands): a tangent of a shared operand must set it off too. Its
+ * data is the number of mapped ones. */
+static sw_status body_guard(sw_value data, int n_in, const sw_value *in, sw_value *out) {
   (void)n_in;
-  swi_append(out, op->n_results, in);
+  int64_t count = 0;
+  SWI_TRY(sw_static_int_of(data, &count));
+  swi_append(out, (int)count, in);
   return SW_OK;
 }
 
-static sw_status jvp_guard(swi_opaque *op, const swi_jvp *d, sw_value *out, sw_value *d_out) {
-  const bool *mapped = ((const guard *)op)->mapped;
-  sw_value live = d->in[op->n_results];
-  SWI_TRY(borrow(live, op->n_results, mapped, d->in, out));
-  return borrow(live, op->n_results, mapped, d->d_in, d_out);
-}
-
-static sw_status bind_guard(const swi_batching *b, sw_value *out) {
-  static const struct swi_opaque_rules rules = {
-      .expand = expand_guard, .jvp = jvp_guard, .batch = swi_batch_with_rule};
-  int count = b->stmt->n_in;
-  sw_value *in = swi_new_values(count + 1);
-  guard *g = in ? swi_opaque_new(sizeof *g + (size_t)count * sizeof(bool), &rules, "live_slices",
-                                 count, b->in, NULL)
-                : NULL;
-  if (!g) return swi_failure();
-  for (int i = 0; i < count; i++) g->mapped[i] = b->mapped[i];
-  *swi_append(in, count, b->in) = b->live;
-  return swi_opaque_bind(&g->op, count + 1, in, out);
+static sw_status jvp_guard(const swi_jvp *d, sw_value *out, sw_value *d_out) {
+  int count = d->stmt->n_out;
+  SWI_TRY(borrow(d->in[count], count, d->in, out));
+  return borrow(d->in[count], count, d->d_in, d_out);
 }
 
 const sw_value *swi_silence_dead_slices(const swi_batching *b) {
+  static const swi_call_rules rules = {.body = body_guard, .jvp = jvp_guard};
   const swi_stmt *stmt = b->stmt;
-  swi_graph *inner[2];
-  bool opaque = stmt->prim == SWI_OPAQUE;
-  bool mixes = swi_prims[stmt->prim].cls == SWI_CLASS_GENERAL && stmt->n_out > 0 &&
-               !swi_subgraphs(stmt, inner);
-  if (!opaque && !mixes) return b->in;
+  swi_nesting nesting = swi_nesting_of(stmt);
+  bool mixes = swi_prims[stmt->prim].cls == SWI_CLASS_GENERAL && stmt->n_out > 0 && !nesting.count;
+  if (!nesting.sealed && !mixes) return b->in;
+  sw_value *mapped = swi_new_values(2 * stmt->n_in + 1), *silenced = swi_new_values(stmt->n_in);
   sw_value *in = swi_new_values(stmt->n_in);
-  if (!in) return NULL;
-  sw_status status = opaque ? borrow(b->live, stmt->n_in, b->mapped, b->in, in) : bind_guard(b, in);
+  if (!mapped || !silenced || !in) return NULL;
+  int count = swi_pack(stmt->n_in, b->mapped, b->in, mapped);
+  mapped[count] = b->live;
+  swi_append(mapped + count + 1, stmt->n_in, b->in);
+  swi_callee guard = {"live_slices", &rules, sw_static_int(count)};
+  sw_status status = nesting.sealed
+                         ? borrow(b->live, count, mapped, silenced)
+                         : swi_trace_call(guard, count + 1 + stmt->n_in, mapped, count, silenced);
+  swi_append(in, stmt->n_in, b->in);
+  swi_unpack(stmt->n_in, b->mapped, silenced, in);
   return status == SW_OK ? in : NULL;
 }

@@ -13,7 +13,7 @@ typedef struct {
 } swi_slices;
 
 /* A statement with at least one mapped operand, for a `size` above 0. */
-typedef struct {
+typedef struct swi_batching {
   const swi_stmt *stmt;
   const swi_params *params;
   const sw_value *in;
@@ -39,7 +39,10 @@ swi_batch_one swi_batch_dynamic_slice, swi_batch_dynamic_update_slice, swi_batch
     swi_batch_scatter;
 swi_batch_one swi_batch_dot_general, swi_batch_convolution;
 swi_batch_all swi_batch_triangular_solve;
-swi_batch_all swi_batch_if, swi_batch_while, swi_batch_scan;
+swi_batch_all swi_batch_if, swi_batch_while, swi_batch_scan, swi_batch_call;
+swi_batch_one swi_batch_missing;
+/* The `batch` rule of a callee whose operands and results may all share leading axes. */
+swi_batch_all swi_batch_call_leading;
 
 static inline bool swi_is_mapped(sw_value value, const swi_node *node) {
   return sw_rank(value) > node->type->rank;
@@ -62,15 +65,12 @@ sw_value swi_unfold_mapped(sw_value y, const swi_type *slice, int64_t size, int 
                            int64_t groups);
 
 /* Binds `graph` on values that may be mapped. Only outputs that depend on those are. */
-sw_status swi_batch_call(const swi_graph *graph, const sw_value *in, swi_slices slices,
-                         sw_value *out);
+sw_status swi_batch_slices(const swi_graph *graph, const sw_value *in, swi_slices slices,
+                           sw_value *out);
 /* `yes` in the slices that `mask` flags, and `no` in the others. */
 sw_value swi_choose_slices(sw_value mask, sw_value yes, sw_value no);
 /* The operands of a statement, made harmless in the slices that are not live. In scratch memory;
  * NULL on failure. */
 const sw_value *swi_silence_dead_slices(const swi_batching *b);
-/* For a branch or loop with the operands that `mapped` flags: a flag per result, in scratch memory.
- * *diverges tells whether slices may take different courses. NULL on failure. */
-bool *swi_mapped_results(const swi_stmt *stmt, const bool *mapped, bool *diverges);
 
 #endif

@@ -1,4 +1,10 @@
-/* The decompose pass: tracing a graph again, with what a back end cannot run written out. */
+/* Decomposition, or legalisation: traces a graph again, with what a back end cannot run written out
+ * in primitives that it can. Calls are inlined, long f32 sums are cut up, and a factorisation
+ * becomes loops where the device has no routine for it.
+ *
+ *   y = call[hypot](a, b)      ==>      y = sqrt(a * a + b * b)
+ *
+ * It runs after all derivatives have been taken, since it drops the calls' rules. */
 #include "transform/decompose.h"
 
 #include "backend/kernels/kernels.h"
@@ -6,14 +12,13 @@
 #include "ir/nesting.h"
 #include "runtime/control.h"
 #include "runtime/tree.h"
+#include "transform/call.h"
 #include "transform/decompose/factorisations.h"
 #include "transform/decompose/sums.h"
-#include "transform/opaque.h"
-#include "transform/quiet.h"
 
 typedef struct {
   swi_keep keep;
-  int expansions; /* of opaque operations, one inside the other */
+  bool retraces; /* the calls that follow the platform */
 } policy;
 
 static bool is_long_sum(const swi_stmt *stmt) {
@@ -23,7 +28,8 @@ static bool is_long_sum(const swi_stmt *stmt) {
 
 static bool must_replace(const swi_stmt *stmt, const void *context) {
   swi_keep keep = ((const policy *)context)->keep;
-  if (!swi_is_factorisation(stmt->prim)) return stmt->prim == SWI_OPAQUE || is_long_sum(stmt);
+  if (swi_has_trait(stmt->prim, SWI_TRAIT_INTERIM) || is_long_sum(stmt)) return true;
+  if (!swi_is_factorisation(stmt->prim)) return false;
   const swi_type *matrix = stmt->in[0]->type;
   if (keep == SWI_KEEP_NO_FACTORISATIONS || !swi_kernel_factorises(stmt->prim, matrix->dtype))
     return true;
@@ -60,41 +66,33 @@ static sw_value retrace(const swi_graph *graph, int n_captures, const sw_value *
   return swi_trace_flat(own, like, graph->outputs.count, call_partial, &p);
 }
 
-static sw_status bind_control(const swi_stmt *stmt, const sw_value *in, sw_value *out,
-                              policy *rules) {
-  swi_graph *graphs[2];
-  sw_value traced[2] = {{0}};
-  int n_captures = swi_nesting_of(stmt).n_captures, own = stmt->n_in - n_captures;
-  for (int i = 0, count = swi_subgraphs(stmt, graphs); i < count; i++) {
-    traced[i] = retrace(graphs[i], n_captures, in + own, rules);
+static sw_status bind_nested(const swi_stmt *stmt, const sw_value *in, sw_value *out,
+                             policy *rules) {
+  swi_nesting nesting = swi_nesting_of(stmt);
+  const sw_value *captures = in + stmt->n_in - nesting.n_captures;
+  sw_value traced[SWI_MAX_SUBGRAPHS];
+  for (int i = 0; i < nesting.count; i++) {
+    traced[i] = retrace(nesting.graphs[i], nesting.n_captures, captures, rules);
     SWI_TRY(sw_check(traced[i]));
   }
-  if (stmt->prim == SWI_IF) return swi_bind_if(in[0], traced[0], traced[1], out);
-  if (stmt->prim == SWI_WHILE) return swi_bind_while(in, traced[0], traced[1], out);
-  return swi_bind_scan(swi_scan_form_of(stmt), in, traced[0], out);
+  return swi_bind_like(stmt, in, traced, out);
 }
 
-static sw_status bind_expansion(const swi_stmt *stmt, const sw_value *in, sw_value *out,
-                                policy rules) {
-  swi_opaque *op = stmt->params->opaque.op;
-  if (++rules.expansions > SWI_MAX_GRAPH_DEPTH)
-    return swi_fail(SW_ERR_LIMIT, "the decomposition of `%s` nests deeper than the limit of %d",
-                    op->name, SWI_MAX_GRAPH_DEPTH);
-  const swi_closed *closed = swi_closed_of(swi_opaque_trace(op, stmt->n_in, in));
+static sw_status inline_call(const swi_stmt *stmt, const sw_value *in, sw_value *out,
+                             policy *rules) {
+  sw_value anew = rules->retraces ? swi_retrace_call(stmt, in) : SWI_NOTHING;
+  if (!anew.id) return swi_graph_walk(stmt->params->call.graph, in, out, bind_decomposed, rules);
+  const swi_closed *closed = swi_closed_of(anew);
   const sw_value *operands = closed ? swi_closed_operands(closed, in) : NULL;
   if (!operands) return swi_failure();
-  swi_graph *graph = stmt->params->opaque.quiet ? swi_drop_effects(closed->graph)
-                                                : swi_graph_retain(closed->graph);
-  sw_status status =
-      graph ? swi_graph_walk(graph, operands, out, bind_decomposed, &rules) : swi_failure();
-  swi_graph_release(graph);
-  return status;
+  return swi_graph_walk(closed->graph, operands, out, bind_decomposed, rules);
 }
 
 static sw_status bind_decomposed(const swi_stmt *stmt, const sw_value *in, sw_value *out,
                                  void *context) {
   policy *rules = context;
-  if (stmt->prim == SWI_OPAQUE) return bind_expansion(stmt, in, out, *rules);
+  if (stmt->prim == SWI_CALL) return inline_call(stmt, in, out, rules);
+  if (stmt->prim == SWI_MISSING) return swi_report_missing(stmt->params);
   if (is_long_sum(stmt)) {
     *out = swi_decompose_long_sum(stmt->prim, stmt->params, in);
     return sw_check(*out);
@@ -103,7 +101,7 @@ static sw_status bind_decomposed(const swi_stmt *stmt, const sw_value *in, sw_va
     return swi_decompose_factorisation(stmt->prim, stmt->params, in, out);
   swi_graph *graphs[2];
   for (int i = swi_subgraphs(stmt, graphs); i--;)
-    if (swi_graph_any(graphs[i], must_replace, rules)) return bind_control(stmt, in, out, rules);
+    if (swi_graph_any(graphs[i], must_replace, rules)) return bind_nested(stmt, in, out, rules);
   return swi_bind(stmt->prim, stmt->params, stmt->n_in, in, out);
 }
 
@@ -120,5 +118,9 @@ static sw_value decompose(sw_value handle, policy rules) {
 }
 
 sw_value swi_decompose(sw_value graph, swi_keep keep) {
-  return SWI_OP(NULL, decompose(graph, (policy){keep, 0}));
+  return SWI_OP(NULL, decompose(graph, (policy){keep, false}));
+}
+
+sw_value swi_decompose_for_platform(sw_value graph) {
+  return SWI_OP(NULL, decompose(graph, (policy){SWI_KEEP_NO_FACTORISATIONS, true}));
 }

@@ -1,18 +1,33 @@
-/* Tangents of branches, loops and opaque operations. In forward mode a branch or a loop stays one
+/* Tangents of branches, loops and calls. In forward mode a branch or a loop stays one
  * statement, which also carries tangents. For reverse mode, transform/split makes two of it. */
 #include "transform/jvp/control.h"
 
 #include "runtime/control.h"
-#include "transform/opaque.h"
+#include "transform/call.h"
 #include "transform/part.h"
+#include "transform/quiet.h"
 #include "transform/split/split.h"
 
 /* Sets the results, and the tangents of those that move, packed. */
 typedef sw_status (*binder)(const swi_control_jvp *c, sw_value *out, sw_value *tangents);
 
+static swi_facts stops_tangent(const swi_node *result) {
+  return !swi_can_have_tangent(result->type) ||
+         swi_prims[result->stmt->prim].cls == SWI_CLASS_STEPWISE;
+}
+
+static sw_status find_activity(const swi_jvp *d, swi_control_jvp *c) {
+  bool *in = swi_new_flags(d->stmt->n_in);
+  for (int i = 0; in && i < d->stmt->n_in; i++) in[i] = !swi_is_zero(d->d_in[i]);
+  bool *out = in ? swi_flow_through(&(swi_analysis){.blocks = stops_tangent}, d->stmt, in) : NULL;
+  if (!out) return swi_failure();
+  for (int i = swi_nesting_of(d->stmt).n_carry; i--;) in[i] = out[i];
+  *c = (swi_control_jvp){.d = d, .moving = {in, out}};
+  return SW_OK;
+}
+
 static sw_status prepare(const swi_jvp *d, swi_control_jvp *c) {
-  *c = (swi_control_jvp){.d = d};
-  SWI_TRY(swi_find_activity(d, &c->moving));
+  SWI_TRY(find_activity(d, c));
   sw_value *tangents = swi_new_values(d->stmt->n_in);
   if (!tangents) return swi_failure();
   for (int i = 0, next = 0; i < d->stmt->n_in; i++)
@@ -23,10 +38,6 @@ static sw_status prepare(const swi_jvp *d, swi_control_jvp *c) {
 
 static bool gives_tangents(const swi_control_jvp *c) {
   return swi_count_flags(c->d->stmt->n_out, c->moving.out) > 0;
-}
-
-static sw_status bind_plainly(const swi_jvp *d, sw_value *out) {
-  return swi_bind(d->stmt->prim, d->params, d->stmt->n_in, d->in, out);
 }
 
 static sw_status finish(const swi_control_jvp *c, binder bind, sw_value *out, sw_value *d_out) {
@@ -59,7 +70,7 @@ static sw_status bind_joint_if(const swi_control_jvp *c, sw_value *out, sw_value
 static sw_status jvp_if(const swi_jvp *d, sw_value *out, sw_value *d_out) {
   swi_control_jvp c;
   SWI_TRY(prepare(d, &c));
-  if (!gives_tangents(&c)) return bind_plainly(d, out);
+  if (!gives_tangents(&c)) return swi_bind_primal(d, out);
   c.variation = d->variation ? d->variation + 1 : NULL;
   swi_jvp_mode mode = {.split = d->split, .variation = c.variation};
   const swi_graph *branches[] = {d->params->branch.on_true, d->params->branch.on_false};
@@ -117,15 +128,15 @@ static sw_status jvp_scan(const swi_jvp *d, sw_value *out, sw_value *d_out) {
   int n_carry = d->params->scan.n_carry, n_own = n_carry + count_xs(d);
   if (d->params->scan.steps == 0) {
     swi_append(d_out, n_carry, d->d_in);
-    return bind_plainly(d, out);
+    return swi_bind_primal(d, out);
   }
   swi_control_jvp c;
   SWI_TRY(prepare(d, &c));
-  if (!gives_tangents(&c)) return bind_plainly(d, out);
+  if (!gives_tangents(&c)) return swi_bind_primal(d, out);
   c.n_d_carry = swi_count_flags(n_carry, c.moving.in);
   c.n_d_xs = swi_count_flags(n_own, c.moving.in) - c.n_d_carry;
 
-  swi_variation *variation = swi_scratch((size_t)d->stmt->n_in, sizeof *variation);
+  swi_variation *variation = swi_new_facts(d->stmt->n_in);
   if (!variation) return swi_failure();
   for (int i = 0; i < d->stmt->n_in; i++) {
     bool steady = !d->variation || d->variation[i] == SWI_STEADY;
@@ -163,7 +174,7 @@ static sw_status bind_joint_while(const swi_control_jvp *c, sw_value *out, sw_va
 static sw_status jvp_while(const swi_jvp *d, sw_value *out, sw_value *d_out) {
   swi_control_jvp c;
   SWI_TRY(prepare(d, &c));
-  if (!gives_tangents(&c)) return bind_plainly(d, out);
+  if (!gives_tangents(&c)) return swi_bind_primal(d, out);
   int64_t block_length = d->split && !d->in_blocks ? swi_block_length(d->stmt) : 0;
   if (block_length) return swi_split_in_blocks(d, block_length, out, d_out);
   c.n_d_carry = swi_count_flags(d->stmt->n_out, c.moving.in);
@@ -173,14 +184,48 @@ static sw_status jvp_while(const swi_jvp *d, sw_value *out, sw_value *d_out) {
   return finish(&c, bind_joint_while, out, d_out);
 }
 
-static sw_status jvp_opaque(const swi_jvp *d, sw_value *out, sw_value *d_out) {
-  swi_opaque *op = d->params->opaque.op;
-  return op->rules->jvp(op, d, out, d_out);
+/* call */
+
+/* Adds to `d_out` the derivative of the call's graph along `d_in`. The results are bound already.
+ */
+static sw_status add_through_graph(const swi_jvp *d, const sw_value *d_in, sw_value *d_out) {
+  int n_out = d->stmt->n_out;
+  sw_value *again = swi_new_values(n_out), *more = swi_new_values(n_out);
+  swi_graph *graph = again && more ? swi_drop_effects(d->params->call.graph) : NULL;
+  if (!graph) return swi_failure();
+  swi_jvp_mode mode = {.split = d->split, .variation = d->variation};
+  sw_status status = swi_jvp_graph(graph, mode, d->in, d_in, again, more);
+  swi_graph_release(graph);
+  for (int i = 0; i < n_out; i++) d_out[i] = swi_add_tangents(d_out[i], more[i]);
+  return status;
+}
+
+/* A rule covers the call's arguments. It knows nothing of the captures, so the graph covers those.
+ */
+static sw_status jvp_call(const swi_jvp *d, sw_value *out, sw_value *d_out) {
+  const swi_graph *graph = d->params->call.graph;
+  const swi_call_rules *rules = swi_callee_of(d->params).rules;
+  swi_jvp_mode mode = {.split = d->split, .variation = d->variation};
+  if (!rules->jvp) return swi_jvp_graph(graph, mode, d->in, d->d_in, out, d_out);
+
+  enum { ARGUMENTS, CAPTURES };
+  sw_value *along[] = {swi_new_values(d->stmt->n_in), swi_new_values(d->stmt->n_in)};
+  bool moves[2] = {false, false};
+  if (!along[ARGUMENTS] || !along[CAPTURES]) return swi_failure();
+  for (int i = 0; i < d->stmt->n_in; i++) {
+    int kind = i < swi_own_inputs(graph) ? ARGUMENTS : CAPTURES;
+    along[kind][i] = d->d_in[i];
+    moves[kind] |= !swi_is_zero(d->d_in[i]);
+  }
+  swi_jvp by_rule = *d;
+  by_rule.d_in = along[ARGUMENTS];
+  SWI_TRY(moves[ARGUMENTS] ? rules->jvp(&by_rule, out, d_out) : swi_bind_primal(d, out));
+  return moves[CAPTURES] ? add_through_graph(d, along[CAPTURES], d_out) : SW_OK;
 }
 
 const swi_jvp_rule swi_jvp_control[SWI_PRIM_COUNT] = {
     [SWI_IF] = {.joint = jvp_if},
     [SWI_SCAN] = {.joint = jvp_scan},
     [SWI_WHILE] = {.joint = jvp_while},
-    [SWI_OPAQUE] = {.joint = jvp_opaque},
+    [SWI_CALL] = {.joint = jvp_call},
 };

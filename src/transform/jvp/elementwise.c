@@ -6,8 +6,9 @@
 #include <math.h>
 
 #include "ops/numerics.h"
+#include "transform/batch/rules.h"
+#include "transform/call.h"
 #include "transform/jvp/rules.h"
-#include "transform/opaque.h"
 
 static const double two_over_sqrt_pi = 1.1283791670955125739;
 
@@ -111,10 +112,10 @@ static sw_value jvp_log(const swi_jvp *d) {
 }
 
 /* The slope of tanh, 1 - y^2, cancels as y nears 1, and another formula in x would double the cost
- * of a network's activations. So one opaque operation gives both from t = expm1(2 |x|), which is
+ * of a network's activations. So one call gives both from t = expm1(2 |x|), which is
  * how the scalar function finds y = t / (t + 2). Then 1 - |y| is 2 / (t + 2). */
-static sw_status expand_tanh(swi_opaque *op, int n_in, const sw_value *in, sw_value *out) {
-  (void)op, (void)n_in;
+static sw_status body_tanh(sw_value data, int n_in, const sw_value *in, sw_value *out) {
+  (void)data, (void)n_in;
   sw_value negative = sw_lt(*in, 0),
            t = sw_expm1(sw_mul(*in, sw_ifelse(negative, swi_full_like(*in, -2), 2)));
   sw_value sum = sw_add(t, 2), size = sw_ifelse(sw_eq(t, INFINITY), 1, sw_div(t, sum));
@@ -123,20 +124,18 @@ static sw_status expand_tanh(swi_opaque *op, int n_in, const sw_value *in, sw_va
   return sw_check(out[1]);
 }
 
-static sw_status jvp_tanh_and_slope(swi_opaque *op, const swi_jvp *d, sw_value *out,
-                                    sw_value *d_out) {
-  (void)op;
-  SWI_TRY(swi_bind(SWI_OPAQUE, d->params, 1, d->in, out));
+static sw_status jvp_tanh_and_slope(const swi_jvp *d, sw_value *out, sw_value *d_out) {
+  SWI_TRY(swi_bind_primal(d, out));
   d_out[0] = swi_scale(d->dx, out[1]);
   d_out[1] = swi_scale(d_out[0], sw_mul(out[0], -2));
   return SW_OK;
 }
 
 static sw_status jvp_tanh(const swi_jvp *d, sw_value *out, sw_value *d_out) {
-  static const struct swi_opaque_rules rules = {
-      .expand = expand_tanh, .jvp = jvp_tanh_and_slope, .batch = swi_opaque_batch_all};
-  sw_value both[] = {d->x, d->x};
-  SWI_TRY(swi_opaque_apply(&rules, "tanh_and_slope", 1, d->in, 2, both));
+  static const swi_call_rules rules = {
+      .body = body_tanh, .jvp = jvp_tanh_and_slope, .batch = swi_batch_call_leading};
+  sw_value both[2];
+  SWI_TRY(swi_trace_call((swi_callee){"tanh_and_slope", &rules, SWI_NOTHING}, 1, d->in, 2, both));
   *out = both[0];
   *d_out = swi_scale(d->dx, both[1]);
   return SW_OK;
@@ -229,7 +228,7 @@ static sw_value jvp_psigamma(const swi_jvp *d) {
   sw_value dy = scaled(d->dx, swi_binary(SWI_PSIGAMMA, d->x, sw_add(d->in[1], 1)));
   if (swi_is_zero(d->d_in[1])) return dy;
   const char *message = "psigamma has no derivative with respect to its order";
-  return swi_add_tangents(dy, swi_missing_tangent(d->y, d->d_in[1], message));
+  return swi_add_tangents(dy, swi_missing(d->y, d->d_in[1], SW_ERR_DERIVATIVE, message));
 }
 
 #define ROW(ID, name, slope) [SWI_##ID] = {.one = jvp_##name},

@@ -1,6 +1,14 @@
-/* Forward mode: binds each statement again, and beside it what its rule makes of the tangents. */
+/* Forward-mode differentiation, or the Jacobian-vector product: binds each statement again, and
+ * beside it what its rule makes of the tangents.
+ *
+ *   y = sin(x); z = y * x     ==>    y = sin(x);   dy = scale(dx, cos(x))
+ *                                    z = y * x;    dz = scale(dy, x) + scale(dx, y)
+ *
+ * A tangent that is known to be zero is no value at all, so constants cost nothing. Reverse mode
+ * starts from the same statements; see split/split.h. */
 #include "transform/jvp/jvp.h"
 
+#include "transform/call.h"
 #include "transform/jvp/rules.h"
 #include "transform/part.h"
 #include "transform/simplify.h"
@@ -48,7 +56,7 @@ static bool moves(const swi_jvp *d) {
 
 static sw_status jvp_statement(swi_jvp *d, sw_value *out, sw_value *d_out) {
   const swi_stmt *stmt = d->stmt;
-  if (!moves(d)) return swi_bind(stmt->prim, stmt->params, stmt->n_in, d->in, out);
+  if (!moves(d)) return swi_bind_primal(d, out);
   const swi_jvp_rule *rule = swi_jvp_rule_of(stmt->prim);
   if (!rule) return swi_fail(SW_ERR_DERIVATIVE, "%s has no derivative", swi_prims[stmt->prim].name);
   d->x = d->in[0];
@@ -56,7 +64,7 @@ static sw_status jvp_statement(swi_jvp *d, sw_value *out, sw_value *d_out) {
   if (rule->joint) {
     SWI_TRY(rule->joint(d, out, d_out));
   } else {
-    SWI_TRY(swi_bind(stmt->prim, stmt->params, stmt->n_in, d->in, out));
+    SWI_TRY(swi_bind_primal(d, out));
     d->out = out;
     d->y = out[0];
     if (rule->many)
@@ -68,45 +76,39 @@ static sw_status jvp_statement(swi_jvp *d, sw_value *out, sw_value *d_out) {
   return swi_check_values(stmt->n_out, d_out);
 }
 
-/* Values, tangents and variations: of every node, or of one statement's operands or results. */
+/* Values and their tangents: of every node, or of one statement's operands or results. */
 typedef struct {
   sw_value *values, *tangents;
-  swi_variation *variation;
-} table;
+} duals;
 
-static bool table_init(table *t, int count) {
-  t->values = swi_new_values(count);
-  t->tangents = swi_new_values(count);
-  t->variation = swi_scratch((size_t)count, sizeof *t->variation);
-  return t->values && t->tangents && t->variation;
+static bool duals_init(duals *t, int count) {
+  *t = (duals){swi_new_values(count), swi_new_values(count)};
+  return t->values && t->tangents;
 }
 
-static void enter(table *nodes, const swi_node *node, sw_value value, sw_value tangent,
-                  swi_variation variation) {
+static void enter(duals *nodes, const swi_node *node, sw_value value, sw_value tangent) {
   nodes->values[node->id] = value;
   nodes->tangents[node->id] = swi_can_have_tangent(node->type) ? tangent : SWI_NOTHING;
-  nodes->variation[node->id] = variation;
 }
 
 sw_status swi_jvp_graph(const swi_graph *graph, swi_jvp_mode mode, const sw_value *in,
                         const sw_value *d_in, sw_value *out, sw_value *d_out) {
-  table nodes, operands, results;
+  duals nodes, operands, results;
   int widest = swi_widest_statement(graph);
-  if (!table_init(&nodes, graph->n_nodes) || !table_init(&operands, widest) ||
-      !table_init(&results, widest))
+  swi_variation *of_operands = swi_new_facts(widest);
+  const swi_variation *of_nodes = swi_find_variation(graph, mode.variation);
+  if (!duals_init(&nodes, graph->n_nodes) || !duals_init(&operands, widest) ||
+      !duals_init(&results, widest) || !of_operands || (mode.variation && !of_nodes))
     return swi_failure();
   for (int i = 0; i < graph->inputs.count; i++)
-    enter(&nodes, graph->inputs.items[i], in[i], d_in[i],
-          mode.variation ? mode.variation[i] : SWI_STEADY);
+    enter(&nodes, graph->inputs.items[i], in[i], d_in[i]);
 
   for (int s = 0; s < graph->stmts.count; s++) {
     const swi_stmt *stmt = graph->stmts.items[s];
-    swi_variation variation = stmt->effects ? SWI_VARYING : SWI_STEADY;
     for (int i = 0; i < stmt->n_in; i++) {
       operands.values[i] = swi_node_value(nodes.values, stmt->in[i]);
       operands.tangents[i] = nodes.tangents[stmt->in[i]->id];
-      operands.variation[i] = nodes.variation[stmt->in[i]->id];
-      if (operands.variation[i] > variation) variation = operands.variation[i];
+      if (of_nodes) of_operands[i] = of_nodes[stmt->in[i]->id];
     }
     for (int i = 0; i < stmt->n_out; i++) results.tangents[i] = SWI_NOTHING;
     swi_jvp d = {.graph = graph,
@@ -116,10 +118,10 @@ sw_status swi_jvp_graph(const swi_graph *graph, swi_jvp_mode mode, const sw_valu
                  .d_in = operands.tangents,
                  .split = mode.split,
                  .in_blocks = mode.in_blocks,
-                 .variation = mode.variation ? operands.variation : NULL};
+                 .variation = of_nodes ? of_operands : NULL};
     SWI_TRY(jvp_statement(&d, results.values, results.tangents));
     for (int i = 0; i < stmt->n_out; i++)
-      enter(&nodes, &stmt->out[i], results.values[i], results.tangents[i], variation);
+      enter(&nodes, &stmt->out[i], results.values[i], results.tangents[i]);
   }
 
   for (int i = 0; i < graph->outputs.count; i++) {
@@ -189,6 +191,16 @@ bool *swi_differentiable_outputs(const swi_graph *graph) {
   for (int i = 0; flags && i < graph->outputs.count; i++)
     flags[i] = swi_can_have_tangent(graph->outputs.items[i]->type);
   return flags;
+}
+
+static bool report_if_underived(const swi_stmt *stmt, const void *unused) {
+  (void)unused;
+  return stmt->prim == SWI_MISSING && stmt->params->missing.status == SW_ERR_DERIVATIVE &&
+         swi_report_missing(stmt->params) != SW_OK;
+}
+
+sw_status swi_require_tangents(const swi_graph *graph) {
+  return swi_graph_any(graph, report_if_underived, NULL) ? SW_ERR_DERIVATIVE : SW_OK;
 }
 
 sw_status swi_push_forward(const swi_graph *graph, const sw_value *in, const sw_value *d_in,

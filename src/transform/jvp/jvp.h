@@ -38,7 +38,7 @@ sw_status swi_push_forward(const swi_graph *graph, const sw_value *in, const sw_
 /* Per output: whether it can have a tangent. In scratch memory; NULL on failure. */
 bool *swi_differentiable_outputs(const swi_graph *graph);
 
-/* The error of the first swi_missing_tangent() that is left in `graph`, if any. */
+/* The error of the first missing tangent that is left in `graph`, if any. */
 sw_status swi_require_tangents(const swi_graph *graph);
 
 #endif

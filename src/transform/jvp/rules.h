@@ -46,8 +46,9 @@ const swi_jvp_rule *swi_jvp_rule_of(swi_prim prim);
 /* At each position along axis 0, the product of all the others. It never divides. */
 sw_value swi_product_of_other_rows(sw_value x);
 
-/* A tangent with the type of `like` for what has no derivative along `tangent`. It turns into the
- * error `message` if the derivative asked for depends on it. */
-sw_value swi_missing_tangent(sw_value like, sw_value tangent, const char *message);
+/* Binds the statement as it is. */
+static inline sw_status swi_bind_primal(const swi_jvp *d, sw_value *out) {
+  return swi_bind(d->stmt->prim, d->params, d->stmt->n_in, d->in, out);
+}
 
 #endif

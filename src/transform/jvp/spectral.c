@@ -55,28 +55,32 @@ static sw_value column_sums(sw_value x, const swi_jvp *d) {
 enum { SOME_VALUES = 1, SOME_VECTORS = 2, ALL_VALUES = 4, ALL_VECTORS = 8 };
 enum { SOME = SOME_VALUES | SOME_VECTORS, ALL = ALL_VALUES | ALL_VECTORS };
 
-static unsigned passed_on(const swi_stmt *stmt, unsigned reads) {
-  swi_class cls = swi_prims[stmt->prim].cls;
-  if (cls == SWI_CLASS_STEPWISE || cls == SWI_CLASS_PREDICATE) return 0;
-  bool selects = swi_has_trait(stmt->prim, SWI_TRAIT_SELECTS);
-  return selects || stmt->out->type->rank == 0 ? reads & SOME : reads;
+static swi_facts lost_at(const swi_node *result) {
+  swi_prim prim = result->stmt->prim;
+  swi_class cls = swi_prims[prim].cls;
+  if (cls == SWI_CLASS_STEPWISE || cls == SWI_CLASS_PREDICATE) return SOME | ALL;
+  return swi_has_trait(prim, SWI_TRAIT_SELECTS) || result->type->rank == 0 ? ALL : 0;
 }
 
 /* How the values meet the vectors in the rest of the program: as ALL, as SOME, or else 0. */
 static sw_status find_meeting(const swi_jvp *d, unsigned *meeting) {
-  unsigned char *reads = swi_scratch((size_t)d->graph->n_nodes, 1), given = 0;
+  swi_flow *reads =
+      swi_flow_new(&(swi_analysis){.is_whole = swi_any_statement, .blocks = lost_at}, d->graph);
   if (!reads) return swi_failure();
   for (int i = 0; i < d->stmt->n_out; i++)
-    reads[d->stmt->out[i].id] = i == 0 ? SOME_VALUES | ALL_VALUES : SOME_VECTORS | ALL_VECTORS;
+    swi_flow_add(reads, &d->stmt->out[i],
+                 i == 0 ? SOME_VALUES | ALL_VALUES : SOME_VECTORS | ALL_VECTORS);
+  unsigned given = 0;
   *meeting = 0;
   for (int s = 0; s < d->graph->stmts.count; s++) {
     const swi_stmt *stmt = d->graph->stmts.items[s];
     unsigned all = 0;
-    for (int i = 0; i < stmt->n_in; i++) all |= reads[stmt->in[i]->id];
-    for (int i = 0; all && i < stmt->n_out; i++) reads[stmt->out[i].id] = passed_on(stmt, all);
+    for (int i = 0; i < stmt->n_in; i++) all |= swi_flow_at(reads, stmt->in[i]);
     if ((all & ALL) == ALL) *meeting = ALL;
   }
-  for (int i = 0; i < d->graph->outputs.count; i++) given |= reads[d->graph->outputs.items[i]->id];
+  for (int i = 0; i < d->graph->outputs.count; i++)
+    given |= swi_flow_at(reads, d->graph->outputs.items[i]);
+  swi_flow_free(reads);
   if (!*meeting && (given & SOME) == SOME) *meeting = SOME;
   return SW_OK;
 }

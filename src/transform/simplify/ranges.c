@@ -11,7 +11,7 @@
 /* Doubles count exactly below this. */
 static const double EXACT = 0x1p53;
 
-static const swi_range UNBOUNDED = {-INFINITY, INFINITY};
+static const swi_range UNBOUNDED = {-INFINITY, INFINITY}, EMPTY = {INFINITY, -INFINITY};
 
 swi_range swi_full_range(sw_dtype dtype) {
   double low = swi_scalar_to_double(swi_lowest(dtype), dtype);
@@ -57,7 +57,7 @@ sw_status swi_measure_range(swi_buffer *elements, const swi_type *type, swi_rang
   return SW_OK;
 }
 
-swi_range swi_range_of(const swi_liveness *where, const swi_node *node) {
+swi_range swi_range_of(const swi_flow *where, const swi_node *node) {
   if (node->kind != SWI_NODE_LITERAL) return where->ranges[node->id];
   return between(node->type->dtype, node->literal, node->literal);
 }
@@ -145,7 +145,7 @@ static swi_range computed(const swi_stmt *stmt, const swi_range in[3]) {
   }
 }
 
-static swi_range result_range(const swi_liveness *where, const swi_stmt *stmt) {
+static swi_range result_range(const swi_flow *where, const swi_stmt *stmt) {
   const swi_params *p = stmt->params;
   swi_range in[3] = {{0}};
   for (int i = 0; i < stmt->n_in && i < 3; i++) in[i] = swi_range_of(where, stmt->in[i]);
@@ -198,7 +198,7 @@ static bool shows(const swi_node *node, const swi_node *counter) {
 }
 
 /* The range of `counter` wherever `test`, a node of a loop's condition, is true. */
-static swi_range range_if(const swi_liveness *cond, const swi_node *test, const swi_node *counter,
+static swi_range range_if(const swi_flow *cond, const swi_node *test, const swi_node *counter,
                           int depth) {
   enum { MAX_DEPTH = 4 };
   if (test->kind != SWI_NODE_RESULT || test->stmt->n_in != 2) return UNBOUNDED;
@@ -222,64 +222,61 @@ static swi_range range_if(const swi_liveness *cond, const swi_node *test, const 
 
 /* The range of a carry at the start of any step. `inner` is the loop's condition, already walked,
  * or a scan's body. */
-static swi_range carry_range(const swi_stmt *loop, const swi_liveness *inner, int position,
+static swi_range carry_range(const swi_nesting *loop, const swi_flow *inner, int position,
                              swi_range start) {
-  bool scans = loop->prim == SWI_SCAN;
-  double stride = stride_of(scans ? inner->graph : loop->params->loop.body, position);
+  double stride = stride_of(loop->graphs[loop->n_tests], position);
   if (stride == 0) return start;
   swi_range step = {stride, stride};
-  if (scans) return plus(start, total(step, loop->params->scan.steps - 1));
+  if (!loop->n_tests) return plus(start, total(step, loop->steps - 1));
 
   const swi_graph *cond = inner->graph;
   swi_range allowed = range_if(inner, cond->outputs.items[0], cond->inputs.items[position], 0);
   swi_range range = stride > 0 ? (swi_range){start.low, fmax(start.low, allowed.high)}
                                : (swi_range){fmin(start.high, allowed.low), start.high};
   /* A counter that wraps would pass the test again. */
-  swi_range next = plus(range, step), held = held_in(loop->out[position].type->dtype, next);
+  swi_range next = plus(range, step),
+            held = held_in(cond->inputs.items[position]->type->dtype, next);
   return is_bounded(next) && held.low == next.low && held.high == next.high ? range : UNBOUNDED;
 }
 
-static bool walk(swi_liveness *where, swi_arena *arena);
+static bool walk(swi_flow *where, swi_arena *arena);
 
-static bool begin(swi_liveness *where, swi_arena *arena) {
+static bool begin(swi_flow *where, swi_arena *arena) {
   where->ranges = swi_arena_alloc(arena, (size_t)where->graph->n_nodes, sizeof *where->ranges);
   return where->ranges != NULL;
 }
 
-static void set(swi_liveness *where, const swi_node *node, swi_range range) {
+static void set(swi_flow *where, const swi_node *node, swi_range range) {
   where->ranges[node->id] = held_in(node->type->dtype, range);
 }
 
-static bool walk_control(swi_liveness *where, const swi_stmt *stmt, int n_inner, swi_arena *arena) {
-  swi_liveness *inner = swi_inner_liveness(where, stmt);
-  int skip = stmt->prim == SWI_IF, n_carry = swi_nesting_of(stmt).n_carry;
-  for (int g = 0; g < n_inner; g++) {
-    bool is_cond = stmt->prim == SWI_WHILE && g == 0;
+static bool walk_nested(swi_flow *where, const swi_stmt *stmt, swi_flow *inner, swi_arena *arena) {
+  swi_nesting nesting = swi_nesting_of(stmt);
+  for (int g = 0; g < nesting.count; g++) {
     if (!begin(&inner[g], arena)) return false;
-    for (int i = skip; i < stmt->n_in; i++) {
-      swi_range range = swi_range_of(where, stmt->in[i]);
-      if (i < n_carry) range = is_cond ? UNBOUNDED : carry_range(stmt, inner, i, range);
-      set(&inner[g], inner[g].graph->inputs.items[i - skip], range);
+    for (int i = 0; i < inner[g].graph->inputs.count; i++) {
+      swi_range range = swi_range_of(where, stmt->in[nesting.n_selectors + i]);
+      if (i < nesting.n_carry)
+        range = g < nesting.n_tests ? UNBOUNDED : carry_range(&nesting, inner, i, range);
+      set(&inner[g], inner[g].graph->inputs.items[i], range);
     }
     if (!walk(&inner[g], arena)) return false;
   }
-  const swi_liveness *last = &inner[n_inner - 1];
   for (int i = 0; i < stmt->n_out; i++) {
-    swi_range range = swi_range_of(last, last->graph->outputs.items[i]);
-    if (i < n_carry) range = either(range, swi_range_of(where, stmt->in[i]));
-    if (skip) range = either(range, swi_range_of(inner, inner->graph->outputs.items[i]));
+    swi_range range = i < nesting.n_carry ? swi_range_of(where, stmt->in[i]) : EMPTY;
+    for (int g = nesting.n_tests; g < nesting.count; g++)
+      range = either(range, swi_range_of(&inner[g], inner[g].graph->outputs.items[i]));
     set(where, &stmt->out[i], range);
   }
   return true;
 }
 
-static bool walk(swi_liveness *where, swi_arena *arena) {
+static bool walk(swi_flow *where, swi_arena *arena) {
   for (int s = 0; s < where->graph->stmts.count; s++) {
     const swi_stmt *stmt = where->graph->stmts.items[s];
-    swi_graph *inner[2];
-    int n_inner = swi_subgraphs(stmt, inner);
-    if (n_inner > 0 && swi_stmt_is_live(where, stmt)) {
-      if (!walk_control(where, stmt, n_inner, arena)) return false;
+    swi_flow *inner = swi_flow_inside(where, stmt);
+    if (inner && swi_stmt_is_live(where, stmt)) {
+      if (!walk_nested(where, stmt, inner, arena)) return false;
       continue;
     }
     for (int i = 0; i < stmt->n_out; i++)
@@ -288,7 +285,7 @@ static bool walk(swi_liveness *where, swi_arena *arena) {
   return true;
 }
 
-bool swi_find_ranges(swi_liveness *top, const swi_range *inputs, swi_arena *arena) {
+bool swi_find_ranges(swi_flow *top, const swi_range *inputs, swi_arena *arena) {
   if (!begin(top, arena)) return false;
   for (int i = 0; i < top->graph->inputs.count; i++)
     set(top, top->graph->inputs.items[i], inputs ? inputs[i] : UNBOUNDED);

@@ -21,8 +21,8 @@ sw_status swi_measure_range(swi_buffer *elements, const swi_type *type, swi_rang
 
 /* Fills in the `ranges` of `top` and of all graphs inside it. `inputs` has a range per input, or is
  * NULL if nothing is known of them. False on failure. */
-bool swi_find_ranges(swi_liveness *top, const swi_range *inputs, swi_arena *arena);
+bool swi_find_ranges(swi_flow *top, const swi_range *inputs, swi_arena *arena);
 /* The range of a live node of that graph. */
-swi_range swi_range_of(const swi_liveness *where, const swi_node *node);
+swi_range swi_range_of(const swi_flow *where, const swi_node *node);
 
 #endif

@@ -45,7 +45,7 @@ static int compare(const void *a, const void *b) {
   return x->segment != y->segment ? x->segment - y->segment : x->rank - y->rank;
 }
 
-const swi_stmt **swi_schedule(const swi_liveness *liveness, int *count, swi_arena *arena) {
+const swi_stmt **swi_schedule(const swi_flow *liveness, int *count, swi_arena *arena) {
   const swi_graph *graph = liveness->graph;
   size_t most = (size_t)graph->stmts.count;
   entry *entries = swi_arena_alloc(arena, most, sizeof *entries);

@@ -1,4 +1,11 @@
-/* Simplifying a graph: building it again from its live statements, through the rewrites. */
+/* The simplifier: dead code elimination, common subexpression elimination and peephole rewrites, in
+ * one rebuilding of the graph from its live statements.
+ *
+ *   a = t(x); b = t(a); c = exp(b); d = exp(x); e = log(x); return c + d
+ *   ==>  c = exp(x); return c + c
+ *
+ * Branches, loops and calls lose the operands and results that are dead. The pass assumes only that
+ * statements without effects may be dropped, merged and moved. It changes no bit of a result. */
 #include "transform/simplify.h"
 
 #include "ir/nesting.h"
@@ -18,12 +25,12 @@ typedef struct {
 
 typedef struct {
   swi_rewriter rewriter;
-  const swi_liveness *liveness; /* NULL to copy the statements as they are */
-  const swi_node **nodes;       /* the new node for each old id */
+  const swi_flow *liveness; /* NULL to copy the statements as they are */
+  const swi_node **nodes;   /* the new node for each old id */
   swi_arena *arena;
 } rebuild;
 
-static swi_graph *rebuilt(const swi_graph *graph, const swi_liveness *liveness, interface change,
+static swi_graph *rebuilt(const swi_graph *graph, const swi_flow *liveness, interface change,
                           swi_arena *arena, bool *bypassed);
 
 static const swi_node *translate(rebuild *b, const swi_node *node) {
@@ -37,14 +44,14 @@ static int count_kept(const bool *keep, int from, int to) {
   return count;
 }
 
-/* Sets the parameters of a branch or loop that keeps the flagged operands and results. Its new
+/* Sets the parameters of a statement that keeps the flagged operands and results. Its new
  * sub-graphs go to `fresh`, to be released. */
-static bool prune_control(rebuild *b, const swi_stmt *stmt, interface change, swi_params *params,
-                          swi_graph *fresh[2]) {
-  swi_graph *old[2];
-  int count = swi_subgraphs(stmt, old), skip = stmt->prim == SWI_IF;
-  int first_capture = stmt->n_in - swi_nesting_of(stmt).n_captures;
-  int n_captures = count_kept(change.keep_input, first_capture, stmt->n_in);
+static bool prune_nested(rebuild *b, const swi_stmt *stmt, interface change, swi_params *params,
+                         swi_graph **fresh) {
+  swi_nesting nesting = swi_nesting_of(stmt);
+  int first_capture = stmt->n_in - nesting.n_captures, skip = nesting.n_selectors;
+  nesting.n_captures = count_kept(change.keep_input, first_capture, stmt->n_in);
+  nesting.n_carry = count_kept(change.keep_output, 0, nesting.n_carry);
   const swi_scalar **known = swi_arena_alloc(b->arena, (size_t)stmt->n_in, sizeof(swi_scalar *));
   if (!known) return false;
   for (int i = first_capture; i < stmt->n_in; i++) {
@@ -52,27 +59,21 @@ static bool prune_control(rebuild *b, const swi_stmt *stmt, interface change, sw
     if (capture && capture->kind == SWI_NODE_LITERAL) known[i] = &capture->literal;
   }
 
-  const swi_liveness *inner = swi_inner_liveness(b->liveness, stmt);
-  for (int i = 0; i < count; i++) {
-    bool is_cond = stmt->prim == SWI_WHILE && i == 0;
+  const swi_flow *inner = swi_flow_inside(b->liveness, stmt);
+  for (int i = 0; i < nesting.count; i++) {
     interface within = {.keep_input = change.keep_input + skip,
-                        .keep_output = is_cond ? NULL : change.keep_output,
+                        .keep_output = i < nesting.n_tests ? NULL : change.keep_output,
                         .known = known + skip};
-    fresh[i] = rebuilt(old[i], &inner[i], within, b->arena, &b->rewriter.bypassed);
+    fresh[i] = rebuilt(nesting.graphs[i], &inner[i], within, b->arena, &b->rewriter.bypassed);
     if (!fresh[i]) return false;
-    fresh[i]->n_captures = n_captures;
+    fresh[i]->n_captures = nesting.n_captures;
+    nesting.graphs[i] = fresh[i];
   }
-  if (stmt->prim == SWI_IF) *params = (swi_params){.branch = {fresh[0], fresh[1], n_captures}};
-  if (stmt->prim == SWI_WHILE) *params = (swi_params){.loop = {fresh[0], fresh[1], n_captures}};
-  if (stmt->prim == SWI_SCAN) {
-    params->scan.body = fresh[0];
-    params->scan.n_captures = n_captures;
-    params->scan.n_carry = count_kept(change.keep_input, 0, params->scan.n_carry);
-  }
+  *params = swi_renest(stmt, &nesting);
   return true;
 }
 
-/* A sort, branch or loop, without the operands and results that are dead. */
+/* A sort, or a statement with sub-graphs, without the operands and results that are dead. */
 static bool add_pruned(rebuild *b, const swi_stmt *stmt) {
   bool *keep_in = swi_arena_alloc(b->arena, (size_t)stmt->n_in + (size_t)stmt->n_out, sizeof(bool));
   const swi_node **in = swi_arena_alloc(b->arena, (size_t)stmt->n_in, sizeof(swi_node *));
@@ -84,14 +85,14 @@ static bool add_pruned(rebuild *b, const swi_stmt *stmt) {
     if (keep_in[i]) in[n_in++] = translate(b, stmt->in[i]);
   }
   for (int i = 0; i < stmt->n_out; i++)
-    keep_out[i] = stmt->prim == SWI_SORT ? keep_in[i] : b->liveness->live[stmt->out[i].id];
+    keep_out[i] = stmt->prim == SWI_SORT ? keep_in[i] : swi_flow_at(b->liveness, &stmt->out[i]);
 
   swi_params params = *stmt->params;
   swi_graph *fresh[2] = {NULL, NULL};
   const swi_stmt *added = NULL;
   if (stmt->prim == SWI_SORT ||
-      prune_control(b, stmt, (interface){.keep_input = keep_in, .keep_output = keep_out}, &params,
-                    fresh))
+      prune_nested(b, stmt, (interface){.keep_input = keep_in, .keep_output = keep_out}, &params,
+                   fresh))
     added = swi_add_once(&b->rewriter, stmt->prim, &params, n_in, in);
   swi_graph_release(fresh[0]);
   swi_graph_release(fresh[1]);
@@ -126,8 +127,7 @@ static bool add_decided(rebuild *b, const swi_stmt *stmt) {
 
 static bool add_stmt(rebuild *b, const swi_stmt *stmt) {
   if (b->liveness && is_decided(b, stmt)) return add_decided(b, stmt);
-  swi_graph *inner[2];
-  if (b->liveness && (stmt->prim == SWI_SORT || swi_subgraphs(stmt, inner)))
+  if (b->liveness && (stmt->prim == SWI_SORT || swi_flow_inside(b->liveness, stmt)))
     return add_pruned(b, stmt);
   const swi_node *few[8];
   const swi_node **in = SWI_ROOM(few, stmt->n_in, b->arena);
@@ -164,7 +164,7 @@ static bool add_inputs(rebuild *b, const swi_graph *old, interface change) {
   return true;
 }
 
-static swi_graph *rebuilt(const swi_graph *graph, const swi_liveness *liveness, interface change,
+static swi_graph *rebuilt(const swi_graph *graph, const swi_flow *liveness, interface change,
                           swi_arena *arena, bool *bypassed) {
   rebuild b = {.rewriter = {.graph = swi_graph_new()}, .liveness = liveness, .arena = arena};
   b.nodes = swi_arena_alloc(arena, (size_t)graph->n_nodes, sizeof(swi_node *));
@@ -186,11 +186,11 @@ static swi_graph *rebuilt(const swi_graph *graph, const swi_liveness *liveness, 
 /* One round; without `rewrite`, a copy with another interface. */
 static swi_graph *run_round(const swi_graph *graph, interface change, bool rewrite, bool *again) {
   swi_arena arena = {0};
-  swi_liveness *liveness = rewrite ? swi_find_live(graph, change.keep_output, &arena) : NULL;
+  swi_flow *liveness = rewrite ? swi_find_live(graph, change.keep_output) : NULL;
   *again = false;
   bool ready = !rewrite || (liveness && swi_find_ranges(liveness, change.ranges, &arena));
   swi_graph *result = ready ? rebuilt(graph, liveness, change, &arena, again) : NULL;
-  swi_liveness_free(liveness);
+  swi_flow_free(liveness);
   swi_arena_free(&arena);
   return result;
 }
@@ -211,13 +211,12 @@ swi_graph *swi_simplify(const swi_graph *graph, const bool *wanted) {
 }
 
 sw_status swi_needed_inputs(const swi_graph *graph, const bool *wanted, bool *needed) {
-  swi_arena arena = {0};
-  swi_liveness *liveness = swi_find_live(graph, wanted, &arena);
+  swi_flow *liveness = swi_find_live(graph, wanted);
   for (int i = 0; liveness && i < graph->inputs.count; i++)
-    needed[i] = liveness->live[graph->inputs.items[i]->id];
-  swi_liveness_free(liveness);
-  swi_arena_free(&arena);
-  return liveness ? SW_OK : swi_failure();
+    needed[i] = swi_flow_at(liveness, graph->inputs.items[i]);
+  sw_status status = liveness ? SW_OK : swi_failure();
+  swi_flow_free(liveness);
+  return status;
 }
 
 /* Per input, the value of a constant with one element; NULL on failure. */

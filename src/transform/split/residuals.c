@@ -1,11 +1,13 @@
 /* Choosing what the known part of a derivative saves for the linear part. In a loop each residual
  * is stacked over the steps, so the less the better. */
+#include <string.h>
+
 #include "transform/part.h"
 #include "transform/split/split.h"
 
 typedef struct {
   const swi_graph *graph;
-  const bool *linear;       /* per node, as are the rest */
+  const swi_facts *linear;  /* per node, as are the rest */
   swi_variation *variation; /* of a known node */
   bool *needed;             /* the linear part reads it */
   bool *available;          /* the linear part can have it without saving more */
@@ -15,16 +17,17 @@ static bool is_linear(const plan *p, const swi_stmt *stmt) {
   return stmt->n_out > 0 && p->linear[stmt->out[0].id];
 }
 
-static void find_variation(plan *p, const swi_joint *joint, const swi_variation *inputs) {
-  for (int i = 0; i < joint->n_in; i++)
-    p->variation[joint->in[i]->id] = inputs ? inputs[i] : SWI_VARYING;
-  for (int s = 0; s < p->graph->stmts.count; s++) {
-    const swi_stmt *stmt = p->graph->stmts.items[s];
-    swi_variation most = inputs && !stmt->effects ? SWI_STEADY : SWI_VARYING;
-    for (int i = 0; i < stmt->n_in; i++)
-      if (p->variation[stmt->in[i]->id] > most) most = p->variation[stmt->in[i]->id];
-    for (int i = 0; i < stmt->n_out; i++) p->variation[stmt->out[i].id] = most;
-  }
+/* Outside loops nothing is gained by what stays the same, so all but the captures counts as
+ * varying. */
+static swi_variation *variation_in(const swi_joint *joint, const swi_variation *given) {
+  const swi_graph *graph = joint->graph;
+  swi_variation *variation = swi_new_facts(given ? graph->inputs.count : graph->n_nodes);
+  if (!variation) return NULL;
+  if (given) return swi_find_variation(graph, memcpy(variation, given, (size_t)joint->n_in));
+  memset(variation, SWI_VARYING, (size_t)graph->n_nodes);
+  for (int i = joint->n_in; i < graph->inputs.count; i++)
+    variation[graph->inputs.items[i]->id] = SWI_STEADY;
+  return variation;
 }
 
 /* Whether a statement's operands are a better thing to save than its results. */
@@ -87,16 +90,15 @@ static bool has_operands(const plan *p, const swi_stmt *stmt) {
 sw_status swi_choose_residuals(const swi_joint *joint, int first_at_hand,
                                const swi_variation *variation, swi_residuals *residuals) {
   const swi_graph *graph = joint->graph;
-  bool *tangents = swi_new_flags(graph->inputs.count);
+  swi_facts *tangents = swi_new_facts(graph->inputs.count);
   if (!tangents) return swi_failure();
   for (int i = 0; i < joint->n_d_in; i++) tangents[joint->n_in + i] = true;
   size_t n_nodes = (size_t)graph->n_nodes;
-  plan p = {graph, swi_dependents(graph, tangents), swi_scratch(n_nodes, sizeof(swi_variation)),
+  plan p = {graph, swi_find_linear(graph, tangents), variation_in(joint, variation),
             swi_new_flags(graph->n_nodes), swi_new_flags(graph->n_nodes)};
   *residuals = (swi_residuals){0, swi_scratch(n_nodes, sizeof *residuals->nodes)};
   if (!p.linear || !p.variation || !p.needed || !p.available || !residuals->nodes)
     return swi_failure();
-  find_variation(&p, joint, variation);
   find_needed(&p, joint);
 
   for (int i = 0; i < graph->inputs.count; i++) {

@@ -94,21 +94,18 @@ sw_status swi_split_if(const swi_control_jvp *c, sw_value *out, sw_value *tangen
 /* Binds, ahead of the loop, all that is the same at every step, known or linear. */
 static sw_status hoist_invariants(const swi_joint *body, int n_own, int n_d_own) {
   const swi_graph *graph = body->graph;
-  bool *varying = swi_new_flags(graph->n_nodes);
+  swi_variation *inputs = swi_new_facts(graph->inputs.count);
+  if (!inputs) return swi_failure();
+  memset(inputs, SWI_VARYING, (size_t)n_own);
+  memset(inputs + body->n_in, SWI_VARYING, (size_t)n_d_own);
+  const swi_variation *variation = swi_find_variation(graph, inputs);
+  if (!variation) return swi_failure();
   swi_part ahead;
-  if (!varying) return swi_failure();
   SWI_TRY(swi_part_init(&ahead, graph, body->values, false));
-  for (int i = 0; i < n_own; i++) varying[body->in[i]->id] = true;
-  for (int i = 0; i < n_d_own; i++) varying[body->d_in[i]->id] = true;
   for (int s = 0; s < graph->stmts.count; s++) {
     const swi_stmt *stmt = graph->stmts.items[s];
-    bool varies = stmt->effects;
-    for (int i = 0; i < stmt->n_in; i++) varies |= varying[stmt->in[i]->id];
-    for (int i = 0; i < stmt->n_out; i++) {
-      const swi_node *result = &stmt->out[i];
-      varying[result->id] = varies;
-      if (!varies && !swi_generates(stmt)) swi_part_gives(&ahead, 1, &result);
-    }
+    for (const swi_node *result = stmt->out; result < stmt->out + stmt->n_out; result++)
+      if (!variation[result->id] && !swi_generates(stmt)) swi_part_gives(&ahead, 1, &result);
   }
   sw_value *hoisted = swi_new_values(ahead.n_out);
   if (!hoisted) return swi_failure();

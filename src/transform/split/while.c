@@ -1,12 +1,12 @@
 /* Reverse mode through a while loop, whose number of steps is not known until it has run.
  *
- * The known part counts the steps. The linear part is one opaque statement, whose transpose goes
+ * The known part counts the steps. The linear part is one call, whose transpose goes
  * through them backwards and computes each one's state again from a checkpoint. Checkpoints lie on
  * a stack of fixed depth, each halfway from the one below to the step that is wanted: O(n log n)
  * time. All of it is ordinary loops and updates, so it can be differentiated and batched in turn.
  */
 #include "runtime/control.h"
-#include "transform/opaque.h"
+#include "transform/call.h"
 #include "transform/part.h"
 #include "transform/quiet.h"
 #include "transform/simplify.h"
@@ -17,11 +17,13 @@
 
 /* The linear statement takes (the loop's operands, tangents, the joint graph's captures, steps). */
 typedef struct {
-  swi_opaque op;
-  swi_graph *body;  /* without effects */
-  swi_graph *joint; /* of the body, split */
-  int n_carry, n_d_in;
+  const swi_graph *body;  /* without effects */
+  const swi_graph *joint; /* of the body, split */
+  int n_carry, n_d_carry, n_d_in;
 } while_tangent;
+
+/* The call's data */
+enum { BODY, JOINT };
 
 static sw_value count_of(int64_t count) {
   return swi_scalar_value(SW_I64, (swi_scalar){.i64 = count});
@@ -120,7 +122,7 @@ static void has_steps_to_reverse(void *context, const sw_value *in, sw_value *ou
 static sw_status reverse_step(reversal *r, const sw_value *in, sw_value *out) {
   const while_tangent *w = r->w;
   int n_stack = STACKS + w->n_carry, n_primal = w->body->inputs.count;
-  int n_d_carry = w->op.n_results, n_inputs = w->joint->inputs.count;
+  int n_d_carry = w->n_d_carry, n_inputs = w->joint->inputs.count;
   sw_value *inputs = swi_new_values(n_inputs), *sums = swi_new_values(n_inputs);
   sw_value *ct_out = swi_new_values(w->n_carry + n_d_carry);
   if (!inputs || !sums || !ct_out) return swi_failure();
@@ -159,11 +161,11 @@ static bool *find_live(const while_tangent *w, const sw_value *ct_out) {
   bool *needed = swi_new_flags(w->joint->inputs.count);
   if (!wanted || !needed) return NULL;
   bool *wanted_carry = wanted + w->n_carry, *live = needed + w->body->inputs.count;
-  for (int i = 0; i < w->op.n_results; i++) wanted_carry[i] = !swi_is_zero(ct_out[i]);
+  for (int i = 0; i < w->n_d_carry; i++) wanted_carry[i] = !swi_is_zero(ct_out[i]);
   for (bool grown = true; grown;) {
     if (swi_needed_inputs(w->joint, wanted, needed) != SW_OK) return NULL;
     grown = false;
-    for (int i = 0; i < w->op.n_results; i++) {
+    for (int i = 0; i < w->n_d_carry; i++) {
       grown |= live[i] && !wanted_carry[i];
       live[i] = wanted_carry[i] = live[i] || wanted_carry[i];
     }
@@ -171,14 +173,17 @@ static bool *find_live(const while_tangent *w, const sw_value *ct_out) {
   return live;
 }
 
-static sw_status transpose_while(swi_opaque *op, const swi_transposition *t, sw_value *sums) {
-  const while_tangent *w = (const while_tangent *)op;
+static sw_status transpose_while(const swi_transposition *t, sw_value *sums) {
+  const swi_graph *body = swi_held_graph(swi_call_datum(t->params, BODY));
+  const swi_graph *joint = swi_held_graph(swi_call_datum(t->params, JOINT));
+  const while_tangent *w = &(while_tangent){body, joint, body->outputs.count, t->stmt->n_out,
+                                            swi_own_inputs(joint) - body->inputs.count};
   reversal r = {w, t->in, stack_depth(w), find_live(w, t->ct_out), 0, NULL};
   if (!r.live) return swi_failure();
   r.n_live = swi_count_flags(w->n_d_in, r.live);
   int n_stack = STACKS + w->n_carry, n_primal = w->body->inputs.count;
   sw_value *init = swi_new_values(n_stack + r.n_live), *last = swi_new_values(n_stack + r.n_live);
-  bool *wide = swi_find_totals(w->joint, n_primal + op->n_results);
+  bool *wide = swi_find_totals(w->joint, n_primal + w->n_d_carry);
   if (!init || !last || !wide) return swi_failure();
   for (int i = 0; i < w->n_d_in; i++) wide[n_primal + i] &= r.live[i];
   r.wide = wide + n_primal;
@@ -192,13 +197,13 @@ static sw_status transpose_while(swi_opaque *op, const swi_transposition *t, sw_
   swi_start_totals(w->n_d_in, r.wide, t->stmt->in + n_primal, cotangents);
   for (int i = 0, next = n_stack; i < w->n_d_in; i++)
     if (r.live[i])
-      init[next++] = swi_instantiate(i < op->n_results ? t->ct_out[i] : cotangents[i],
+      init[next++] = swi_instantiate(i < w->n_d_carry ? t->ct_out[i] : cotangents[i],
                                      swi_operand_type(t, n_primal + i));
   SWI_TRY(swi_while(n_stack + r.n_live, init, has_steps_to_reverse, reverse_body, &r, last));
   for (int i = 0, next = n_stack; i < w->n_d_in; i++)
     if (r.live[i])
       cotangents[i] =
-          swi_add_tangents(i < op->n_results ? cotangents[i] : SWI_NOTHING, last[next++]);
+          swi_add_tangents(i < w->n_d_carry ? cotangents[i] : SWI_NOTHING, last[next++]);
   swi_finish_totals(w->n_d_in, r.wide, cotangents);
   return SW_OK;
 }
@@ -229,35 +234,21 @@ sw_value swi_run_and_count(const swi_jvp *d, sw_value *out) {
   return last[n_carry];
 }
 
-static void finalize_while(swi_opaque *op) {
-  while_tangent *w = (while_tangent *)op;
-  swi_graph_release(w->body);
-  swi_graph_release(w->joint);
-}
-
 sw_status swi_split_while(const swi_control_jvp *c, sw_value *out, sw_value *tangents) {
-  static const struct swi_opaque_rules rules = {.transpose = transpose_while};
+  static const swi_call_rules rules = {.transpose = transpose_while};
   const swi_jvp *d = c->d;
   sw_value steps = swi_run_and_count(d, out);
   SWI_TRY(sw_check(steps));
-  while_tangent *w =
-      swi_opaque_new(sizeof *w, &rules, "while_tangent", c->n_d_carry, c->tangents, finalize_while);
-  if (!w) return swi_failure();
-
+  sw_value body = swi_closed_new(swi_drop_effects(d->params->loop.body), NULL, NULL);
+  SWI_TRY(sw_check(body));
   swi_joint joint;
-  sw_value *operands = NULL;
-  w->body = swi_drop_effects(d->params->loop.body);
-  if (w->body && swi_trace_joint(w->body, (swi_jvp_mode){.split = true}, c->moving.in,
-                                 c->moving.out, &joint) == SW_OK)
-    operands = swi_new_values(joint.graph->inputs.count + 1);
-  if (!operands) {
-    swi_opaque_release(&w->op);
-    return swi_failure();
-  }
-  w->joint = swi_graph_retain((swi_graph *)joint.graph);
-  w->n_carry = d->stmt->n_out;
-  w->n_d_in = joint.n_d_in;
+  SWI_TRY(swi_trace_joint(swi_held_graph(body), (swi_jvp_mode){.split = true}, c->moving.in,
+                          c->moving.out, &joint));
+  int n_in = joint.graph->inputs.count + 1;
+  sw_value *operands = swi_new_values(n_in);
+  if (!operands) return swi_failure();
   sw_value *next = swi_append(swi_append(operands, joint.n_in, d->in), joint.n_d_in, c->tangents);
   *swi_append(next, joint.graph->n_captures, joint.captures) = steps;
-  return swi_opaque_bind(&w->op, joint.graph->inputs.count + 1, operands, tangents);
+  swi_callee callee = {"while_tangent", &rules, SW_LIST(body, swi_hold_graph(joint.graph))};
+  return swi_bind_transposable(callee, n_in, operands, c->n_d_carry, c->tangents, tangents);
 }

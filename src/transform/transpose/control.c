@@ -1,8 +1,10 @@
-/* Transposes of the linear branches and scans that splitting makes, and of opaque operations. The
+/* Transposes of the linear branches and scans that splitting makes, and of calls. The
  * sums of a body's captures pass through it, so that it can add to them in place. */
-#include "runtime/control.h"
+#include <assert.h>
+
 #include "backend/sums.h"
-#include "transform/opaque.h"
+#include "runtime/control.h"
+#include "transform/call.h"
 #include "transform/part.h"
 #include "transform/transpose/rules.h"
 #include "transform/transpose/totals.h"
@@ -110,7 +112,8 @@ static void backward_body(void *context, const sw_value *in, sw_value *out) {
 
 static bool is_loop(const swi_stmt *stmt, const void *unused) {
   (void)unused;
-  return stmt->prim == SWI_SCAN || stmt->prim == SWI_OPAQUE; /* a linear `while` is opaque */
+  swi_nesting nesting = swi_nesting_of(stmt);
+  return nesting.loops || nesting.sealed; /* a linear `while` is a sealed call */
 }
 
 static sw_status transpose_scan(const swi_transposition *t, sw_value *sums) {
@@ -149,13 +152,21 @@ static sw_status transpose_scan(const swi_transposition *t, sw_value *sums) {
   return SW_OK;
 }
 
-static sw_status transpose_opaque(const swi_transposition *t, sw_value *sums) {
-  swi_opaque *op = t->params->opaque.op;
-  return op->rules->transpose(op, t, sums);
+/* Only a rule makes a call that is linear, and it gives that a transpose. */
+static sw_status transpose_call(const swi_transposition *t, sw_value *sums) {
+  const swi_call_rules *rules = swi_callee_of(t->params).rules;
+  assert(rules->transpose);
+  return rules->transpose(t, sums);
+}
+
+static sw_status transpose_missing(const swi_transposition *t, sw_value *sums) {
+  (void)sums;
+  return swi_report_missing(t->params);
 }
 
 const swi_transpose_rule swi_transpose_control[SWI_PRIM_COUNT] = {
     [SWI_IF] = {.all = transpose_if},
     [SWI_SCAN] = {.all = transpose_scan},
-    [SWI_OPAQUE] = {.all = transpose_opaque},
+    [SWI_CALL] = {.all = transpose_call},
+    [SWI_MISSING] = {.all = transpose_missing},
 };

@@ -26,7 +26,7 @@ typedef struct deferred {
 } deferred;
 
 typedef struct {
-  const bool *linear; /* per node, as are the next three */
+  const swi_facts *linear; /* per node, as are the next three */
   sw_value *values, *sums;
   deferred **waiting;
   deferred *spare;
@@ -112,11 +112,11 @@ static sw_status transpose_statement(sweep *s, const swi_stmt *stmt) {
 }
 
 static sw_status sweep_init(sweep *s, const swi_graph *graph, const sw_value *in) {
-  bool *linear_inputs = swi_new_flags(graph->inputs.count);
+  swi_facts *linear_inputs = swi_new_facts(graph->inputs.count);
   if (!linear_inputs) return swi_failure();
   for (int i = 0; i < graph->inputs.count; i++) linear_inputs[i] = in[i].id == 0;
   int widest = swi_widest_statement(graph);
-  *s = (sweep){.linear = swi_dependents(graph, linear_inputs),
+  *s = (sweep){.linear = swi_find_linear(graph, linear_inputs),
                .values = swi_new_values(graph->n_nodes),
                .sums = swi_new_values(graph->n_nodes),
                .waiting = swi_scratch((size_t)graph->n_nodes, sizeof(deferred *)),
