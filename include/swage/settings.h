@@ -14,6 +14,16 @@ SW_API sw_dtype sw_default_int(void);
 
 SW_API sw_status sw_use_convention(sw_convention convention);
 
+/* Says where in the caller's code the operations that follow come from, as in "model.c:12" or
+ * "layer 3". The text is copied, and NULL stands for none. Their errors end in "\n  at <location>",
+ * also those that come later, from a derivative or when the program runs. A location is no part of
+ * a cache's key, so a program keeps those of the call that traced it. */
+SW_API sw_status sw_use_location(const char *location);
+/* The same for a binding that has to work to find its location. It is asked only when a statement
+ * is recorded that may cause an error later, and adds its location to other errors itself. `locate`
+ * gives NULL for none, or text that lasts until the library returns. */
+SW_API sw_status sw_use_locator(const char *(*locate)(void *data), void *data);
+
 /* What runs jitted functions. */
 SW_API sw_status sw_use_backend(sw_backend backend);
 SW_API sw_backend sw_active_backend(void);

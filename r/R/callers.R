@@ -11,8 +11,8 @@ is_one_of <- function(f, functions) {
 }
 
 # The frame that called frame number `frame`; 0 at the top, or if that frame has returned.
-caller_of <- function(frame) {
-  caller <- sys.parents()[[frame]]
+caller_of <- function(frame, callers = sys.parents()) {
+  caller <- callers[[frame]]
   if (caller < frame) caller else 0L
 }
 
@@ -37,16 +37,31 @@ called_by_base_r <- function() {
   is_base_frame(frame)
 }
 
-# The user's call of base R that has led to frame number `frame`, through no code but R's and the
-# package's. NULL if the user called the package, or wrote that frame's function, and
-# unless `relays` count, if the call is of one.
-users_call <- function(frame, relays = FALSE) {
-  call <- NULL
+# The frames that have led to frame number `frame` through no code but R's and the package's, from
+# that one outwards. So the last is the call that the user made. None if the user wrote the function
+# of `frame`.
+frames_below_user <- function(frame) {
+  callers <- sys.parents()
+  package <- topenv()
+  frames <- integer()
   while (frame > 0L) {
+    env <- sys.frame(frame)
+    if (!identical(topenv(env, NULL), package) && !.Call(C_in_base_r, env)) break
+    frames <- c(frames, frame)
+    frame <- caller_of(frame, callers)
+  }
+  frames
+}
+
+# Among those, the call of a function of base R that has no way with arrays. NULL if the user called
+# the package, or had base R call a closure such as a jitted function, and unless `relays` count, if
+# the call is of one.
+base_r_call <- function(frames, relays = FALSE) {
+  call <- NULL
+  for (frame in frames) {
     in_base <- is_base_frame(frame)
     if (!in_base && !identical(environment(sys.function(frame)), topenv())) break
     call <- if (in_base && (relays || !is_relay(frame))) sys.call(frame)
-    frame <- caller_of(frame)
   }
   call
 }

@@ -43,7 +43,7 @@ check_plain_class <- function(x) {
   numbers <- c("table", "xtabs", "AsIs", "ts", "mts", "matrix", "array", "numeric", "integer")
   other <- setdiff(oldClass(x), numbers)
   if (length(other)) {
-    raise_error(call = NULL, paste0(
+    raise_error(base_call = NULL, paste0(
       "an argument of class ", ticks(other[[1L]]), " would lose its methods in a trace. Pass ",
       "unclass() of it, or make it `static`"
     ))
@@ -85,7 +85,7 @@ name_elementwise <- function(result, ...) {
   }
   if (length(unique(Filter(length, lapply(named, attr, "tsp")))) > 1L) {
     raise_error("these time series cover different times: align them with ts.intersect() first",
-                call = NULL)
+                base_call = NULL)
   }
   dims <- lapply(named, attr, "dim")
   first <- naming_of(named[[1L]])
@@ -106,7 +106,7 @@ is_unknown <- function(x, what) {
 }
 
 refuse_unknown <- function(caller, what) {
-  raise_error(call = NULL, paste0(
+  raise_error(base_call = NULL, paste0(
     caller, ": R may give this value ", if (what == "dim") "a `dim`" else "names", ", which a ",
     "trace follows only through subscripts and elementwise functions. Take ",
     if (what == "dim") "shape() or length()" else "the names of the argument itself"

@@ -21,11 +21,18 @@ no_elements <- c(
 
 # `error` is R's own, for the sake of its call.
 explain_refusal <- function(error, reason, frame) {
-  if (reason == "donated") raise_error(no_elements[[reason]], match("stale", error_kinds), NULL)
+  frames <- frames_below_user(frame)
+  assignment <- if_assignment(conditionCall(error))
+  # The reader may be a primitive in the user's own function, such as `if`, which has no frame.
+  location <- find_location(frames) %||% list(call = assignment, srcref = srcref_of(frame + 1L))
+  if (reason == "donated") {
+    stale <- match("stale", error_kinds)
+    raise_error(no_elements[[reason]], stale, base_call = NULL, location = location)
+  }
   message <- paste0(no_elements[[reason]], ", so R cannot compute with it")
-  call <- users_call(frame, relays = TRUE) %||% if_assignment(conditionCall(error))
+  call <- base_r_call(frames, relays = TRUE) %||% assignment
   if (is.null(call)) message <- paste0(message, ". ", general_advice)
-  raise_error(message, call = call)
+  raise_error(message, base_call = call, location = location)
 }
 
 # Of the calls of primitives, R notes only an assignment to a part, such as `x[1] <- p`.

@@ -6,14 +6,29 @@ error_kinds <- c(
   "cancelled", "user"
 )
 
-raise_error <- function(message, status = 1L, call = users_call(sys.nframe() - 1L)) {
+# `base_call` is the user's call of base R, if that is to blame.
+raise_error <- function(message, status = 1L, frames = frames_below_user(sys.nframe() - 1L),
+                        base_call = base_r_call(frames), location = find_location(frames)) {
   # The glue limits a message in bytes, which may cut a character.
   if (!validUTF8(message)) message <- iconv(enc2utf8(message), "UTF-8", "UTF-8", sub = "")
   # The glue cuts a long message by bytes.
   if (!validEnc(message)) message <- iconv(message, "UTF-8", "UTF-8", sub = "?")
-  if (!is.null(call)) message <- in_users_terms(message, call)
+  # The location of a statement, which the library knows, is nearer the cause than the stack is.
+  parts <- regmatches(message, regexpr(before_location, message, fixed = TRUE), TRUE)[[1L]]
+  message <- parts[[1L]]
+  if (!is.null(base_call)) message <- in_users_terms(message, base_call)
+  call <- location$call
+  if (length(parts) > 1L) {
+    place <- parts[[2L]]
+    call <- parse_location(place) %||% call
+  } else {
+    # Outside a trace, R's own "Error in" says all but the line.
+    is_news <- .Call(C_tracing) || !is.null(file_and_line(location$srcref))
+    place <- if (is_news) format_location(location)
+  }
+  message <- paste(c(message, place), collapse = before_location)
   class <- c(paste0("swage_error_", error_kinds[status]), "swage_error")
-  stop(errorCondition(message, class = class))
+  stop(errorCondition(message, class = class, call = call))
 }
 
 # An error under the name of the function that the user called.

@@ -9,7 +9,8 @@ enum { MESSAGE_SIZE = 2048 };
 typedef struct entry {
   struct entry *outer;
   const char *name, *warning;
-  sw_scope scope; /* zeroed once closed, and in a guard */
+  const char *location; /* of the user's call, once the library has asked */
+  sw_scope scope;       /* zeroed once closed, and in a guard */
   swr_body body;
   void *data;
   int task_depth;
@@ -64,6 +65,23 @@ static int protected_count(void) {
   return top;
 }
 
+static SEXP find_location(void *location) {
+  SEXP found = PROTECT(swr_call_r("current_location", R_NilValue));
+  if (Rf_length(found)) {
+    const char *text = swr_text(STRING_ELT(found, 0));
+    *(char **)location = memcpy(SWR_SCRATCH(char, strlen(text)), text, strlen(text) + 1);
+  }
+  UNPROTECT(1);
+  return R_NilValue;
+}
+
+static const char *locate(void *unused) {
+  (void)unused;
+  char *found = NULL;
+  if (!current->location && swr_guard(find_location, (void *)&found)) current->location = found;
+  return current->location;
+}
+
 static SEXP run(void *data) {
   entry *self = current = data;
   int protected = protected_count();
@@ -74,6 +92,7 @@ static SEXP run(void *data) {
   }
   self->scope = sw_open_as(self->name);
   swr_use_options();
+  if (sw_tracing()) sw_use_locator(locate, NULL);
   return self->body(self->data);
 }
 
@@ -106,6 +125,8 @@ SEXP swr_enter(const char *name, swr_body body, void *data) {
 }
 
 bool swr_in_entry(void) { return current != NULL; }
+
+SEXP swr_tracing(void) { return Rf_ScalarLogical(sw_tracing()); }
 
 void swr_name(const char *name) {
   current->name = name;

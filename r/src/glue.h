@@ -42,6 +42,8 @@ void swr_init_entries(void);
 SEXP swr_enter(const char *name, swr_body body, void *data);
 void swr_name(const char *name);
 bool swr_in_entry(void);
+/* sw_tracing(). This is no entry, so an error can ask whatever the options hold. */
+SEXP swr_tracing(void);
 
 /* Closes the entry's scope, then raises an R error: the glue's own, or the library's last. */
 SWR_NORETURN void swr_fail(const char *format, ...) SW_PRINTF(1);
@@ -127,6 +129,9 @@ sw_value swr_array_value(SEXP x);
 
 /* Whether the environment `frame` belongs to one of the packages that come with R. */
 SEXP swr_in_base_r(SEXP frame);
+/* A list of the calls of the symbol `name` in `code`, or with `assigned` of the assignments to such
+ * a call. Unless `statement` is R's NULL, only those that have this srcref, or none. */
+SEXP swr_find_calls(SEXP code, SEXP statement, SEXP name, SEXP assigned);
 
 /* values.c */
 

@@ -71,6 +71,8 @@ void R_init_swage(DllInfo *dll) {
       {"supplied_arguments", (DL_FUNC)(any_function)swr_supplied_arguments, 2},
       {"subscripts", (DL_FUNC)(any_function)swr_subscripts, 2},
       {"in_base_r", (DL_FUNC)(any_function)swr_in_base_r, 1},
+      {"find_calls", (DL_FUNC)(any_function)swr_find_calls, 4},
+      {"tracing", (DL_FUNC)(any_function)swr_tracing, 0},
       {"abandon_tasks", (DL_FUNC)(any_function)swr_abandon_tasks, 1},
       {NULL, NULL, 0},
   };

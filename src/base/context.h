@@ -5,8 +5,11 @@
 #include <swage/core.h>
 
 typedef struct {
-  const char *caller; /* the function that the user called, or NULL */
-  uint64_t call;      /* tells that call from all others; 0 without one */
+  const char *caller;                /* the function that the user called, or NULL */
+  uint64_t call;                     /* tells that call from all others; 0 without one */
+  const char *location;              /* where in the user's code the work comes from, or NULL */
+  const char *(*locate)(void *data); /* if not NULL, finds a location while there is none */
+  void *locate_data;
   sw_dtype default_float, default_int;
   sw_device device;
   bool device_pinned;
@@ -19,6 +22,16 @@ extern _Thread_local swi_settings swi_current;
 static inline bool swi_r_convention(void) { return swi_current.convention == SW_R_CONVENTION; }
 /* The first index, and the number of the first axis in messages. */
 static inline int swi_origin(void) { return swi_r_convention() ? 1 : 0; }
+
+/* These enclose a pass's work on a statement, with that statement's location. So all that the pass
+ * makes of it has the location too, and so do its errors, and no rule needs to know of locations.
+ * NULL leaves the one in force, which may be that of an enclosing statement. */
+static inline const char *swi_enter_location(const char *location) {
+  const char *outer = swi_current.location;
+  if (location) swi_current.location = location;
+  return outer;
+}
+static inline void swi_leave_location(const char *outer) { swi_current.location = outer; }
 
 /* The time on a clock that never goes back. */
 int64_t swi_nanoseconds(void);

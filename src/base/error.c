@@ -7,6 +7,8 @@
 #include "base/context.h"
 #include "base/utf8.h"
 
+#define BEFORE_LOCATION "\n  at "
+
 static _Thread_local struct {
   sw_status status;
   char message[SWI_MESSAGE_SIZE];
@@ -23,6 +25,14 @@ void swi_restore_error(sw_status status, const char *message) {
   last.status = status;
 }
 
+void swi_locate_error(const char *location) {
+  if (!location) return;
+  const char *old = strstr(last.message, BEFORE_LOCATION);
+  size_t used = old ? (size_t)(old - last.message) : strlen(last.message);
+  (void)snprintf(last.message + used, sizeof last.message - used, BEFORE_LOCATION "%s", location);
+  swi_utf8_mend(last.message);
+}
+
 void swi_record_va(sw_status status, const char *format, va_list args) {
   /* Built apart, since an argument may be the last message itself. */
   char message[SWI_MESSAGE_SIZE] = "";
@@ -30,6 +40,8 @@ void swi_record_va(sw_status status, const char *format, va_list args) {
   size_t used = strlen(message);
   (void)vsnprintf(message + used, sizeof message - used, format, args);
   swi_restore_error(status, message);
+  /* An error that quotes an earlier one keeps that one's location, which is nearer the cause. */
+  if (!strstr(message, BEFORE_LOCATION)) swi_locate_error(swi_current.location);
 }
 
 void swi_record(sw_status status, const char *format, ...) {

@@ -9,7 +9,8 @@
 
 enum { SWI_MESSAGE_SIZE = 2048 };
 
-/* Records a failure under the name of the function that the user called. */
+/* Records a failure under the name of the function that the user called, at the location in force.
+ */
 void swi_record(sw_status status, const char *format, ...) SW_PRINTF(2);
 void swi_record_va(sw_status status, const char *format, va_list args);
 /* The same as an expression worth `status`; a macro, so that analysers see that it is not SW_OK. */
@@ -20,6 +21,8 @@ void swi_record_va(sw_status status, const char *format, va_list args);
 void swi_restore_error(sw_status status, const char *message);
 /* Puts "context: " before the last error's text, after the function's name. */
 sw_status swi_add_context(const char *format, ...) SW_PRINTF(1);
+/* Ends the last error's text in `location`, in place of any other. NULL changes nothing. */
+void swi_locate_error(const char *location);
 
 sw_status swi_last_status(void);
 /* The status of the failure just recorded, which is never SW_OK. */

@@ -6,7 +6,11 @@
 
 sw_status swi_read_failure(const swi_checks *checks, const double *failure) {
   int number = (int)failure[0];
-  return number ? swi_fail_check(checks->items[number - 1], failure + 1) : SW_OK;
+  if (!number) return SW_OK;
+  const swi_stmt *check = checks->items[number - 1];
+  sw_status status = swi_fail_check(check->params, failure + 1);
+  swi_locate_error(check->location);
+  return status;
 }
 
 typedef struct {

@@ -75,10 +75,12 @@ static void put_signature(swi_text *text, const swi_graph *graph, const char *na
   swi_puts(text, "void *work)");
 }
 
-/* With nothing that could end the comment or join its lines. */
+/* With nothing that could end the comment, open another or join its lines. */
 static void put_comment_text(swi_text *text, const char *words) {
-  for (const char *c = words; *c; c++)
-    swi_write(text, *c < ' ' || *c > '~' || strchr("*?\\", *c) ? "_" : c, 1);
+  for (const char *c = words; *c; c++) {
+    bool delimits = *c == '*' && (c[1] == '/' || (c > words && c[-1] == '/'));
+    swi_write(text, delimits || *c < ' ' || *c > '~' || strchr("?\\", *c) ? "_" : c, 1);
+  }
 }
 
 static void put_statuses(swi_text *text, const swi_checks *checks) {
@@ -87,7 +89,12 @@ static void put_statuses(swi_text *text, const swi_checks *checks) {
                      : " * Returns 0.\n");
   for (int i = 0; i < checks->count; i++) {
     swi_printf(text, " *   %d: ", i + 1);
-    put_comment_text(text, checks->items[i]->check.message);
+    const swi_stmt *check = checks->items[i];
+    put_comment_text(text, check->params->check.message);
+    if (check->location) {
+      swi_puts(text, "\n *     at ");
+      put_comment_text(text, check->location);
+    }
     swi_puts(text, "\n");
   }
 }

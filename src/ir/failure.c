@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/context.h"
 #include "base/error.h"
 
 sw_status swi_fail_check(const swi_params *check, const double *values) {
@@ -16,6 +17,7 @@ sw_status swi_fail_check(const swi_params *check, const double *values) {
   }
   swi_puts(&text, rest);
   if (!text.failed) swi_restore_error(SW_ERR_ARGUMENT, text.data);
+  swi_locate_error(swi_current.location);
   swi_text_free(&text);
   return swi_failure();
 }

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/context.h"
 #include "base/error.h"
 #include "ir/nesting.h"
 
@@ -37,6 +38,7 @@ void swi_graph_release(swi_graph *graph) {
   swi_free(graph->outputs.items);
   swi_free(graph->stmts.items);
   swi_map_free(&graph->types);
+  swi_map_free(&graph->locations);
   swi_arena_free(&graph->arena);
   swi_free(graph);
 }
@@ -50,6 +52,17 @@ const swi_type *swi_graph_intern(swi_graph *graph, const swi_type *type) {
   if (shared) return shared;
   shared = swi_arena_copy(&graph->arena, type, 1, sizeof *type);
   return shared && swi_map_add(&graph->types, hash, shared) ? shared : NULL;
+}
+
+static bool matches_text(const void *text, const void *probe) { return strcmp(text, probe) == 0; }
+
+static const char *intern_location(swi_graph *graph, const char *location) {
+  size_t length = strlen(location);
+  uint64_t hash = swi_mix_bytes(0, location, length);
+  char *shared = swi_map_find(&graph->locations, hash, matches_text, location);
+  if (shared) return shared;
+  shared = swi_arena_copy(&graph->arena, location, length + 1, 1);
+  return shared && swi_map_add(&graph->locations, hash, shared) ? shared : NULL;
 }
 
 static swi_node *init_node(swi_graph *graph, swi_node *node, swi_node_kind kind,
@@ -139,6 +152,10 @@ static const swi_stmt *add_typed_stmt(swi_graph *graph, swi_stmt form, const swi
   stmt->in = swi_arena_copy(arena, form.in, (size_t)form.n_in, sizeof(swi_node *));
   stmt->out = swi_arena_alloc(arena, (size_t)form.n_out, sizeof(swi_node));
   if (!stmt->params || !stmt->in || !stmt->out) return NULL;
+  if (swi_current.location) {
+    stmt->location = intern_location(graph, swi_current.location);
+    if (!stmt->location) return NULL;
+  }
   for (int i = 0; i < stmt->n_out; i++) {
     if (!init_node(graph, &stmt->out[i], SWI_NODE_RESULT, &results[i])) return NULL;
     stmt->out[i].stmt = stmt;

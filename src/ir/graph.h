@@ -34,6 +34,9 @@ struct swi_stmt {
   const swi_params *params;
   const swi_node **in;
   swi_node *out;
+  /* Where in the user's code it comes from, or NULL. Only errors read it. Equal locations of one
+   * graph share an address. */
+  const char *location;
 };
 
 typedef SWI_VEC(const swi_node *) swi_nodes;
@@ -48,7 +51,7 @@ struct swi_graph {
   int depth; /* 0 without sub-graphs */
   bool effects;
   swi_arena arena;
-  swi_map types;
+  swi_map types, locations;
 };
 
 swi_graph *swi_graph_new(void);
@@ -63,7 +66,8 @@ const swi_type *swi_graph_intern(swi_graph *graph, const swi_type *type);
 swi_node *swi_graph_new_input(swi_graph *graph, const swi_type *type);
 const swi_node *swi_graph_add_input(swi_graph *graph, const swi_type *type);
 const swi_node *swi_graph_add_literal(swi_graph *graph, sw_dtype dtype, swi_scalar value);
-/* Infers the results, copies the parameters and retains their sub-graphs. */
+/* Infers the results, copies the parameters and retains their sub-graphs. The statement gets the
+ * location in force: see swi_enter_location(). */
 const swi_stmt *swi_graph_add_stmt(swi_graph *graph, swi_prim prim, const swi_params *params,
                                    int n_in, const swi_node *const *in);
 /* Makes `node`, from swi_graph_new_input(), the conversion of `source`, in a new last statement. */

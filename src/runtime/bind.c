@@ -118,6 +118,13 @@ sw_value swi_bind1(swi_prim prim, const swi_params *params, int n_in, const sw_v
   return swi_bind(prim, params, n_in, in, &out) == SW_OK || out.id ? out : swi_poison();
 }
 
+sw_status swi_bind_again(const swi_stmt *stmt, const sw_value *in, sw_value *out) {
+  const char *outer = swi_enter_location(stmt->location);
+  sw_status status = swi_bind(stmt->prim, stmt->params, stmt->n_in, in, out);
+  swi_leave_location(outer);
+  return status;
+}
+
 sw_value swi_node_value(const sw_value *values, const swi_node *node) {
   if (node->kind == SWI_NODE_LITERAL) return swi_scalar_value(node->type->dtype, node->literal);
   return values[node->id];
@@ -140,7 +147,10 @@ static sw_status walk(const swi_graph *graph, const sw_value *in, sw_value *out,
     const swi_stmt *stmt = graph->stmts.items[i];
     sw_value *results = operands + stmt->n_in;
     for (int j = 0; j < stmt->n_in; j++) operands[j] = swi_node_value(values, stmt->in[j]);
-    SWI_TRY(visit(stmt, operands, results, context));
+    const char *outer = swi_enter_location(stmt->location);
+    sw_status status = visit(stmt, operands, results, context);
+    swi_leave_location(outer);
+    SWI_TRY(status);
     for (int j = 0; j < stmt->n_out; j++) values[stmt->out[j].id] = results[j];
   }
   for (int i = 0; i < graph->outputs.count; i++) {

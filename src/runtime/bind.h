@@ -12,11 +12,13 @@ sw_status swi_bind(swi_prim prim, const swi_params *params, int n_in, const sw_v
                    sw_value *out);
 /* For a primitive with one result. */
 sw_value swi_bind1(swi_prim prim, const swi_params *params, int n_in, const sw_value *in);
+/* Binds a statement of some graph on other operands, at its own location. */
+sw_status swi_bind_again(const swi_stmt *stmt, const sw_value *in, sw_value *out);
 /* The value of a node, given those of all but literals by their ids. */
 sw_value swi_node_value(const sw_value *values, const swi_node *node);
 /* Binds each statement of `graph` in turn. `in` includes the captures. */
 sw_status swi_graph_call(const swi_graph *graph, const sw_value *in, sw_value *out);
-/* The same, with `visit` in place of swi_bind(). */
+/* The same, with `visit` in place of swi_bind(). It runs at the statement's location. */
 typedef sw_status (*swi_visitor)(const swi_stmt *stmt, const sw_value *in, sw_value *out,
                                  void *context);
 sw_status swi_graph_walk(const swi_graph *graph, const sw_value *in, sw_value *out,

@@ -78,6 +78,8 @@ void swi_close_with_all(sw_scope scope, int count, sw_value *results);
 
 /* An error if the innermost scope could not be opened, so that a setting would outlast it. */
 sw_status swi_scope_check(void);
+/* Gives the innermost scope the text of its location, to free, in place of any earlier one. */
+void swi_own_location(char *location);
 
 /* Copies a caller's size-prefixed options over `size` zeroed bytes. NULL gives the defaults. */
 sw_status swi_read_options(const void *options, void *copy, size_t size);

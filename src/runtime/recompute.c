@@ -63,7 +63,7 @@ static sw_value replay(const swi_trace *trace, const swi_node *node) {
     sw_value *in = swi_new_values(stmt->n_in + stmt->n_out);
     if (!in) return swi_poison();
     for (int i = 0; i < stmt->n_in; i++) in[i] = swi_node_value(values, stmt->in[i]);
-    SWI_NEED(swi_bind(stmt->prim, stmt->params, stmt->n_in, in, in + stmt->n_in));
+    SWI_NEED(swi_bind_again(stmt, in, in + stmt->n_in));
     for (int i = 0; i < stmt->n_out; i++) values[stmt->out[i].id] = in[stmt->n_in + i];
   }
   return swi_node_value(values, node);

@@ -11,13 +11,15 @@ typedef struct {
   uint64_t serial;
   int first_owned, first_scratch;
   swi_settings outer;
-  bool starved; /* it was given the poison for a lack of memory, which takes none to own */
+  char *location; /* that was set in this scope, or NULL */
+  bool starved;   /* it was given the poison for a lack of memory, which takes none to own */
 } frame;
 
 typedef struct {
   SWI_VEC(frame) frames;
   SWI_VEC(sw_value) owned;
   SWI_VEC(void *) scratch;
+  char *location;       /* that was set outside all scopes, or NULL */
   uint64_t last_serial; /* 0 until the thread has started */
   /* sw_open() cannot fail. With no memory for a frame it counts one here, and until those have
    * closed nothing can be made. */
@@ -35,12 +37,20 @@ static void unwind(stack *s, int first_owned, int first_scratch) {
   while (s->scratch.count > first_scratch) swi_free(s->scratch.items[--s->scratch.count]);
 }
 
+static void forget_locations(stack *s, int depth) {
+  for (; depth < s->frames.count; depth++)
+    if (s->frames.items[depth].location) swi_free(s->frames.items[depth].location);
+}
+
 static pthread_key_t exit_key;
 static bool has_exit_key;
 
 static void end_thread(void *thread) {
   stack *s = thread;
+  swi_current.location = NULL;
   unwind(s, 0, 0);
+  forget_locations(s, 0);
+  swi_free(s->location);
   swi_free(s->frames.items);
   swi_free(s->owned.items);
   swi_free(s->scratch.items);
@@ -63,7 +73,7 @@ static stack *thread_stack(void) {
 
 sw_scope sw_open_as(const char *name) {
   stack *s = thread_stack();
-  frame opened = {++s->last_serial, s->owned.count, s->scratch.count, swi_current, false};
+  frame opened = {++s->last_serial, s->owned.count, s->scratch.count, swi_current, NULL, false};
   if (s->lost_frames || !SWI_PUSH(&s->frames, opened))
     return (sw_scope){LOST_SCOPE + (uint64_t)s->lost_frames++};
   if (name && !swi_current.caller) {
@@ -77,6 +87,13 @@ sw_scope sw_open(void) { return sw_open_as(NULL); }
 
 sw_status swi_scope_check(void) {
   return this_thread.lost_frames ? swi_fail(SW_ERR_MEMORY, "out of memory") : SW_OK;
+}
+
+void swi_own_location(char *location) {
+  stack *s = thread_stack();
+  char **owned = s->frames.count ? &s->frames.items[s->frames.count - 1].location : &s->location;
+  swi_free(*owned);
+  *owned = location;
 }
 
 static sw_scope innermost(const stack *s) {
@@ -100,6 +117,7 @@ static bool close_scope(stack *s, sw_scope scope) {
     s->lost_frames = (int)(scope.id - LOST_SCOPE);
   if (depth < 0) return false;
   frame closed = s->frames.items[depth];
+  forget_locations(s, depth);
   s->frames.count = depth;
   s->lost_frames = 0;
   swi_current = closed.outer;

@@ -27,6 +27,23 @@ sw_status sw_use_convention(sw_convention convention) {
   return SW_OK;
 }
 
+sw_status sw_use_location(const char *location) {
+  SWI_TRY(swi_scope_check());
+  char *copy = location ? swi_strdup(location) : NULL;
+  if (location && !copy) return swi_failure();
+  swi_own_location(copy);
+  swi_current.location = copy;
+  swi_current.locate = NULL;
+  return SW_OK;
+}
+
+sw_status sw_use_locator(const char *(*locate)(void *data), void *data) {
+  SWI_TRY(sw_use_location(NULL));
+  swi_current.locate = locate;
+  swi_current.locate_data = data;
+  return SW_OK;
+}
+
 static const char *const backend_names[] = {
     [SW_AUTO] = "auto", [SW_KERNELS] = "kernels", [SW_PJRT] = "pjrt", [SW_NATIVE] = "native"};
 

@@ -40,15 +40,19 @@ static void finalize(swi_object *object) {
 
 void *swi_task_new(size_t size, sw_value *handle) {
   size = (size + sizeof(max_align_t) - 1) / sizeof(max_align_t) * sizeof(max_align_t);
-  const char *caller = swi_current.caller;
+  /* The task may outlive the scopes that these two belong to, so copies follow its state. */
+  const char *caller = swi_current.caller, *location = swi_current.location;
   size_t name_size = caller ? strlen(caller) + 1 : 0;
-  swi_task *task =
-      swi_object_new(SW_KIND_TASK, size + sizeof(task_state) + name_size, finalize, handle);
+  size_t location_size = location ? strlen(location) + 1 : 0;
+  swi_task *task = swi_object_new(
+      SW_KIND_TASK, size + sizeof(task_state) + name_size + location_size, finalize, handle);
   if (!task) return NULL;
   task_state *state = task->state = (task_state *)((char *)task + size);
   state->thread = pthread_self();
   state->settings = swi_current;
-  if (caller) state->settings.caller = memcpy(state + 1, caller, name_size);
+  char *texts = (char *)(state + 1);
+  if (caller) state->settings.caller = memcpy(texts, caller, name_size);
+  if (location) state->settings.location = memcpy(texts + name_size, location, location_size);
   return task;
 }
 

@@ -106,6 +106,13 @@ sw_value swi_trace_lift(sw_value x) {
   return innermost && sw_kind_of(x) == SW_KIND_ARRAY ? traced(innermost, node_of(x)) : x;
 }
 
+/* What the binding's locator says, if a statement of `prim` needs a location and has none. */
+static const char *ask_location(swi_prim prim) {
+  bool asks =
+      swi_current.locate && !swi_current.location && swi_has_trait(prim, SWI_TRAIT_FALLIBLE);
+  return asks ? swi_current.locate(swi_current.locate_data) : NULL;
+}
+
 sw_status swi_trace_record(swi_prim prim, const swi_params *params, int n_in, const sw_value *in,
                            sw_value *out) {
   const swi_node *few[8];
@@ -115,7 +122,9 @@ sw_status swi_trace_record(swi_prim prim, const swi_params *params, int n_in, co
     nodes[i] = node_of(in[i]);
     if (!nodes[i]) return swi_failure();
   }
+  const char *outer = swi_enter_location(ask_location(prim));
   const swi_stmt *stmt = swi_graph_add_stmt(innermost->graph, prim, params, n_in, nodes);
+  swi_leave_location(outer);
   swi_recorded recorded = {stmt, swi_current.call};
   if (!stmt || !SWI_PUSH(&innermost->log, recorded)) return swi_failure();
   for (int i = 0; i < stmt->n_out; i++) {

@@ -1,6 +1,8 @@
 /* Rewriting a graph so that it gives its first failed check as an output. */
 #include <assert.h>
 
+#include <string.h>
+
 #include <swage/arithmetic.h>
 
 #include "ir/nesting.h"
@@ -42,17 +44,23 @@ static sw_value all_is_well(sw_value failure) {
   return sw_eq(swi_remove_axis(swi_slice_axis(failure, 0, 0, 1), 0), 0);
 }
 
-/* Checks with one message share a number. 0 on failure. */
-static int number_of(swi_checks *checks, const swi_params *check) {
+static bool reads_the_same(const swi_stmt *a, const swi_stmt *b) {
+  return swi_params_equal(swi_prims[SWI_CHECK].fields, a->params, b->params) &&
+         strcmp(a->location ? a->location : "", b->location ? b->location : "") == 0;
+}
+
+/* Checks with one message and one location share a number. Only that number enters the program, so
+ * code that has moved to other lines compiles to the same text. 0 on failure. */
+static int number_of(swi_checks *checks, const swi_stmt *check) {
   for (int i = 0; i < checks->count; i++)
-    if (swi_params_equal(swi_prims[SWI_CHECK].fields, checks->items[i], check)) return i + 1;
+    if (reads_the_same(checks->items[i], check)) return i + 1;
   return SWI_PUSH(checks, check) ? checks->count : 0;
 }
 
 static sw_status bind_check(walk *w, const swi_stmt *stmt, const sw_value *in) {
   int64_t count = swi_element_count(stmt->in[0]->type);
   if (count == 0) return SW_OK;
-  int number = number_of(w->checks, stmt->params);
+  int number = number_of(w->checks, stmt);
   if (!number) return swi_failure();
 
   sw_ints flat = SW_INTS(count);

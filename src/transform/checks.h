@@ -19,8 +19,8 @@
 /* The doubles in a failure. */
 enum { SWI_FAILURE_SIZE = 1 + SWI_MAX_CHECK_VALUES };
 
-/* The parameters of checks number 1, 2, ..., which belong to the graph that has them. */
-typedef SWI_VEC(const swi_params *) swi_checks;
+/* Checks number 1, 2, ..., which belong to the graph that has them. */
+typedef SWI_VEC(const swi_stmt *) swi_checks;
 
 bool swi_has_checks(const swi_graph *graph);
 /* A new reference to `graph` rewritten as above, or to itself if it has no check. Appends to

@@ -57,7 +57,7 @@ sw_status swi_bind_selected(const swi_graph *graph, const bool *selected, sw_val
     if (!selected[s]) continue;
     const swi_stmt *stmt = graph->stmts.items[s];
     for (int i = 0; i < stmt->n_in; i++) in[i] = swi_node_value(values, stmt->in[i]);
-    SWI_TRY(swi_bind(stmt->prim, stmt->params, stmt->n_in, in, out));
+    SWI_TRY(swi_bind_again(stmt, in, out));
     for (int i = 0; i < stmt->n_out; i++)
       if (!values[stmt->out[i].id].id) values[stmt->out[i].id] = out[i];
   }

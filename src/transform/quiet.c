@@ -41,7 +41,9 @@ static bool copy_quietly(const swi_graph *graph, swi_graph *copy) {
       in[i] = copy_of(copy, nodes, stmt->in[i]);
       if (!in[i]) return false;
     }
+    const char *outer = swi_enter_location(stmt->location);
     const swi_stmt *added = add_quietly(copy, stmt, in);
+    swi_leave_location(outer);
     if (!added) return false;
     for (int i = 0; i < stmt->n_out; i++) nodes[stmt->out[i].id] = &added->out[i];
   }

@@ -111,6 +111,18 @@ static void a_failed_check_is_the_status(void **state) {
   assert_int_equal(run_program(listed), 0);
 }
 
+static sw_value clear_at_odd_location(sw_value x, void *data) {
+  assert_ok(sw_use_location("a * b */ #error /*\n?"
+                            "?/\\"));
+  return clear_at_first(x, data);
+}
+
+static void a_location_stays_a_comment(void **state) {
+  expect_exported_results(sw_closure(clear_at_odd_location, NULL), VECTOR(SW_F64, 1, 5));
+  const char *listed[] = {"grep", "-qF", "at a * b _/ #error /____/_", in_folder("model.h"), NULL};
+  assert_int_equal(run_program(listed), 0);
+}
+
 static sw_value same(sw_value x, void *data) { return x; }
 
 static void bad_names_are_refused(void **state) {
@@ -141,6 +153,7 @@ int main(void) {
       TEST_IN_FOLDER(factorisations_sorts_and_draws_stand_alone),
       TEST_IN_FOLDER(nan_and_infinity_stand_alone),
       TEST_IN_FOLDER(a_failed_check_is_the_status),
+      TEST_IN_FOLDER(a_location_stays_a_comment),
       TEST_IN_FOLDER(bad_names_are_refused),
       TEST_IN_FOLDER(names_in_a_tree_do_not_become_code),
   };

@@ -223,7 +223,10 @@ static sw_status run_plan(const swi_plan *plan, frame f, swi_buffer **in, swi_bu
     swi_buffer **results = operands + step->args.n_in;
     f.operands = results + step->args.n_out;
     for (int i = 0; i < step->args.n_in; i++) operands[i] = take(slots, &step->uses[i]);
-    if ((status = run_step(step, f, operands, results)) != SW_OK) break;
+    if ((status = run_step(step, f, operands, results)) != SW_OK) {
+      if (!step->subs[0]) swi_locate_error(graph->stmts.items[at]->location);
+      break;
+    }
     for (int i = 0; i < step->args.n_out; i++) put(slots, step->results[i], results[i]);
   }
   if (status != SW_OK) {

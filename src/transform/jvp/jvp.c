@@ -119,7 +119,10 @@ sw_status swi_jvp_graph(const swi_graph *graph, swi_jvp_mode mode, const sw_valu
                  .split = mode.split,
                  .in_blocks = mode.in_blocks,
                  .variation = of_nodes ? of_operands : NULL};
-    SWI_TRY(jvp_statement(&d, results.values, results.tangents));
+    const char *outer = swi_enter_location(stmt->location);
+    sw_status status = jvp_statement(&d, results.values, results.tangents);
+    swi_leave_location(outer);
+    SWI_TRY(status);
     for (int i = 0; i < stmt->n_out; i++)
       enter(&nodes, &stmt->out[i], results.values[i], results.tangents[i]);
   }
@@ -195,8 +198,10 @@ bool *swi_differentiable_outputs(const swi_graph *graph) {
 
 static bool report_if_underived(const swi_stmt *stmt, const void *unused) {
   (void)unused;
-  return stmt->prim == SWI_MISSING && stmt->params->missing.status == SW_ERR_DERIVATIVE &&
-         swi_report_missing(stmt->params) != SW_OK;
+  if (stmt->prim != SWI_MISSING || stmt->params->missing.status != SW_ERR_DERIVATIVE) return false;
+  (void)swi_report_missing(stmt->params);
+  swi_locate_error(stmt->location);
+  return true;
 }
 
 sw_status swi_require_tangents(const swi_graph *graph) {

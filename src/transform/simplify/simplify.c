@@ -172,7 +172,11 @@ static swi_graph *rebuilt(const swi_graph *graph, const swi_flow *liveness, inte
   const swi_stmt **stmts = liveness ? swi_schedule(liveness, &count, arena) : graph->stmts.items;
 
   bool ok = b.rewriter.graph && b.nodes && (stmts || !liveness) && add_inputs(&b, graph, change);
-  for (int i = 0; ok && i < count; i++) ok = add_stmt(&b, stmts[i]);
+  for (int i = 0; ok && i < count; i++) {
+    const char *outer = swi_enter_location(stmts[i]->location);
+    ok = add_stmt(&b, stmts[i]);
+    swi_leave_location(outer);
+  }
   for (int i = 0; ok && i < graph->outputs.count; i++)
     if (!change.keep_output || change.keep_output[i])
       ok = swi_graph_add_output(b.rewriter.graph, translate(&b, graph->outputs.items[i]));

@@ -43,8 +43,10 @@ static sw_value settle(sweep *s, const swi_node *node) {
   sw_value sum = s->sums[node->id];
   for (const deferred *part = s->waiting[node->id]; part; part = part->next) {
     swi_transposition t = describe(s, part->read, &part->ct);
+    const char *outer = swi_enter_location(part->read->location);
     if (!swi_is_zero(sum)) sum = swi_reshape(sum, swi_shape_of(swi_operand_type(&t, 0)));
     sum = swi_transpose_rule_of(part->read->prim)->in_place(&t, sum);
+    swi_leave_location(outer);
   }
   return s->waiting[node->id] ? swi_reshape(sum, swi_shape_of(node->type)) : sum;
 }
@@ -148,8 +150,13 @@ sw_status swi_transpose_graph(const swi_graph *graph, const sw_value *in, const 
     if (takes_cotangent(&s, output)) SWI_TRY(accumulate(&s, output, ct_out[i]));
     if (out) out[i] = swi_node_value(s.values, output);
   }
-  for (int i = graph->stmts.count - 1; i >= 0; i--)
-    if (!known[i]) SWI_TRY(transpose_statement(&s, graph->stmts.items[i]));
+  for (int i = graph->stmts.count - 1; i >= 0; i--) {
+    if (known[i]) continue;
+    const char *outer = swi_enter_location(graph->stmts.items[i]->location);
+    sw_status status = transpose_statement(&s, graph->stmts.items[i]);
+    swi_leave_location(outer);
+    SWI_TRY(status);
+  }
   for (int i = 0; i < graph->inputs.count; i++) sums[i] = settle(&s, graph->inputs.items[i]);
   return swi_check_values(graph->inputs.count, sums);
 }
