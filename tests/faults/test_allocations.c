@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "faults/programs.h"
+#include "runtime/handle.h"
 
 typedef sw_value (*work)(const void *context);
 
@@ -64,6 +65,14 @@ static void the_gradient_of_a_while(void **state) {
 
 static void the_gradient_of_a_branch(void **state) {
   fail_gradient(with_if, VECTOR(SW_F64, 1, 3, 4));
+}
+
+static sw_value with_location(sw_value x, void *data) {
+  return sw_use_location("here") == SW_OK ? with_if(x, data) : swi_poison();
+}
+
+static void the_gradient_of_located_statements(void **state) {
+  fail_gradient(with_location, VECTOR(SW_F64, 1, 3, 4));
 }
 
 static void the_gradient_of_a_factorisation(void **state) {
@@ -177,6 +186,7 @@ int main(void) {
       TEST(the_gradient_of_a_scan),
       TEST(the_gradient_of_a_while),
       TEST(the_gradient_of_a_branch),
+      TEST(the_gradient_of_located_statements),
       TEST(the_gradient_of_a_factorisation),
       TEST(the_gradient_of_a_custom_rule),
       TEST(a_hessian),
