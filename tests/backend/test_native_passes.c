@@ -1,6 +1,6 @@
 /* What lowering and each pass do to a program, with no compiler. Every step is also checked to keep
  * the results that the function gives eagerly. */
-#include "backend/native/passes/points.h"
+#include "backend/native/dependence.h"
 #include "support/loops.h"
 #include "support/scrambled.h"
 
@@ -36,7 +36,7 @@ static bool is_nest(const swi_instr *i) { return i->kind == SWI_INSTR_NEST; }
 static bool is_map(const swi_instr *i) { return is_nest(i) && i->form == SWI_NEST_MAP; }
 static bool is_branch(const swi_instr *i) { return i->kind == SWI_INSTR_IF; }
 static bool is_exit(const swi_instr *i) { return i->kind == SWI_INSTR_EXIT; }
-static bool is_part(const swi_instr *i) { return i->kind == SWI_INSTR_PART; }
+static bool is_function(const swi_instr *i) { return i->kind == SWI_INSTR_FUNCTION; }
 static bool is_store(const swi_instr *i) { return i->kind == SWI_INSTR_STORE; }
 static bool is_loop(const swi_instr *i) { return i->kind == SWI_INSTR_LOOP; }
 static bool is_parallel(const swi_instr *i) { return i->parallel; }
@@ -228,14 +228,14 @@ static sw_value random_walk(sw_value both, void *data) {
   return SW_LIST(SW_LIST(sw_get(draw, "state"), x, total), x);
 }
 
-static void splitting_takes_costly_work_out_of_a_recurrence(void **state) {
+static void fission_takes_costly_work_out_of_a_recurrence(void **state) {
   for (int64_t size = 1; size < 30; size += 20) { /* as scalars, and in nests */
     start(recur, &(recursion){.step = random_walk, .steps = 300},
           SW_LIST(sw_rng_state(1), sw_ones(SW_INTS(size), SW_F64), SCALAR(SW_F64, 0)));
     apply(swi_prune);
     apply(swi_find_induction);
     assert_int_equal(count_within(swi_is_costly, is_loop), 2);
-    apply(swi_split_loops);
+    apply(swi_fission);
     assert_int_equal(count_within(swi_is_costly, is_loop), 0);
     assert_int_equal(count_within(swi_is_costly, is_nest), 2);
   }
@@ -423,7 +423,7 @@ static sw_value long_recursion(sw_value x, void *data) {
 static void long_blocks_become_functions(void **state) {
   start(long_recursion, NULL, floats(SW_INTS(2)));
   apply(swi_outline);
-  assert_int_equal(count(is_part), 3);
+  assert_int_equal(count(is_function), 3);
 }
 
 static sw_value running_sums(sw_value x, void *data) {
@@ -448,7 +448,7 @@ int main(void) {
       TEST_PROGRAM(a_counter_follows_from_the_step),
       TEST_PROGRAM(coalescing_makes_updates_in_place),
       TEST_PROGRAM(only_safe_donations_are_taken),
-      TEST_PROGRAM(splitting_takes_costly_work_out_of_a_recurrence),
+      TEST_PROGRAM(fission_takes_costly_work_out_of_a_recurrence),
       TEST_PROGRAM(short_rows_are_stored_by_columns),
       TEST_PROGRAM(unrolled_rows_stay_apart),
       TEST_PROGRAM(short_axes_are_unrolled_and_then_fuse),

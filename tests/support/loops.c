@@ -2,7 +2,7 @@
 #include "support/loops.h"
 
 #include "backend/kernels/loops.h"
-#include "backend/native/host.h"
+#include "backend/native/services.h"
 #include "runtime/array.h"
 #include "runtime/trace.h"
 #include "runtime/tree.h"
@@ -108,14 +108,14 @@ static void run_loop(const machine *m, const swi_instr *loop) {
   }
 }
 
-static void run_call(const machine *m, const swi_instr *call) {
+static void run_kernel(const machine *m, const swi_instr *kernel) {
   void *arrays[16];
   int count = 0;
-  SWI_EACH(access, call->body) {
+  SWI_EACH(access, kernel->body) {
     assert_true(count < SWI_COUNT_OF(arrays));
     arrays[count++] = address_of(m, access);
   }
-  assert_ok(swi_run_kernel_on(call->stmt, arrays));
+  assert_ok(swi_run_kernel_on(kernel->stmt, arrays));
 }
 
 static void run_sort(const machine *m, const swi_instr *sort) {
@@ -149,9 +149,9 @@ static bool run_block(const machine *m, const swi_block *block) {
     case SWI_INSTR_IF:
       run_block(m, value_of(m, instr->arg[0]).b ? instr->body : instr->otherwise);
       break;
-    case SWI_INSTR_CALL: run_call(m, instr); break;
+    case SWI_INSTR_KERNEL: run_kernel(m, instr); break;
     case SWI_INSTR_SORT: run_sort(m, instr); break;
-    case SWI_INSTR_PART: run_block(m, instr->body); break;
+    case SWI_INSTR_FUNCTION: run_block(m, instr->body); break;
     default: m->values[instr->id] = compute(m, instr);
     }
   }
@@ -172,7 +172,7 @@ static sw_value run(lowered *program) {
   char *work[] = {[SWI_SLAB_SHARED] = undefined_memory(unit->shared_bytes),
                   [SWI_SLAB_PRIVATE] = undefined_memory(unit->private_bytes)};
   for (const swi_slab *slab = unit->slabs; slab; slab = slab->next)
-    m.memory[slab->id] = program->planned && slab->home <= SWI_SLAB_PRIVATE
+    m.memory[slab->id] = unit->planned && slab->home <= SWI_SLAB_PRIVATE
                              ? work[slab->home] + slab->offset
                              : undefined_memory(swi_slab_bytes(slab));
   for (int i = 0, own = swi_own_inputs(closed->graph); i < unit->n_inputs; i++) {
@@ -203,7 +203,10 @@ sw_value interpret(lowered *program) {
   return sw_close_with(scope, run(program));
 }
 
-static void lower_graph(swi_unit *unit, void *graph) { swi_lower_to_loops(unit, graph); }
+static void lower_graph(swi_unit *unit, void *graph) {
+  swi_lower_to_loops(unit, graph);
+  swi_verify_unit(unit, "lower");
+}
 
 void lower(lowered *program, sw_fn f, sw_value argument, bool standalone) {
   sw_value plain =
@@ -218,16 +221,18 @@ void lower(lowered *program, sw_fn f, sw_value argument, bool standalone) {
   assert_ok(swi_unit_try(&program->unit, lower_graph, program->threaded));
 }
 
-static void run_pass(swi_unit *unit, void *pass) { (*(void (**)(swi_unit *))pass)(unit); }
+static void run_pass(swi_unit *unit, void *pass) {
+  (*(void (**)(swi_unit *))pass)(unit);
+  swi_verify_unit(unit, "a pass");
+}
 
 void apply_pass(lowered *program, void (*pass)(swi_unit *)) {
   assert_ok(swi_unit_try(&program->unit, run_pass, (void *)&pass));
-  program->planned |= pass == swi_plan_memory;
 }
 
 void apply_passes(lowered *program) {
   for (const swi_pass *pass = swi_passes; pass->name; pass++)
-    if (!pass->needs_host || !program->unit.standalone) apply_pass(program, pass->run);
+    if (!pass->needs_services || !program->unit.standalone) apply_pass(program, pass->run);
 }
 
 void release_lowered(lowered *program) {

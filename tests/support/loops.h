@@ -12,11 +12,11 @@ typedef struct {
   sw_value graph, inputs;
   swi_graph *threaded; /* what was lowered */
   swi_checks checks;
-  bool planned; /* its slabs have their places in the work memory */
 } lowered;
 
 /* Traces `f` as sw_jit() would, and lowers it. The argument is a tree of arrays. */
 void lower(lowered *program, sw_fn f, sw_value argument, bool standalone);
+/* The form is verified after lowering, and after each pass. */
 void apply_pass(lowered *program, void (*pass)(swi_unit *));
 /* All that the back end runs, in their order. */
 void apply_passes(lowered *program);

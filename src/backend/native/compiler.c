@@ -114,7 +114,7 @@ static int spawn(const char *const *arguments, const char *log, pid_t *child) {
   return error;
 }
 
-/* If the host program reaps children itself, the status is lost and counts as success: the caller
+/* If the program reaps children itself, the status is lost and counts as success: the caller
  * then learns of a failure from the missing output. */
 static sw_status await(pid_t child, int *exit_status) {
   *exit_status = 0;

@@ -1,4 +1,4 @@
-/* Units, blocks and affine forms, and the ways to walk and measure instructions. */
+/* Units, blocks and affine forms, and the ways to walk instructions. */
 #include "backend/native/form.h"
 
 #include "base/error.h"
@@ -31,6 +31,7 @@ swi_slab *swi_slab_new(swi_unit *unit, sw_dtype dtype, int64_t count) {
 }
 
 swi_affine swi_affine_of(swi_unit *unit, swi_instr *value) {
+  assert(value->dtype == SW_I64);
   if (value->kind == SWI_INSTR_CONSTANT) return swi_affine_constant(value->constant.i64);
   if (value->kind == SWI_INSTR_AFFINE) return value->at;
   swi_term *term = SWI_UNIT_NEW(unit, swi_term, 1);
@@ -78,6 +79,7 @@ bool swi_affine_equal(swi_affine a, swi_affine b) {
 }
 
 void swi_block_append(swi_block *block, swi_instr *instr) {
+  assert(instr->kind != SWI_INSTR_CONSTANT && instr->kind != SWI_INSTR_AXIS);
   instr->block = block;
   instr->next = NULL;
   *(block->last ? &block->last->next : &block->first) = instr;
@@ -104,37 +106,7 @@ double swi_domain(const swi_instr *instr) {
   return points;
 }
 
-/* A product of two matrices runs in registers, a vector of terms at a time. With a vector for a
- * factor, it waits for memory. */
-static double cost_per_term(const swi_instr *product) {
-  const swi_instr *term = product->body->last->arg[0];
-  double reuse[2] = {1, 1};
-  for (int k = 0; k < 2; k++)
-    for (int i = 0; i < product->n_axes; i++)
-      if (swi_stride(term->arg[k]->at, product->axes[i]) == 0)
-        reuse[k] *= (double)product->axes[i]->extent;
-  return reuse[0] >= 4 && reuse[1] >= 4 ? (double)sw_dtype_size(term->dtype) / 32 : 1;
-}
-
-double swi_cost(const swi_instr *instr) {
-  bool divides = instr->kind == SWI_INSTR_OP &&
-                 (instr->prim == SWI_DIV || instr->prim == SWI_SQRT || instr->prim == SWI_RSQRT);
-  if (!instr->body)
-    return swi_is_costly(instr) ? (instr->dtype == SW_F32 ? 10 : 20) : divides ? 4 : 1;
-  double cost = 0;
-  SWI_EACH(inner, instr->body) {
-    bool whole_array = instr->kind == SWI_INSTR_CALL;
-    cost += whole_array ? 1000 + 100 * (double)inner->slab->count : swi_cost(inner);
-  }
-  if (instr->otherwise)
-    SWI_EACH(inner, instr->otherwise) cost += swi_cost(inner);
-  if (instr->kind == SWI_INSTR_SORT) return 100 * swi_domain(instr);
-  if (instr->kind != SWI_INSTR_NEST) return cost + 1;
-  bool product = instr->form == SWI_NEST_PRODUCT || instr->form == SWI_NEST_GEMM;
-  return (product ? cost_per_term(instr) : cost) * swi_domain(instr);
-}
-
-void swi_visit(swi_instr *instr, void (*visit)(swi_instr *, void *), void *context) {
+void swi_visit(swi_instr *instr, swi_instr_visitor *visit, void *context) {
   visit(instr, context);
   if (instr->body)
     SWI_EACH(inner, instr->body) swi_visit(inner, visit, context);
@@ -142,32 +114,44 @@ void swi_visit(swi_instr *instr, void (*visit)(swi_instr *, void *), void *conte
     SWI_EACH(inner, instr->otherwise) swi_visit(inner, visit, context);
 }
 
-static void each_block(swi_unit *unit, swi_block *block, swi_instr *owner,
-                       void (*rewrite)(swi_unit *, swi_block *, swi_instr *)) {
+static void each_block(swi_block *block, void (*rewrite)(swi_block *, void *), void *context) {
   SWI_EACH(instr, block) {
     if (!instr->body || swi_is_atomic(instr)) continue;
-    each_block(unit, instr->body, instr, rewrite);
-    if (instr->otherwise) each_block(unit, instr->otherwise, instr, rewrite);
+    each_block(instr->body, rewrite, context);
+    if (instr->otherwise) each_block(instr->otherwise, rewrite, context);
   }
-  unit->here = block;
-  rewrite(unit, block, owner);
+  rewrite(block, context);
 }
 
-void swi_each_block(swi_unit *unit, void (*rewrite)(swi_unit *, swi_block *, swi_instr *)) {
-  each_block(unit, &unit->top, NULL, rewrite);
+void swi_each_block(swi_unit *unit, void (*rewrite)(swi_block *, void *), void *context) {
+  each_block(&unit->top, rewrite, context);
+}
+
+typedef struct {
+  swi_unit *unit;
+  swi_instr_visitor *replace;
+  void *context;
+} replacement;
+
+static void replace_in(swi_block *block, void *context) {
+  const replacement *r = context;
+  r->unit->here = block;
+  SWI_TAKE_EACH(instr, block) r->replace(instr, r->context);
+  assert(r->unit->here == block);
+}
+
+void swi_replace_each(swi_unit *unit, swi_instr_visitor *replace, void *context) {
+  swi_each_block(unit, replace_in, &(replacement){unit, replace, context});
 }
 
 /* Returns the last position used. Positions start at 1, so that 0 means "never". */
 static int survey(swi_block *block, int position, int step) {
   SWI_EACH(instr, block) {
     instr->position = position += step;
-    instr->mark = 0;
     instr->image = NULL;
-    for (int k = 0; k < 3 && instr->arg[k]; k++) instr->arg[k]->mark = 0; /* for the constants */
     for (int i = 0; i < instr->n_axes; i++) {
       swi_instr *axis = instr->axes[i];
       axis->position = position;
-      axis->mark = 0;
       axis->image = NULL;
     }
     swi_slab *slab = instr->slab;
@@ -185,9 +169,7 @@ static int survey(swi_block *block, int position, int step) {
 }
 
 int swi_survey(swi_unit *unit) {
-  for (swi_slab *slab = unit->slabs; slab; slab = slab->next) {
-    slab->first = slab->last = slab->last_store = slab->n_loads = slab->n_stores = slab->mark = 0;
-    slab->note = NULL;
-  }
+  for (swi_slab *slab = unit->slabs; slab; slab = slab->next)
+    slab->first = slab->last = slab->last_store = slab->n_loads = slab->n_stores = 0;
   return survey(&unit->top, 0, 1) + 1;
 }

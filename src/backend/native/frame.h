@@ -1,4 +1,4 @@
-/* What generated code receives from the library: its memory, and the services of its host. */
+/* What generated code receives from the library: its memory, and the services that it may use. */
 #ifndef SWI_NATIVE_FRAME_H
 #define SWI_NATIVE_FRAME_H
 
@@ -10,10 +10,10 @@ typedef struct swi_frame swi_frame;
  * or else the generated code returns at once.
  *
  *   arrays    the inputs, then the outputs
- *   shared    the work memory, and `own` this thread's part of it
+ *   shared    the work memory, and `own` that of this thread
  *   fuel      the work left until the next poll, which refills it
  *   loops     the kernels' elementwise loops, by primitive and dtype
- *   call      runs the kernel of the program's call number `index`
+ *   kernel    runs the kernel of the program's statement number `index`
  *   gemm      takes m, n and k, then the row and column strides of a, then those of b
  *   parallel  runs task(frame, chunk) for each chunk, with a frame per thread */
 #define SWI_FRAME_MEMBERS                                                                          \
@@ -22,7 +22,7 @@ typedef struct swi_frame swi_frame;
   int64_t fuel;                                                                                    \
   void (*const *loops)(int64_t count, void *out, const void *a, const void *b, const void *c);     \
   int (*poll)(swi_frame *);                                                                        \
-  int (*call)(swi_frame *, int index, void *const *arrays);                                        \
+  int (*kernel)(swi_frame *, int index, void *const *arrays);                                      \
   int (*gemm)(swi_frame *, int dtype, const int64_t *sizes, const void *a, const void *b,          \
               void *c);                                                                            \
   int (*parallel)(swi_frame *, int64_t chunks, int (*task)(swi_frame *, int64_t chunk));

@@ -1,9 +1,14 @@
-/* Makes instructions, folding constants and sharing equal ones on the way. */
+/* Makes instructions, with constant folding, algebraic simplification and value numbering.
+ *
+ *   v1 = add(2, 3); v2 = mul(x, 1); v3 = add(v2, v1); v4 = add(x, 5)   becomes   v3 = add(x, 5)
+ *
+ * Each rewrite holds for NaN, infinities and both zeros. Equal values are shared only within a
+ * block, and only while unit->sharing is set, which is during lowering. */
 #include <math.h>
 #include <string.h>
 
 #include "backend/kernels/loops.h"
-#include "backend/native/form.h"
+#include "backend/native/dependence.h"
 
 static swi_affine own_terms(swi_unit *unit, swi_affine at) {
   if (at.n_terms > 0)
@@ -161,6 +166,7 @@ static swi_instr *simplify(swi_unit *unit, const swi_instr *op) {
 
 swi_instr *swi_make_op(swi_unit *unit, swi_prim prim, sw_dtype dtype, swi_instr *a, swi_instr *b,
                        swi_instr *c) {
+  assert(swi_is_elementwise(prim));
   swi_instr op = {.kind = SWI_INSTR_OP, .dtype = dtype, .prim = prim, .arg = {a, b, c}};
   bool commutes = prim == SWI_ADD || prim == SWI_PMAX || prim == SWI_PMIN;
   if (commutes && is_constant(a) && !is_constant(b)) op.arg[0] = b, op.arg[1] = a;
@@ -199,6 +205,7 @@ swi_instr *swi_make_load(swi_unit *unit, swi_slab *slab, swi_affine at) {
 }
 
 swi_instr *swi_make_store(swi_unit *unit, swi_slab *slab, swi_affine at, swi_instr *value) {
+  assert(!value || value->dtype == slab->dtype);
   slab->version++;
   return append(
       unit,
@@ -211,6 +218,7 @@ void swi_make_exit(swi_unit *unit, swi_instr *go_on) {
 }
 
 swi_instr *swi_make_copy(swi_unit *unit, const swi_instr *instr) {
+  assert(!instr->body);
   swi_instr copy = {.kind = instr->kind,
                     .dtype = instr->dtype,
                     .prim = instr->prim,
@@ -220,7 +228,27 @@ swi_instr *swi_make_copy(swi_unit *unit, const swi_instr *instr) {
   return append(unit, &copy);
 }
 
+static swi_instr *known_element(const swi_block *block, const swi_slab *slab, swi_affine at) {
+  swi_instr *known = NULL;
+  SWI_EACH(access, block) {
+    swi_alias alias = swi_alias_of(access, slab, at);
+    if (access->kind == SWI_INSTR_LOAD)
+      known = alias == SWI_MUST_ALIAS ? access : known;
+    else if (alias != SWI_NO_ALIAS)
+      known = alias == SWI_MUST_ALIAS && !access->arg[1] ? access->arg[0] : NULL;
+  }
+  return known;
+}
+
+swi_instr *swi_copy_or_reuse(swi_unit *unit, const swi_instr *instr) {
+  swi_instr *known = instr->kind == SWI_INSTR_LOAD
+                         ? known_element(unit->here, instr->slab, swi_affine_image(unit, instr->at))
+                         : NULL;
+  return known ? known : swi_make_copy(unit, instr);
+}
+
 void swi_become_load(swi_unit *unit, swi_instr *instr, swi_slab *slab, swi_affine at) {
+  assert(instr->dtype == slab->dtype);
   instr->kind = SWI_INSTR_LOAD;
   instr->arg[0] = instr->arg[1] = instr->arg[2] = NULL;
   instr->slab = slab;
@@ -228,6 +256,7 @@ void swi_become_load(swi_unit *unit, swi_instr *instr, swi_slab *slab, swi_affin
 }
 
 void swi_become(swi_instr *instr, swi_instr *value) {
+  assert(instr->dtype == value->dtype);
   instr->kind = SWI_INSTR_OP;
   instr->prim = SWI_STOP_GRADIENT;
   instr->arg[0] = value;
@@ -259,6 +288,7 @@ void swi_end_instr(swi_unit *unit, swi_instr *instr) {
 }
 
 void swi_limit(swi_instr *instr, swi_instr *axis, swi_instr *count) {
+  assert(axis->block == instr->body && count->dtype == SW_I64);
   if (is_constant(count)) {
     axis->extent = count->constant.i64;
   } else {
@@ -270,5 +300,6 @@ void swi_limit(swi_instr *instr, swi_instr *axis, swi_instr *count) {
 swi_scalar swi_identity(swi_prim prim, sw_dtype dtype) {
   if (prim == SWI_PMAX) return swi_lowest(dtype);
   if (prim == SWI_PMIN) return swi_highest(dtype);
+  assert(prim == SWI_ADD || prim == SWI_MUL);
   return swi_scalar_of(prim == SWI_MUL, dtype);
 }

@@ -8,7 +8,11 @@
  * process. The text lasts until this thread's next call. */
 const char *swi_native_compiler(void);
 
-/* Appends to `code` standalone C11 for a graph without factorisations or opaque operations:
+/* Whether compiling the graph should save more than it costs, against running kernel by kernel.
+ * The reason is a static text. */
+bool swi_native_pays(const swi_graph *graph, const char **reason);
+
+/* Appends to `code` standalone C11 for a graph whose factorisations and calls are decomposed:
  *
  *   typedef struct { void *const *arrays; char *shared; } swi_frame;
  *   static int swi_run(swi_frame *frame);

@@ -1,5 +1,11 @@
-/* The order of the passes. */
+/* The order of the passes, and the printing and verifying between them. */
 #include "backend/native/passes.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "backend/native/emit/emit.h"
+#include "base/paths.h"
 
 const swi_pass swi_passes[] = {
     {"prune", swi_prune, false},
@@ -13,7 +19,7 @@ const swi_pass swi_passes[] = {
     {"unroll", swi_unroll_short_axes, false},
     {"fuse", swi_fuse_nests, false},
     {"prune", swi_prune, false},
-    {"split", swi_split_loops, true},
+    {"fission", swi_fission, true},
     {"spread", swi_spread_loops, true},
     {"tile", swi_tile, false},
     {"axes", swi_order_axes, false},
@@ -25,8 +31,28 @@ const swi_pass swi_passes[] = {
     {NULL, NULL, false},
 };
 
+static void print_after(swi_unit *unit, const char *name) {
+  swi_text text = {0};
+  swi_print_unit(unit, &text);
+  if (text.data) (void)fprintf(stderr, "# after %s\n%s\n", name, text.data);
+  swi_text_free(&text);
+}
+
+/* Prints first, so that a form which fails can be seen. */
+static void inspect(swi_unit *unit, const char *name) {
+  const char *wanted = swi_getenv("SWAGE_PRINT_LOOPS");
+  if (wanted && (strstr(wanted, name) || strcmp(wanted, "all") == 0)) print_after(unit, name);
+#ifdef SWI_VERIFY_GRAPHS
+  swi_verify_unit(unit, name);
+#endif
+}
+
 void swi_compile_to_loops(swi_unit *unit, const swi_graph *graph) {
   swi_lower_to_loops(unit, graph);
-  for (const swi_pass *pass = swi_passes; pass->name; pass++)
-    if (!pass->needs_host || !unit->standalone) pass->run(unit);
+  inspect(unit, "lower");
+  for (const swi_pass *pass = swi_passes; pass->name; pass++) {
+    if (pass->needs_services && unit->standalone) continue;
+    pass->run(unit);
+    inspect(unit, pass->name);
+  }
 }

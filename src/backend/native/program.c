@@ -3,9 +3,9 @@
 
 #include "backend/native/cache.h"
 #include "backend/native/emit/emit.h"
-#include "backend/native/host.h"
 #include "backend/native/native.h"
 #include "backend/native/passes.h"
+#include "backend/native/services.h"
 #include "backend/strided.h"
 #include "base/error.h"
 
@@ -13,7 +13,7 @@ typedef struct {
   const swi_graph *graph;
   int *aliases;
   swi_text *source;
-  swi_calls calls;
+  swi_kernel_stmts kernels;
   swi_compiled compiled;
 } translation;
 
@@ -25,9 +25,9 @@ static void note_chunks(swi_instr *instr, void *context) {
 static void translate_unit(swi_unit *unit, void *context) {
   translation *t = context;
   swi_compile_to_loops(unit, t->graph);
-  swi_emit_c(unit, t->source, &t->calls);
+  swi_emit_c(unit, t->source, &t->kernels);
   if (t->source->failed) swi_unit_abandon(unit);
-  t->compiled = (swi_compiled){.calls = t->calls.items,
+  t->compiled = (swi_compiled){.kernels = t->kernels.items,
                                .shared_bytes = unit->shared_bytes,
                                .private_bytes = unit->private_bytes,
                                .most_chunks = 1};
@@ -98,7 +98,7 @@ static void destroy_program(swi_program *base) {
   program *p = (program *)base;
   if (p->library) swi_unload_compiled(p->library);
   swi_free(p->translated.aliases);
-  swi_free(p->translated.calls.items);
+  swi_free(p->translated.kernels.items);
   swi_text_free(&p->source);
   swi_graph_release(p->graph);
   swi_free(p);

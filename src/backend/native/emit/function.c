@@ -1,6 +1,15 @@
-/* Writes the functions of a program: the entry, its parts, and one for each distinct nest. */
+/* Writes the functions of a program: the entry, those of outlining, and one per distinct nest.
+ *
+ *   nest i2 < 100 {            SWI_FUNCTION void swi_nest0(double *restrict p3, double *restrict
+ * p4) { v3: f64 = p0[i2]           for (int64_t i1 = 0; i1 < 100; i1++) { ... } p1[i2] = v3 } } int
+ * swi_run(swi_frame *f) { ... swi_nest0(p0, p1); ... }
+ *
+ * A nest is a function so that its pointers can be `restrict`, and so that equal nests are compiled
+ * once. Text is not in the unit's arena, so nothing may jump while there is some: that is why this
+ * file has arrays by id, made beforehand, in place of annotations. */
 #include <string.h>
 
+#include "backend/native/costs.h"
 #include "backend/native/emit/listing.h"
 #include "backend/native/frame.h"
 
@@ -12,12 +21,14 @@ typedef struct {
 typedef struct {
   swi_unit *unit;
   swi_text code; /* the finished functions */
-  swi_calls *calls;
+  swi_kernel_stmts *kernels;
   swi_map nests;
   nest_function *nest_functions;
   int n_nests;
+  swi_nest_names names;
+  const swi_block **declared_in; /* per slab, the function that declared it last */
   /* The function under way */
-  const void *function;
+  const swi_block *function;
   swi_listing declarations, body;
 } emitter;
 
@@ -26,13 +37,12 @@ static void append_text(swi_text *to, const swi_text *from) {
   to->failed |= from->failed;
 }
 
-/* A slab's note is the function that declared it last. */
 static void declare(swi_instr *instr, void *context) {
   emitter *e = context;
   swi_listing *w = &e->declarations;
   swi_slab *slab = instr->slab;
-  if (!slab || slab->note == e->function) return;
-  slab->note = (void *)e->function;
+  if (!slab || e->declared_in[slab->id] == e->function) return;
+  e->declared_in[slab->id] = e->function;
   if (slab->home == SWI_SLAB_VARIABLE)
     swi_line(w, "%T %P = 0;", slab->dtype, slab);
   else if (slab->home == SWI_SLAB_ARGUMENT)
@@ -42,36 +52,35 @@ static void declare(swi_instr *instr, void *context) {
              slab->home == SWI_SLAB_SHARED ? "shared" : "own", (int64_t)slab->offset);
 }
 
-/* Names a nest's slabs and values by their order, in marks above 0. Those from outside become its
- * parameters, and the arguments of its call. */
+/* Names a nest's slabs and values. Those from outside become its parameters, and the arguments of
+ * its C call. */
 typedef struct {
-  const swi_instr *nest;
+  const swi_nest_names *names;
   swi_listing *function, *call;
   int n_names, n_parameters;
 } naming;
 
 static void clear_names(swi_instr *instr, void *context) {
-  (void)context;
-  if (instr->slab) instr->slab->mark = 0;
-  for (int k = 0; k < swi_operand_count(instr); k++)
-    if (*swi_operand_at(instr, k)) (*swi_operand_at(instr, k))->mark = 0;
+  const swi_nest_names *names = context;
+  if (instr->slab) names->slabs[instr->slab->id] = 0;
+  SWI_EACH_OPERAND(operand, instr) names->values[operand->id] = 0;
 }
 
 static void give_names(swi_instr *instr, void *context) {
   naming *n = context;
-  for (int i = 0; i < instr->n_axes; i++) instr->axes[i]->mark = ++n->n_names;
-  if (swi_gives_value(instr)) instr->mark = ++n->n_names;
-  if (instr->slab && instr->slab->mark == 0) {
+  int *values = n->names->values, *slabs = n->names->slabs;
+  for (int i = 0; i < instr->n_axes; i++) values[instr->axes[i]->id] = ++n->n_names;
+  if (swi_gives_value(instr)) values[instr->id] = ++n->n_names;
+  if (instr->slab && slabs[instr->slab->id] == 0) {
     const char *comma = n->n_parameters++ > 0 ? ", " : "";
-    instr->slab->mark = ++n->n_names;
+    slabs[instr->slab->id] = ++n->n_names;
     swi_line_more(n->function, "%s%T *restrict %P", comma, instr->slab->dtype, instr->slab);
     swi_line_more(n->call, "%s%P", comma, instr->slab);
   }
-  for (int k = 0; k < swi_operand_count(instr); k++) {
-    swi_instr *value = *swi_operand_at(instr, k);
-    if (!value || value->kind == SWI_INSTR_CONSTANT || value->mark != 0) continue;
+  SWI_EACH_OPERAND(value, instr) {
+    if (value->kind == SWI_INSTR_CONSTANT || values[value->id] != 0) continue;
     const char *comma = n->n_parameters++ > 0 ? ", " : "";
-    value->mark = ++n->n_names;
+    values[value->id] = ++n->n_names;
     swi_line_more(n->function, "%s%T %V", comma, value->dtype, value);
     swi_line_more(n->call, "%s%V", comma, value);
   }
@@ -105,10 +114,10 @@ static int intern_nest(emitter *e, const swi_text *text, bool is_product) {
 }
 
 static void write_nest_call(emitter *e, swi_instr *nest) {
-  swi_listing function = {.depth = 1, .in_nest = true}, call = {0};
+  swi_listing function = {.depth = 1, .in_nest = &e->names}, call = {0};
   swi_line_more(&function, "(");
-  swi_visit(nest, clear_names, NULL);
-  swi_visit(nest, give_names, &(naming){.nest = nest, .function = &function, .call = &call});
+  swi_visit(nest, clear_names, &e->names);
+  swi_visit(nest, give_names, &(naming){.names = &e->names, .function = &function, .call = &call});
   swi_line_more(&function, ") {\n");
   bool is_product = nest->form == SWI_NEST_PRODUCT && swi_write_product(&function, nest);
   if (!is_product) swi_write_nest(&function, nest);
@@ -157,11 +166,11 @@ static void put_arrays(swi_listing *w, const swi_instr *routine) {
   }
 }
 
-static void write_kernel_call(emitter *e, const swi_instr *call) {
-  swi_line_start(&e->body, "if (f->call(f, %d, (void *[]){", e->calls->count);
-  put_arrays(&e->body, call);
-  swi_line_more(&e->body, "})) return 1; /* %s */\n", swi_prims[call->stmt->prim].name);
-  e->code.failed |= !SWI_PUSH(e->calls, call->stmt);
+static void write_kernel(emitter *e, const swi_instr *kernel) {
+  swi_line_start(&e->body, "if (f->kernel(f, %d, (void *[]){", e->kernels->count);
+  put_arrays(&e->body, kernel);
+  swi_line_more(&e->body, "})) return 1; /* %s */\n", swi_prims[kernel->stmt->prim].name);
+  e->code.failed |= !SWI_PUSH(e->kernels, kernel->stmt);
 }
 
 static void write_block(emitter *e, const swi_block *block);
@@ -180,11 +189,11 @@ static void write_loop(emitter *e, const swi_instr *loop) {
   swi_line(w, "}");
 }
 
-static void write_part_call(emitter *e, const swi_instr *part) {
-  bool hosted = !e->unit->standalone;
-  if (hosted) swi_line(&e->body, "f->fuel = fuel;");
-  swi_line(&e->body, "if (swi_part%d(f)) return 1;", part->id);
-  if (hosted) swi_line(&e->body, "fuel = f->fuel;");
+static void write_function_call(emitter *e, const swi_instr *function) {
+  bool polls = !e->unit->standalone;
+  if (polls) swi_line(&e->body, "f->fuel = fuel;");
+  swi_line(&e->body, "if (swi_function%d(f)) return 1;", function->id);
+  if (polls) swi_line(&e->body, "fuel = f->fuel;");
 }
 
 static void write_instr(emitter *e, swi_instr *instr) {
@@ -202,7 +211,7 @@ static void write_instr(emitter *e, swi_instr *instr) {
     break;
   case SWI_INSTR_LOOP:
     if (instr->parallel)
-      swi_line(w, "if (f->parallel(f, %L, swi_part%d)) return 1;", instr->axes[0]->extent,
+      swi_line(w, "if (f->parallel(f, %L, swi_function%d)) return 1;", instr->axes[0]->extent,
                instr->id);
     else
       write_loop(e, instr);
@@ -214,13 +223,13 @@ static void write_instr(emitter *e, swi_instr *instr) {
     write_block(e, instr->otherwise);
     swi_line(w, "}");
     break;
-  case SWI_INSTR_CALL: write_kernel_call(e, instr); break;
+  case SWI_INSTR_KERNEL: write_kernel(e, instr); break;
   case SWI_INSTR_SORT:
     swi_line_start(w, "swi_sort_rows(%L, %L, ", instr->axes[0]->extent, instr->axes[1]->extent);
     put_arrays(w, instr);
     swi_line_more(w, ");\n");
     break;
-  case SWI_INSTR_PART: write_part_call(e, instr); break;
+  case SWI_INSTR_FUNCTION: write_function_call(e, instr); break;
   default: swi_write_scalar(w, instr);
   }
 }
@@ -244,21 +253,23 @@ static void write_callees(emitter *e, const swi_block *block) {
 /* `owner` is NULL for the entry. */
 static void write_function(emitter *e, const swi_block *block, const swi_instr *owner) {
   write_callees(e, block);
-  bool hosted = !e->unit->standalone;
+  bool polls = !e->unit->standalone;
   e->function = block;
   e->declarations = (swi_listing){0};
   e->body = (swi_listing){.depth = 1};
   swi_listing *head = &e->declarations;
   if (!owner)
-    swi_line(head, "%sint " SWI_ENTRY_NAME "(swi_frame *f) {", hosted ? "" : "static ");
+    swi_line(head, "%sint " SWI_ENTRY_NAME "(swi_frame *f) {",
+             e->unit->standalone ? "static " : "");
   else if (owner->parallel)
-    swi_line(head, "static int swi_part%d(swi_frame *f, int64_t %V) {", owner->id, owner->axes[0]);
+    swi_line(head, "static int swi_function%d(swi_frame *f, int64_t %V) {", owner->id,
+             owner->axes[0]);
   else
-    swi_line(head, "SWI_FUNCTION int swi_part%d(swi_frame *f) {", owner->id);
-  swi_line(head, hosted ? "int64_t fuel = f->fuel;" : "(void)f;");
+    swi_line(head, "SWI_FUNCTION int swi_function%d(swi_frame *f) {", owner->id);
+  swi_line(head, polls ? "int64_t fuel = f->fuel;" : "(void)f;");
 
   write_block(e, block);
-  if (hosted) swi_line(&e->body, "f->fuel = fuel;");
+  if (polls) swi_line(&e->body, "f->fuel = fuel;");
   swi_line(&e->body, "return 0;");
   swi_line(&e->body, "}\n");
   append_text(&e->code, &head->text);
@@ -271,12 +282,16 @@ static void count_nest(swi_instr *instr, void *count) {
   *(int *)count += instr->kind == SWI_INSTR_NEST;
 }
 
-void swi_emit_c(swi_unit *unit, swi_text *source, swi_calls *calls) {
+void swi_emit_c(swi_unit *unit, swi_text *source, swi_kernel_stmts *kernels) {
+  assert(unit->outlined && unit->planned);
   int n_nests = 0;
   SWI_EACH(instr, &unit->top) swi_visit(instr, count_nest, &n_nests);
   emitter e = {
-      .unit = unit, .calls = calls, .nest_functions = SWI_UNIT_NEW(unit, nest_function, n_nests)};
-  swi_survey(unit);
+      .unit = unit,
+      .kernels = kernels,
+      .nest_functions = SWI_UNIT_NEW(unit, nest_function, n_nests),
+      .names = {SWI_UNIT_NEW(unit, int, unit->n_instrs), SWI_UNIT_NEW(unit, int, unit->n_slabs)},
+      .declared_in = SWI_UNIT_NEW(unit, const swi_block *, unit->n_slabs)};
   write_function(&e, &unit->top, NULL);
   if (!e.code.failed) swi_write_prelude(source, e.code.data, unit->standalone);
   append_text(source, &e.code);

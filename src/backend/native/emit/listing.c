@@ -40,7 +40,7 @@ static void put_value(swi_listing *w, const swi_instr *value) {
     swi_put_c_constant(&w->text, value->dtype, value->constant);
   else
     swi_printf(&w->text, "%c%d", value->kind == SWI_INSTR_AXIS ? 'i' : 'v',
-               w->in_nest ? value->mark : value->id);
+               w->in_nest ? w->in_nest->values[value->id] : value->id);
 }
 
 static void put_affine(swi_listing *w, swi_affine at) {
@@ -58,7 +58,7 @@ static void put_affine(swi_listing *w, swi_affine at) {
 
 static void put_slab(swi_listing *w, const swi_slab *slab) {
   swi_printf(&w->text, "%c%d", slab->home == SWI_SLAB_VARIABLE ? 'c' : 'p',
-             w->in_nest ? slab->mark : slab->id);
+             w->in_nest ? w->in_nest->slabs[slab->id] : slab->id);
 }
 
 static void put_element(swi_listing *w, const swi_slab *slab, swi_affine at) {

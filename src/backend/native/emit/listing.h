@@ -6,12 +6,17 @@
 #include "backend/math/source.h"
 #include "backend/native/emit/emit.h"
 
-/* The text of one function. In that of a nest, values, axes and slabs are named by their marks, so
- * that equal nests read alike; elsewhere by their ids. */
+/* The numbers of values and slabs within the function of a nest, by id. They count from 1 in the
+ * order of appearance, so that equal nests read alike. */
+typedef struct {
+  int *values, *slabs;
+} swi_nest_names;
+
+/* The text of one function. */
 typedef struct {
   swi_text text;
   int depth;
-  bool in_nest;
+  const swi_nest_names *in_nest; /* NULL elsewhere, where names are ids */
 } swi_listing;
 
 /* Appends indented text and a newline. Besides %d, %s and %L (an int64_t), the format takes

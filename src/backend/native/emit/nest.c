@@ -1,6 +1,7 @@
 /* Writes nests as plain loops that a compiler vectorises. */
+#include "backend/native/costs.h"
+#include "backend/native/dependence.h"
 #include "backend/native/emit/listing.h"
-#include "backend/native/passes/points.h"
 
 /* All of the body but a reduction's store. */
 static void write_points(swi_listing *w, const swi_instr *nest) {
@@ -9,17 +10,12 @@ static void write_points(swi_listing *w, const swi_instr *nest) {
   }
 }
 
-/* A compiler may not reorder a sum of floats, so a long one is split over lanes here. */
-static int lanes_for(const swi_instr *store, const swi_instr *axis) {
-  if (!swi_is_float(store->slab->dtype) || axis->extent < 16) return 1;
-  return axis->extent < 64 ? 8 : 16;
-}
-
-/* Leaves in `total` the reduction over the axes from `first` on. */
+/* Leaves in `total` the reduction over the axes from `first` on. A compiler may not reorder a
+ * sum of floats, so a long one is dealt out to lanes here. */
 static void write_total(swi_listing *w, const swi_instr *nest, int first, const char *combine,
                         const swi_instr *identity) {
   const swi_instr *store = nest->body->last, *inner = nest->axes[nest->n_axes - 1];
-  int lanes = lanes_for(store, inner), n_outer = nest->n_axes - 1 - first;
+  int lanes = swi_sum_lanes(store->dtype, inner), n_outer = nest->n_axes - 1 - first;
   swi_term room;
   swi_affine end = swi_axis_end(nest, inner, &room);
 

@@ -10,7 +10,7 @@
 
 /* After the passes, most of gcc's second level gains nothing and costs a third of its time. Moving
  * work into the arms of a select would keep a loop from being vectorised. */
-static const char hosted_options[] =
+static const char gcc_options[] =
     "#ifndef __clang__\n"
     "#pragma GCC optimize(\"O1\", \"tree-vectorize\", \"expensive-optimizations\", "
     "\"align-loops\")\n"
@@ -18,8 +18,8 @@ static const char hosted_options[] =
     "#pragma GCC optimize(\"no-tree-sink\", \"no-thread-jumps\", \"fp-contract=off\")\n"
     "#endif\n";
 
-static const char hosted_frame[] = "typedef struct swi_frame swi_frame;\n"
-                                   "struct swi_frame { " TEXT_OF(SWI_FRAME_MEMBERS) " };\n\n";
+static const char full_frame[] = "typedef struct swi_frame swi_frame;\n"
+                                 "struct swi_frame { " TEXT_OF(SWI_FRAME_MEMBERS) " };\n\n";
 
 static const char standalone_frame[] = "typedef struct {\n"
                                        "  void *const *arrays;\n"
@@ -109,9 +109,9 @@ static void write_wrappers(swi_text *source, const char *code) {
 }
 
 void swi_write_prelude(swi_text *source, const char *code, bool standalone) {
-  if (!standalone) swi_puts(source, hosted_options);
+  if (!standalone) swi_puts(source, gcc_options);
   swi_math_define(source, code);
-  swi_puts(source, standalone ? standalone_frame : hosted_frame);
+  swi_puts(source, standalone ? standalone_frame : full_frame);
   for (int i = 0; i < SWI_COUNT_OF(pieces); i++)
     if (strstr(code, pieces[i].use)) swi_puts(source, pieces[i].definition);
   write_wrappers(source, code);

@@ -5,10 +5,9 @@
  * factors run along the summed axis instead, a tile holds a few inner products. Sizes are known, so
  * the edges get narrower vectors rather than masks, and nothing is packed. */
 #include "backend/kernels/isa.h"
+#include "backend/native/costs.h"
 #include "backend/native/emit/listing.h"
 #include "backend/strided.h"
-
-enum { SUMS = 12 }; /* of 16 registers, which leaves some for the factors */
 
 typedef struct {
   swi_listing *w;
@@ -21,7 +20,7 @@ typedef struct {
 /* Vectors side by side, none wider than the one before. */
 typedef struct {
   int count;
-  int lanes[SUMS + 3];
+  int lanes[SWI_PRODUCT_SUMS + 3];
 } strip;
 
 static swi_affine moved(const product *p, const swi_instr *access, int rows, int64_t elements) {
@@ -139,13 +138,13 @@ static void write_strips(const product *p, int64_t first, int64_t end, int64_t w
   strip s = strip_of(width, p->lanes);
   const swi_instr *c = p->column;
   swi_line(p->w, "for (int64_t %V = %L; %V < %L; %V += %L) {", c, first, c, end, c, width);
-  write_rows(p, (int)swi_larger(1, swi_smaller(8, SUMS / s.count)), &s, write_row_tile);
+  write_rows(p, (int)swi_larger(1, swi_smaller(8, SWI_PRODUCT_SUMS / s.count)), &s, write_row_tile);
   swi_line(p->w, "}");
 }
 
 static void write_columns(const product *p) {
   int64_t columns = p->column->extent, rows = p->row ? p->row->extent : 1;
-  int64_t vectors = rows < 4 ? SUMS / rows : 2, width = vectors * p->lanes;
+  int64_t vectors = rows < 4 ? SWI_PRODUCT_SUMS / rows : 2, width = vectors * p->lanes;
   /* A narrow strip has too few sums to hide their latency, so the edge joins the one before. */
   int64_t edge = columns % width;
   if (columns > width && strip_of(edge, p->lanes).count == 1) edge += width;

@@ -1,14 +1,15 @@
-/* Lowers branches and loops.
+/* Lowers branches and loops. What crosses their borders goes through slabs, in place of phi nodes.
  *
- * Arrays cross their borders by plain copies, most of which coalesce.c removes. */
+ *   while (c < n) c = c * 2       cell[0] = c
+ *                                 loop { v = cell[0]; exit unless lt(v, n); cell[0] = mul(v, 2) }
+ *
+ * A small array has a cell per element. A large one is copied in, at the end of each step, and out,
+ * and coalesce.c removes most of those copies. Short scans are unrolled, and cheap branches become
+ * selects. */
+#include "backend/native/costs.h"
 #include "backend/native/lower/fusion.h"
 #include "backend/native/lower/rules.h"
 #include "ir/nesting.h"
-
-enum {
-  UNROLLED_STATEMENTS = 256, /* a scan over small arrays is unrolled if that takes no more */
-  CHEAP_BRANCH = 16          /* operations on scalars, which cost what a misprediction does */
-};
 
 /* Where a carry, or the result of a branch, is kept: a cell per element if it is small. */
 typedef struct {
@@ -84,17 +85,14 @@ static bool is_cheap_branch(const swi_lowering *l, const swi_graph *graph) {
   double work = 0;
   for (int i = 0; i < graph->stmts.count; i++) {
     const swi_stmt *stmt = graph->stmts.items[i];
-    if (stmt->effects || is_large_or_nested(stmt, l) ||
-        swi_is_costly_primitive(stmt->prim, stmt->out->type->dtype))
-      return false;
-    if (!swi_is_view(stmt))
-      work += (double)swi_element_count((stmt->n_in > 0 ? stmt->in[0] : stmt->out)->type);
+    if (stmt->effects || is_large_or_nested(stmt, l)) return false;
+    if (!swi_is_view(stmt)) work += swi_scalar_cost(stmt);
   }
-  return work <= CHEAP_BRANCH;
+  return work <= SWI_CHEAP_BRANCH;
 }
 
-/* Runs both branches and selects. A sampler's test is hard to predict, and a loop without branches
- * can be split. */
+/* If-conversion: runs both branches and selects. A sampler's test is hard to predict, and fission
+ * can move work only out of a loop's own body. */
 static void select_results(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in,
                            swi_lazy **out) {
   swi_instr *test = swi_lazy_item(l, in[0]);
@@ -165,7 +163,7 @@ void swi_loops_scan(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in, 
   int64_t steps = stmt->params->scan.steps;
   int n_carry = stmt->params->scan.n_carry;
   bool unrolled =
-      steps == 0 || (steps <= l->small && steps * body->stmts.count <= UNROLLED_STATEMENTS &&
+      steps == 0 || (steps <= l->small && steps * body->stmts.count <= SWI_UNROLLED_STATEMENTS &&
                      !swi_graph_any(body, is_large_or_nested, l));
   for (int i = n_carry; i < stmt->n_out; i++) {
     const swi_type *type = stmt->out[i].type;

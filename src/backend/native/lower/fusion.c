@@ -1,8 +1,12 @@
-/* Plans the fusion of producers into consumers.
+/* Plans the fusion of producers into consumers: which results are stored, and in which order.
  *
- * A result is computed inside its consumer if each of its elements is then computed once: all its
- * uses lead, through elementwise operations, to one statement. The rest is stored, and tile.c later
- * shrinks most of what is stored to a few rows. */
+ *   e = exp(x); s = sum(e)               `e` is computed inside the sum's nest
+ *   e = exp(x); s = sum(e); y = e / s    `e` is stored, or each exp would run twice
+ *
+ * A result is fused if each of its elements is then computed once: all its uses lead, through
+ * elementwise operations, to one statement that reads each element once. The rest is stored, and
+ * tile.c later shrinks most of what is stored to a few rows. Readers of an array go before the
+ * statement that updates it, so that the update can be in place. */
 #include "backend/native/lower/fusion.h"
 
 #include "ir/nesting.h"

@@ -1,18 +1,22 @@
-/* Lowers a graph statement by statement, storing what the plan of fusion says to store. */
+/* Lowering: from a graph of operations on arrays to the loop form, with producer-consumer fusion.
+ *
+ *   a = transpose(x)           reduce add i < 20, j < 30 {
+ *   b = mul(a, y)                v1 = x[i + 20 * j]; v2 = y[30 * i + j]
+ *   c = sum(b, axis 1)           c[i] = mul(v1, v2)
+ *                              }
+ *
+ * Statements are taken in order, and each node becomes a lazy array (lazy.h). Views and elementwise
+ * operations make no code; a consumer, such as the sum, opens a nest and asks them for elements.
+ * fusion.c says which results are stored instead. Small arrays are replaced by scalars.
+ *
+ * It assumes a verified graph whose calls are inlined and whose checks are data. It leaves many
+ * copies and unused values, for the passes to remove. */
+#include "backend/native/costs.h"
 #include "backend/native/lower/fusion.h"
 #include "backend/native/lower/rules.h"
 #include "backend/native/passes.h"
 #include "base/error.h"
 #include "ir/nesting.h"
-
-enum {
-  /* Up to 4 by 4, arrays are scalars. A long graph would then compile too slowly. */
-  SMALL = 16,
-  LONG_GRAPH = 2000,
-  SMALL_IN_LONG_GRAPH = 4,
-  /* Bounds both the recursion in swi_lazy_get() and the length of a nest. */
-  MAX_FUSED_DEPTH = 64
-};
 
 static void loops_source(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in,
                          swi_lazy **out) {
@@ -68,7 +72,7 @@ static swi_loop_rule *rule_for(const swi_stmt *stmt) {
   case SWI_IF: return swi_loops_if;
   case SWI_WHILE: return swi_loops_while;
   case SWI_SCAN: return swi_loops_scan;
-  default: return swi_loops_call;
+  default: return swi_loops_kernel;
   }
 }
 
@@ -120,7 +124,8 @@ static void settle_readers(graph_state *g, const swi_stmt *update, int place) {
 static void define(graph_state *g, const swi_stmt *stmt, int id, swi_lazy *value) {
   const swi_node_plan *plan = g->plan.nodes;
   const swi_lazy_source *source = value->source;
-  if (source->kind == SWI_SOURCE_COMPUTED && (plan[id].stored || source->depth > MAX_FUSED_DEPTH))
+  if (source->kind == SWI_SOURCE_COMPUTED &&
+      (plan[id].stored || source->depth > SWI_DEEPEST_FUSION))
     value = swi_lazy_copy(g->l, value);
   g->values[id] = value;
 
@@ -176,7 +181,9 @@ static swi_lazy *argument(swi_lowering *l, int position, const swi_type *type) {
 }
 
 void swi_lower_to_loops(swi_unit *unit, const swi_graph *graph) {
-  swi_lowering l = {unit, count_statements(graph) < LONG_GRAPH ? SMALL : SMALL_IN_LONG_GRAPH};
+  assert(unit->n_instrs == 0);
+  swi_lowering l = {unit, count_statements(graph) < SWI_LONG_GRAPH ? SWI_SMALL_ARRAY
+                                                                   : SWI_SMALL_IN_LONG_GRAPH};
   unit->n_inputs = graph->inputs.count;
   unit->n_arguments = unit->n_inputs + graph->outputs.count;
   unit->arguments = SWI_UNIT_NEW(unit, swi_slab *, unit->n_arguments);
@@ -188,7 +195,7 @@ void swi_lower_to_loops(swi_unit *unit, const swi_graph *graph) {
   for (int i = 0; i < graph->outputs.count; i++)
     swi_lazy_assign(&l, argument(&l, unit->n_inputs + i, graph->outputs.items[i]->type), out[i]);
 
-  /* Passes move and change instructions, so the table of them would go stale. */
+  /* Passes move and change instructions, so the map of them would go stale. */
   unit->sharing = false;
   swi_map_free(&unit->made);
 }

@@ -1,6 +1,8 @@
 /* Views of sources, and the instructions that read and write their elements. */
 #include "backend/native/lower/lazy.h"
 
+#include "backend/native/costs.h"
+
 #include <string.h>
 
 int64_t swi_shape_count(sw_ints shape) {
@@ -10,10 +12,9 @@ int64_t swi_shape_count(sw_ints shape) {
 }
 
 bool swi_is_small(const swi_lowering *l, sw_ints shape) {
-  enum { VECTOR = 8 }; /* along an axis this long, a nest has fewer instructions to run */
   int64_t count = swi_shape_count(shape);
   for (int axis = 0; axis < shape.count && count > 0; axis++)
-    if (shape.items[axis] >= VECTOR) return false;
+    if (shape.items[axis] >= SWI_LANES) return false; /* a nest runs fewer instructions */
   return count <= l->small;
 }
 
@@ -170,6 +171,7 @@ static const swi_affine *source_index(swi_lowering *l, const swi_lazy *x, const 
 }
 
 swi_affine swi_lazy_address(swi_lowering *l, const swi_lazy *x, const swi_affine *index) {
+  assert(x->source->kind != SWI_SOURCE_COMPUTED);
   swi_affine at = x->origin[0];
   for (int axis = 0; axis < x->rank; axis++)
     if (x->shape[axis] > 1) advance(l, &at, x->axes[axis], index[axis]);

@@ -1,20 +1,12 @@
 /* Lowers reductions, running reductions and sums of products. */
 #include <string.h>
 
+#include "backend/native/costs.h"
 #include "backend/native/lower/rules.h"
 
-enum {
-  /* An f32 sum of more terms is accumulated in f64. A product splits its sum over more lanes. */
-  LONG_SUM = 256,
-  LONG_PRODUCT = 1 << 14,
-  /* BLAS takes a product with so many multiplications, unless it is thin or one factor is small. */
-  LARGE_PRODUCT = 1 << 20,
-  THIN = 8,
-  TINY = 4,
-  SMALL_FACTOR = 4096,
-  /* The kernel takes a convolution with so many multiplications. */
-  LARGE_CONVOLUTION = 1 << 14
-};
+/* For accuracy, an f32 sum of more terms is accumulated in f64. A product has more lanes to share
+ * its sum, and so a higher limit. */
+enum { LONG_SUM = 256, LONG_PRODUCT = 1 << 14 };
 
 static swi_prim combiner_of(swi_prim prim) {
   switch (prim) {
@@ -148,18 +140,20 @@ static swi_nest_form choose_form(swi_lowering *l, swi_lazy **a, swi_lazy **b) {
   if (!swi_is_float((*a)->dtype) || l->unit->standalone || k == 1 || m * n == 1)
     return SWI_NEST_REDUCE;
   /* Many tiny products are better vectorised across one another. */
-  bool tiny = k <= TINY && n <= TINY && (n < TINY || (m <= TINY && (*a)->shape[0] > 1));
-  if (tiny && m * (*a)->shape[0] >= THIN) return SWI_NEST_REDUCE;
+  bool tiny = k <= SWI_TINY_MATRIX && n <= SWI_TINY_MATRIX &&
+              (n < SWI_TINY_MATRIX || (m <= SWI_TINY_MATRIX && (*a)->shape[0] > 1));
+  if (tiny && m * (*a)->shape[0] >= SWI_THIN_MATRIX) return SWI_NEST_REDUCE;
   if (!in_slab(*a)) *a = swi_lazy_dense(l, *a);
   if (!in_slab(*b)) *b = swi_lazy_dense(l, *b);
-  if (m >= THIN && n >= THIN && (double)m * (double)n * (double)k >= LARGE_PRODUCT &&
-      k * n > SMALL_FACTOR && m * n > SMALL_FACTOR)
+  if (m >= SWI_THIN_MATRIX && n >= SWI_THIN_MATRIX &&
+      (double)m * (double)n * (double)k >= SWI_LARGE_PRODUCT && k * n > SWI_SMALL_MATRIX &&
+      m * n > SWI_SMALL_MATRIX)
     return SWI_NEST_GEMM;
 
   if (n > 1 ? is_contiguous(*b, 2) : is_contiguous(*a, 1)) return SWI_NEST_PRODUCT;
   if (n == 1 && is_contiguous(*a, 2) && !is_contiguous(*b, 1)) *b = swi_lazy_dense(l, *b);
   if (m == 1 && is_contiguous(*b, 1) && !is_contiguous(*a, 2)) *a = swi_lazy_dense(l, *a);
-  if (is_contiguous(*a, 2) && is_contiguous(*b, 1) && (m < THIN || n == 1))
+  if (is_contiguous(*a, 2) && is_contiguous(*b, 1) && (m < SWI_THIN_MATRIX || n == 1))
     return (*a)->dtype == SW_F32 && k > LONG_PRODUCT ? SWI_NEST_REDUCE : SWI_NEST_PRODUCT;
   if (m == 1 || n == 1) return SWI_NEST_REDUCE;
   *b = swi_lazy_dense(l, *b);
@@ -226,8 +220,9 @@ void swi_loops_convolution(swi_lowering *l, const swi_stmt *stmt, swi_lazy *cons
     *out = identities(l, SWI_ADD, kernel->dtype, shape);
     return;
   }
-  if (!unit->standalone && (double)swi_shape_count(shape) * (double)terms >= LARGE_CONVOLUTION) {
-    swi_loops_call(l, stmt, in, out);
+  if (!unit->standalone &&
+      (double)swi_shape_count(shape) * (double)terms >= SWI_LARGE_CONVOLUTION) {
+    swi_loops_kernel(l, stmt, in, out);
     return;
   }
 

@@ -11,7 +11,7 @@ typedef void swi_loop_rule(swi_lowering *l, const swi_stmt *stmt, swi_lazy *cons
 swi_loop_rule swi_loops_view, swi_loops_concatenate, swi_loops_pad;
 swi_loop_rule swi_loops_dynamic_update_slice, swi_loops_scatter;
 swi_loop_rule swi_loops_reduce, swi_loops_cumulate, swi_loops_dot_general, swi_loops_convolution;
-swi_loop_rule swi_loops_sort, swi_loops_call;
+swi_loop_rule swi_loops_sort, swi_loops_kernel;
 swi_loop_rule swi_loops_if, swi_loops_while, swi_loops_scan;
 
 /* Lowers the statements into unit->here, and gives the outputs. The first `n_varying` inputs change

@@ -1,7 +1,13 @@
-/* Orders the axes of each nest so that its innermost loop runs along memory, and as far as it can.
- */
+/* Loop interchange and collapsing: orders the axes of each nest so that the innermost runs along
+ * memory, and merges axes that continue one another, so that it runs as far as it can.
+ *
+ *   nest i < 6, j < 7 { y[i + 6 * j] = x[i + 6 * j] }   becomes   nest i < 42 { y[i] = x[i] }
+ *
+ * A transposition has no good order, and is blocked instead. It needs no dependence test, because
+ * the form lets the axes of a nest run in any order. It comes after fusion and tiling, which match
+ * nests by their extents. */
+#include "backend/native/costs.h"
 #include "backend/native/passes.h"
-#include "backend/native/passes/group.h"
 
 static void remove_axis(swi_unit *unit, swi_instr *nest, int position) {
   swi_instr *axis = nest->axes[position];
@@ -45,23 +51,11 @@ void swi_merge_nest_axes(swi_unit *unit, swi_instr *nest) {
   }
 }
 
-/* What stands in the way of vectors along an axis. */
-static int friction(const swi_instr *nest, const swi_instr *axis) {
-  int total = nest->form == SWI_NEST_PRODUCT || axis->extent >= 8 ? 0 : 2;
-  SWI_EACH(access, nest->body) {
-    int64_t stride = swi_stride(access->at, axis);
-    if (access->kind == SWI_INSTR_LOAD) total += stride != 0 && stride != 1;
-    if (access->kind == SWI_INSTR_STORE && stride != 1)
-      total += stride == 0 && swi_is_reduction(nest) ? 0 : 2;
-  }
-  return total;
-}
-
 static void choose_innermost(swi_instr *nest) {
   int last = nest->n_axes - 1, best = last;
   for (int i = last - 1; i >= 0; i--)
-    if (friction(nest, nest->axes[i]) < friction(nest, nest->axes[best]) &&
-        nest->axes[i]->extent >= 4)
+    if (swi_friction(nest, nest->axes[i]) < swi_friction(nest, nest->axes[best]) &&
+        nest->axes[i]->extent >= SWI_SHORT_AXIS)
       best = i;
   for (; best < last; best++) {
     swi_instr *axis = nest->axes[best];
@@ -73,12 +67,11 @@ static void choose_innermost(swi_instr *nest) {
 /* In a transposition, runs a short piece of the innermost axis at every point of the axis that is
  * contiguous in the source. Both arrays then use each cache line whole while they have it. */
 static void block_transposition(swi_unit *unit, swi_instr *nest) {
-  enum { PIECE = 8, SHORTEST_PIECE = 4 };
   int last = nest->n_axes - 1;
   swi_instr *inner = nest->axes[last], *across = nest->axes[last - 1];
-  int64_t piece = PIECE;
+  int64_t piece = SWI_LANES;
   while (inner->extent % piece != 0) piece--;
-  if (nest->form != SWI_NEST_PLAIN || inner == nest->limited || piece < SHORTEST_PIECE ||
+  if (nest->form != SWI_NEST_PLAIN || inner == nest->limited || piece < SWI_SHORT_AXIS ||
       !swi_transposes(nest, across, inner))
     return;
 
@@ -95,20 +88,17 @@ static void block_transposition(swi_unit *unit, swi_instr *nest) {
   nest->axes = axes;
 }
 
-static void order_in(swi_unit *unit, swi_block *block, swi_instr *owner) {
-  (void)owner;
-  SWI_TAKE_EACH(nest, block) {
-    if (nest->kind == SWI_INSTR_NEST && nest->form != SWI_NEST_GEMM) {
-      for (int i = nest->n_axes - 1; i >= 0; i--)
-        if (nest->axes[i]->extent == 1 && nest->axes[i] != nest->limited)
-          remove_axis(unit, nest, i);
-      sort_axes(nest);
-      if (nest->form != SWI_NEST_PRODUCT) swi_merge_nest_axes(unit, nest);
-      choose_innermost(nest);
-      if (nest->n_axes >= 2) block_transposition(unit, nest);
-    }
-    swi_block_append(block, nest);
+static void order_axes(swi_instr *nest, void *context) {
+  swi_unit *unit = context;
+  if (nest->kind == SWI_INSTR_NEST && nest->form != SWI_NEST_GEMM) {
+    for (int i = nest->n_axes - 1; i >= 0; i--)
+      if (nest->axes[i]->extent == 1 && nest->axes[i] != nest->limited) remove_axis(unit, nest, i);
+    sort_axes(nest);
+    if (nest->form != SWI_NEST_PRODUCT) swi_merge_nest_axes(unit, nest);
+    choose_innermost(nest);
+    if (nest->n_axes >= 2) block_transposition(unit, nest);
   }
+  swi_block_append(unit->here, nest);
 }
 
-void swi_order_axes(swi_unit *unit) { swi_each_block(unit, order_in); }
+void swi_order_axes(swi_unit *unit) { swi_replace_each(unit, order_axes, unit); }

@@ -1,36 +1,36 @@
-/* Gathers scalar uses of one costly primitive into a map.
+/* Superword-level parallelism for costly primitives: gathers independent scalar uses of one into a
+ * map.
+ *
+ *   v1 = exp(a); v2 = exp(b); ...      in[0] = a; in[1] = b; ...
+ *                                      map i { out[i] = exp(in[i]) }
+ *                                      v1 = out[0]; v2 = out[1]; ...
  *
  * In a loop, the exponentials of a small array then share a vector. Outside loops even a single one
- * is a map, because compiling its code takes longer than all its runs. */
+ * is a map, because compiling its code takes longer than all its runs. It looks only within a run
+ * of values with no store between them, so that only their operands limit their order. */
+#include "backend/native/costs.h"
+#include "backend/native/dependence.h"
 #include "backend/native/passes.h"
-
-enum {
-  LANES = 8,      /* the kernels' loops take so many elements at a time, and the rest singly */
-  FEWEST_HOT = 4, /* are faster as a vector, padding included */
-  LARGEST = 64,
-  LOOKAHEAD = 128
-};
 
 typedef struct {
   int count;
-  swi_instr *ops[LARGEST];
+  swi_instr *ops[SWI_LARGEST_BUNDLE];
 } bundle;
 
 static bool has_vector_loop(swi_prim prim) {
   return prim != SWI_CBRT && prim != SWI_LGAMMA && prim != SWI_DIGAMMA && prim != SWI_PSIGAMMA;
 }
 
-/* Collects the operations like `first` that need no result of one another. It marks them, and all
- * that needs them, with the position of `first`. */
-static void collect(bundle *b, swi_instr *first) {
+/* Collects the operations like `first` that need no result of one another. All costly ones, and
+ * all that needs them, are `deferred` until after the map. */
+static void collect(bundle *b, swi_region *deferred, swi_instr *first) {
   swi_instr *instr = first;
-  b->count = 0;
-  for (int seen = 0; instr && swi_gives_value(instr) && seen < LOOKAHEAD && b->count < LARGEST;
+  swi_region_clear(deferred);
+  for (int seen = 0;
+       instr && swi_gives_value(instr) && seen < SWI_BUNDLE_WINDOW && b->count < SWI_LARGEST_BUNDLE;
        seen++, instr = instr->next) {
-    bool waits = false;
-    for (int k = 0; k < swi_operand_count(instr); k++)
-      waits |= *swi_operand_at(instr, k) && (*swi_operand_at(instr, k))->mark == first->position;
-    if (waits || swi_is_costly(instr)) instr->mark = first->position;
+    bool waits = swi_dependence(deferred, instr) != 0;
+    if (waits || swi_is_costly(instr)) swi_region_add(deferred, instr);
     if (!waits && swi_is_costly(instr) && instr->prim == first->prim &&
         instr->dtype == first->dtype)
       b->ops[b->count++] = instr;
@@ -38,12 +38,12 @@ static void collect(bundle *b, swi_instr *first) {
 }
 
 /* Appends what the bundle's operands are computed from, and returns the rest of the list. */
-static swi_instr *append_sources(swi_unit *unit, const bundle *b) {
+static swi_instr *append_sources(swi_region *deferred, const bundle *b) {
   swi_instr *rest = NULL, **end = &rest, *instr = b->ops[0], *last = b->ops[b->count - 1];
   for (swi_instr *next = NULL; instr != last; instr = next) {
     next = instr->next;
-    if (instr->mark != b->ops[0]->position) {
-      swi_block_append(unit->here, instr);
+    if (!swi_is_member(deferred, instr)) {
+      swi_block_append(deferred->unit->here, instr);
       continue;
     }
     *end = instr;
@@ -72,28 +72,29 @@ static void make_map(swi_unit *unit, const bundle *b, int64_t lanes) {
   for (int i = 0; i < b->count; i++) swi_become_load(unit, b->ops[i], out, swi_affine_constant(i));
 }
 
-static void bundle_in(swi_unit *unit, swi_block *block, bool hot) {
+static void bundle_in(swi_region *deferred, swi_block *block, bool hot) {
+  swi_unit *unit = deferred->unit;
   swi_instr *rest = swi_block_take(block);
   while (rest) {
     swi_instr *instr = rest;
     bundle b = {0};
-    if (swi_is_costly(instr) && (!hot || has_vector_loop(instr->prim))) collect(&b, instr);
-    if (b.count >= (hot ? FEWEST_HOT : 1)) {
-      bool padded = hot && b.count % LANES >= FEWEST_HOT;
+    if (swi_is_costly(instr) && (!hot || has_vector_loop(instr->prim)))
+      collect(&b, deferred, instr);
+    if (b.count >= (hot ? SWI_FEWEST_POINTS : 1)) {
+      bool padded = hot && b.count % SWI_LANES >= SWI_FEWEST_POINTS;
       unit->here = block;
-      rest = append_sources(unit, &b);
-      make_map(unit, &b, padded ? b.count + LANES - b.count % LANES : b.count);
+      rest = append_sources(deferred, &b);
+      make_map(unit, &b, padded ? b.count + SWI_LANES - b.count % SWI_LANES : b.count);
       continue;
     }
     rest = rest->next;
     if (instr->body && !swi_is_atomic(instr))
-      bundle_in(unit, instr->body, hot || instr->kind == SWI_INSTR_LOOP);
-    if (instr->otherwise) bundle_in(unit, instr->otherwise, hot);
+      bundle_in(deferred, instr->body, hot || instr->kind == SWI_INSTR_LOOP);
+    if (instr->otherwise) bundle_in(deferred, instr->otherwise, hot);
     swi_block_append(block, instr);
   }
 }
 
 void swi_bundle_scalars(swi_unit *unit) {
-  swi_survey(unit);
-  bundle_in(unit, &unit->top, false);
+  bundle_in(&(swi_region){.unit = unit}, &unit->top, false);
 }

@@ -1,14 +1,15 @@
-/* Fuses neighbouring nests over the same points.
+/* Loop fusion: joins neighbouring nests that have the same extents and share a slab.
  *
- * Lowering has stored each result with several uses. Here those uses join the nest that computes
- * it and take it from a register; pruning then removes the store, if nothing else reads it. */
+ *   nest i { t[i] = exp(x[i]) }            nest i { v = exp(x[i]); t[i] = v
+ *   nest i { y[i] = add(t[i], 1) }                  y[i] = add(v, 1) }
+ *
+ * Lowering has stored each result with several uses. Here those uses join the nest that computes it
+ * and take it from a register; pruning then removes the store, if nothing else reads it. Two nests
+ * may fuse if each point of the second depends only on the same point of the first, and one of them
+ * can move past all that lies between. */
+#include "backend/native/costs.h"
+#include "backend/native/dependence.h"
 #include "backend/native/passes.h"
-#include "backend/native/passes/points.h"
-
-enum {
-  LONGEST_NEST = 200, /* in instructions: a longer one spills registers, and is slow to compile */
-  LOOKBACK = 48
-};
 
 static int length_of(const swi_instr *nest) {
   int length = 0;
@@ -38,31 +39,8 @@ static bool may_fuse(const swi_instr *first, const swi_instr *second) {
   if (first->kind != SWI_INSTR_NEST || first->n_axes != second->n_axes) return false;
   for (int i = 0; i < first->n_axes; i++)
     if (first->axes[i]->extent != second->axes[i]->extent) return false;
-  return length_of(first) + length_of(second) <= LONGEST_NEST && share_memory(first, second) &&
+  return length_of(first) + length_of(second) <= SWI_LONGEST_NEST && share_memory(first, second) &&
          is_fusable(first) && swi_points_stay_apart(first, second);
-}
-
-typedef struct {
-  swi_instr *nest;
-  bool found;
-} conflict;
-
-static void find_conflict(swi_instr *other, void *context) {
-  conflict *c = context;
-  c->found |= other->kind == SWI_INSTR_EXIT;
-  SWI_EACH(instr, c->nest->body) {
-    for (int k = 0; k < swi_operand_count(instr); k++)
-      c->found |= *swi_operand_at(instr, k) == other;
-    c->found |= other->slab && other->slab == instr->slab &&
-                (other->kind == SWI_INSTR_STORE || instr->kind == SWI_INSTR_STORE);
-  }
-}
-
-/* Whether the nest may change places with all of `others`. */
-static bool may_pass(swi_instr *nest, swi_instr *const *others, int count) {
-  conflict c = {nest, false};
-  for (int i = 0; i < count && !c.found; i++) swi_visit(others[i], find_conflict, &c);
-  return !c.found;
 }
 
 static void absorb(swi_unit *unit, swi_instr *first, const swi_instr *second) {
@@ -73,35 +51,37 @@ static void absorb(swi_unit *unit, swi_instr *first, const swi_instr *second) {
 
 /* Fuses a nest with one of the `count` instructions before it. Either it moves up, or that one
  * moves down. */
-static bool join_earlier(swi_unit *unit, swi_instr **earlier, int count, swi_instr *nest) {
-  for (int i = count - 1; i >= 0 && i >= count - LOOKBACK; i--) {
+static bool join_earlier(swi_region *between, swi_instr **earlier, int count, swi_instr *nest) {
+  for (int i = count - 1; i >= 0 && i >= count - SWI_FUSION_WINDOW; i--) {
     swi_instr *first = earlier[i];
     if (first->body && !swi_is_atomic(first)) break;
     if (!may_fuse(first, nest)) continue;
-    if (!may_pass(nest, earlier + i + 1, count - i - 1)) {
-      if (!may_pass(first, earlier + i + 1, count - i - 1)) continue;
+    swi_region_clear(between);
+    for (int k = i + 1; k < count; k++) swi_region_add(between, earlier[k]);
+    if (swi_dependence(between, nest)) {
+      if (swi_dependence(between, first)) continue;
       for (; i < count - 1; i++) earlier[i] = earlier[i + 1];
       earlier[i] = first;
     }
-    absorb(unit, first, nest);
+    absorb(between->unit, first, nest);
     return true;
   }
   return false;
 }
 
-static void fuse_in(swi_unit *unit, swi_block *block, swi_instr *owner) {
-  (void)owner;
+static void fuse_in(swi_block *block, void *context) {
+  swi_region *between = context;
   int count = 0;
   SWI_EACH(instr, block) count++;
-  swi_instr **kept = SWI_UNIT_NEW(unit, swi_instr *, count);
+  swi_instr **kept = SWI_UNIT_NEW(between->unit, swi_instr *, count);
   count = 0;
   SWI_TAKE_EACH(instr, block) {
-    if (!is_fusable(instr) || !join_earlier(unit, kept, count, instr)) kept[count++] = instr;
+    if (!is_fusable(instr) || !join_earlier(between, kept, count, instr)) kept[count++] = instr;
   }
   for (int i = 0; i < count; i++) swi_block_append(block, kept[i]);
 }
 
 void swi_fuse_nests(swi_unit *unit) {
   swi_survey(unit);
-  swi_each_block(unit, fuse_in);
+  swi_each_block(unit, fuse_in, &(swi_region){.unit = unit});
 }

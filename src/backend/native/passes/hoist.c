@@ -1,55 +1,40 @@
-/* Moves out of each loop the values and nests that are the same at every step.
+/* Loop-invariant code motion: moves out of each loop the values, nests and pure kernels that are
+ * the same at every step.
  *
- * No instruction can fail and every index is in range, so what is moved may run although the loop
- * takes no step. */
+ *   loop t { v1 = sin(a); s[0] = add(s[0], v1) }   becomes   v1 = sin(a); loop t { s[0] = ... }
+ *
+ * Inner loops go first, so work can leave several. It assumes that no such instruction fails and
+ * that every address is in range, since what is moved runs even if the loop takes no step. */
+#include "backend/native/dependence.h"
 #include "backend/native/passes.h"
 
-typedef struct {
-  const swi_instr *loop;
-  bool varies;
-} question;
-
-/* A slab's note is the loop under way if that stores to it. */
-static void note_store(swi_instr *instr, void *loop) {
-  if (instr->kind == SWI_INSTR_STORE) instr->slab->note = loop;
-}
-
-static void ask(swi_instr *instr, void *context) {
-  question *q = context;
-  for (int k = 0; k < swi_operand_count(instr); k++) {
-    const swi_instr *operand = *swi_operand_at(instr, k);
-    q->varies |= operand && operand->block == q->loop->body;
+/* `step` is what is still in the loop. */
+static bool is_invariant(swi_region *step, swi_instr *instr) {
+  if (instr->kind == SWI_INSTR_NEST || (instr->kind == SWI_INSTR_KERNEL && !instr->stmt->effects)) {
+    /* Its results must last from step to step, so it has to be their only writer. */
+    SWI_EACH(store, instr->body) {
+      if (store->kind == SWI_INSTR_STORE && store->slab->n_stores > 1) return false;
+    }
+  } else if (!swi_gives_value(instr)) {
+    return false;
   }
-  if (instr->kind == SWI_INSTR_LOAD) q->varies |= instr->slab->note == q->loop;
-  if (instr->kind == SWI_INSTR_STORE) q->varies |= instr->slab->n_stores > 1;
+  return !(swi_dependence(step, instr) & (SWI_OPERAND | SWI_FLOW));
 }
 
-static bool is_invariant(swi_instr *instr, const swi_instr *loop) {
-  bool pure_call = instr->kind == SWI_INSTR_CALL && !instr->stmt->effects;
-  if (!swi_gives_value(instr) && instr->kind != SWI_INSTR_NEST && !pure_call) return false;
-  question q = {loop, false};
-  swi_visit(instr, ask, &q);
-  return !q.varies;
-}
-
-static void hoist_from(swi_instr *loop, swi_block *outside) {
-  swi_visit(loop, note_store, loop);
-  SWI_TAKE_EACH(instr, loop->body) {
-    bool invariant = is_invariant(instr, loop);
-    if (invariant) swi_visit(instr, note_store, NULL);
-    swi_block_append(invariant ? outside : loop->body, instr);
+static void hoist_from(swi_instr *loop, void *context) {
+  swi_region *step = context;
+  if (loop->kind == SWI_INSTR_LOOP) {
+    swi_region_of_step(step, loop);
+    SWI_TAKE_EACH(instr, loop->body) {
+      bool invariant = is_invariant(step, instr);
+      if (invariant) swi_region_remove(step, instr);
+      swi_block_append(invariant ? step->unit->here : loop->body, instr);
+    }
   }
-}
-
-static void hoist_into(swi_unit *unit, swi_block *block, swi_instr *owner) {
-  (void)unit, (void)owner;
-  SWI_TAKE_EACH(instr, block) {
-    if (instr->kind == SWI_INSTR_LOOP) hoist_from(instr, block);
-    swi_block_append(block, instr);
-  }
+  swi_block_append(step->unit->here, loop);
 }
 
 void swi_hoist(swi_unit *unit) {
   swi_survey(unit);
-  swi_each_block(unit, hoist_into);
+  swi_replace_each(unit, hoist_from, &(swi_region){.unit = unit});
 }

@@ -1,50 +1,57 @@
-/* Stores arrays with short rows column by column.
+/* Data layout transformation, from an array of structures to a structure of arrays: stores slabs
+ * with short rows column by column.
+ *
+ *   nest r < 1000, j < 3 { t[3 * r + j] = ... }   becomes   nest r, j { t[r + 1000 * j] = ... }
  *
  * Vectors are of little use along a row of three, which is what `vectorize` makes of a small state,
- * and what a mixture or a choice model reduces over. Element j of row r moves from r * width + j to
- * j * rows + r, so that nests run along the rows instead. */
+ * and what a mixture or a choice model reduces over. After this they run along `r`. The largest
+ * nest that stores a slab proposes a width, and any access that would lose by it objects. Only
+ * addresses change, so arguments, and slabs that routines or products use, stay as they are. */
 #include <stdlib.h>
 
+#include "backend/native/annotations.h"
+#include "backend/native/costs.h"
 #include "backend/native/passes.h"
 
-enum {
-  LONG_AXIS = 12, /* fills vectors well enough, ... */
-  FAIR_AXIS = 8,  /* ... and this does if there is no other */
-  WIDEST_ROW = 256
-};
-
-/* A slab's note. */
 typedef struct {
   int64_t width; /* of a row; at most 1 if the slab stays as it is */
   double points; /* of the nest that proposed it */
 } proposal;
 
+typedef struct {
+  swi_unit *unit;
+  SWI_ANNOTATIONS(swi_slab, proposal) proposals;
+} chooser;
+
+static proposal *proposal_for(chooser *c, const swi_slab *slab) {
+  return &SWI_ANNOTATION(c->unit, c->proposals, slab);
+}
+
 /* The stride of the axis along which a store would best run. */
 static int64_t preferred_stride(const swi_instr *nest, const swi_instr *store) {
-  int64_t best = 0, best_extent = FAIR_AXIS - 1;
+  int64_t best = 0, best_extent = SWI_LANES - 1;
   for (int i = 0; i < nest->n_axes; i++) {
     int64_t stride = swi_stride(store->at, nest->axes[i]), extent = nest->axes[i]->extent;
-    if (extent > LONG_AXIS) extent = LONG_AXIS;
+    if (extent > SWI_LONG_AXIS) extent = SWI_LONG_AXIS;
     if (stride > 0 && (extent > best_extent || (extent == best_extent && stride < best)))
       best = stride, best_extent = extent;
   }
   return best;
 }
 
-static void propose(swi_instr *nest, void *unit) {
+static void propose(swi_instr *nest, void *c) {
   if (nest->kind != SWI_INSTR_NEST) return;
   SWI_EACH(store, nest->body) {
     if (store->kind != SWI_INSTR_STORE || store->slab->home == SWI_SLAB_ARGUMENT) continue;
-    if (!store->slab->note) store->slab->note = SWI_UNIT_NEW(unit, proposal, 1);
-    proposal *p = store->slab->note;
+    proposal *p = proposal_for(c, store->slab);
     int64_t width = preferred_stride(nest, store);
     if (swi_domain(nest) > p->points) *p = (proposal){width, swi_domain(nest)};
   }
 }
 
-static int64_t width_of(const swi_instr *access) {
-  const proposal *p = access->slab ? access->slab->note : NULL;
-  return p && p->width > 1 ? p->width : 0;
+static int64_t width_of(chooser *c, const swi_instr *access) {
+  int64_t width = access->slab ? proposal_for(c, access->slab)->width : 0;
+  return width > 1 ? width : 0;
 }
 
 /* The greatest value of an index that is never negative; -1 if it is no such index. */
@@ -76,21 +83,20 @@ static bool suits(const swi_instr *nest, swi_affine at, int64_t width) {
   return low >= 0 && high < width && (runs_along || !changes_row);
 }
 
-static void object(swi_block *block, const swi_instr *atom) {
-  bool any_layout = !atom || (atom->kind == SWI_INSTR_NEST && atom->form <= SWI_NEST_REDUCE);
+static void object(chooser *c, swi_block *block, const swi_instr *atom) {
+  bool any_layout = !atom || swi_is_general_nest(atom);
   SWI_EACH(instr, block) {
-    int64_t width = width_of(instr);
-    if (width && !(any_layout && width <= WIDEST_ROW && instr->slab->count % width == 0 &&
+    int64_t width = width_of(c, instr);
+    if (width && !(any_layout && width <= SWI_WIDEST_ROW && instr->slab->count % width == 0 &&
                    suits(atom, instr->at, width)))
-      instr->slab->note = NULL;
-    if (instr->body) object(instr->body, swi_is_atomic(instr) ? instr : NULL);
-    if (instr->otherwise) object(instr->otherwise, NULL);
+      proposal_for(c, instr->slab)->width = 0;
+    if (instr->body) object(c, instr->body, swi_is_atomic(instr) ? instr : NULL);
+    if (instr->otherwise) object(c, instr->otherwise, NULL);
   }
 }
 
-static void transpose(swi_instr *access, void *unused) {
-  (void)unused;
-  int64_t width = width_of(access);
+static void transpose(swi_instr *access, void *c) {
+  int64_t width = width_of(c, access);
   if (!width) return;
   int64_t rows = access->slab->count / width;
   swi_affine *at = &access->at;
@@ -102,8 +108,8 @@ static void transpose(swi_instr *access, void *unused) {
 }
 
 void swi_choose_layouts(swi_unit *unit) {
-  swi_survey(unit);
-  SWI_EACH(instr, &unit->top) swi_visit(instr, propose, unit);
-  object(&unit->top, NULL);
-  SWI_EACH(instr, &unit->top) swi_visit(instr, transpose, NULL);
+  chooser c = {.unit = unit};
+  SWI_EACH(instr, &unit->top) swi_visit(instr, propose, &c);
+  object(&c, &unit->top, NULL);
+  SWI_EACH(instr, &unit->top) swi_visit(instr, transpose, &c);
 }

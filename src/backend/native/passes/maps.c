@@ -1,18 +1,20 @@
-/* Takes costly primitives out of nests, into maps that call the kernels' vectorised loops.
+/* Fission of nests around their costly primitives, which become maps: uses of the kernels'
+ * vectorised loops.
+ *
+ *   nest i { y[i] = add(exp(mul(x[i], 2)), 1) }       nest i { a[i] = mul(x[i], 2) }
+ *                                                     map i { b[i] = exp(a[i]) }
+ *                                                     nest i { y[i] = add(b[i], 1) }
  *
  * A loop with one exponential keeps the processor busier than one with a chain of them, and the
- * compiler is spared their code. Tiling has made the nests small, so the arrays between stay in the
- * cache.
+ * compiler is spared their code. An operation's level is the number of costly ones on the way to
+ * it. For each level in turn, one nest stores the operands and a map per operation gives the
+ * results.
  *
- * An operation's level is the number of costly ones on the way to it. For each level in turn, one
- * nest stores the operands and a map per operation gives the results. */
+ * It assumes that no costly operation needs what its own nest stores, which lowering and fusion see
+ * to, and that tiling has made nests small, so that the arrays between stay in the cache. */
+#include "backend/native/costs.h"
+#include "backend/native/dependence.h"
 #include "backend/native/passes.h"
-
-enum {
-  FEWEST_POINTS = 4,
-  MOST_POINTS = 1 << 24,
-  WORTH_KEEPING = 4 /* a value that takes so many operations is stored rather than computed twice */
-};
 
 typedef struct {
   swi_instr *instr;
@@ -27,14 +29,15 @@ typedef struct {
   swi_unit *unit;
   swi_instr *nest;
   swi_affine dense;
-  fact *facts; /* in program order, and numbered by the instructions' marks */
+  fact *facts; /* in program order */
   int count;
+  SWI_ANNOTATIONS(swi_instr, fact *) fact_by_instr;
 } extraction;
 
 /* NULL for what the body does not compute. */
-static fact *fact_of(const extraction *e, const swi_instr *value) {
-  bool inner = value && value->block == e->nest->body && value->kind != SWI_INSTR_AXIS;
-  return inner ? &e->facts[value->mark] : NULL;
+static fact *fact_of(extraction *e, const swi_instr *value) {
+  bool inner = value && value->block == e->nest->body;
+  return inner ? SWI_ANNOTATION(e->unit, e->fact_by_instr, value) : NULL;
 }
 
 /* Row-major in the order of the nest's axes. */
@@ -47,7 +50,7 @@ static swi_affine dense_address(swi_unit *unit, const swi_instr *nest) {
 }
 
 /* Whether a load or store runs along memory in the order of the points. */
-static bool is_streamed(const extraction *e, const swi_instr *access) {
+static bool is_streamed(extraction *e, const swi_instr *access) {
   if (!fact_of(e, access) || !access->slab || access->arg[1]) return false;
   for (int i = 0; i < access->at.n_terms; i++)
     if (fact_of(e, access->at.terms[i].value)) return false;
@@ -80,33 +83,33 @@ static bool is_due(const fact *f, int level) {
   return swi_is_costly(f->instr) && f->level == level;
 }
 
-static void find_uses(const extraction *e, int level) {
+static void find_uses(extraction *e, int level) {
   for (fact *f = e->facts; f < e->facts + e->count; f++) {
     f->early = f->late = false;
     f->work = f->instr->kind == SWI_INSTR_OP ? (int)swi_cost(f->instr) : 0;
-    for (int k = 0; k < 3 && f->work < WORTH_KEEPING; k++)
+    for (int k = 0; k < 3 && f->work < SWI_WORTH_KEEPING; k++)
       if (fact_of(e, f->instr->arg[k])) f->work += fact_of(e, f->instr->arg[k])->work;
   }
   for (int i = e->count - 1; i >= 0; i--) {
     const fact *f = &e->facts[i];
     bool early = f->early || is_due(f, level);
-    bool late =
-        early ? f->late && f->work < WORTH_KEEPING : f->late || f->instr->kind == SWI_INSTR_STORE;
-    for (int k = 0; k < swi_operand_count(f->instr); k++) {
-      fact *operand = fact_of(e, *swi_operand_at(f->instr, k));
+    bool late = early ? f->late && f->work < SWI_WORTH_KEEPING
+                      : f->late || f->instr->kind == SWI_INSTR_STORE;
+    SWI_EACH_OPERAND(value, f->instr) {
+      fact *operand = fact_of(e, value);
       if (operand) operand->early |= early, operand->late |= late;
     }
   }
 }
 
 /* Stores `value`, in the nest under way, and turns `instr` into a load of it. */
-static void pass_on(const extraction *e, swi_instr *instr, swi_instr *value) {
+static void pass_on(extraction *e, swi_instr *instr, swi_instr *value) {
   swi_slab *slab = swi_slab_new(e->unit, value->dtype, (int64_t)swi_domain(e->nest));
   swi_make_store(e->unit, slab, swi_affine_image(e->unit, e->dense), value);
   swi_become_load(e->unit, instr, slab, e->dense);
 }
 
-static void store_operand(const extraction *e, swi_instr **place) {
+static void store_operand(extraction *e, swi_instr **place) {
   swi_instr *operand = *place;
   if (is_streamed(e, operand)) return;
   if (fact_of(e, operand)) {
@@ -118,20 +121,20 @@ static void store_operand(const extraction *e, swi_instr **place) {
   pass_on(e, *place, operand);
 }
 
-static void store_operands(const extraction *e, int level) {
+static void store_operands(extraction *e, int level) {
   find_uses(e, level);
   swi_instr *nest = begin_like(e->unit, e->nest);
   for (const fact *f = e->facts; f < e->facts + e->count; f++) {
     swi_instr *instr = f->instr;
     if (f->early) instr->image = swi_make_copy(e->unit, instr);
-    if (f->early && f->late && f->work >= WORTH_KEEPING) pass_on(e, instr, instr->image);
+    if (f->early && f->late && f->work >= SWI_WORTH_KEEPING) pass_on(e, instr, instr->image);
     for (int k = 0; k < 3 && instr->arg[k] && is_due(f, level); k++)
       store_operand(e, &instr->arg[k]);
   }
   end_like(e->unit, nest); /* if it stores nothing, pruning removes it */
 }
 
-static void make_map(const extraction *e, const fact *f) {
+static void make_map(extraction *e, const fact *f) {
   swi_unit *unit = e->unit;
   swi_instr *op = f->instr, *map = begin_like(unit, e->nest);
   map->form = SWI_NEST_MAP;
@@ -148,14 +151,15 @@ static void make_map(const extraction *e, const fact *f) {
 }
 
 /* Whether a store may come before the rest of its nest: it has nothing to overtake. */
-static bool may_come_first(const extraction *e, const swi_instr *store) {
+static bool may_come_first(extraction *e, const swi_instr *store) {
   if (e->nest->form != SWI_NEST_PLAIN || !is_streamed(e, store)) return false;
   bool only_store = true, only_access = true;
   SWI_EACH(other, e->nest->body) {
     if (other == store) continue;
     only_store &= other->kind != SWI_INSTR_STORE;
-    only_access &= other->slab != store->slab ||
-                   (other->kind == SWI_INSTR_STORE && !swi_affine_equal(other->at, store->at));
+    only_access &= other->kind == SWI_INSTR_STORE
+                       ? swi_alias_of(other, store->slab, store->at) == SWI_NO_ALIAS
+                       : other->slab != store->slab;
   }
   return only_store || only_access;
 }
@@ -163,13 +167,14 @@ static bool may_come_first(const extraction *e, const swi_instr *store) {
 /* Returns the highest level. */
 static int find_facts(extraction *e) {
   int highest = 0;
-  SWI_EACH(instr, e->nest->body) instr->mark = e->count++;
-  e->facts = SWI_UNIT_NEW(e->unit, fact, e->count);
+  e->count = 0;
+  SWI_EACH(instr, e->nest->body) e->count++;
+  fact *next = e->facts = SWI_UNIT_NEW(e->unit, fact, e->count);
   SWI_EACH(instr, e->nest->body) {
-    fact *f = fact_of(e, instr);
+    fact *f = SWI_ANNOTATION(e->unit, e->fact_by_instr, instr) = next++;
     f->instr = instr;
-    for (int k = 0; k < swi_operand_count(instr); k++) {
-      const fact *operand = fact_of(e, *swi_operand_at(instr, k));
+    SWI_EACH_OPERAND(value, instr) {
+      const fact *operand = fact_of(e, value);
       if (operand && operand->level > f->level) f->level = operand->level;
     }
     f->level += swi_is_costly(instr);
@@ -180,26 +185,22 @@ static int find_facts(extraction *e) {
   return highest;
 }
 
-static void extract_from(swi_unit *unit, swi_instr *nest) {
-  extraction e = {.unit = unit, .nest = nest, .dense = dense_address(unit, nest)};
-  for (int level = 1, levels = find_facts(&e); level <= levels; level++) {
-    store_operands(&e, level);
-    for (const fact *f = e.facts; f < e.facts + e.count; f++)
-      if (is_due(f, level)) make_map(&e, f);
+static void extract_from(swi_instr *nest, void *context) {
+  extraction *e = context;
+  if (nest->kind == SWI_INSTR_NEST && swi_domain(nest) >= SWI_FEWEST_POINTS &&
+      swi_domain(nest) <= SWI_MOST_POINTS) {
+    e->nest = nest;
+    e->dense = dense_address(e->unit, nest);
+    for (int level = 1, levels = find_facts(e); level <= levels; level++) {
+      store_operands(e, level);
+      for (const fact *f = e->facts; f < e->facts + e->count; f++)
+        if (is_due(f, level)) make_map(e, f);
+    }
   }
-}
-
-static void extract_in(swi_unit *unit, swi_block *block, swi_instr *owner) {
-  (void)owner;
-  SWI_TAKE_EACH(instr, block) {
-    if (instr->kind == SWI_INSTR_NEST && swi_domain(instr) >= FEWEST_POINTS &&
-        swi_domain(instr) <= MOST_POINTS)
-      extract_from(unit, instr);
-    swi_block_append(block, instr);
-  }
+  swi_block_append(e->unit->here, nest);
 }
 
 void swi_extract_maps(swi_unit *unit) {
   swi_survey(unit);
-  swi_each_block(unit, extract_in);
+  swi_replace_each(unit, extract_from, &(extraction){.unit = unit});
 }

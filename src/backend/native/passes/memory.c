@@ -1,25 +1,39 @@
-/* Plans memory: gives each slab a C variable, or a place in the work memory for as long as it
- * lives.
- */
+/* Static memory planning: gives each slab a C variable, or a place in the work memory for as long
+ * as it lives, so that a run allocates once at most.
+ *
+ *   a = f(x); b = g(a); c = h(b); y = k(c)      a at 0, b after it, and c at 0 again
+ *
+ * A slab lives from its first access to its last, and through all of a loop that it enters or
+ * leaves. A linear scan over those intervals hands out the first gap that fits. A cell that one
+ * function uses, outside nests and routines, is promoted to a variable. A slab that is local to a
+ * parallel loop goes in each thread's own memory. It must be the last pass, because it fixes the
+ * order of accesses. */
 #include "backend/buffer.h"
+#include "backend/native/annotations.h"
 #include "backend/native/passes.h"
 #include "base/error.h"
 
-/* A slab's note. */
 typedef struct {
   const swi_instr *function; /* of its latest access */
   bool seen, in_memory;
   swi_slab *next_born, *next_dead; /* at the same position */
 } life;
 
-static life *life_of(const swi_slab *slab) { return slab->note; }
+typedef struct {
+  swi_unit *unit;
+  SWI_ANNOTATIONS(swi_slab, life) lives;
+} planner;
+
+static life *life_of(planner *p, const swi_slab *slab) {
+  return &SWI_ANNOTATION(p->unit, p->lives, slab);
+}
 
 /* A slab that a loop shares with the code around it lives through all of that loop. */
 static void span_loop(swi_instr *instr, void *context) {
   const swi_instr *loop = context;
   swi_slab *slab = instr->slab;
   if (!slab || slab->home == SWI_SLAB_ARGUMENT) return;
-  if (slab->first > loop->position && slab->last <= loop->end) {
+  if (swi_is_local(slab, loop)) {
     if (loop->parallel) slab->home = SWI_SLAB_PRIVATE;
     return;
   }
@@ -27,17 +41,17 @@ static void span_loop(swi_instr *instr, void *context) {
   if (slab->last < loop->end) slab->last = loop->end;
 }
 
-static void trace_lives(swi_block *block, const swi_instr *function, bool by_pointer) {
+static void trace_lives(planner *p, swi_block *block, const swi_instr *function, bool by_pointer) {
   SWI_EACH(instr, block) {
     if (instr->slab) {
-      life *l = life_of(instr->slab);
+      life *l = life_of(p, instr->slab);
       l->in_memory |= by_pointer || (l->seen && l->function != function);
       l->function = function;
       l->seen = true;
     }
     const swi_instr *inner = swi_is_function(instr) ? instr : function;
-    if (instr->body) trace_lives(instr->body, inner, swi_is_atomic(instr));
-    if (instr->otherwise) trace_lives(instr->otherwise, inner, false);
+    if (instr->body) trace_lives(p, instr->body, inner, swi_is_atomic(instr));
+    if (instr->otherwise) trace_lives(p, instr->otherwise, inner, false);
     if (instr->kind == SWI_INSTR_LOOP) swi_visit(instr, span_loop, instr);
   }
 }
@@ -47,7 +61,7 @@ typedef struct gap {
   struct gap *next;
 } gap;
 
-/* The free parts of some memory, ascending. The last has no end. */
+/* The gaps in some memory, ascending. The last has no end. */
 typedef struct {
   gap *gaps;
   size_t *size;
@@ -76,6 +90,7 @@ static void give_back(swi_unit *unit, heap *h, const swi_slab *slab) {
   gap **link = &h->gaps;
   while ((*link)->end < start) link = &(*link)->next;
   gap *g = *link;
+  assert(g->end == start || g->start >= end); /* none of it is free */
   if (g->end == start) {
     g->end = end;
     if (g->next->start == end) *g = (gap){g->start, g->next->end, g->next->next};
@@ -89,14 +104,13 @@ static void give_back(swi_unit *unit, heap *h, const swi_slab *slab) {
 
 void swi_plan_memory(swi_unit *unit) {
   int n_positions = swi_survey(unit);
-  for (swi_slab *slab = unit->slabs; slab; slab = slab->next)
-    slab->note = SWI_UNIT_NEW(unit, life, 1);
-  trace_lives(&unit->top, NULL, false);
+  planner p = {.unit = unit};
+  trace_lives(&p, &unit->top, NULL, false);
 
   swi_slab **born = SWI_UNIT_NEW(unit, swi_slab *, n_positions);
   swi_slab **dead = SWI_UNIT_NEW(unit, swi_slab *, n_positions);
   for (swi_slab *slab = unit->slabs; slab; slab = slab->next) {
-    life *l = life_of(slab);
+    life *l = life_of(&p, slab);
     if (slab->home == SWI_SLAB_ARGUMENT || !l->seen || slab->count == 0) continue;
     if (slab->count == 1 && !l->in_memory && slab->n_loads > 0) {
       slab->home = SWI_SLAB_VARIABLE;
@@ -109,9 +123,10 @@ void swi_plan_memory(swi_unit *unit) {
   heap heaps[] = {[SWI_SLAB_SHARED] = {&(gap){0, SIZE_MAX, NULL}, &unit->shared_bytes},
                   [SWI_SLAB_PRIVATE] = {&(gap){0, SIZE_MAX, NULL}, &unit->private_bytes}};
   for (int position = 0; position < n_positions; position++) {
-    for (swi_slab *slab = born[position]; slab; slab = life_of(slab)->next_born)
+    for (swi_slab *slab = born[position]; slab; slab = life_of(&p, slab)->next_born)
       take(unit, &heaps[slab->home], slab);
-    for (swi_slab *slab = dead[position]; slab; slab = life_of(slab)->next_dead)
+    for (swi_slab *slab = dead[position]; slab; slab = life_of(&p, slab)->next_dead)
       give_back(unit, &heaps[slab->home], slab);
   }
+  unit->planned = true;
 }

@@ -1,39 +1,34 @@
-/* Cuts long blocks into functions, because a compiler's time grows faster than a function's length.
+/* Function outlining: cuts long blocks into functions, because a compiler's time grows faster than
+ * a function's length. The body of a parallel loop is a function too.
  *
- * The body of a parallel loop is a function too. A value that another function uses gets there in a
- * cell. */
+ *   v1 = ...; (2,000 more)        function { v1 = ...; c[0] = v1; ... }
+ *   v2 = add(v1, 1); ...          function { v3 = c[0]; v2 = add(v3, 1); ... }
+ *
+ * Functions take no arguments. A value that another function uses is stored in a cell where it is
+ * made, and loaded there. An exit stays in its loop's body. Only memory.c may run afterwards, since
+ * the other passes do not expect functions, or an axis that is stored. */
+#include "backend/native/annotations.h"
+#include "backend/native/costs.h"
 #include "backend/native/passes.h"
 
-enum { LONGEST_FUNCTION = 2000, CALL_WEIGHT = 5 };
-
-/* What an instruction adds to the length of the function that it is in. */
-static int64_t weight(const swi_instr *instr) {
-  if (swi_is_atomic(instr) || swi_is_function(instr)) return CALL_WEIGHT;
-  int64_t total = 1;
-  if (instr->body)
-    SWI_EACH(inner, instr->body) total += weight(inner);
-  if (instr->otherwise)
-    SWI_EACH(inner, instr->otherwise) total += weight(inner);
-  return total;
-}
-
-static void cut(swi_unit *unit, swi_block *block, swi_instr *owner) {
-  (void)owner;
+static void cut(swi_block *block, void *context) {
+  swi_unit *unit = context;
+  unit->here = block;
   int64_t length = 0;
-  SWI_EACH(instr, block) length += weight(instr);
-  if (length <= LONGEST_FUNCTION) return;
+  SWI_EACH(instr, block) length += swi_code_length(instr);
+  if (length <= SWI_LONGEST_FUNCTION) return;
 
-  swi_instr *part = NULL;
+  swi_instr *function = NULL;
   SWI_TAKE_EACH(instr, block) {
-    length += weight(instr);
+    length += swi_code_length(instr);
     if (instr->kind == SWI_INSTR_EXIT) {
-      part = NULL;
-    } else if (!part || length > LONGEST_FUNCTION) {
-      part = swi_begin_instr(unit, SWI_INSTR_PART, 0, NULL);
-      swi_end_instr(unit, part);
-      length = weight(instr);
+      function = NULL;
+    } else if (!function || length > SWI_LONGEST_FUNCTION) {
+      function = swi_begin_instr(unit, SWI_INSTR_FUNCTION, 0, NULL);
+      swi_end_instr(unit, function);
+      length = swi_code_length(instr);
     }
-    swi_block_append(part ? part->body : block, instr);
+    swi_block_append(function ? function->body : block, instr);
   }
 }
 
@@ -44,22 +39,28 @@ typedef struct {
   swi_instr *load;
 } value_home;
 
+typedef SWI_ANNOTATIONS(swi_instr, value_home) value_homes;
+
 typedef struct {
   swi_unit *unit;
-  value_home *homes;   /* by id */
+  value_homes *homes;
   swi_instr *function; /* under way */
   swi_block *prologue; /* its first loads */
 } importer;
+
+static value_home *home_of(const importer *m, const swi_instr *value) {
+  return &SWI_ANNOTATION(m->unit, *m->homes, value);
+}
 
 static void import_operands(swi_instr *instr, void *context) {
   const importer *m = context;
   for (int k = 0; k < swi_operand_count(instr); k++) {
     swi_instr **place = swi_operand_at(instr, k), *value = *place;
     if (!value || value->kind == SWI_INSTR_CONSTANT) continue;
-    value_home *home = &m->homes[value->id];
+    value_home *home = home_of(m, value);
     if (home->function == m->function) continue;
     if (!home->cell) home->cell = swi_slab_new(m->unit, value->dtype, 1);
-    if (!m->function || value->position > m->function->position) { /* from a function called here */
+    if (!m->function || value->position > m->function->position) { /* from an inner function */
       *place = swi_make_load(m->unit, home->cell, swi_affine_constant(0));
       continue;
     }
@@ -76,9 +77,9 @@ static void import_operands(swi_instr *instr, void *context) {
 
 static void claim(swi_instr *instr, void *context) {
   const importer *m = context;
-  m->homes[instr->id].function = m->function;
+  home_of(m, instr)->function = m->function;
   for (int i = 0; i < instr->n_axes; i++)
-    m->homes[instr->axes[i]->id].function = instr->parallel ? instr : m->function;
+    home_of(m, instr->axes[i])->function = instr->parallel ? instr : m->function;
 }
 
 static void prepend(swi_block *block, swi_block *front) {
@@ -106,31 +107,30 @@ static void import_in(importer *m, swi_block *block) {
   }
 }
 
-static void export_value(swi_unit *unit, const value_home *homes, int n_homes, swi_instr *value) {
-  if (value->id < n_homes && homes[value->id].cell)
-    swi_make_store(unit, homes[value->id].cell, swi_affine_constant(0), value);
+static void export_value(const importer *m, swi_block *block, swi_instr *value) {
+  swi_slab *cell = home_of(m, value)->cell;
+  m->unit->here = block;
+  if (cell) swi_make_store(m->unit, cell, swi_affine_constant(0), value);
 }
 
-static void export_in(swi_unit *unit, const value_home *homes, int n_homes, swi_block *block,
-                      const swi_instr *owner) {
+static void export_in(const importer *m, swi_block *block, const swi_instr *owner) {
   swi_instr *instr = swi_block_take(block), *next;
-  unit->here = block;
-  if (owner && owner->n_axes > 0) export_value(unit, homes, n_homes, owner->axes[0]);
+  if (owner && owner->n_axes > 0) export_value(m, block, owner->axes[0]);
   for (; instr; instr = next) {
     next = instr->next;
-    if (instr->body && !swi_is_atomic(instr)) export_in(unit, homes, n_homes, instr->body, instr);
-    if (instr->otherwise) export_in(unit, homes, n_homes, instr->otherwise, instr);
+    if (instr->body && !swi_is_atomic(instr)) export_in(m, instr->body, instr);
+    if (instr->otherwise) export_in(m, instr->otherwise, instr);
     swi_block_append(block, instr);
-    unit->here = block;
-    export_value(unit, homes, n_homes, instr);
+    export_value(m, block, instr);
   }
 }
 
 void swi_outline(swi_unit *unit) {
-  swi_each_block(unit, cut);
+  swi_each_block(unit, cut, unit);
   swi_survey(unit);
-  int n_homes = unit->n_instrs;
-  importer m = {.unit = unit, .homes = SWI_UNIT_NEW(unit, value_home, n_homes)};
+  value_homes homes = {0};
+  importer m = {.unit = unit, .homes = &homes};
   import_in(&m, &unit->top);
-  export_in(unit, m.homes, n_homes, &unit->top, NULL);
+  export_in(&m, &unit->top, NULL);
+  unit->outlined = true;
 }

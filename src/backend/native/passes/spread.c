@@ -1,57 +1,35 @@
-/* Spreads whole loops over threads, in one of two ways.
+/* Parallelisation of whole loops, in one of two ways.
  *
- * If no step needs another, as in a scan that only maps, the steps go to threads. If the rows of
- * the loop's arrays never meet, as `vectorize` makes them, each thread runs all steps on some rows.
- */
+ * If no dependence is carried from step to step, as in a scan that only maps, the loop itself
+ * becomes parallel. If the rows of its arrays never meet, as `vectorize` makes them, the rows are
+ * tiled and the loop over tiles is interchanged with the loop, so each thread runs all steps on
+ * some rows:
+ *
+ *   loop t { nest r < 1000 { x[r] = sin(x[r]) } }
+ * becomes
+ *   parallel loop b < 10 { loop t { nest r < 100 { x[100 * b + r] = sin(x[100 * b + r]) } } }
+ *
+ * It assumes that induction.c has removed the counters, which would be carried. */
+#include "backend/native/costs.h"
 #include "backend/native/passes.h"
 #include "backend/native/passes/group.h"
 #include "backend/strided.h"
 
-enum {
-  ASSUMED_STEPS = 100,
-  FEWEST_STEPS = 16,     /* that keep threads evenly busy */
-  SHORTEST_STEP = 2048,  /* in cost: a shorter one is mostly overhead */
-  LONGEST_STEP = 1 << 24 /* a longer one has work enough for the threads, and much memory */
-};
-
-static bool has_fixed_steps(const swi_instr *loop) {
-  return !loop->limited && loop->axes[0]->extent != SWI_UNBOUNDED;
-}
-
-static double total_cost(const swi_instr *instr) {
-  if (instr->kind != SWI_INSTR_LOOP) return swi_cost(instr);
-  double cost = 0;
-  SWI_EACH(inner, instr->body) cost += total_cost(inner);
-  return cost * (has_fixed_steps(instr) ? swi_domain(instr) : ASSUMED_STEPS);
-}
-
-/* Whether only the loop uses it, so that each thread can have its own. */
-static bool is_local(const swi_slab *slab, const swi_instr *loop) {
-  return slab->home != SWI_SLAB_ARGUMENT && slab->first > loop->position && slab->last <= loop->end;
-}
-
 /* Independent steps */
 
-typedef struct {
-  const swi_instr *loop;
-  bool independent;
-} stepping;
-
-/* The only store whose address moves with the step is that to a scan's row of its results, which no
- * step reads. */
-static void check_step(swi_instr *instr, void *context) {
-  stepping *s = context;
-  if (instr->kind == SWI_INSTR_CALL || instr->form == SWI_NEST_GEMM) s->independent = false;
-  if (instr->kind == SWI_INSTR_STORE && !is_local(instr->slab, s->loop))
-    s->independent &= swi_stride(instr->at, s->loop->axes[0]) != 0;
+/* Kernels and BLAS have threads of their own, and kernels may print. */
+static void find_own_threads(swi_instr *instr, void *found) {
+  *(bool *)found |= instr->kind == SWI_INSTR_KERNEL || instr->form == SWI_NEST_GEMM;
 }
 
 static bool has_independent_steps(swi_instr *loop) {
-  double steps = swi_domain(loop), step_cost = total_cost(loop) / steps;
-  stepping s = {loop, has_fixed_steps(loop) && steps >= FEWEST_STEPS &&
-                          step_cost >= SHORTEST_STEP && step_cost <= LONGEST_STEP};
-  if (s.independent) swi_visit(loop, check_step, &s);
-  return s.independent;
+  double steps = swi_domain(loop), step_cost = swi_total_cost(loop) / steps;
+  if (!swi_has_fixed_steps(loop) || steps < SWI_FEWEST_STEPS || step_cost < SWI_SHORTEST_STEP ||
+      step_cost > SWI_LONGEST_STEP)
+    return false;
+  bool own_threads = false;
+  swi_visit(loop, find_own_threads, &own_threads);
+  return !own_threads && swi_steps_stay_apart(loop);
 }
 
 /* Independent rows */
@@ -78,15 +56,15 @@ static void join_slices(swi_instr *instr, void *context) {
  */
 static void check_rows(swi_instr *instr, void *context) {
   slicing *s = context;
-  if (swi_is_atomic(instr) && instr->kind != SWI_INSTR_NEST) s->independent = false;
+  if (swi_is_routine(instr)) s->independent = false;
   if (instr->kind == SWI_INSTR_NEST) s->member = instr;
   if (!instr->slab) return;
-  const swi_group_use *use = swi_use_of(s->group, instr->slab);
   bool stores = instr->kind == SWI_INSTR_STORE;
   if (s->member && instr->block == s->member->body)
-    s->independent &= !stores || use->row_stride != 0;
+    s->independent &= !stores || swi_rows_of(s->group, instr->slab)->stride != 0;
   else
-    s->independent &= !use->written && (!stores || is_local(instr->slab, s->loop));
+    s->independent &= !(swi_dependence(&s->group->accesses, instr) & (SWI_FLOW | SWI_OUTPUT)) &&
+                      (!stores || swi_is_local(instr->slab, s->loop));
 }
 
 static void find_nest(swi_instr *instr, void *found) {
@@ -95,10 +73,9 @@ static void find_nest(swi_instr *instr, void *found) {
 
 /* Smaller tiles than the cache asks for, if that is what gives each thread some. */
 static int64_t rows_per_slice(const swi_group *group, double step_cost) {
-  enum { WANTED_TILES = 16, VECTOR = 8 };
-  int64_t enough = (int64_t)(SHORTEST_STEP * (double)group->rows / step_cost) + 1;
-  int64_t rows = swi_larger(swi_divide_up(group->rows, WANTED_TILES), enough);
-  if (group->rows >= 2 * (int64_t)VECTOR) rows = swi_divide_up(rows, VECTOR) * VECTOR;
+  int64_t enough = (int64_t)(SWI_SHORTEST_STEP * (double)group->rows / step_cost) + 1;
+  int64_t rows = swi_larger(swi_divide_up(group->rows, SWI_WANTED_TILES), enough);
+  if (group->rows >= 2 * (int64_t)SWI_LANES) rows = swi_divide_up(rows, SWI_LANES) * SWI_LANES;
   return swi_smaller(rows, swi_rows_per_tile(group));
 }
 
@@ -133,7 +110,7 @@ static bool slice_loop(swi_group *group, swi_instr *loop) {
 static void spread_in(swi_group *group, swi_block *block) {
   SWI_TAKE_EACH(instr, block) {
     group->unit->here = block;
-    if (instr->kind == SWI_INSTR_LOOP && total_cost(instr) >= 2 * SWI_CHUNK_COST) {
+    if (instr->kind == SWI_INSTR_LOOP && swi_total_cost(instr) >= 2 * SWI_CHUNK_COST) {
       instr->parallel = has_independent_steps(instr);
       if (!instr->parallel && slice_loop(group, instr)) continue;
     }

@@ -1,27 +1,28 @@
-/* Runs groups of nests tile by tile, so that each finds the results of the one before in the cache.
+/* Loop tiling across nests, with array contraction: runs a group of nests on a few rows at a time,
+ * so that each finds the results of the one before in the cache.
  *
- * That makes one pass over X of X b, f(.) and X' r, and one of a row's maximum, exponentials and
- * sum. A large group's tiles go to threads, in chunks whose number depends on the sizes alone, with
- * one partial total per chunk; so no result depends on the number of threads. */
+ *   nest r < 100000 { t[r] = f(x[r]) }       s[0] = 0
+ *   reduce add r < 100000 { s[0] = t[r] }    loop b < 100 {
+ *                                              nest r < 1000 { t[r] = f(x[1000 * b + r]) }
+ *                                              reduce add resuming r < 1000 { s[0] = t[r] }
+ *                                            }
+ *
+ * That makes one pass over X of X b, f(.) and X' r, which fusion cannot join. A large group's tiles
+ * go to threads, in chunks whose number depends on the sizes alone, with one partial total per
+ * chunk; so no result depends on the number of threads. group.h says which nests may be in a group.
+ */
+#include "backend/native/costs.h"
 #include "backend/native/passes.h"
 #include "backend/native/passes/group.h"
 #include "backend/strided.h"
-
-enum {
-  LARGE_NEST = 4096, /* the points of a nest that starts a group */
-  MOST_CHUNKS = 64,
-  LONG_CHUNK = 1 << 30, /* the caller cannot be cancelled while it waits for another's chunk */
-  LOOKAHEAD = 64,       /* instructions passed over in the search for members */
-  TOTAL_COST = 8 /* of each element of a chunk's totals: cleared, sent to another core, combined */
-};
 
 static int64_t count_chunks(const swi_group *group, double cost, int64_t tiles) {
   double overhead = SWI_CHUNK_COST;
   for (int i = 0; i < group->count; i++)
     if (swi_reduces_rows(group->members[i]))
-      overhead += TOTAL_COST * (double)group->members[i].nest->body->last->slab->count;
+      overhead += SWI_TOTAL_COST * (double)group->members[i].nest->body->last->slab->count;
   double chunks = cost / overhead;
-  if (chunks > MOST_CHUNKS) chunks = MOST_CHUNKS + cost / LONG_CHUNK;
+  if (chunks > SWI_MOST_CHUNKS) chunks = SWI_MOST_CHUNKS + cost / SWI_LONG_CHUNK;
   if (chunks < 2) return 1;
   return chunks < (double)tiles ? (int64_t)chunks & ~(int64_t)1 : tiles;
 }
@@ -37,6 +38,7 @@ static void make_identities(swi_unit *unit, swi_prim prim, swi_slab *slab, swi_a
 /* Points a reduction across rows at its chunk's own totals, and returns the slab of the final ones.
  */
 static swi_slab *start_totals(swi_unit *unit, swi_instr *nest, const swi_instr *chunks) {
+  assert(swi_is_reduction(nest) && !nest->resumes);
   swi_instr *store = nest->body->last;
   swi_slab *totals = store->slab;
   swi_affine start = swi_affine_constant(0);
@@ -76,7 +78,7 @@ static void finish_group(swi_group *group, bool threads) {
   int64_t per_chunk = swi_divide_up(n_tiles, threads ? count_chunks(group, cost, n_tiles) : 1);
   int64_t n_chunks = swi_divide_up(n_tiles, per_chunk);
   const swi_instr *first = group->members[0].nest;
-  bool gains = group->count > 1 || n_chunks > 1 || cost > 10 * swi_domain(first);
+  bool gains = group->count > 1 || n_chunks > 1 || cost > SWI_HEAVY_POINT * swi_domain(first);
   if (n_tiles == 1 || !gains) {
     append_members(group);
     return;
@@ -106,55 +108,28 @@ static void finish_group(swi_group *group, bool threads) {
     if (totals[i]) combine_totals(unit, group->members[i].nest, totals[i], n_chunks);
 }
 
-/* How an instruction that follows a group stands to it. */
-typedef struct {
-  const swi_group *group;
-  bool after_group;   /* it must not start before the group has ended ... */
-  bool after_waiting; /* ... or before one that waits for that */
-} dependence;
-
-static void find_dependence(swi_instr *instr, void *context) {
-  dependence *d = context;
-  for (int k = 0; k < swi_operand_count(instr); k++)
-    d->after_waiting |=
-        *swi_operand_at(instr, k) && (*swi_operand_at(instr, k))->mark == d->group->id;
-  if (!instr->slab) return;
-  const swi_group_use *use = swi_use_of(d->group, instr->slab);
-  bool stores = instr->kind == SWI_INSTR_STORE;
-  d->after_group |= use->written || (stores && use->accesses > 0);
-  d->after_waiting |= use->written_later || (stores && use->read_later);
-}
-
-static void mark_waiting(swi_instr *instr, void *context) {
-  const swi_group *group = context;
-  instr->mark = group->id;
-  if (!instr->slab) return;
-  swi_group_use *use = swi_use_of(group, instr->slab);
-  *(instr->kind == SWI_INSTR_STORE ? &use->written_later : &use->read_later) = true;
-}
-
 static bool is_large_nest(const swi_instr *instr) {
   return instr->kind == SWI_INSTR_NEST &&
-         swi_domain(instr) * swi_arrays_per_point(instr) >= LARGE_NEST;
+         swi_domain(instr) * swi_arrays_per_point(instr) >= SWI_LARGE_NEST;
 }
 
 /* Takes more members from the list `rest`, and returns what is left of it. What the group does not
- * feed goes before it. */
-static swi_instr *gather_members(swi_group *group, swi_instr *rest) {
+ * feed goes before it. The others are `deferred` until after it, with all that depends on them. */
+static swi_instr *gather_members(swi_group *group, swi_region *deferred, swi_instr *rest) {
+  swi_region_clear(deferred);
   swi_instr *waiting = NULL, **end = &waiting;
-  for (int passed = 0; rest && passed < LOOKAHEAD;) {
+  for (int passed = 0; rest && passed < SWI_TILE_WINDOW;) {
     swi_instr *instr = rest;
     bool is_nest = instr->kind == SWI_INSTR_NEST;
-    if (instr->kind >= SWI_INSTR_EXIT && !is_nest) break;
+    if (!swi_is_scalar(instr) && !is_nest) break;
     rest = rest->next;
-    dependence d = {.group = group};
-    swi_visit(instr, find_dependence, &d);
-    if (is_nest && !d.after_waiting && swi_join_group(group, instr, NULL)) continue;
-    if (!d.after_waiting && !d.after_group && !is_large_nest(instr)) {
+    bool ready = !swi_dependence(deferred, instr);
+    if (ready && is_nest && swi_join_group(group, instr, NULL)) continue;
+    if (ready && !swi_dependence(&group->accesses, instr) && !is_large_nest(instr)) {
       swi_block_append(group->unit->here, instr);
       continue;
     }
-    swi_visit(instr, mark_waiting, group);
+    swi_region_add(deferred, instr);
     *end = instr;
     end = &instr->next;
     passed++;
@@ -163,7 +138,7 @@ static swi_instr *gather_members(swi_group *group, swi_instr *rest) {
   return waiting;
 }
 
-static void tile_block(swi_group *group, swi_block *block, bool threads) {
+static void tile_block(swi_group *group, swi_region *deferred, swi_block *block, bool threads) {
   swi_instr *rest = swi_block_take(block);
   while (rest) {
     swi_instr *instr = rest, *axis = is_large_nest(instr) ? swi_best_axis(instr) : NULL;
@@ -172,18 +147,18 @@ static void tile_block(swi_group *group, swi_block *block, bool threads) {
     if (axis) {
       swi_start_group(group, axis->extent);
       swi_join_group(group, instr, axis);
-      rest = gather_members(group, rest);
+      rest = gather_members(group, deferred, rest);
       finish_group(group, threads);
       continue;
     }
     if (instr->body && !swi_is_atomic(instr))
-      tile_block(group, instr->body, threads && !instr->parallel);
-    if (instr->otherwise) tile_block(group, instr->otherwise, threads);
+      tile_block(group, deferred, instr->body, threads && !instr->parallel);
+    if (instr->otherwise) tile_block(group, deferred, instr->otherwise, threads);
     swi_block_append(block, instr);
   }
 }
 
 void swi_tile(swi_unit *unit) {
   swi_survey(unit);
-  tile_block(swi_group_new(unit), &unit->top, !unit->standalone);
+  tile_block(swi_group_new(unit), &(swi_region){.unit = unit}, &unit->top, !unit->standalone);
 }

@@ -1,15 +1,18 @@
-/* Writes out the short axes of nests that have a long one too.
+/* Full unrolling of the short axes of nests that have a long one too.
  *
- * Nests over (n), (n, 2) and (n, 3, 3) then all have the same points, so they can be fused, and a
- * reduction over short axes alone needs no memory. */
+ *   reduce add r < 1000, j < 3 { s[r] = x[r + 1000 * j] }
+ * becomes
+ *   nest r < 1000 { s[r] = add(add(x[r], x[r + 1000]), x[r + 2000]) }
+ *
+ * Nests over (n), (n, 2) and (n, 3, 3) then all have the same points, so fuse.c can join them, and
+ * a reduction over short axes alone needs no memory. It assumes that layout.c has run, and that no
+ * nest resumes yet. */
 #include <stdlib.h>
 
+#include "backend/native/costs.h"
 #include "backend/native/passes.h"
-#include "backend/native/passes/points.h"
 
-enum { SHORT_AXIS = 4, LONG_AXIS = 8, MOST_COPIES = 32, MOST_INSTRUCTIONS = 160 };
-
-static bool is_short(const swi_instr *axis) { return axis->extent <= SHORT_AXIS; }
+static bool is_short(const swi_instr *axis) { return axis->extent <= SWI_SHORT_AXIS; }
 
 /* Whether some array is contiguous or constant along a long axis. If none is, the short axes lie
  * side by side with the long ones, and it is better to merge them. */
@@ -21,7 +24,7 @@ static bool runs_along(const swi_instr *nest, const swi_instr *axis) {
 }
 
 /* Whether a costly result is stored as it is, in long rows. maps.c then has a kernel write it in
- * place, whereas after unrolling each part would be written elsewhere, and then copied. */
+ * place, whereas after unrolling each copy's result would be written elsewhere, and then copied. */
 static bool streams_costly(const swi_instr *nest) {
   if (nest->form != SWI_NEST_PLAIN || nest->n_axes == 0 || is_short(nest->axes[nest->n_axes - 1]))
     return false;
@@ -33,21 +36,20 @@ static bool streams_costly(const swi_instr *nest) {
 
 /* The points of the short axes; 0 if the nest should stay as it is. */
 static int64_t count_copies(const swi_instr *nest) {
-  if (nest->kind != SWI_INSTR_NEST || nest->form > SWI_NEST_REDUCE || nest->limited) return 0;
-  if (streams_costly(nest)) return 0;
+  if (!swi_is_general_nest(nest) || nest->limited || streams_costly(nest)) return 0;
   int64_t copies = 1, length = 0;
   bool any_short = false, gains = false;
-  for (int i = 0; i < nest->n_axes && copies <= MOST_COPIES; i++) {
+  for (int i = 0; i < nest->n_axes && copies <= SWI_MOST_COPIES; i++) {
     const swi_instr *axis = nest->axes[i];
     any_short |= is_short(axis);
     if (is_short(axis))
       copies *= axis->extent;
     else if (swi_is_reduction(nest) && swi_stride(nest->body->last->at, axis) == 0)
       return 0;
-    gains |= axis->extent >= LONG_AXIS && runs_along(nest, axis);
+    gains |= axis->extent >= SWI_LANES && runs_along(nest, axis);
   }
   SWI_EACH(instr, nest->body) length += !instr->slab;
-  bool fits = copies <= MOST_COPIES && copies * length <= MOST_INSTRUCTIONS;
+  bool fits = copies <= SWI_MOST_COPIES && copies * length <= SWI_LONGEST_UNROLLED;
   return any_short && gains && fits ? copies : 0;
 }
 
@@ -78,6 +80,7 @@ static void add_term(swi_unit *unit, const swi_instr *nest, swi_block *totals) {
 }
 
 static void unroll(swi_unit *unit, const swi_instr *nest, int64_t copies) {
+  assert(!nest->resumes);
   int64_t *extents = SWI_UNIT_NEW(unit, int64_t, nest->n_axes);
   int n_long = 0;
   for (int i = 0; i < nest->n_axes; i++)
@@ -100,18 +103,16 @@ static void unroll(swi_unit *unit, const swi_instr *nest, int64_t copies) {
   swi_end_instr(unit, unrolled);
 }
 
-static void unroll_in(swi_unit *unit, swi_block *block, swi_instr *owner) {
-  (void)owner;
-  SWI_TAKE_EACH(instr, block) {
-    int64_t copies = count_copies(instr);
-    if (copies > 0)
-      unroll(unit, instr, copies);
-    else
-      swi_block_append(block, instr);
-  }
+static void unroll_if_short(swi_instr *instr, void *context) {
+  swi_unit *unit = context;
+  int64_t copies = count_copies(instr);
+  if (copies > 0)
+    unroll(unit, instr, copies);
+  else
+    swi_block_append(unit->here, instr);
 }
 
 void swi_unroll_short_axes(swi_unit *unit) {
   swi_survey(unit);
-  swi_each_block(unit, unroll_in);
+  swi_replace_each(unit, unroll_if_short, unit);
 }

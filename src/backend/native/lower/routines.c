@@ -1,9 +1,7 @@
 /* Lowers the primitives that routines carry out on whole arrays: kernels, and sorting. */
+#include "backend/native/costs.h"
 #include "backend/native/lower/rules.h"
 #include "base/error.h"
-
-/* The kernel sorts so many elements faster, although it allocates. */
-enum { LONG_SORT = 256 };
 
 /* Begins an instruction whose loads and stores stand for dense arrays. */
 static swi_instr *make_routine(swi_lowering *l, swi_instr_kind kind, sw_ints extents, int n_in,
@@ -19,9 +17,9 @@ static swi_instr *make_routine(swi_lowering *l, swi_instr_kind kind, sw_ints ext
   return routine;
 }
 
-void swi_loops_call(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in, swi_lazy **out) {
+void swi_loops_kernel(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in, swi_lazy **out) {
   if (l->unit->standalone && stmt->prim == SWI_PRINT) return;
-  if (l->unit->standalone || stmt->prim == SWI_OPAQUE) {
+  if (l->unit->standalone || swi_has_trait(stmt->prim, SWI_TRAIT_NESTS)) {
     swi_record(SW_ERR_ARGUMENT, "%s must be decomposed first", swi_prims[stmt->prim].name);
     swi_unit_abandon(l->unit);
   }
@@ -29,7 +27,7 @@ void swi_loops_call(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in, 
   for (int i = 0; i < stmt->n_in; i++) dense[i] = swi_lazy_dense(l, in[i]);
   for (int i = 0; i < stmt->n_out; i++)
     out[i] = swi_lazy_new(l, stmt->out[i].type->dtype, swi_shape_of(stmt->out[i].type), false);
-  make_routine(l, SWI_INSTR_CALL, SW_NONE, stmt->n_in, dense, stmt->n_out, out)->stmt = stmt;
+  make_routine(l, SWI_INSTR_KERNEL, SW_NONE, stmt->n_in, dense, stmt->n_out, out)->stmt = stmt;
 }
 
 static swi_instr *word(swi_unit *unit, uint64_t bits) {
@@ -57,8 +55,8 @@ void swi_loops_sort(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in, 
   int64_t count = swi_lazy_count(in[0]);
   int axis = stmt->params->sort.axis, rank = in[0]->rank;
   int64_t length = in[0]->shape[axis];
-  if (!unit->standalone && length >= LONG_SORT) {
-    swi_loops_call(l, stmt, in, out);
+  if (!unit->standalone && length >= SWI_LONG_SORT) {
+    swi_loops_kernel(l, stmt, in, out);
     return;
   }
 

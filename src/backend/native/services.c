@@ -1,5 +1,5 @@
 /* The services that generated code calls: threads, kernels, products and the cancel hook. */
-#include "backend/native/host.h"
+#include "backend/native/services.h"
 
 #include <stdalign.h>
 
@@ -8,14 +8,12 @@
 #include "backend/dense/dense.h"
 #include "backend/kernels/loops.h"
 #include "backend/kernels/table.h"
+#include "backend/native/costs.h"
 #include "base/context.h"
 #include "base/error.h"
 #include "base/parallel.h"
 
-enum {
-  FUEL = 1 << 20,    /* about a millisecond of work, against some 30 ns for a poll */
-  STACK_BYTES = 4096 /* work memory up to this size is not allocated */
-};
+enum { STACK_BYTES = 4096 }; /* work memory up to this size is not allocated */
 
 typedef struct {
   const swi_compiled *compiled;
@@ -37,7 +35,7 @@ static int stop_unless_ok(const context *c, sw_status status) {
 
 static int poll_cancel(swi_frame *frame) {
   const context *c = (context *)frame;
-  frame->fuel = FUEL;
+  frame->fuel = SWI_FUEL;
   bool asks = c->worker == 0 && !atomic_load_explicit(&c->run->stopped, memory_order_relaxed);
   return stop_unless_ok(c, asks ? swi_poll_cancel() : SW_OK);
 }
@@ -78,9 +76,9 @@ sw_status swi_run_kernel_on(const swi_stmt *stmt, void *const *arrays) {
   return status;
 }
 
-static int call_kernel(swi_frame *frame, int index, void *const *arrays) {
+static int serve_kernel(swi_frame *frame, int index, void *const *arrays) {
   const context *c = (context *)frame;
-  return stop_unless_ok(c, swi_run_kernel_on(c->run->compiled->calls[index], arrays));
+  return stop_unless_ok(c, swi_run_kernel_on(c->run->compiled->kernels[index], arrays));
 }
 
 static int multiply(swi_frame *frame, int dtype, const int64_t *sizes, const void *a, const void *b,
@@ -132,10 +130,10 @@ sw_status swi_run_compiled(const swi_compiled *compiled, void *const *arrays) {
   run r = {.compiled = compiled, .own = work + compiled->shared_bytes, .workers = workers};
   context c = {.frame = {.arrays = arrays,
                          .shared = work,
-                         .fuel = FUEL,
+                         .fuel = SWI_FUEL,
                          .loops = swi_loops()->of[0],
                          .poll = poll_cancel,
-                         .call = call_kernel,
+                         .kernel = serve_kernel,
                          .gemm = multiply,
                          .parallel = run_parallel},
                .run = &r};

@@ -1,13 +1,13 @@
 /* Running generated code: the library's side of frame.h. */
-#ifndef SWI_NATIVE_HOST_H
-#define SWI_NATIVE_HOST_H
+#ifndef SWI_NATIVE_SERVICES_H
+#define SWI_NATIVE_SERVICES_H
 
 #include "backend/native/frame.h"
 #include "ir/graph.h"
 
 typedef struct {
   swi_entry *entry;
-  const swi_stmt *const *calls;
+  const swi_stmt *const *kernels; /* by the index that the code passes */
   size_t shared_bytes, private_bytes;
   int64_t most_chunks; /* of any parallel loop */
 } swi_compiled;
