@@ -147,9 +147,8 @@ static sw_value change_of_cofactors(int n_in, const sw_value *in, int place, sw_
                                        .batch = swi_batch_call_leading};
   int count = n_in + (place == n_in);
   if (swi_is_zero(direction) || count - DIRECTIONS >= sw_size(in[MATRIX], -1)) return SWI_NOTHING;
-  sw_value *operands = swi_new_values(count);
+  sw_value *operands = SWI_JOIN(swi_view(in, n_in), swi_blank(1)).items;
   if (!operands) return swi_poison();
-  swi_append(operands, n_in, in);
   operands[place] = direction;
   return swi_call_or_run("cofactor_derivative", &rules, count, operands);
 }

@@ -101,12 +101,13 @@ static void call(walk w, const swi_graph *graph, const sw_value *in, sw_value *o
 static void call_inner(const nesting *n, const swi_graph *graph, const sw_value *in,
                        sw_value *out) {
   int n_captures = swi_nesting_of(n->stmt).n_captures, own = graph->inputs.count - n_captures;
-  sw_value *all = swi_new_values(graph->inputs.count);
+  const sw_value *all =
+      SWI_JOIN(swi_view(in + 1, own), swi_view(n->in + n->stmt->n_in - n_captures, n_captures))
+          .items;
   if (!all) {
     swi_poison_all(1 + graph->outputs.count, out);
     return;
   }
-  swi_append(swi_append(all, own, in + 1), n_captures, n->in + n->stmt->n_in - n_captures);
   call((walk){n->outer->checks, in[0], true}, graph, all, out);
 }
 
@@ -186,14 +187,12 @@ static sw_status bind_nested(nesting *n, sw_value *operands, sw_value *results) 
 }
 
 static sw_status rewrite(walk *w, const swi_stmt *stmt, const sw_value *in, sw_value *out) {
-  sw_value *operands = swi_new_values(stmt->n_in + 2), *results = swi_new_values(stmt->n_out + 2);
-  if (!operands || !results) return swi_failure();
-  operands[0] = w->failure;
-  swi_append(operands + 1, stmt->n_in, in);
-  SWI_TRY(bind_nested(&(nesting){w, stmt, in}, operands, results));
-  swi_assign(&w->failure, results[0]);
-  swi_append(out, stmt->n_out, results + 1);
-  return SW_OK;
+  swi_values operands = SWI_JOIN(swi_view(&w->failure, 1), swi_view(in, stmt->n_in), swi_blank(1));
+  swi_values results = swi_blank(stmt->n_out + 2);
+  if (!operands.items || !results.items) return swi_failure();
+  SWI_TRY(bind_nested(&(nesting){w, stmt, in}, operands.items, results.items));
+  swi_assign(&w->failure, *swi_next(&results, 1).items);
+  return swi_store(out, swi_next(&results, stmt->n_out));
 }
 
 static sw_status bind_stmt(const swi_stmt *stmt, const sw_value *in, sw_value *out, void *context) {

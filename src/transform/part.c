@@ -3,37 +3,6 @@
 
 #include "runtime/control.h"
 
-int swi_count_flags(int count, const bool *flags) {
-  int set = 0;
-  for (int i = 0; i < count; i++) set += flags[i];
-  return set;
-}
-
-int swi_pack(int count, const bool *flags, const sw_value *items, sw_value *packed) {
-  int next = 0;
-  for (int i = 0; i < count; i++)
-    if (flags[i]) packed[next++] = items[i];
-  return next;
-}
-
-int swi_unpack(int count, const bool *flags, const sw_value *packed, sw_value *items) {
-  int next = 0;
-  for (int i = 0; i < count; i++)
-    if (flags[i]) items[i] = packed[next++];
-  return next;
-}
-
-sw_value *swi_append(sw_value *to, int count, const sw_value *from) {
-  for (int i = 0; i < count; i++) *to++ = from[i];
-  return to;
-}
-
-sw_status swi_check_values(int count, const sw_value *values) {
-  for (int i = 0; i < count; i++)
-    if (values[i].id) SWI_TRY(sw_check(values[i]));
-  return SW_OK;
-}
-
 int swi_widest_statement(const swi_graph *graph) {
   int widest = 1;
   for (int s = 0; s < graph->stmts.count; s++) {
@@ -66,10 +35,9 @@ sw_status swi_bind_selected(const swi_graph *graph, const bool *selected, sw_val
 
 sw_status swi_call_on_carry(const swi_graph *graph, int n_carry, const sw_value *carry,
                             const sw_value *operands, sw_value *out) {
-  sw_value *in = swi_new_values(graph->inputs.count);
-  if (!in) return swi_failure();
-  swi_append(swi_append(in, n_carry, carry), graph->inputs.count - n_carry, operands + n_carry);
-  return swi_graph_call(graph, in, out);
+  swi_values in = SWI_JOIN(swi_view(carry, n_carry),
+                           swi_view(operands + n_carry, graph->inputs.count - n_carry));
+  return in.items ? swi_graph_call(graph, in.items, out) : swi_failure();
 }
 
 sw_status swi_part_init(swi_part *part, const swi_graph *graph, const sw_value *values,
@@ -84,8 +52,10 @@ sw_status swi_part_init(swi_part *part, const swi_graph *graph, const sw_value *
 
 void swi_part_takes(swi_part *part, int count, const swi_node *const *nodes,
                     const sw_value *operands) {
-  swi_append(part->operands + part->n_in, count, operands);
-  for (int i = 0; i < count; i++) part->in[part->n_in++] = nodes[i];
+  for (int i = 0; i < count; i++, part->n_in++) {
+    part->in[part->n_in] = nodes[i];
+    part->operands[part->n_in] = operands[i];
+  }
 }
 
 void swi_part_gives(swi_part *part, int count, const swi_node *const *nodes) {
@@ -94,10 +64,9 @@ void swi_part_gives(swi_part *part, int count, const swi_node *const *nodes) {
 
 static sw_status bind_part(const swi_part *part, const sw_value *in, sw_value *out) {
   const swi_graph *graph = part->graph;
-  sw_value *values = swi_new_values(graph->n_nodes);
+  sw_value *values = SWI_JOIN(swi_view(part->values, graph->n_nodes)).items;
   bool *needed = swi_new_flags(graph->n_nodes), *selected = swi_new_flags(graph->stmts.count);
   if (!values || !needed || !selected) return swi_failure();
-  swi_append(values, graph->n_nodes, part->values);
   swi_set_nodes(values, part->n_in, part->in, in);
 
   for (int i = 0; i < part->n_out; i++) needed[part->out[i]->id] = true;

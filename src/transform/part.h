@@ -3,18 +3,10 @@
 #define SWI_TRANSFORM_PART_H
 
 #include "runtime/bind.h"
-#include "runtime/tree.h"
+#include "transform/values.h"
 
 /* All that is allocated here is scratch memory, and NULL on failure. */
 
-static inline bool *swi_new_flags(int count) { return swi_scratch((size_t)count, sizeof(bool)); }
-int swi_count_flags(int count, const bool *flags);
-/* Copies the items that `flags` selects to the front of `packed`, and returns their number. */
-int swi_pack(int count, const bool *flags, const sw_value *items, sw_value *packed);
-/* The inverse, which leaves the other items as they are. */
-int swi_unpack(int count, const bool *flags, const sw_value *packed, sw_value *items);
-/* Copies `count` values, and returns the end of the copy. */
-sw_value *swi_append(sw_value *to, int count, const sw_value *from);
 /* The most operands or results that a statement has. */
 int swi_widest_statement(const swi_graph *graph);
 
@@ -48,8 +40,5 @@ void swi_bind_part(void *part, const sw_value *in, sw_value *out);
 sw_status swi_branch_between(sw_value pred, swi_part parts[2], sw_value *out);
 /* Scans a part over its operands, in the steps of the scan `like`. */
 sw_status swi_scan_part(swi_part *step, int n_carry, const swi_params *like, sw_value *out);
-
-/* SW_OK unless one of the values is poison. Zeroed handles pass. */
-sw_status swi_check_values(int count, const sw_value *values);
 
 #endif

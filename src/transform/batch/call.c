@@ -42,14 +42,13 @@ static sw_status jvp_mapped(const swi_jvp *d, sw_value *out, sw_value *d_out) {
   swi_joint joint;
   SWI_TRY(swi_trace_joint(slice, (swi_jvp_mode){.split = d->split}, moving_in, moving_out, &joint));
 
-  sw_value *in = swi_new_values(joint.graph->inputs.count);
-  sw_value *results = swi_new_values(joint.graph->outputs.count);
-  if (!in || !results) return swi_failure();
-  swi_pack(n_in, moving_in, d->d_in, swi_append(in, n_in, d->in));
-  swi_append(in + n_in + joint.n_d_in, joint.graph->n_captures, joint.captures);
-  SWI_TRY(over_slices(joint.graph, in, results));
-  swi_append(out, joint.n_out, results);
-  swi_unpack(joint.n_out, moving_out, results + joint.n_out, d_out);
+  swi_values in = SWI_JOIN(swi_view(d->in, n_in), swi_chosen(swi_view(d->d_in, n_in), moving_in),
+                           joint.captures);
+  swi_values results = swi_blank(joint.graph->outputs.count);
+  if (!results.items) return swi_failure();
+  SWI_TRY(over_slices(joint.graph, in.items, results.items));
+  SWI_TRY(swi_store(out, swi_next(&results, joint.n_out)));
+  swi_deal(&results, moving_out, swi_view(d_out, joint.n_out));
   return SW_OK;
 }
 

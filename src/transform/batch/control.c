@@ -5,6 +5,7 @@
 #include "runtime/tree.h"
 #include "transform/batch/rules.h"
 #include "transform/dataflow.h"
+#include "transform/values.h"
 
 typedef struct {
   const swi_batching *b;
@@ -30,13 +31,13 @@ static sw_status plan(const swi_batching *b, course *c) {
 static void call(const course *c, const swi_graph *graph, bool is_cond, const sw_value *in,
                  sw_value *out) {
   const swi_batching *b = c->b;
-  int count = graph->inputs.count, own = count - swi_nesting_of(b->stmt).n_captures;
-  sw_value *all = swi_new_values(count);
+  int n_captures = swi_nesting_of(b->stmt).n_captures;
+  swi_values captures = swi_view(b->in + b->stmt->n_in - n_captures, n_captures);
+  const sw_value *all = SWI_JOIN(swi_view(in, graph->inputs.count - n_captures), captures).items;
   if (!all) {
     swi_poison_all(graph->outputs.count, out);
     return;
   }
-  for (int i = 0; i < count; i++) all[i] = i < own ? in[i] : b->in[b->stmt->n_in - count + i];
   if (swi_batch_slices(graph, all, (swi_slices){b->size, c->live}, out) != SW_OK) return;
   for (int i = 0; i < graph->outputs.count; i++)
     if (is_cond ? c->diverges : c->mapped[i])
@@ -146,8 +147,7 @@ sw_status swi_batch_while(const swi_batching *b, sw_value *out) {
   call_cond(&c, init, &init[n_carry]);
   init[n_carry] = narrowed(c, init[n_carry]).live;
   SWI_TRY(swi_while(n_carry + 1, init, any_running, step_running, &c, last));
-  for (int i = 0; i < n_carry; i++) out[i] = last[i];
-  return SW_OK;
+  return swi_store(out, swi_view(last, n_carry));
 }
 
 static void call_step(void *context, const sw_value *in, sw_value *out) {

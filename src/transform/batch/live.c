@@ -39,8 +39,7 @@ static sw_status body_guard(sw_value data, int n_in, const sw_value *in, sw_valu
   (void)n_in;
   int64_t count = 0;
   SWI_TRY(sw_static_int_of(data, &count));
-  swi_append(out, (int)count, in);
-  return SW_OK;
+  return swi_store(out, swi_view(in, (int)count));
 }
 
 static sw_status jvp_guard(const swi_jvp *d, sw_value *out, sw_value *d_out) {
@@ -55,17 +54,14 @@ const sw_value *swi_silence_dead_slices(const swi_batching *b) {
   swi_nesting nesting = swi_nesting_of(stmt);
   bool mixes = swi_prims[stmt->prim].cls == SWI_CLASS_GENERAL && stmt->n_out > 0 && !nesting.count;
   if (!nesting.sealed && !mixes) return b->in;
-  sw_value *mapped = swi_new_values(2 * stmt->n_in + 1), *silenced = swi_new_values(stmt->n_in);
-  sw_value *in = swi_new_values(stmt->n_in);
-  if (!mapped || !silenced || !in) return NULL;
-  int count = swi_pack(stmt->n_in, b->mapped, b->in, mapped);
-  mapped[count] = b->live;
-  swi_append(mapped + count + 1, stmt->n_in, b->in);
-  swi_callee guard = {"live_slices", &rules, sw_static_int(count)};
-  sw_status status = nesting.sealed
-                         ? borrow(b->live, count, mapped, silenced)
-                         : swi_trace_call(guard, count + 1 + stmt->n_in, mapped, count, silenced);
-  swi_append(in, stmt->n_in, b->in);
-  swi_unpack(stmt->n_in, b->mapped, silenced, in);
-  return status == SW_OK ? in : NULL;
+  swi_values in = SWI_JOIN(swi_view(b->in, stmt->n_in)), mapped = swi_chosen(in, b->mapped);
+  swi_values guarded = SWI_JOIN(mapped, swi_view(&b->live, 1), in),
+             silenced = swi_blank(mapped.count);
+  if (!guarded.items || !silenced.items) return NULL;
+  swi_callee guard = {"live_slices", &rules, sw_static_int(mapped.count)};
+  sw_status status = nesting.sealed ? borrow(b->live, mapped.count, mapped.items, silenced.items)
+                                    : swi_trace_call(guard, guarded.count, guarded.items,
+                                                     mapped.count, silenced.items);
+  swi_deal(&silenced, b->mapped, in);
+  return status == SW_OK ? in.items : NULL;
 }

@@ -98,7 +98,8 @@ static sw_value gradient_of_graph(const swi_closed *closed, sw_value argument, s
     moving[n_in] = selected[i] && swi_can_have_tangent(type);
     in[n_in++] = swi_convert(leaves.items[i], type->dtype);
   }
-  swi_append(in + n_in, graph->n_captures, closed->captures);
+  in = swi_closed_operands(closed, in);
+  if (!in) return swi_poison();
   return gradient_at(&(swi_point){graph, in, moving, n_wrt, inputs, swi_select_items(argument, wrt),
                                   closed->out_tree});
 }

@@ -90,14 +90,13 @@ static sw_status map_identity(jacobian *j, sw_value *images) {
   const swi_closed *map =
       swi_closed_of(swi_trace_flat(source->count, like, target_of(j)->count, map_body, j));
   if (!map) return swi_failure();
-  sw_value *in = swi_new_values(map->graph->inputs.count);
+  sw_value *in = swi_closed_operands(map, like);
   bool *mapped = swi_new_flags(map->graph->inputs.count);
   if (!in || !mapped) return swi_failure();
   for (int i = 0; i < source->count; i++) {
     in[i] = basis(source, i);
     mapped[i] = true;
   }
-  swi_append(in + source->count, map->graph->n_captures, map->captures);
   return swi_batch_graph(map->graph, in, mapped, source->offset[source->count], images);
 }
 
@@ -168,14 +167,12 @@ static sw_value reverse_jacobian_at(const swi_point *point) { return jacobian_at
 
 static void gradient_body(void *context, const sw_value *in, sw_value *out) {
   swi_point point = *(const swi_point *)context;
-  sw_value *inputs = swi_new_values(point.graph->inputs.count);
-  if (!inputs) {
+  swi_values captures = swi_view(point.in + point.n_wrt, point.graph->n_captures);
+  point.in = SWI_JOIN(swi_view(in, point.n_wrt), captures).items;
+  if (point.in)
+    swi_bind_gradient(&point, NULL, out);
+  else
     swi_poison_all(point.n_wrt, out);
-    return;
-  }
-  swi_append(swi_append(inputs, point.n_wrt, in), point.graph->n_captures, point.in + point.n_wrt);
-  point.in = inputs;
-  swi_bind_gradient(&point, NULL, out);
 }
 
 /* Forward over reverse. */

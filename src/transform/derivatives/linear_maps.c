@@ -28,10 +28,10 @@ static bool has_tangent(sw_value leaf) {
 
 static sw_status pull(const application *a, sw_value *out) {
   const swi_graph *graph = a->closed->graph;
-  sw_value *in = swi_new_values(graph->inputs.count), *sums = swi_new_values(graph->inputs.count);
-  sw_value *ct_out = swi_new_values(graph->outputs.count);
-  if (!in || !sums || !ct_out) return swi_failure();
-  swi_append(in + swi_own_inputs(graph), graph->n_captures, a->closed->captures);
+  sw_value *sums = swi_new_values(graph->inputs.count),
+           *ct_out = swi_new_values(graph->outputs.count);
+  const sw_value *in = sums ? swi_closed_operands(a->closed, sums) : NULL; /* zeroed: linear */
+  if (!in || !ct_out) return swi_failure();
   for (int i = 0, next = 0; i < a->from.count; i++)
     if (has_tangent(a->from.items[i])) ct_out[next++] = a->given[i];
   SWI_TRY(swi_transpose_graph(graph, in, ct_out, NULL, sums));

@@ -30,14 +30,13 @@ sw_value swi_select_items(sw_value argument, sw_ints wrt) {
   const swi_list *list = swi_as_list(argument);
   if (!list) return wrt.count ? argument : sw_null();
   bool *chosen = swi_new_flags(list->count);
-  sw_value *items = swi_new_values(list->count);
   const char **names = swi_scratch((size_t)list->count, sizeof *names);
-  if (!chosen || !items || !names) return swi_poison();
+  if (!chosen || !names) return swi_poison();
   for (int i = 0; i < wrt.count; i++) chosen[wrt.items[i]] = true;
   for (int i = 0, next = 0; list->names && i < list->count; i++)
     if (chosen[i]) names[next++] = list->names[i];
-  return sw_list(swi_pack(list->count, chosen, list->items, items), items,
-                 list->names ? names : NULL);
+  swi_values items = swi_chosen(swi_view(list->items, list->count), chosen);
+  return items.items ? sw_list(items.count, items.items, list->names ? names : NULL) : swi_poison();
 }
 
 static sw_value derive_at_point(swi_task *task, sw_value traced) {
@@ -46,16 +45,16 @@ static sw_value derive_at_point(swi_task *task, sw_value traced) {
   if (!closed) return swi_poison();
   const swi_graph *graph = closed->graph;
   int n_wrt = swi_own_inputs(graph);
-  sw_value *in = swi_new_values(graph->inputs.count);
   bool *moving = swi_new_flags(graph->inputs.count);
   int *wrt = swi_scratch((size_t)n_wrt, sizeof *wrt);
   swi_values leaves;
-  if (!in || !moving || !wrt) return swi_poison();
+  if (!moving || !wrt) return swi_poison();
   SWI_NEED(swi_flatten(t->argument, &leaves));
   if (closed->pinned[0].platform != SW_NO_PLATFORM) SWI_NEED(sw_pin_device(closed->pinned[0]));
 
-  swi_append(in + swi_pack(leaves.count, t->selected, leaves.items, in), graph->n_captures,
-             closed->captures);
+  swi_values captures = swi_view(closed->captures, graph->n_captures);
+  sw_value *in = SWI_JOIN(swi_chosen(leaves, t->selected), captures).items;
+  if (!in) return swi_poison();
   for (int i = 0; i < n_wrt; i++) {
     const swi_type *type = graph->inputs.items[i]->type;
     in[i] = swi_convert(in[i], type->dtype);

@@ -39,8 +39,7 @@ static sw_status call_reverse(void *context, const sw_value *ct_out, sw_value *c
     if (c->required[i] && swi_is_zero(leaves[i]))
       return swi_fail(SW_ERR_DERIVATIVE, "the rule of custom_gradient gave no cotangent for %s",
                       swi_leaf_name(c->args, i).text);
-  swi_pack(c->n_leaves, c->is_input, leaves, ct_in);
-  return SW_OK;
+  return swi_store(ct_in, swi_chosen(swi_view(leaves, c->n_leaves), c->is_input));
 }
 
 /* The tangent of a leaf that is no operand: bare zeros for bare numbers, and otherwise none. */

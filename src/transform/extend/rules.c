@@ -96,11 +96,8 @@ static sw_status find_sides(const swi_jvp *d, side *arguments, side *results) {
   return SW_OK;
 }
 
-/* Those of `values` that move, in scratch memory; NULL on failure. */
-static sw_value *moving_among(side s, const sw_value *values) {
-  sw_value *packed = swi_new_values(s.count);
-  if (packed) swi_pack(s.count, s.moving, values, packed);
-  return packed;
+static swi_values moving_among(side s, const sw_value *values) {
+  return swi_chosen(swi_view(values, s.count), s.moving);
 }
 
 static int count_moving(side s) { return swi_count_flags(s.count, s.moving); }
@@ -110,16 +107,16 @@ static void bind_map(void *context, const sw_value *in, sw_value *out) {
   sw_value *given = swi_new_values(map->from.count), *wanted = swi_new_values(map->to.count);
   for (int i = 0; given && i < map->from.count; i++)
     given[i] = map->from.moving[i] ? *in++ : swi_zeros(swi_typed_of(map->from.like[i])->type);
-  if (given && wanted && map->apply(map->context, given, wanted) == SW_OK)
-    swi_pack(map->to.count, map->to.moving, wanted, out);
-  else
+  if (!given || !wanted || map->apply(map->context, given, wanted) != SW_OK ||
+      swi_store(out, moving_among(map->to, wanted)) != SW_OK)
     swi_poison_all(count_moving(map->to), out);
 }
 
 /* The map as a sw_graph, between those that move. NULL on failure. */
 static const swi_closed *trace_map(linear_map map) {
   if (swi_check_values(map.from.count, map.from.like) != SW_OK) return NULL;
-  return swi_closed_of(swi_trace_flat(count_moving(map.from), moving_among(map.from, map.from.like),
+  return swi_closed_of(swi_trace_flat(count_moving(map.from),
+                                      moving_among(map.from, map.from.like).items,
                                       count_moving(map.to), bind_map, &map));
 }
 
@@ -140,12 +137,13 @@ sw_status swi_jvp_by_tangent_rule(const swi_jvp *d, swi_linear_rule rule, void *
   SWI_TRY(find_sides(d, &arguments, &results));
   const swi_closed *map = trace_map((linear_map){rule, context, arguments, results});
   if (!map) return swi_failure();
-  sw_value *at = origin_of(map), *along = swi_new_values(map->graph->inputs.count);
-  sw_value *zeros = swi_new_values(results.count), *tangents = swi_new_values(results.count);
-  if (!at || !along || !zeros || !tangents) return swi_failure();
-  swi_pack(arguments.count, arguments.moving, d->d_in, along);
-  SWI_TRY(swi_jvp_graph(map->graph, (swi_jvp_mode){.split = d->split}, at, along, zeros, tangents));
-  swi_unpack(results.count, results.moving, tangents, d_out);
+  swi_values along = SWI_JOIN(moving_among(arguments, d->d_in), swi_blank(map->graph->n_captures));
+  swi_values tangents = swi_blank(results.count);
+  sw_value *at = origin_of(map), *zeros = swi_new_values(results.count);
+  if (!at || !along.items || !zeros || !tangents.items) return swi_failure();
+  SWI_TRY(swi_jvp_graph(map->graph, (swi_jvp_mode){.split = d->split}, at, along.items, zeros,
+                        tangents.items));
+  swi_deal(&tangents, results.moving, swi_view(d_out, results.count));
   return SW_OK;
 }
 
@@ -153,25 +151,23 @@ sw_status swi_jvp_by_tangent_rule(const swi_jvp *d, swi_linear_rule rule, void *
 static sw_status transpose_by_rule(const swi_transposition *t, sw_value *sums) {
   const swi_graph *rule = swi_held_graph(swi_callee_of(t->params).data);
   int n_tangents = rule->outputs.count, n_out = t->stmt->n_out;
-  sw_value *in = swi_new_values(rule->inputs.count), *ct_in = swi_new_values(n_tangents);
+  sw_value *in =
+      SWI_JOIN(swi_view(t->ct_out, n_out), swi_view(t->in + n_tangents, rule->n_captures)).items;
+  sw_value *ct_in = swi_new_values(n_tangents);
   if (!in || !ct_in) return swi_failure();
-  for (int i = 0; i < n_out; i++) in[i] = swi_instantiate(t->ct_out[i], t->stmt->out[i].type);
-  swi_append(in + n_out, rule->n_captures, t->in + n_tangents);
+  for (int i = 0; i < n_out; i++) in[i] = swi_instantiate(in[i], t->stmt->out[i].type);
   SWI_TRY(swi_graph_call(rule, in, ct_in));
   for (int i = 0; i < n_tangents; i++) sums[i] = swi_add_tangents(sums[i], ct_in[i]);
   return SW_OK;
 }
 
-static sw_status defer_to_transpose(const char *name, const swi_closed *rule, const sw_value *like,
-                                    const sw_value *tangents, sw_value *out) {
+static sw_status defer_to_transpose(const char *name, const swi_closed *rule, swi_values like,
+                                    swi_values tangents, sw_value *out) {
   static const swi_call_rules rules = {.transpose = transpose_by_rule};
-  const swi_graph *graph = rule->graph;
-  int n_in = graph->outputs.count + graph->n_captures;
-  sw_value *in = swi_new_values(n_in);
-  if (!in || !like) return swi_failure();
-  swi_append(swi_append(in, graph->outputs.count, tangents), graph->n_captures, rule->captures);
-  return swi_bind_transposable((swi_callee){name, &rules, swi_hold_graph(graph)}, n_in, in,
-                               swi_own_inputs(graph), like, out);
+  swi_values in = SWI_JOIN(tangents, swi_view(rule->captures, rule->graph->n_captures));
+  if (!in.items || !like.items) return swi_failure();
+  return swi_bind_transposable((swi_callee){name, &rules, swi_hold_graph(rule->graph)}, in.count,
+                               in.items, like.count, like.items, out);
 }
 
 static sw_status transpose_now(const swi_closed *rule, const sw_value *tangents, sw_value *out) {
@@ -181,8 +177,7 @@ static sw_status transpose_now(const swi_closed *rule, const sw_value *tangents,
   int n_own = swi_own_inputs(rule->graph);
   for (int i = 0; i < n_own; i++) moving[i] = true;
   SWI_TRY(swi_pull_back(rule->graph, at, moving, tangents, NULL, sums));
-  swi_append(out, n_own, sums);
-  return SW_OK;
+  return swi_store(out, swi_view(sums, n_own));
 }
 
 sw_status swi_jvp_by_reverse_rule(const swi_jvp *d, swi_linear_rule rule, void *context,
@@ -190,11 +185,11 @@ sw_status swi_jvp_by_reverse_rule(const swi_jvp *d, swi_linear_rule rule, void *
   side arguments, results;
   SWI_TRY(find_sides(d, &arguments, &results));
   const swi_closed *map = trace_map((linear_map){rule, context, results, arguments});
-  sw_value *along = moving_among(arguments, d->d_in), *tangents = swi_new_values(results.count);
-  if (!map || !along || !tangents) return swi_failure();
-  SWI_TRY(d->split ? defer_to_transpose(d->params->call.name, map,
-                                        moving_among(results, results.like), along, tangents)
-                   : transpose_now(map, along, tangents));
-  swi_unpack(results.count, results.moving, tangents, d_out);
+  swi_values along = moving_among(arguments, d->d_in), tangents = swi_blank(results.count);
+  if (!map || !along.items || !tangents.items) return swi_failure();
+  swi_values like = moving_among(results, results.like);
+  SWI_TRY(d->split ? defer_to_transpose(d->params->call.name, map, like, along, tangents.items)
+                   : transpose_now(map, along.items, tangents.items));
+  swi_deal(&tangents, results.moving, swi_view(d_out, results.count));
   return SW_OK;
 }

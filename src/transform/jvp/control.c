@@ -8,7 +8,7 @@
 #include "transform/quiet.h"
 #include "transform/split/split.h"
 
-/* Sets the results, and the tangents of those that move, packed. */
+/* Sets the results, and the tangents of just those that move. */
 typedef sw_status (*binder)(const swi_control_jvp *c, sw_value *out, sw_value *tangents);
 
 static swi_facts stops_tangent(const swi_node *result) {
@@ -28,12 +28,9 @@ static sw_status find_activity(const swi_jvp *d, swi_control_jvp *c) {
 
 static sw_status prepare(const swi_jvp *d, swi_control_jvp *c) {
   SWI_TRY(find_activity(d, c));
-  sw_value *tangents = swi_new_values(d->stmt->n_in);
-  if (!tangents) return swi_failure();
-  for (int i = 0, next = 0; i < d->stmt->n_in; i++)
-    if (c->moving.in[i]) tangents[next++] = swi_instantiate(d->d_in[i], d->stmt->in[i]->type);
-  c->tangents = tangents;
-  return SW_OK;
+  c->tangents =
+      swi_chosen_arrays(swi_view(d->d_in, d->stmt->n_in), d->stmt->in, c->moving.in).items;
+  return c->tangents ? SW_OK : swi_failure();
 }
 
 static bool gives_tangents(const swi_control_jvp *c) {
@@ -41,10 +38,10 @@ static bool gives_tangents(const swi_control_jvp *c) {
 }
 
 static sw_status finish(const swi_control_jvp *c, binder bind, sw_value *out, sw_value *d_out) {
-  sw_value *tangents = swi_new_values(c->d->stmt->n_out);
-  if (!tangents) return swi_failure();
-  SWI_TRY(bind(c, out, tangents));
-  swi_unpack(c->d->stmt->n_out, c->moving.out, tangents, d_out);
+  swi_values tangents = swi_blank(c->d->stmt->n_out);
+  if (!tangents.items) return swi_failure();
+  SWI_TRY(bind(c, out, tangents.items));
+  swi_deal(&tangents, c->moving.out, swi_view(d_out, c->d->stmt->n_out));
   return SW_OK;
 }
 
@@ -59,12 +56,11 @@ static sw_status bind_joint_if(const swi_control_jvp *c, sw_value *out, sw_value
     swi_part_takes(&parts[i], branch->n_d_in, branch->d_in, c->tangents);
     swi_part_gives(&parts[i], branch->n_out + branch->n_d_out, branch->out);
   }
-  sw_value *results = swi_new_values(parts->n_out);
-  if (!results) return swi_failure();
-  SWI_TRY(swi_branch_between(c->d->x, parts, results));
-  swi_append(out, c->body->n_out, results);
-  swi_append(tangents, c->body->n_d_out, results + c->body->n_out);
-  return SW_OK;
+  swi_values results = swi_blank(parts->n_out);
+  if (!results.items) return swi_failure();
+  SWI_TRY(swi_branch_between(c->d->x, parts, results.items));
+  SWI_TRY(swi_store(out, swi_next(&results, c->body->n_out)));
+  return swi_store(tangents, results);
 }
 
 static sw_status jvp_if(const swi_jvp *d, sw_value *out, sw_value *d_out) {
@@ -100,34 +96,29 @@ static sw_status joint_step(const swi_control_jvp *c, int n_carry, int n_xs, swi
   return SW_OK;
 }
 
-static void sort_results(const swi_control_jvp *c, int n_carry, const sw_value *results,
-                         sw_value *out, sw_value *tangents) {
-  int n_ys = c->body->n_out - n_carry;
-  const sw_value *ys = results + n_carry + c->n_d_carry;
-  swi_append(swi_append(out, n_carry, results), n_ys, ys);
-  swi_append(swi_append(tangents, c->n_d_carry, results + n_carry), c->body->n_d_out - c->n_d_carry,
-             ys + n_ys);
-}
-
-static int count_xs(const swi_jvp *d) {
-  return d->stmt->n_in - d->params->scan.n_carry - d->params->scan.n_captures;
+static sw_status sort_results(const swi_control_jvp *c, int n_carry, swi_values results,
+                              sw_value *out, sw_value *tangents) {
+  swi_values carry = swi_next(&results, n_carry);
+  swi_values d_carry = swi_next(&results, c->n_d_carry);
+  swi_values ys = swi_next(&results, c->body->n_out - n_carry), d_ys = results;
+  SWI_TRY(swi_store(out, SWI_JOIN(carry, ys)));
+  return swi_store(tangents, SWI_JOIN(d_carry, d_ys));
 }
 
 static sw_status bind_joint_scan(const swi_control_jvp *c, sw_value *out, sw_value *tangents) {
   int n_carry = c->d->params->scan.n_carry;
   swi_part step;
-  SWI_TRY(joint_step(c, n_carry, count_xs(c->d), &step));
-  sw_value *results = swi_new_values(step.n_out);
-  if (!results) return swi_failure();
-  SWI_TRY(swi_scan_part(&step, n_carry + c->n_d_carry, c->d->params, results));
-  sort_results(c, n_carry, results, out, tangents);
-  return SW_OK;
+  SWI_TRY(joint_step(c, n_carry, swi_nesting_of(c->d->stmt).n_stacks, &step));
+  swi_values results = swi_blank(step.n_out);
+  if (!results.items) return swi_failure();
+  SWI_TRY(swi_scan_part(&step, n_carry + c->n_d_carry, c->d->params, results.items));
+  return sort_results(c, n_carry, results, out, tangents);
 }
 
 static sw_status jvp_scan(const swi_jvp *d, sw_value *out, sw_value *d_out) {
-  int n_carry = d->params->scan.n_carry, n_own = n_carry + count_xs(d);
+  int n_carry = d->params->scan.n_carry, n_own = n_carry + swi_nesting_of(d->stmt).n_stacks;
   if (d->params->scan.steps == 0) {
-    swi_append(d_out, n_carry, d->d_in);
+    SWI_TRY(swi_store(d_out, swi_view(d->d_in, n_carry)));
     return swi_bind_primal(d, out);
   }
   swi_control_jvp c;
@@ -163,12 +154,11 @@ static sw_status bind_joint_while(const swi_control_jvp *c, sw_value *out, sw_va
   int n_carry = c->d->stmt->n_out;
   joint_while loop = {.d = c->d};
   SWI_TRY(joint_step(c, n_carry, 0, &loop.step));
-  sw_value *results = swi_new_values(loop.step.n_out);
-  if (!results) return swi_failure();
+  swi_values results = swi_blank(loop.step.n_out);
+  if (!results.items) return swi_failure();
   SWI_TRY(swi_while(loop.step.n_in, loop.step.operands, joint_condition, swi_bind_part, &loop,
-                    results));
-  sort_results(c, n_carry, results, out, tangents);
-  return SW_OK;
+                    results.items));
+  return sort_results(c, n_carry, results, out, tangents);
 }
 
 static sw_status jvp_while(const swi_jvp *d, sw_value *out, sw_value *d_out) {

@@ -12,7 +12,7 @@ typedef struct {
   struct {
     bool *in, *out;
   } moving;
-  const sw_value *tangents;       /* of the operands that move, packed; none is a zeroed handle */
+  const sw_value *tangents;       /* of just the operands that move; none is a zeroed handle */
   const swi_variation *variation; /* of the bodies' inputs */
   swi_joint body[2];              /* a loop's body, or the true and the false branch */
   int n_d_carry, n_d_xs;          /* how many of a loop's tangents are of each kind */

@@ -144,13 +144,13 @@ typedef struct {
 static sw_status bind_joint(const joint_body *body, const sw_value *in, sw_value *out) {
   const swi_graph *graph = body->graph;
   int n_in = graph->inputs.count, n_out = graph->outputs.count;
-  sw_value *d_in = swi_new_values(n_in), *d_out = swi_new_values(n_out);
-  if (!d_in || !d_out) return swi_failure();
-  swi_unpack(n_in, body->moving_in, in + n_in, d_in);
-  SWI_TRY(swi_jvp_graph(graph, body->mode, in, d_in, out, d_out));
-  for (int i = 0, next = n_out; i < n_out; i++)
-    if (body->moving_out[i]) out[next++] = swi_instantiate(d_out[i], graph->outputs.items[i]->type);
-  return SW_OK;
+  swi_values rest = swi_view(in, n_in + swi_count_flags(n_in, body->moving_in));
+  swi_values primals = swi_next(&rest, n_in), d_in = swi_blank(n_in), d_out = swi_blank(n_out);
+  if (!d_in.items || !d_out.items) return swi_failure();
+  swi_deal(&rest, body->moving_in, d_in);
+  SWI_TRY(swi_jvp_graph(graph, body->mode, primals.items, d_in.items, out, d_out.items));
+  return swi_store(out, SWI_JOIN(swi_view(out, n_out),
+                                 swi_chosen_arrays(d_out, graph->outputs.items, body->moving_out)));
 }
 
 static void run_joint_body(void *context, const sw_value *in, sw_value *out) {
@@ -161,11 +161,10 @@ static void run_joint_body(void *context, const sw_value *in, sw_value *out) {
 sw_status swi_trace_joint(const swi_graph *graph, swi_jvp_mode mode, const bool *moving_in,
                           const bool *moving_out, swi_joint *joint) {
   int n_in = graph->inputs.count, n_out = graph->outputs.count;
-  const sw_value *types = swi_abstract_nodes(graph->inputs.items, n_in);
-  sw_value *like = swi_new_values(2 * n_in);
-  if (!types || !like) return swi_failure();
-  int n_d_in = swi_pack(n_in, moving_in, types, swi_append(like, n_in, types));
-  int n_d_out = swi_count_flags(n_out, moving_out);
+  swi_values types = {n_in, swi_abstract_nodes(graph->inputs.items, n_in)};
+  const sw_value *like = SWI_JOIN(types, swi_chosen(types, moving_in)).items;
+  if (!like) return swi_failure();
+  int n_d_in = swi_count_flags(n_in, moving_in), n_d_out = swi_count_flags(n_out, moving_out);
 
   joint_body body = {graph, mode, moving_in, moving_out, n_out + n_d_out};
   const swi_closed *traced =
@@ -182,10 +181,10 @@ sw_status swi_trace_joint(const swi_graph *graph, swi_jvp_mode mode, const bool 
                        .d_in = simple->inputs.items + n_in,
                        .out = simple->outputs.items,
                        .d_out = simple->outputs.items + n_out,
-                       .captures = traced->captures,
+                       .captures = swi_view(traced->captures, simple->n_captures),
                        .values = swi_new_values(simple->n_nodes)};
   if (!joint->values) return swi_failure();
-  swi_set_nodes(joint->values, simple->n_captures, joint->d_in + n_d_in, joint->captures);
+  swi_set_nodes(joint->values, simple->n_captures, joint->d_in + n_d_in, traced->captures);
   return SW_OK;
 }
 
@@ -212,10 +211,9 @@ sw_status swi_push_forward(const swi_graph *graph, const sw_value *in, const sw_
                            sw_value *d_out) {
   int n_in = graph->inputs.count, n_out = graph->outputs.count;
   bool *moving_in = swi_new_flags(n_in), *moving_out = swi_differentiable_outputs(graph);
-  sw_value *tangents = swi_new_values(n_in), *results = swi_new_values(n_out);
-  if (!moving_in || !moving_out || !tangents || !results) return swi_failure();
-  for (int i = 0; i < n_in; i++) moving_in[i] = !swi_is_zero(d_in[i]);
-  swi_pack(n_in, moving_in, d_in, tangents);
+  for (int i = 0; moving_in && i < n_in; i++) moving_in[i] = !swi_is_zero(d_in[i]);
+  swi_values tangents = swi_chosen(swi_view(d_in, n_in), moving_in), results = swi_blank(n_out);
+  if (!moving_out || !tangents.items || !results.items) return swi_failure();
 
   swi_joint joint;
   swi_part part;
@@ -223,9 +221,9 @@ sw_status swi_push_forward(const swi_graph *graph, const sw_value *in, const sw_
   SWI_TRY(swi_require_tangents(joint.graph));
   SWI_TRY(swi_part_init(&part, joint.graph, joint.values, true));
   swi_part_takes(&part, n_in, joint.in, in);
-  swi_part_takes(&part, joint.n_d_in, joint.d_in, tangents);
+  swi_part_takes(&part, joint.n_d_in, joint.d_in, tangents.items);
   swi_part_gives(&part, joint.n_d_out, joint.d_out);
-  swi_bind_part(&part, part.operands, results);
-  swi_unpack(n_out, moving_out, results, d_out);
-  return swi_check_values(part.n_out, results);
+  swi_bind_part(&part, part.operands, results.items);
+  swi_deal(&results, moving_out, swi_view(d_out, n_out));
+  return swi_check_values(n_out, d_out);
 }

@@ -4,6 +4,7 @@
 
 #include "runtime/trace.h"
 #include "transform/tangent.h"
+#include "transform/values.h"
 
 typedef struct {
   /* Prepares for transposition: no statement that reads a tangent gives anything but tangents. A
@@ -23,7 +24,7 @@ typedef struct {
   const swi_graph *graph;
   int n_in, n_d_in, n_out, n_d_out;
   const swi_node *const *in, *const *d_in, *const *out, *const *d_out;
-  const sw_value *captures;
+  swi_values captures;
   sw_value *values; /* per node; the captures have theirs */
 } swi_joint;
 

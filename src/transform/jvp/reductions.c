@@ -122,11 +122,11 @@ static sw_value jvp_cummax(const swi_jvp *d) {
 static sw_status jvp_sort(const swi_jvp *d, sw_value *out, sw_value *d_out) {
   const swi_type *type = d->stmt->in[0]->type;
   int count = d->stmt->n_in;
-  sw_value *in = swi_new_values(count + 1), *sorted = swi_new_values(count + 1);
-  if (!in || !sorted) return swi_failure();
-  *swi_append(in, count, d->in) = positions(type);
-  SWI_TRY(swi_bind(SWI_SORT, d->params, count + 1, in, sorted));
-  swi_append(out, count, sorted);
+  sw_value before = positions(type), *sorted = swi_new_values(count + 1);
+  swi_values in = SWI_JOIN(swi_view(d->in, count), swi_view(&before, 1));
+  if (!in.items || !sorted) return swi_failure();
+  SWI_TRY(swi_bind(SWI_SORT, d->params, in.count, in.items, sorted));
+  SWI_TRY(swi_store(out, swi_view(sorted, count)));
   for (int i = 0; i < count; i++)
     if (!swi_is_zero(d->d_in[i])) d_out[i] = take(d->d_in[i], sorted[count], type);
   return SW_OK;

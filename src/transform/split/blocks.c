@@ -71,17 +71,17 @@ static void take_block(void *context, const sw_value *in, sw_value *out) {
 }
 
 static sw_status take_blocks(blocks b, sw_value *out) {
-  sw_value *state = swi_new_values(b.n_carry + 1), *next = swi_new_values(b.n_carry + 1);
-  if (!state || !next) return swi_failure();
-  *swi_append(state, b.n_carry, b.operands) = b.operands[b.body->inputs.count];
+  swi_values state =
+      SWI_JOIN(swi_view(b.operands, b.n_carry), swi_view(&b.operands[b.body->inputs.count], 1));
   const int64_t lengths[] = {b.length, (int64_t)sqrt((double)b.length), 1};
   for (int i = 0; i < SWI_COUNT_OF(lengths); i++) {
     b.length = lengths[i];
-    SWI_TRY(swi_while(b.n_carry + 1, state, has_a_block_left, take_block, &b, next));
-    swi_append(state, b.n_carry + 1, next);
+    swi_values next = swi_blank(state.count);
+    if (!state.items || !next.items) return swi_failure();
+    SWI_TRY(swi_while(state.count, state.items, has_a_block_left, take_block, &b, next.items));
+    state = next;
   }
-  swi_append(out, b.n_carry, state);
-  return SW_OK;
+  return swi_store(out, swi_next(&state, b.n_carry));
 }
 
 static void run_in_blocks(void *context, const sw_value *in, sw_value *out) {
@@ -92,12 +92,11 @@ static void run_in_blocks(void *context, const sw_value *in, sw_value *out) {
 
 sw_status swi_split_in_blocks(const swi_jvp *d, int64_t length, sw_value *out, sw_value *d_out) {
   int n_in = d->stmt->n_in, n_carry = d->stmt->n_out;
-  sw_value *in = swi_new_values(n_in + 1), *d_in = swi_new_values(n_in + 1);
-  sw_value *again = swi_new_values(n_carry);
+  sw_value steps = swi_run_and_count(d, out), *again = swi_new_values(n_carry);
+  SWI_TRY(sw_check(steps));
+  const sw_value *in = SWI_JOIN(swi_view(d->in, n_in), swi_view(&steps, 1)).items;
+  const sw_value *d_in = SWI_JOIN(swi_view(d->d_in, n_in), swi_blank(1)).items;
   if (!in || !d_in || !again) return swi_failure();
-  *swi_append(in, n_in, d->in) = swi_run_and_count(d, out);
-  swi_append(d_in, n_in, d->d_in);
-  SWI_TRY(sw_check(in[n_in]));
 
   swi_graph *body = swi_drop_effects(d->params->loop.body);
   if (!body) return swi_failure();

@@ -20,12 +20,12 @@ sw_value swi_linearize(const swi_graph *graph, const sw_value *in, const bool *m
   SWI_NEED(swi_part_init(&known, joint.graph, joint.values, true));
   swi_part_gives(&known, joint.n_out, joint.out);
   swi_part_gives(&known, residuals.count, residuals.nodes);
-  sw_value *results = swi_new_values(known.n_out);
+  swi_values results = swi_blank(known.n_out);
   const sw_value *like = swi_abstract_nodes(joint.d_in, joint.n_d_in);
-  if (!results || !like) return swi_poison();
-  SWI_NEED(swi_stage(known.n_out, swi_bind_part, &known, results));
-  swi_append(out, joint.n_out, results);
-  swi_set_nodes(joint.values, residuals.count, residuals.nodes, results + joint.n_out);
+  if (!results.items || !like) return swi_poison();
+  SWI_NEED(swi_stage(known.n_out, swi_bind_part, &known, results.items));
+  SWI_NEED(swi_store(out, swi_next(&results, joint.n_out)));
+  swi_set_nodes(joint.values, residuals.count, residuals.nodes, results.items);
 
   SWI_NEED(swi_part_init(&linear, joint.graph, joint.values, false));
   swi_part_takes(&linear, joint.n_d_in, joint.d_in, like);
@@ -72,19 +72,18 @@ sw_status swi_split_if(const swi_control_jvp *c, sw_value *out, sw_value *tangen
     swi_part_gives(&known.parts[i], known.residuals[i].count, known.residuals[i].nodes);
     n_results += known.residuals[i].count;
   }
-  sw_value *results = swi_new_values(n_results);
-  if (!results) return swi_failure();
-  SWI_TRY(swi_if(c->d->x, n_results, known_true, known_false, &known, results));
-  swi_append(out, n_out, results);
+  swi_values results = swi_blank(n_results);
+  if (!results.items) return swi_failure();
+  SWI_TRY(swi_if(c->d->x, n_results, known_true, known_false, &known, results.items));
+  SWI_TRY(swi_store(out, swi_next(&results, n_out)));
 
   swi_part linear[2];
-  const sw_value *saved = results + n_out;
   for (int i = 0; i < 2; i++) {
     const swi_joint *branch = &c->body[i];
     SWI_TRY(swi_part_init(&linear[i], branch->graph, branch->values, false));
-    swi_part_takes(&linear[i], known.residuals[i].count, known.residuals[i].nodes, saved);
+    swi_values saved = swi_next(&results, known.residuals[i].count);
+    swi_part_takes(&linear[i], saved.count, known.residuals[i].nodes, saved.items);
     swi_part_gives(&linear[i], branch->n_d_out, branch->d_out);
-    saved += known.residuals[i].count;
   }
   return swi_branch_between(c->d->x, linear, tangents);
 }
@@ -131,16 +130,16 @@ sw_status swi_split_scan(const swi_control_jvp *c, sw_value *out, sw_value *tang
   swi_part_takes(&known, n_own, body->in, in);
   swi_part_gives(&known, body->n_out, body->out);
   swi_part_gives(&known, residuals.count, residuals.nodes);
-  sw_value *results = swi_new_values(known.n_out);
-  if (!results) return swi_failure();
-  SWI_TRY(swi_scan_part(&known, n_carry, params, results));
-  swi_append(out, body->n_out, results);
+  swi_values results = swi_blank(known.n_out);
+  if (!results.items) return swi_failure();
+  SWI_TRY(swi_scan_part(&known, n_carry, params, results.items));
+  SWI_TRY(swi_store(out, swi_next(&results, body->n_out)));
 
   swi_part linear;
   SWI_TRY(swi_part_init(&linear, body->graph, body->values, false));
   swi_part_takes(&linear, n_d_own, body->d_in, c->tangents);
   swi_part_takes(&linear, n_own - n_carry, body->in + n_carry, in + n_carry);
-  swi_part_takes(&linear, residuals.count, residuals.nodes, results + body->n_out);
+  swi_part_takes(&linear, residuals.count, residuals.nodes, results.items);
   swi_part_gives(&linear, body->n_d_out, body->d_out);
   return swi_scan_part(&linear, c->n_d_carry, params, tangents);
 }

@@ -1,5 +1,11 @@
-/* Splitting a derivative in two: a known part, which computes the results and saves residuals, and
- * a linear part, which maps tangents with their help and can be transposed. */
+/* Splitting a derivative in two, which is also called partial evaluation or linearisation. The
+ * known part computes the results and saves *residuals*. The linear part maps tangents with their
+ * help, and can be transposed. Straight-line code is in that form already, but a loop is not:
+ *
+ *   x, dx = scan { x, dx -> (sin(x), dx * cos(x)) }
+ *   ==>  x, cs = scan { x -> (sin(x), cos(x)) };   dx = scan(cs) { dx, c -> dx * c }
+ *
+ * It assumes only that no known value depends on a tangent, which the rules of jvp/ ensure. */
 #ifndef SWI_TRANSFORM_SPLIT_SPLIT_H
 #define SWI_TRANSFORM_SPLIT_SPLIT_H
 
@@ -21,8 +27,8 @@ static inline bool swi_generates(const swi_stmt *stmt) {
   return stmt->prim == SWI_BROADCAST || swi_prims[stmt->prim].cls == SWI_CLASS_SOURCE;
 }
 
-/* Each binds a known and a linear statement. They set the results, and the tangents of those that
- * move, packed. */
+/* Each binds a known and a linear statement. They set the results, and the tangents of just
+ * those that move. */
 sw_status swi_split_if(const swi_control_jvp *c, sw_value *out, sw_value *tangents);
 sw_status swi_split_scan(const swi_control_jvp *c, sw_value *out, sw_value *tangents);
 /* This one traces the body itself. */

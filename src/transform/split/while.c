@@ -20,10 +20,17 @@ typedef struct {
   const swi_graph *body;  /* without effects */
   const swi_graph *joint; /* of the body, split */
   int n_carry, n_d_carry, n_d_in;
+  const swi_node *const *d_in; /* the joint graph's inputs that are tangents */
 } while_tangent;
 
 /* The call's data */
 enum { BODY, JOINT };
+
+/* Of a list with an entry per input of the joint graph, those for the tangents. */
+static swi_values tangents_in(const while_tangent *w, swi_values list) {
+  swi_next(&list, w->body->inputs.count);
+  return swi_next(&list, w->n_d_in);
+}
 
 static sw_value count_of(int64_t count) {
   return swi_scalar_value(SW_I64, (swi_scalar){.i64 = count});
@@ -121,30 +128,28 @@ static void has_steps_to_reverse(void *context, const sw_value *in, sw_value *ou
 
 static sw_status reverse_step(reversal *r, const sw_value *in, sw_value *out) {
   const while_tangent *w = r->w;
-  int n_stack = STACKS + w->n_carry, n_primal = w->body->inputs.count;
-  int n_d_carry = w->n_d_carry, n_inputs = w->joint->inputs.count;
-  sw_value *inputs = swi_new_values(n_inputs), *sums = swi_new_values(n_inputs);
-  sw_value *ct_out = swi_new_values(w->n_carry + n_d_carry);
-  if (!inputs || !sums || !ct_out) return swi_failure();
-  SWI_TRY(swi_while(n_stack, in, is_short_of_last_step, push_body, r, out));
+  swi_values carried = swi_view(in, STACKS + w->n_carry + r->n_live);
+  swi_values stack = swi_next(&carried, STACKS + w->n_carry);
+  swi_values inputs = SWI_JOIN(swi_view(r->operands, w->joint->inputs.count));
+  swi_values sums = swi_blank(inputs.count), ct_out = swi_blank(w->n_carry + w->n_d_carry);
+  if (!inputs.items || !sums.items || !ct_out.items) return swi_failure();
+  SWI_TRY(swi_while(stack.count, stack.items, is_short_of_last_step, push_body, r, out));
+  read_top(r, out, inputs.items);
 
-  swi_append(inputs, n_inputs, r->operands);
-  read_top(r, out, inputs);
-  sw_value *cotangents = sums + n_primal;
-  swi_unpack(w->n_d_in, r->live, in + n_stack, cotangents);
-  for (int i = 0; i < w->n_d_in; i++) inputs[n_primal + i] = SWI_NOTHING;
-  for (int i = 0; i < n_d_carry; i++) {
-    ct_out[w->n_carry + i] = cotangents[i];
-    cotangents[i] = SWI_NOTHING;
+  swi_values cotangents = tangents_in(w, sums);
+  swi_deal(&carried, r->live, cotangents);
+  for (int i = 0; i < w->n_d_in; i++) tangents_in(w, inputs).items[i] = SWI_NOTHING;
+  /* What was carried for the carry belongs to the body's outputs, and its inputs start afresh. */
+  for (int i = 0; i < w->n_d_carry; i++) {
+    ct_out.items[w->n_carry + i] = cotangents.items[i];
+    cotangents.items[i] = SWI_NOTHING;
   }
-  const sw_value *totals = swi_set_totals_aside(w->n_d_in, r->wide, cotangents);
+  const sw_value *totals = swi_set_totals_aside(w->n_d_in, r->wide, cotangents.items);
   if (!totals) return swi_failure();
-  SWI_TRY(swi_transpose_graph(w->joint, inputs, ct_out, NULL, sums));
-  swi_add_to_totals(w->n_d_in, r->wide, totals, cotangents);
+  SWI_TRY(swi_transpose_graph(w->joint, inputs.items, ct_out.items, NULL, sums.items));
+  swi_add_to_totals(w->n_d_in, r->wide, totals, cotangents.items);
 
-  for (int i = 0, next = n_stack; i < w->n_d_in; i++)
-    if (r->live[i])
-      out[next++] = swi_instantiate(cotangents[i], w->joint->inputs.items[n_primal + i]->type);
+  SWI_TRY(swi_store(out + stack.count, swi_chosen_arrays(cotangents, w->d_in, r->live)));
   out[REMAINING] = sw_sub(in[REMAINING], 1);
   out[TOP] = sw_sub(out[TOP], 1);
   return SW_OK;
@@ -176,35 +181,43 @@ static bool *find_live(const while_tangent *w, const sw_value *ct_out) {
 static sw_status transpose_while(const swi_transposition *t, sw_value *sums) {
   const swi_graph *body = swi_held_graph(swi_call_datum(t->params, BODY));
   const swi_graph *joint = swi_held_graph(swi_call_datum(t->params, JOINT));
-  const while_tangent *w = &(while_tangent){body, joint, body->outputs.count, t->stmt->n_out,
-                                            swi_own_inputs(joint) - body->inputs.count};
+  const while_tangent *w = &(while_tangent){body,
+                                            joint,
+                                            body->outputs.count,
+                                            t->stmt->n_out,
+                                            swi_own_inputs(joint) - body->inputs.count,
+                                            joint->inputs.items + body->inputs.count};
   reversal r = {w, t->in, stack_depth(w), find_live(w, t->ct_out), 0, NULL};
   if (!r.live) return swi_failure();
   r.n_live = swi_count_flags(w->n_d_in, r.live);
-  int n_stack = STACKS + w->n_carry, n_primal = w->body->inputs.count;
-  sw_value *init = swi_new_values(n_stack + r.n_live), *last = swi_new_values(n_stack + r.n_live);
-  bool *wide = swi_find_totals(w->joint, n_primal + w->n_d_carry);
-  if (!init || !last || !wide) return swi_failure();
-  for (int i = 0; i < w->n_d_in; i++) wide[n_primal + i] &= r.live[i];
-  r.wide = wide + n_primal;
+  bool *wide = swi_find_totals(joint, body->inputs.count + w->n_d_carry);
+  sw_value *stack = swi_new_values(STACKS + w->n_carry);
+  if (!stack || !wide) return swi_failure();
+  wide += body->inputs.count;
+  for (int i = 0; i < w->n_d_in; i++) wide[i] &= r.live[i];
+  r.wide = wide;
 
-  init[REMAINING] = t->in[t->stmt->n_in - 1];
-  init[TOP] = count_of(0);
-  init[POSITIONS] = swi_insert_axis(count_of(0), 0, r.depth);
-  for (int i = 0; i < w->n_carry; i++) init[STACKS + i] = swi_insert_axis(t->in[i], 0, r.depth);
+  stack[REMAINING] = t->in[t->stmt->n_in - 1];
+  stack[TOP] = count_of(0);
+  stack[POSITIONS] = swi_insert_axis(count_of(0), 0, r.depth);
+  for (int i = 0; i < w->n_carry; i++) stack[STACKS + i] = swi_insert_axis(t->in[i], 0, r.depth);
   /* A carry's cotangent starts as its result's; a capture's adds to the sum so far. */
-  sw_value *cotangents = sums + n_primal;
-  swi_start_totals(w->n_d_in, r.wide, t->stmt->in + n_primal, cotangents);
-  for (int i = 0, next = n_stack; i < w->n_d_in; i++)
+  swi_values cotangents = tangents_in(w, swi_view(sums, t->stmt->n_in)), of_captures = cotangents;
+  swi_next(&of_captures, w->n_d_carry);
+  swi_start_totals(w->n_d_in, wide, w->d_in, cotangents.items);
+  swi_values start = SWI_JOIN(swi_view(t->ct_out, w->n_d_carry), of_captures);
+  swi_values init =
+      SWI_JOIN(swi_view(stack, STACKS + w->n_carry), swi_chosen_arrays(start, w->d_in, r.live));
+  swi_values last = swi_blank(init.count);
+  if (!init.items || !last.items) return swi_failure();
+  SWI_TRY(swi_while(init.count, init.items, has_steps_to_reverse, reverse_body, &r, last.items));
+
+  swi_next(&last, STACKS + w->n_carry);
+  for (int i = 0; i < w->n_d_in; i++)
     if (r.live[i])
-      init[next++] = swi_instantiate(i < w->n_d_carry ? t->ct_out[i] : cotangents[i],
-                                     swi_operand_type(t, n_primal + i));
-  SWI_TRY(swi_while(n_stack + r.n_live, init, has_steps_to_reverse, reverse_body, &r, last));
-  for (int i = 0, next = n_stack; i < w->n_d_in; i++)
-    if (r.live[i])
-      cotangents[i] =
-          swi_add_tangents(i < w->n_d_carry ? cotangents[i] : SWI_NOTHING, last[next++]);
-  swi_finish_totals(w->n_d_in, r.wide, cotangents);
+      cotangents.items[i] = swi_add_tangents(i < w->n_d_carry ? cotangents.items[i] : SWI_NOTHING,
+                                             *swi_next(&last, 1).items);
+  swi_finish_totals(w->n_d_in, wide, cotangents.items);
   return SW_OK;
 }
 
@@ -226,12 +239,14 @@ static void counted_body(void *context, const sw_value *in, sw_value *out) {
 
 sw_value swi_run_and_count(const swi_jvp *d, sw_value *out) {
   int n_carry = d->stmt->n_out;
-  sw_value *init = swi_new_values(n_carry + 1), *last = swi_new_values(n_carry + 1);
-  if (!init || !last) return swi_poison();
-  *swi_append(init, n_carry, d->in) = count_of(0);
-  SWI_NEED(swi_while(n_carry + 1, init, counted_condition, counted_body, (void *)d, last));
-  swi_append(out, n_carry, last);
-  return last[n_carry];
+  sw_value zero = count_of(0);
+  swi_values init = SWI_JOIN(swi_view(d->in, n_carry), swi_view(&zero, 1));
+  swi_values last = swi_blank(init.count);
+  if (!init.items || !last.items) return swi_poison();
+  SWI_NEED(
+      swi_while(init.count, init.items, counted_condition, counted_body, (void *)d, last.items));
+  SWI_NEED(swi_store(out, swi_next(&last, n_carry)));
+  return *last.items;
 }
 
 sw_status swi_split_while(const swi_control_jvp *c, sw_value *out, sw_value *tangents) {
@@ -244,11 +259,9 @@ sw_status swi_split_while(const swi_control_jvp *c, sw_value *out, sw_value *tan
   swi_joint joint;
   SWI_TRY(swi_trace_joint(swi_held_graph(body), (swi_jvp_mode){.split = true}, c->moving.in,
                           c->moving.out, &joint));
-  int n_in = joint.graph->inputs.count + 1;
-  sw_value *operands = swi_new_values(n_in);
-  if (!operands) return swi_failure();
-  sw_value *next = swi_append(swi_append(operands, joint.n_in, d->in), joint.n_d_in, c->tangents);
-  *swi_append(next, joint.graph->n_captures, joint.captures) = steps;
+  swi_values in = SWI_JOIN(swi_view(d->in, joint.n_in), swi_view(c->tangents, joint.n_d_in),
+                           joint.captures, swi_view(&steps, 1));
+  if (!in.items) return swi_failure();
   swi_callee callee = {"while_tangent", &rules, SW_LIST(body, swi_hold_graph(joint.graph))};
-  return swi_bind_transposable(callee, n_in, operands, c->n_d_carry, c->tangents, tangents);
+  return swi_bind_transposable(callee, in.count, in.items, c->n_d_carry, c->tangents, tangents);
 }

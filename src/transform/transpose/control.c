@@ -16,14 +16,6 @@ static bool *linear_operands(const swi_transposition *t) {
   return linear;
 }
 
-/* Packs the sums of the linear ones among `count` inputs as arrays, and returns the end. */
-static sw_value *pack_sums(int count, const swi_node *const *inputs, const bool *linear,
-                           const sw_value *sums, sw_value *out) {
-  for (int i = 0; i < count; i++)
-    if (linear[i]) *out++ = swi_instantiate(sums[i], inputs[i]->type);
-  return out;
-}
-
 /* if */
 
 typedef struct {
@@ -34,11 +26,10 @@ typedef struct {
 
 static void backward_branch(const backward_if *b, const swi_graph *branch, sw_value *out) {
   int count = branch->inputs.count;
-  sw_value *sums = swi_new_values(count);
-  if (sums) swi_append(sums, count, b->sums);
-  if (sums && swi_transpose_graph(branch, b->t->in + 1, b->t->ct_out, NULL, sums) == SW_OK)
-    pack_sums(count, branch->inputs.items, b->linear, sums, out);
-  else
+  swi_values sums = SWI_JOIN(swi_view(b->sums, count));
+  if (!sums.items ||
+      swi_transpose_graph(branch, b->t->in + 1, b->t->ct_out, NULL, sums.items) != SW_OK ||
+      swi_store(out, swi_chosen_arrays(sums, branch->inputs.items, b->linear)) != SW_OK)
     swi_poison_all(swi_count_flags(count, b->linear), out);
 }
 
@@ -57,52 +48,54 @@ static void backward_false(void *context, const sw_value *in, sw_value *out) {
 static sw_status transpose_if(const swi_transposition *t, sw_value *sums) {
   int n_in = t->stmt->n_in;
   const bool *linear = linear_operands(t);
-  sw_value *results = swi_new_values(n_in);
-  if (!linear || !results) return swi_failure();
+  swi_values results = swi_blank(n_in);
+  if (!linear || !results.items) return swi_failure();
   backward_if b = {t, linear + 1, sums + 1};
-  SWI_TRY(
-      swi_if(t->in[0], swi_count_flags(n_in, linear), backward_true, backward_false, &b, results));
-  swi_unpack(n_in, linear, results, sums);
+  SWI_TRY(swi_if(t->in[0], swi_count_flags(n_in, linear), backward_true, backward_false, &b,
+                 results.items));
+  swi_deal(&results, linear, swi_view(sums, n_in));
   return SW_OK;
 }
 
 /* scan */
 
-/* The backward scan carries (the carry's cotangents, the linear captures' sums), steps along (the
- * known xs, the cotangents that ys have), and gives the cotangents of the linear xs. */
+/* The backward scan runs from the last step to the first. Each of its parts is a choice among the
+ * operands, or the results, of the original. */
 typedef struct {
   const swi_transposition *t;
-  const bool *linear; /* per operand. All of the carry is, though it may start as zeros. */
-  const bool *wide;   /* per operand: whether its sum is a total; see totals.h */
-  int n_carry, n_own; /* of the original: its carry, and that and its xs */
+  swi_nesting nesting;
+  bool *carried;   /* it carries the cotangents of the carry, and the sums of the linear captures */
+  bool *known_xs;  /* it steps along these, */
+  bool *seeded;    /* and along the cotangents of those ys that have one */
+  bool *linear_xs; /* it gives their cotangents */
+  bool *wide;      /* per operand: whether its sum is a total; see totals.h */
   swi_scan_form form;
 } backward_scan;
 
 static sw_status backward_step(const backward_scan *b, const sw_value *in, sw_value *out) {
   const swi_transposition *t = b->t;
   const swi_graph *body = t->params->scan.body;
-  int n_in = t->stmt->n_in, n_carry = b->n_carry, n_own = b->n_own;
-  sw_value *inputs = swi_new_values(n_in), *sums = swi_new_values(n_in);
-  sw_value *ct_out = swi_new_values(t->stmt->n_out);
-  if (!inputs || !sums || !ct_out) return swi_failure();
+  int n_in = t->stmt->n_in;
+  swi_values inputs = SWI_JOIN(swi_blank(b->nesting.n_carry),
+                               swi_view(t->in + b->nesting.n_carry, n_in - b->nesting.n_carry));
+  swi_values sums = swi_blank(n_in), ct_out = swi_blank(t->stmt->n_out);
+  if (!inputs.items || !sums.items || !ct_out.items) return swi_failure();
+  swi_values given = swi_view(in, b->form.n_carry + b->form.n_xs);
+  swi_deal(&given, b->carried, sums);
+  swi_deal(&given, b->known_xs, inputs);
+  swi_deal(&given, b->seeded, ct_out);
+  /* What was carried for the carry belongs to the body's outputs, and its inputs start afresh. */
+  for (int i = 0; i < b->nesting.n_carry; i++) {
+    ct_out.items[i] = sums.items[i];
+    sums.items[i] = SWI_NOTHING;
+  }
 
-  swi_append(ct_out, n_carry, in);
-  in += n_carry;
-  in += swi_unpack(n_in - n_own, b->linear + n_own, in, sums + n_own);
-  for (int i = n_carry; i < n_in; i++)
-    if (!b->linear[i]) inputs[i] = i < n_own ? *in++ : t->in[i];
-  for (int i = n_carry; i < t->stmt->n_out; i++)
-    if (!swi_is_zero(t->ct_out[i])) ct_out[i] = *in++;
-  const sw_value *totals = swi_set_totals_aside(n_in, b->wide, sums);
+  const sw_value *totals = swi_set_totals_aside(n_in, b->wide, sums.items);
   if (!totals) return swi_failure();
-  SWI_TRY(swi_transpose_graph(body, inputs, ct_out, NULL, sums));
-  swi_add_to_totals(n_in, b->wide, totals, sums);
-
-  const swi_node *const *nodes = body->inputs.items;
-  out = pack_sums(n_carry, nodes, b->linear, sums, out);
-  out = pack_sums(n_in - n_own, nodes + n_own, b->linear + n_own, sums + n_own, out);
-  pack_sums(n_own - n_carry, nodes + n_carry, b->linear + n_carry, sums + n_carry, out);
-  return SW_OK;
+  SWI_TRY(swi_transpose_graph(body, inputs.items, ct_out.items, NULL, sums.items));
+  swi_add_to_totals(n_in, b->wide, totals, sums.items);
+  swi_values carry = swi_chosen_arrays(sums, body->inputs.items, b->carried);
+  return swi_store(out, SWI_JOIN(carry, swi_chosen_arrays(sums, body->inputs.items, b->linear_xs)));
 }
 
 static void backward_body(void *context, const sw_value *in, sw_value *out) {
@@ -116,39 +109,54 @@ static bool is_loop(const swi_stmt *stmt, const void *unused) {
   return nesting.loops || nesting.sealed; /* a linear `while` is a sealed call */
 }
 
-static sw_status transpose_scan(const swi_transposition *t, sw_value *sums) {
-  const swi_stmt *stmt = t->stmt;
-  int n_in = stmt->n_in, n_carry = t->params->scan.n_carry;
-  int n_own = n_in - t->params->scan.n_captures;
-  bool *linear = linear_operands(t);
-  sw_value *operands = swi_new_values(n_in + stmt->n_out), *results = swi_new_values(n_in);
-  if (!linear || !operands || !results) return swi_failure();
-  for (int i = 0; i < n_carry; i++) linear[i] = true;
-
+/* All of the carry is linear, though it may start as zeros. */
+static sw_status plan_backward(const swi_transposition *t, backward_scan *b) {
   const swi_graph *body = t->params->scan.body;
-  bool is_long = t->params->scan.steps > SWI_SHORT_SUM || swi_graph_any(body, is_loop, NULL);
-  bool *wide = swi_find_totals(body, is_long ? n_own : n_in);
-  if (!wide) return swi_failure();
-  for (int i = n_own; i < n_in; i++) wide[i] &= linear[i];
-  swi_start_totals(n_in, wide, stmt->in, sums);
+  swi_nesting nesting = swi_nesting_of(t->stmt);
+  int n_in = t->stmt->n_in, first_capture = n_in - nesting.n_captures;
+  bool is_long = nesting.steps > SWI_SHORT_SUM || swi_graph_any(body, is_loop, NULL);
+  *b = (backward_scan){t,
+                       nesting,
+                       .carried = swi_new_flags(n_in),
+                       .known_xs = swi_new_flags(n_in),
+                       .seeded = swi_new_flags(t->stmt->n_out),
+                       .linear_xs = swi_new_flags(n_in),
+                       .wide = swi_find_totals(body, is_long ? first_capture : n_in)};
+  if (!b->carried || !b->known_xs || !b->seeded || !b->linear_xs || !b->wide) return swi_failure();
+  for (int i = 0; i < n_in; i++) {
+    bool linear = i < nesting.n_carry || swi_is_linear(t, i);
+    if (i >= nesting.n_carry && i < first_capture)
+      (linear ? b->linear_xs : b->known_xs)[i] = true;
+    else
+      b->carried[i] = linear;
+    b->wide[i] &= linear;
+  }
+  for (int i = nesting.n_carry; i < t->stmt->n_out; i++) b->seeded[i] = !swi_is_zero(t->ct_out[i]);
+  return SW_OK;
+}
 
-  sw_value *xs = pack_sums(n_carry, stmt->in, linear, t->ct_out, operands);
-  xs = pack_sums(n_in - n_own, stmt->in + n_own, linear + n_own, sums + n_own, xs);
-  sw_value *end = xs;
-  for (int i = n_carry; i < n_own; i++)
-    if (!linear[i]) *end++ = t->in[i];
-  for (int i = n_carry; i < stmt->n_out; i++)
-    if (!swi_is_zero(t->ct_out[i])) *end++ = t->ct_out[i];
-  swi_scan_form form = {(int)(xs - operands), (int)(end - xs),
-                        swi_count_flags(n_own - n_carry, linear + n_carry), t->params->scan.steps,
-                        !t->params->scan.reverse};
-  backward_scan b = {t, linear, wide, n_carry, n_own, form};
-  SWI_TRY(swi_scan(form, operands, backward_body, &b, results));
+static sw_status transpose_scan(const swi_transposition *t, sw_value *sums) {
+  backward_scan b;
+  SWI_TRY(plan_backward(t, &b));
+  int n_in = t->stmt->n_in, n_carry = b.nesting.n_carry;
+  swi_start_totals(n_in, b.wide, t->stmt->in, sums);
+  swi_values start =
+      SWI_JOIN(swi_view(t->ct_out, n_carry), swi_view(sums + n_carry, n_in - n_carry));
+  swi_values carry = swi_chosen_arrays(start, t->stmt->in, b.carried);
+  swi_values xs = SWI_JOIN(swi_chosen(swi_view(t->in, n_in), b.known_xs),
+                           swi_chosen(swi_view(t->ct_out, t->stmt->n_out), b.seeded));
+  swi_values operands = SWI_JOIN(carry, xs), results = swi_blank(n_in), ends = swi_blank(n_in);
+  if (!operands.items || !results.items || !ends.items) return swi_failure();
+  b.form = (swi_scan_form){carry.count, xs.count, swi_count_flags(n_in, b.linear_xs),
+                           b.nesting.steps, !t->params->scan.reverse};
+  SWI_TRY(swi_scan(b.form, operands.items, backward_body, &b, results.items));
 
-  swi_unpack(n_in - n_own, linear + n_own, results + n_carry, sums + n_own);
-  swi_finish_totals(n_in, wide, sums);
-  for (int i = 0, next = form.n_carry; i < n_own; i++)
-    if (linear[i]) sums[i] = swi_add_tangents(sums[i], results[i < n_carry ? i : next++]);
+  swi_deal(&results, b.carried, ends);
+  swi_deal(&results, b.linear_xs, ends);
+  /* A capture's sum so far went through the loop, and is part of its end. */
+  for (int i = 0; i < n_in; i++)
+    sums[i] = swi_add_tangents(i >= n_carry && b.carried[i] ? SWI_NOTHING : sums[i], ends.items[i]);
+  swi_finish_totals(n_in, b.wide, sums);
   return SW_OK;
 }
 

@@ -1,4 +1,11 @@
-/* Transposition: walks a graph's linear statements backwards, and sums each node's cotangents. */
+/* Transposition, the last step of reverse mode: walks a graph's linear statements backwards, and
+ * sums each node's cotangents.
+ *
+ *   dy = scale(dx, c)                     ct_y = scale(ct_z, x)
+ *   dz = scale(dy, x) + scale(dx, y)  ==> ct_x = scale(ct_z, y) + scale(ct_y, c)
+ *
+ * It assumes a split graph, in which each statement is either known or linear in the tangents. The
+ * known ones are bound first, as they are. */
 #include "transform/transpose/transpose.h"
 
 #include "transform/jvp/jvp.h"
@@ -170,14 +177,12 @@ sw_status swi_pull_back(const swi_graph *graph, const sw_value *in, const bool *
   swi_joint joint;
   SWI_TRY(swi_trace_joint(graph, (swi_jvp_mode){.split = true}, moving, seeded, &joint));
 
-  int n_inputs = joint.graph->inputs.count, n_outputs = joint.graph->outputs.count;
-  sw_value *inputs = swi_new_values(n_inputs), *sums = swi_new_values(n_inputs);
-  sw_value *seeds = swi_new_values(n_outputs), *outputs = swi_new_values(n_outputs);
-  if (!inputs || !sums || !seeds || !outputs) return swi_failure();
-  swi_append(swi_append(inputs, n_in, in) + joint.n_d_in, joint.graph->n_captures, joint.captures);
-  swi_pack(n_out, seeded, ct_out, seeds + n_out);
-  SWI_TRY(swi_transpose_graph(joint.graph, inputs, seeds, outputs, sums));
-  if (out) swi_append(out, n_out, outputs);
-  swi_unpack(n_in, moving, sums + n_in, ct_in);
-  return SW_OK;
+  swi_values inputs = SWI_JOIN(swi_view(in, n_in), swi_blank(joint.n_d_in), joint.captures);
+  swi_values seeds = SWI_JOIN(swi_blank(n_out), swi_chosen(swi_view(ct_out, n_out), seeded));
+  swi_values sums = swi_blank(inputs.count), outputs = swi_blank(seeds.count);
+  if (!inputs.items || !seeds.items || !sums.items || !outputs.items) return swi_failure();
+  SWI_TRY(swi_transpose_graph(joint.graph, inputs.items, seeds.items, outputs.items, sums.items));
+  swi_next(&sums, n_in); /* the primal inputs have none */
+  swi_deal(&sums, moving, swi_view(ct_in, n_in));
+  return out ? swi_store(out, swi_next(&outputs, n_out)) : SW_OK;
 }
