@@ -126,7 +126,7 @@ int64_t swi_code_length(const swi_instr *instr) {
   return length;
 }
 
-/* Whether to compile at all. This looks at the graph, since lowering may take longer than a run. */
+/* These look at the graph, since lowering it may take longer than running it on the kernels. */
 
 enum {
   /* A graph with fewer elements and no loop runs for less time than a compiler takes to start. */
@@ -179,6 +179,12 @@ static void take_census(const swi_graph *graph, double runs, bool in_loop, censu
     total->elements += runs * elements;
     if (elements >= LARGE_STATEMENT) total->fusable += runs;
   }
+}
+
+int64_t swi_most_scalars(const swi_graph *graph) {
+  census total = {0};
+  take_census(graph, 1, false, &total);
+  return total.statements < SWI_LONG_GRAPH ? SWI_SMALL_ARRAY : SWI_SMALL_IN_LONG_GRAPH;
 }
 
 bool swi_native_pays(const swi_graph *graph, const char **reason) {

@@ -1,7 +1,7 @@
 /* Every estimate and threshold by which this back end chooses between two correct programs.
  *
- * The unit of work is about one machine instruction, or a nanosecond. The numbers were tuned with
- * bench/ on a processor with 32-byte vectors. Changing one keeps a program correct, but may change
+ * The unit of work is about one machine instruction, or a nanosecond. The numbers suit a processor
+ * with 32-byte vectors, and bench/ measures a change. That keeps a program correct, but may change
  * the order of a sum, and so its last bits. */
 #ifndef SWI_NATIVE_COSTS_H
 #define SWI_NATIVE_COSTS_H
@@ -34,6 +34,8 @@ bool swi_transposes(const swi_instr *nest, const swi_instr *across, const swi_in
 
 /* What an instruction adds to the length of the C function that it is in. */
 int64_t swi_code_length(const swi_instr *instr);
+/* The elements of the largest array that lowering keeps as scalars. */
+int64_t swi_most_scalars(const swi_graph *graph);
 
 enum {
   /* Vectors */

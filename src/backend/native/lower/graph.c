@@ -15,8 +15,6 @@
 #include "backend/native/lower/fusion.h"
 #include "backend/native/lower/rules.h"
 #include "backend/native/passes.h"
-#include "base/error.h"
-#include "ir/nesting.h"
 
 static void loops_source(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in,
                          swi_lazy **out) {
@@ -162,16 +160,6 @@ swi_lazy **swi_loops_graph(swi_lowering *l, const swi_graph *graph, swi_lazy *co
   return out;
 }
 
-static int64_t count_statements(const swi_graph *graph) {
-  int64_t count = graph->stmts.count;
-  for (int s = 0; s < graph->stmts.count; s++) {
-    swi_graph *inner[2];
-    for (int i = swi_subgraphs(graph->stmts.items[s], inner); i-- > 0;)
-      count += count_statements(inner[i]);
-  }
-  return count;
-}
-
 static swi_lazy *argument(swi_lowering *l, int position, const swi_type *type) {
   swi_slab *slab = swi_slab_new(l->unit, type->dtype, swi_element_count(type));
   slab->home = SWI_SLAB_ARGUMENT;
@@ -182,8 +170,7 @@ static swi_lazy *argument(swi_lowering *l, int position, const swi_type *type) {
 
 void swi_lower_to_loops(swi_unit *unit, const swi_graph *graph) {
   assert(unit->n_instrs == 0);
-  swi_lowering l = {unit, count_statements(graph) < SWI_LONG_GRAPH ? SWI_SMALL_ARRAY
-                                                                   : SWI_SMALL_IN_LONG_GRAPH};
+  swi_lowering l = {unit, swi_most_scalars(graph)};
   unit->n_inputs = graph->inputs.count;
   unit->n_arguments = unit->n_inputs + graph->outputs.count;
   unit->arguments = SWI_UNIT_NEW(unit, swi_slab *, unit->n_arguments);

@@ -10,7 +10,7 @@
  * Values pass between these stages in slabs (scalar expansion), and taking the steps in blocks
  * (strip mining) keeps those small. Every operation gets the same operands as before, so no result
  * changes. It assumes that count.c and induction.c have run: a loop with an exit is left alone, and
- * a counter that is still a carry holds all that it feeds in the core. */
+ * a counter that is still a carry keeps all that it feeds out of the early stage. */
 #include "backend/native/costs.h"
 #include "backend/native/dependence.h"
 #include "backend/native/passes.h"
