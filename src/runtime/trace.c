@@ -106,10 +106,8 @@ sw_value swi_trace_lift(sw_value x) {
   return innermost && sw_kind_of(x) == SW_KIND_ARRAY ? traced(innermost, node_of(x)) : x;
 }
 
-/* What the binding's locator says, if a statement of `prim` needs a location and has none. */
-static const char *ask_location(swi_prim prim) {
-  bool asks =
-      swi_current.locate && !swi_current.location && swi_has_trait(prim, SWI_TRAIT_FALLIBLE);
+const char *swi_ask_location(void) {
+  bool asks = swi_current.locate && !swi_current.location;
   return asks ? swi_current.locate(swi_current.locate_data) : NULL;
 }
 
@@ -122,7 +120,8 @@ sw_status swi_trace_record(swi_prim prim, const swi_params *params, int n_in, co
     nodes[i] = node_of(in[i]);
     if (!nodes[i]) return swi_failure();
   }
-  const char *outer = swi_enter_location(ask_location(prim));
+  bool fallible = swi_has_trait(prim, SWI_TRAIT_FALLIBLE);
+  const char *outer = swi_enter_location(fallible ? swi_ask_location() : NULL);
   const swi_stmt *stmt = swi_graph_add_stmt(innermost->graph, prim, params, n_in, nodes);
   swi_leave_location(outer);
   swi_recorded recorded = {stmt, swi_current.call};

@@ -68,6 +68,9 @@ void swi_trace_release(swi_trace *trace);
  * flags; NULL selects all. */
 sw_value swi_abstract_tree(sw_value tree, const bool *selected);
 
+/* For a statement that may cause an error later: what the binding's locator finds, unless a
+ * location is in force already. Otherwise NULL. */
+const char *swi_ask_location(void);
 /* Records a statement in the innermost trace. The operands are arrays and typed traced values. */
 sw_status swi_trace_record(swi_prim prim, const swi_params *params, int n_in, const sw_value *in,
                            sw_value *out);

@@ -28,6 +28,7 @@ typedef struct {
    * its other rules. */
   sw_status (*batch)(const struct swi_batching *b, sw_value *out);
   bool follows_platform; /* `body` may bind other statements for another platform */
+  bool fallible;         /* as SWI_TRAIT_FALLIBLE: a user's rule may be lacking, or wrong */
 } swi_call_rules;
 
 typedef struct {

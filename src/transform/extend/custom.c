@@ -169,7 +169,7 @@ static sw_value custom_begin(swi_callee callee, sw_value args, sw_fn rule, sw_fn
 }
 
 sw_task sw_custom_gradient_begin(sw_value args, sw_fn rule, sw_fn forward) {
-  static const swi_call_rules rules = {.jvp = jvp_custom_gradient};
+  static const swi_call_rules rules = {.jvp = jvp_custom_gradient, .fallible = true};
   swi_callee callee = {"custom_gradient", &rules, SWI_NOTHING};
   return SWI_BEGIN("custom_gradient", custom_begin(callee, args, rule, forward));
 }
@@ -179,7 +179,7 @@ sw_value sw_custom_gradient(sw_value args, sw_fn f, sw_fn rule, sw_fn forward) {
 }
 
 sw_task sw_custom_tangent_begin(sw_value args, sw_fn rule) {
-  static const swi_call_rules rules = {.jvp = jvp_custom_tangent};
+  static const swi_call_rules rules = {.jvp = jvp_custom_tangent, .fallible = true};
   swi_callee callee = {"custom_tangent", &rules, SWI_NOTHING};
   return SWI_BEGIN("custom_tangent", custom_begin(callee, args, rule, (sw_fn){0}));
 }

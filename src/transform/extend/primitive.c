@@ -174,9 +174,10 @@ static sw_status check_types(const swi_list *types) {
 
 static sw_value primitive_apply(sw_value primitive, sw_value inputs, sw_value params,
                                 sw_value types) {
-  static const swi_call_rules plain = {.body = body_primitive, .follows_platform = true};
+  static const swi_call_rules plain = {
+      .body = body_primitive, .follows_platform = true, .fallible = true};
   static const swi_call_rules ruled = {
-      .body = body_primitive, .jvp = jvp_primitive, .follows_platform = true};
+      .body = body_primitive, .jvp = jvp_primitive, .follows_platform = true, .fallible = true};
   const definition *p = swi_object_of(primitive, SW_KIND_PRIMITIVE);
   const swi_list *operands = p ? swi_object_of(inputs, SW_KIND_LIST) : NULL;
   const swi_list *results = operands ? swi_object_of(types, SW_KIND_LIST) : NULL;
