@@ -22,7 +22,7 @@ typedef struct swi_program {
   const char *code; /* StableHLO or C; NULL if there is none */
 } swi_program;
 
-/* Takes a graph without opaque operations, and gives NULL on failure. Only `kernels` can stop at a
+/* Takes a graph without interim primitives, and gives NULL on failure. Only `kernels` can stop at a
  * check; the others get their graphs through transform/checks.h. */
 typedef swi_program *swi_backend_entry(swi_graph *graph, const swi_target *target);
 swi_backend_entry swi_kernels_compile, swi_pjrt_compile, swi_native_compile;

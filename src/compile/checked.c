@@ -1,8 +1,9 @@
 /* Running a program that gives a failure as its last output, and turning that into an error. */
+#include "compile/checked.h"
+
 #include "backend/pjrt/pjrt.h"
 #include "base/error.h"
 #include "ir/failure.h"
-#include "transform/checks.h"
 
 sw_status swi_read_failure(const swi_checks *checks, const double *failure) {
   int number = (int)failure[0];

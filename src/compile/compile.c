@@ -10,7 +10,7 @@
 #include "base/utf8.h"
 #include "runtime/task.h"
 #include "runtime/tree.h"
-#include "transform/checks.h"
+#include "compile/checked.h"
 #include "transform/decompose.h"
 
 static sw_status pool_device(swi_placement *pool, sw_device device) {

@@ -9,7 +9,7 @@ void swi_print_graph(swi_text *text, const swi_graph *graph, const sw_dtype *bar
 /* Graphviz source. */
 void swi_draw_graph(swi_text *text, const swi_graph *graph);
 
-/* A statement's primitive, or the name of its opaque operation. */
+/* A statement's primitive, or the name of what it calls. */
 const char *swi_stmt_name(const swi_stmt *stmt);
 /* The value of a parameter that is no graph, in R's syntax. */
 void swi_print_field(swi_text *text, const swi_field *field, const swi_params *params);

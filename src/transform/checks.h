@@ -14,7 +14,7 @@
 #ifndef SWI_TRANSFORM_CHECKS_H
 #define SWI_TRANSFORM_CHECKS_H
 
-#include "backend/backend.h"
+#include "ir/graph.h"
 
 /* The doubles in a failure. */
 enum { SWI_FAILURE_SIZE = 1 + SWI_MAX_CHECK_VALUES };
@@ -26,11 +26,5 @@ bool swi_has_checks(const swi_graph *graph);
 /* A new reference to `graph` rewritten as above, or to itself if it has no check. Appends to
  * `checks`, whose items the caller frees. NULL on failure. */
 swi_graph *swi_thread_checks(swi_graph *graph, swi_checks *checks);
-/* The error that a failure stands for, or SW_OK. */
-sw_status swi_read_failure(const swi_checks *checks, const double *failure);
-
-/* Compiles the rewritten graph, as a program that has the outputs of `graph` or else fails. */
-swi_program *swi_compile_checked(swi_backend_entry *compile, swi_graph *graph,
-                                 const swi_target *target);
 
 #endif

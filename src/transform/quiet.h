@@ -1,4 +1,9 @@
-/* Dropping prints and checks from a graph that is to be run a second time. */
+/* Dropping prints and checks from a graph that is to be run a second time, as when reverse mode
+ * computes a loop's states again:
+ *
+ *   check(i < n); print(x); y = x[i]      ==>      y = x[i]
+ *
+ * It assumes that the first run had them, on the same values. */
 #ifndef SWI_TRANSFORM_QUIET_H
 #define SWI_TRANSFORM_QUIET_H
 

@@ -361,7 +361,7 @@ static void only_live_slices_add_to_a_gradient(void **state) {
   }
 }
 
-/* Opaque statements */
+/* Calls */
 
 FUNCTION(pass_on) { return sw_get(x, "grad"); }
 FUNCTION(print_and_read) { return sw_print(read_at(x, NULL)); }

@@ -17,7 +17,7 @@ typedef struct {
   bool takes_views; /* if not, its inputs are made row-major first */
 } swi_kernel_info;
 
-/* NULL `run` for control flow and opaque operations. */
+/* NULL `run` for control flow and interim primitives. */
 swi_kernel_info swi_kernel_for(swi_prim prim);
 /* swi_kernel_run() with a given kernel. */
 sw_status swi_kernel_apply(swi_kernel_info kernel, const swi_kernel_args *args);

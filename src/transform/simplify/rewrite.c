@@ -1,4 +1,10 @@
-/* Local rewrites. Each keeps every value, infinities and NaN included. */
+/* Peephole rewrites, and the value numbering that finds common subexpressions. Each looks at one
+ * statement and at those that made its operands:
+ *
+ *   reshape(reshape(x))  ==>  reshape(x)          x * 1  ==>  x
+ *
+ * It assumes that the operands have been rewritten already. Each keeps every value, infinities and
+ * NaN included, so x * 0 stays as it is. */
 #include "transform/simplify/rewrite.h"
 
 #include <math.h>

@@ -1,5 +1,9 @@
 /* Choosing what the known part of a derivative saves for the linear part. In a loop each residual
- * is stacked over the steps, so the less the better. */
+ * is stacked over the steps, so the less the better: what is cheap is rematerialised, that is,
+ * computed again from what is saved anyway.
+ *
+ *   a = exp(x); b = a * 2; dy = scale(dx, a) + scale(dx, b)      saves `a` alone
+ */
 #include <string.h>
 
 #include "transform/part.h"
