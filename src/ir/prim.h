@@ -9,7 +9,6 @@ typedef enum {
 #include "ir/prims.def"
   SWI_PRIM_COUNT
 } swi_prim;
-#define SWI_OPAQUE SWI_CALL
 
 typedef enum {
   SWI_CLASS_ELEMENTWISE, /* operands and result of one shape */

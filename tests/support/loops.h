@@ -4,7 +4,7 @@
 
 #include "backend/native/passes.h"
 #include "support/check.h"
-#include "transform/checks.h"
+#include "compile/checked.h"
 
 /* A traced function on its way through the passes. */
 typedef struct {
