@@ -31,9 +31,10 @@ typedef struct {
   swi_key key;
   sw_value *inputs;
   sw_value few[16];
-} call;
+} invocation;
 
-static sw_status prepare(call *c, const jitted *j, sw_value argument, sw_ints donate, bool lookup) {
+static sw_status prepare(invocation *c, const jitted *j, sw_value argument, sw_ints donate,
+                         bool lookup) {
   int n_leaves = sw_tree_size(argument);
   if (n_leaves < 0) return swi_failure();
   c->inputs = n_leaves <= SWI_COUNT_OF(c->few) ? c->few : swi_new_values(n_leaves);
@@ -67,7 +68,7 @@ static sw_status prepare(call *c, const jitted *j, sw_value argument, sw_ints do
   return SW_OK;
 }
 
-static sw_value run(sw_value handle, const call *c) {
+static sw_value run(sw_value handle, const invocation *c) {
   const swi_executable *executable = swi_object_of(handle, SW_KIND_EXECUTABLE);
   if (!executable) return swi_poison();
   const swi_closed *closed = swi_closed_of(executable->closed);
@@ -91,7 +92,7 @@ typedef struct {
 static sw_value resume_miss(swi_task *task, sw_value graph) {
   miss_task *t = (miss_task *)task;
   /* Anew, since the function may have donated an argument. */
-  call c;
+  invocation c;
   SWI_NEED(prepare(&c, t->j, t->argument, t->donate, t->lookup));
   sw_compile_options options = {.donate = t->donate,
                                 .device = t->j->device,
@@ -121,7 +122,7 @@ static sw_value miss_begin(jitted *j, sw_value argument, sw_ints donate, bool lo
 
 /* The result on a hit, poison, or a zeroed handle on a miss. */
 static sw_value try_cache(jitted *j, sw_value argument, sw_ints donate, bool lookup) {
-  call c;
+  invocation c;
   SWI_NEED(prepare(&c, j, argument, donate, lookup));
   sw_value executable = swi_cache_find(&j->cache, &c.key);
   return !executable.id || lookup ? executable : run(executable, &c);

@@ -119,7 +119,7 @@ static sw_status eliminate(sw_value x, elimination *steps) {
   sw_value out[SWI_LU_RESULTS];
   SWI_TRY(swi_require_square(x));
   SWI_TRY(swi_bind(SWI_LU, NULL, 1, &x, out));
-  *steps = (elimination){{x, out[SWI_LU_PACKED], out[SWI_LU_PERMUTATION]}, out[SWI_LU_SWAPS]};
+  *steps = (elimination){{x, out[SWI_LU_FACTORS], out[SWI_LU_PERMUTATION]}, out[SWI_LU_SWAPS]};
   return SW_OK;
 }
 

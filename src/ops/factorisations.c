@@ -89,7 +89,7 @@ static sw_value callers_indices(sw_value indices) {
 static sw_value lu(sw_value x) {
   sw_value out[SWI_LU_RESULTS];
   SWI_NEED(swi_bind(SWI_LU, NULL, 1, &x, out));
-  const sw_value items[] = {swi_lu_lower(out[SWI_LU_PACKED]), swi_lu_upper(out[SWI_LU_PACKED]),
+  const sw_value items[] = {swi_lu_lower(out[SWI_LU_FACTORS]), swi_lu_upper(out[SWI_LU_FACTORS]),
                             callers_indices(out[SWI_LU_SWAPS]),
                             callers_indices(out[SWI_LU_PERMUTATION])};
   return sw_list(4, items, (const char *const[]){"L", "U", "pivots", "permutation"});

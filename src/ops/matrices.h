@@ -57,7 +57,7 @@ enum {
 sw_value swi_triangular_solve(sw_value a, sw_value b, unsigned options);
 
 /* The results of the lu primitive. */
-enum { SWI_LU_PACKED, SWI_LU_SWAPS, SWI_LU_PERMUTATION, SWI_LU_RESULTS };
+enum { SWI_LU_FACTORS, SWI_LU_SWAPS, SWI_LU_PERMUTATION, SWI_LU_RESULTS };
 
 /* L (m, k) and U (k, n) out of the one matrix in which the lu primitive gives both. */
 sw_value swi_lu_lower(sw_value factors);

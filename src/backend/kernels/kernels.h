@@ -15,7 +15,6 @@ typedef struct {
   swi_buffer **in;
   swi_buffer **out;
 } swi_kernel_args;
-typedef swi_kernel_args swi_call; /* for transform/simplify/ */
 
 /* Takes over one reference to each input, also on failure, and may write into a unique one. On
  * success each output is a new reference. Inputs and outputs may be views. */

@@ -122,8 +122,8 @@ static void lu_step(const void *context, swi_step at, sw_value *state) {
   const swi_type *type = context;
   int64_t m = type->shape[type->rank - 2], n = type->shape[type->rank - 1];
   sw_value rows = swi_line_numbers(SWI_ROW, m), columns = swi_line_numbers(SWI_COLUMN, n);
-  sw_value pivot = find_pivot(swi_line_at(state[SWI_LU_PACKED], SWI_COLUMN, at), rows, at, m);
-  sw_value is_pivot = sw_eq(rows, pivot), a = swap_rows(state[SWI_LU_PACKED], at, is_pivot);
+  sw_value pivot = find_pivot(swi_line_at(state[SWI_LU_FACTORS], SWI_COLUMN, at), rows, at, m);
+  sw_value is_pivot = sw_eq(rows, pivot), a = swap_rows(state[SWI_LU_FACTORS], at, is_pivot);
   state[SWI_LU_SWAPS] = swi_replace_line(state[SWI_LU_SWAPS], SWI_ROW, at, pivot);
   state[SWI_LU_PERMUTATION] = swap_rows(state[SWI_LU_PERMUTATION], at, is_pivot);
 
@@ -132,13 +132,13 @@ static void lu_step(const void *context, swi_step at, sw_value *state) {
       sw_div(swi_line_at(a, SWI_COLUMN, at), sw_ifelse(sw_eq(corner, 0), 1, corner));
   sw_value below =
       sw_ifelse(sw_eq(columns, at.index), multipliers, sw_sub(a, sw_mul(multipliers, row)));
-  state[SWI_LU_PACKED] =
+  state[SWI_LU_FACTORS] =
       sw_ifelse(sw_and(sw_gt(rows, at.index), sw_ge(columns, at.index)), below, a);
 }
 
 sw_status swi_decompose_lu(sw_value x, sw_value *out) {
   int64_t m = sw_size(x, SWI_ROW), n = sw_size(x, SWI_COLUMN), k = m < n ? m : n;
-  out[SWI_LU_PACKED] = x;
+  out[SWI_LU_FACTORS] = x;
   out[SWI_LU_SWAPS] = swi_zero_matrices(x, SW_I32, k, 1);
   out[SWI_LU_PERMUTATION] =
       sw_add(swi_zero_matrices(x, SW_I32, m, 1), swi_line_numbers(SWI_ROW, m));

@@ -40,7 +40,7 @@ static sw_status extreme_of(swi_prim prim, swi_buffer *elements, const swi_type 
   const swi_type *scalar = swi_scalar_type(type->dtype);
   swi_buffer *in = swi_buffer_retain(elements), *out = NULL;
   swi_params params = {.axes = {swi_ints(&all)}};
-  SWI_TRY(swi_kernel_run(&(swi_call){prim, &params, 1, 1, &type, &scalar, &in, &out}));
+  SWI_TRY(swi_kernel_run(&(swi_kernel_args){prim, &params, 1, 1, &type, &scalar, &in, &out}));
   *extreme = swi_scalar_load(type->dtype, out->data);
   swi_buffer_release(out);
   return SW_OK;

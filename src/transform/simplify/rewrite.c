@@ -158,8 +158,8 @@ static const swi_node *fold(swi_rewriter *r, const swi_stmt *stmt,
     while (i--) swi_buffer_release(in[i]);
     return NULL;
   }
-  swi_call call = {stmt->prim, stmt->params, stmt->n_in, 1, types, &result_type, in, &out};
-  if (swi_kernel_run(&call) != SW_OK) return NULL;
+  swi_kernel_args args = {stmt->prim, stmt->params, stmt->n_in, 1, types, &result_type, in, &out};
+  if (swi_kernel_run(&args) != SW_OK) return NULL;
   swi_scalar value = swi_scalar_load(result_type->dtype, out->data);
   swi_buffer_release(out);
   return swi_rewrite_literal(r, result_type->dtype, value);
