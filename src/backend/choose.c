@@ -1,4 +1,14 @@
-/* Picks a back end by the device, by whether generated C would pay, and by what is installed. */
+/* Choosing the back end for `auto`. Off the host it is XLA. On it, is the graph worth the wait
+ * for a C compiler? Generated C saves two things over kernels: the interpreter's cost per
+ * statement, which matters in long loops, and the memory traffic of temporaries, which fusion
+ * removes. Native's cost model estimates both.
+ *
+ *   tanh(x * 2), 100 elements       kernels: it is over before a compiler could start
+ *   tanh(x * 2), 10^6 elements      native: one pass over memory in place of two
+ *   a scan of 10^4 scalar steps     native: no dispatch per step
+ *   a product of large matrices     kernels: both would call the same routine
+ *
+ * It assumes a simplified graph, since dead statements would count. */
 #include "backend/choose.h"
 
 #include <stdio.h>

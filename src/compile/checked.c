@@ -1,5 +1,12 @@
-/* Running a program that gives a failure as its last output, and turning that into an error. */
+/* Run-time errors for back ends that cannot stop. transform/checks.h rewrites a graph to give
+ * its first failed check as one more output. This wraps the compiled program, so that callers
+ * see the original outputs or an error, as they do from `kernels`:
+ *
+ *   (y, failure = [0, ...])      ==>   y
+ *   (y, failure = [2, 7, ...])   ==>   the message of check number 2, with the value 7 */
 #include "compile/checked.h"
+
+#include <assert.h>
 
 #include "backend/pjrt/pjrt.h"
 #include "base/error.h"
@@ -7,6 +14,7 @@
 
 sw_status swi_read_failure(const swi_checks *checks, const double *failure) {
   int number = (int)failure[0];
+  assert(number >= 0 && number <= checks->count);
   if (!number) return SW_OK;
   const swi_stmt *check = checks->items[number - 1];
   sw_status status = swi_fail_check(check->params, failure + 1);

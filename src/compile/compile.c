@@ -1,6 +1,18 @@
-/* The compile step: from a traced graph to an executable, by way of a device and a back end. */
+/* The compiler's driver: from a traced graph to an executable. In order, it
+ *
+ *   chooses the device   the one asked for, else that of the arguments, constants and pins
+ *   simplifies           folds constants, and removes repeated and dead work
+ *   decomposes           inlines calls, and rewrites what the device has no routine for
+ *   chooses a back end   the one asked for, else as backend/choose.c decides
+ *   places constants     on the device, in arrays of the executable's own
+ *   aliases buffers      pairs each donated input with an output that may take its memory
+ *   generates code       a plan of kernels, C, or StableHLO for XLA
+ *
+ * If `auto` chose a back end that then cannot compile, the graph goes to `kernels`. The graph
+ * must have captured only arrays: a value of an enclosing trace has no data to run on. */
 #include "compile/compile.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 #include <swage/settings.h>
@@ -8,9 +20,9 @@
 #include "backend/choose.h"
 #include "backend/stablehlo/stablehlo.h"
 #include "base/utf8.h"
+#include "compile/checked.h"
 #include "runtime/task.h"
 #include "runtime/tree.h"
-#include "compile/checked.h"
 #include "transform/decompose.h"
 
 static sw_status pool_device(swi_placement *pool, sw_device device) {
@@ -87,6 +99,7 @@ static sw_value with_own_constants(sw_value graph, sw_device device) {
 }
 
 static swi_program *compile_for(sw_backend backend, swi_graph *graph, const swi_target *target) {
+  assert(backend != SW_AUTO);
   if (backend == SW_KERNELS) return swi_kernels_compile(graph, target);
   return swi_compile_checked(backend == SW_PJRT ? swi_pjrt_compile : swi_native_compile, graph,
                              target);

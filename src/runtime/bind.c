@@ -1,4 +1,12 @@
-/* Applying one primitive, or a whole graph: recording it in a trace, or running it now. */
+/* Binding: the one way by which a primitive is applied. Operations and the rules of passes all
+ * come here, so each is written once, and serves eager code and traces alike.
+ *
+ *   bind(mul, x, y)   inside a trace    ==>   records z = mul(x, y), and gives a traced z
+ *                     outside a trace   ==>   infers the type, runs the kernel, and gives an array
+ *
+ * What no kernel can run as it is, such as a loop or work on a GPU, is staged as a program of
+ * one statement. To bind each statement of a graph in turn inlines it, and a pass is that walk
+ * with its own rule in place of the binding. The operands must have been promoted and broadcast. */
 #include "runtime/bind.h"
 
 #include "backend/kernels/kernels.h"

@@ -1,4 +1,10 @@
-/* Binding branches and loops over flat lists of values. */
+/* Structured control flow. Each body is traced once, to a sub-graph, and closure conversion
+ * turns what it closed over into operands of the statement:
+ *
+ *   if (p) a * x else b   ==>   if(p, a, x, b) with {(a, x, b): mul(a, x)} and {(a, x, b): b}
+ *
+ * The graphs of one statement take the same captures in the same order, used or not, so that
+ * passes can treat them alike (ir/nesting.h). Inference checks that their other types agree. */
 #include "runtime/control.h"
 
 #include "runtime/bind.h"

@@ -1,4 +1,15 @@
-/* Tasks: the exchange of requests and answers with whoever calls the user's functions. */
+/* Tasks: inversion of control, so that the library never calls a binding's function, out of
+ * which an R error would jump through C frames. A task is a coroutine written as a series of
+ * continuations. It hands its caller a request, and goes on when it gets the answer:
+ *
+ *   task of `if`:   call function 0 on these traced values
+ *   caller:         it gave this
+ *   task:           call function 1
+ *   caller:         it gave this
+ *   task:           finished, with this result
+ *
+ * Between a request and its answer a trace may be open, so the answer must come from the same
+ * thread. */
 #include "runtime/task.h"
 
 #include <pthread.h>

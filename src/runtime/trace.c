@@ -1,6 +1,15 @@
-/* The stack of traces, and recording into the innermost. */
+/* Tracing: a function runs on traced values, which have a type and no data, and each primitive
+ * that it binds is appended to a graph in SSA form. The function's own loops and calls leave no
+ * mark.
+ *
+ *   f(x) = sum(x * w)   ==>   (x: f32[3], w: f32[3]) { a = mul(x, w); b = sum(a); return b }
+ *
+ * Traces nest, in a stack per thread, and only the innermost records. A value from outside it,
+ * like `w`, is captured: it becomes one more input (closure conversion), so a graph holds no
+ * data. A bare input gets its dtype only at the end, when all its uses are known. */
 #include "runtime/trace.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "runtime/promote.h"
@@ -113,6 +122,7 @@ const char *swi_ask_location(void) {
 
 sw_status swi_trace_record(swi_prim prim, const swi_params *params, int n_in, const sw_value *in,
                            sw_value *out) {
+  assert(innermost);
   const swi_node *few[8];
   const swi_node **nodes = n_in <= 8 ? few : swi_scratch((size_t)n_in, sizeof(swi_node *));
   if (!nodes) return swi_failure();
@@ -282,6 +292,7 @@ static sw_value finish(swi_trace *trace, sw_value result, sw_value hint) {
     return swi_poison();
   }
   SWI_NEED(settle_bare_inputs(trace));
+  assert(graph->n_captures == trace->captures.count);
   swi_closed trees = {.in_tree = trace->argument,
                       .out_tree = swi_abstract_tree(result, NULL),
                       .pinned = {trace->pinned[0], trace->pinned[1]}};

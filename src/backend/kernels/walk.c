@@ -1,8 +1,17 @@
-/* The `kernels` back end: running a plan, one kernel at a time, and the control flow within it.
+/* The `kernels` back end: an interpreter that runs a plan (plan.c) one kernel at a time, and
+ * recurses into branches and loops. It compiles and fuses nothing, so it starts at once, and the
+ * other back ends can be tested against it.
  *
- * References move rather than multiply. The last use of a node hands its reference to the kernel,
- * and a loop hands its carry to the body, so an array that nothing else needs is unique there and
- * is updated in place. Functions here take over the references in `in`, also on failure. */
+ * References move rather than multiply. The last use of a node hands its reference to the
+ * kernel, and a loop hands its carry to the body. So an array that nothing else needs has one
+ * reference when a kernel gets it, and is updated in place:
+ *
+ *   while (...) v = dynamic_update_slice(v, e, i)   ==>   v[i] = e, with at most one copy of v
+ *
+ * Functions here take over the references in `in`, also on failure. They assume that the
+ * workspace is as large as the plan's `needs`, so they allocate nothing but arrays. */
+#include <assert.h>
+
 #include "backend/backend.h"
 #include "backend/kernels/plan.h"
 #include "base/context.h"
@@ -258,6 +267,7 @@ static void close_workspace(workspace *w) {
 }
 
 sw_status swi_run_control(const swi_kernel_args *args) {
+  assert(swi_has_trait(args->prim, SWI_TRAIT_NESTS));
   swi_plans plans = {0};
   swi_step step = {.args = *args};
   swi_needs needs = {0};
