@@ -194,14 +194,26 @@ bool swi_graph_derive_input(swi_graph *graph, swi_node *node, const swi_node *so
   return true;
 }
 
-bool swi_graph_any(const swi_graph *graph, bool (*test)(const swi_stmt *, const void *context),
-                   const void *context) {
-  for (int i = 0; i < graph->stmts.count; i++) {
-    const swi_stmt *stmt = graph->stmts.items[i];
-    if (test(stmt, context)) return true;
-    swi_graph *inner[2];
-    for (int j = swi_subgraphs(stmt, inner); j--;)
-      if (swi_graph_any(inner[j], test, context)) return true;
+int swi_widest_statement(const swi_graph *graph) {
+  int widest = 1;
+  for (int s = 0; s < graph->stmts.count; s++) {
+    const swi_stmt *stmt = graph->stmts.items[s];
+    if (stmt->n_in > widest) widest = stmt->n_in;
+    if (stmt->n_out > widest) widest = stmt->n_out;
   }
+  return widest;
+}
+
+bool swi_stmt_any(const swi_stmt *stmt, swi_stmt_test test, const void *context) {
+  if (test(stmt, context)) return true;
+  swi_graph *inner[SWI_MAX_SUBGRAPHS];
+  for (int i = swi_subgraphs(stmt, inner); i--;)
+    if (swi_graph_any(inner[i], test, context)) return true;
+  return false;
+}
+
+bool swi_graph_any(const swi_graph *graph, swi_stmt_test test, const void *context) {
+  for (int i = 0; i < graph->stmts.count; i++)
+    if (swi_stmt_any(graph->stmts.items[i], test, context)) return true;
   return false;
 }

@@ -80,9 +80,12 @@ bool swi_graph_add_output(swi_graph *graph, const swi_node *node);
 static inline const swi_stmt *swi_made_by(const swi_node *node, swi_prim prim) {
   return node->kind == SWI_NODE_RESULT && node->stmt->prim == prim ? node->stmt : NULL;
 }
-/* Whether any statement, at any depth, satisfies `test`. */
-bool swi_graph_any(const swi_graph *graph, bool (*test)(const swi_stmt *, const void *context),
-                   const void *context);
+/* The most operands or results that a statement has, and at least 1. */
+int swi_widest_statement(const swi_graph *graph);
+/* Whether any statement, at any depth, satisfies `test`: of a graph, or one and those inside it. */
+typedef bool (*swi_stmt_test)(const swi_stmt *stmt, const void *context);
+bool swi_graph_any(const swi_graph *graph, swi_stmt_test test, const void *context);
+bool swi_stmt_any(const swi_stmt *stmt, swi_stmt_test test, const void *context);
 /* Checks that nodes are made before their use, and that every statement infers to its types. */
 sw_status swi_graph_verify(const swi_graph *graph);
 

@@ -58,20 +58,6 @@ FIELDS(call, NAMED("name", TEXT, call.name), NAMED("graph", GRAPH, call.graph),
 FIELDS(missing, NAMED("shape", INTS, missing.shape), NAMED("dtype", DTYPE, missing.dtype),
        NAMED("message", TEXT, missing.message));
 
-/* The names in the table's last column. */
-enum {
-  COSTLY = SWI_TRAIT_COSTLY,
-  VIEW = SWI_TRAIT_VIEW,
-  SELECTS = SWI_TRAIT_SELECTS,
-  UPDATES = SWI_TRAIT_UPDATES,
-  ROUTINE = SWI_TRAIT_ROUTINE,
-  MATRIX = SWI_TRAIT_MATRIX,
-  EFFECT = SWI_TRAIT_EFFECT,
-  NESTS = SWI_TRAIT_NESTS,
-  INTERIM = SWI_TRAIT_INTERIM,
-  FALLIBLE = SWI_TRAIT_FALLIBLE
-};
-
 const swi_prim_info swi_prims[SWI_PRIM_COUNT] = {
 #define PRIM(ID, name, cls, operands, dtypes, params, traits)                                      \
   [SWI_##ID] = {#name, SWI_CLASS_##cls, operands, SWI_##dtypes, params##_fields, traits},

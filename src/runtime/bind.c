@@ -140,10 +140,7 @@ sw_value swi_node_value(const sw_value *values, const swi_node *node) {
 
 static sw_status walk(const swi_graph *graph, const sw_value *in, sw_value *out, swi_visitor visit,
                       void *context) {
-  int widest = 0;
-  for (int i = 0; i < graph->stmts.count; i++)
-    if (widest < graph->stmts.items[i]->n_in + graph->stmts.items[i]->n_out)
-      widest = graph->stmts.items[i]->n_in + graph->stmts.items[i]->n_out;
+  int widest = 2 * swi_widest_statement(graph);
   sw_value *values = swi_new_values(graph->n_nodes), *operands = swi_new_values(widest);
   if (!values || !operands) return swi_failure();
 

@@ -10,52 +10,40 @@
 #include "runtime/bind.h"
 #include "runtime/tree.h"
 
-sw_status swi_bind_with_captures(swi_prim prim, swi_params params, int count,
-                                 const sw_value *leading, const swi_closed *closed, sw_value *out) {
-  int n_in = count + closed->graph->n_captures;
-  sw_value *in = swi_new_values(n_in);
-  if (!in) return swi_failure();
-  for (int i = 0; i < n_in; i++) in[i] = i < count ? leading[i] : closed->captures[i - count];
-  return swi_bind(prim, &params, n_in, in, out);
-}
-
-sw_status swi_bind_if(sw_value pred, sw_value on_true, sw_value on_false, sw_value *out) {
-  swi_closed *yes = swi_closed_of(on_true), *no = yes ? swi_closed_of(on_false) : NULL;
-  if (!no) return swi_failure();
-  SWI_TRY(swi_share_captures(yes, no));
-  swi_params params = {.branch = {yes->graph, no->graph, yes->graph->n_captures}};
-  return swi_bind_with_captures(SWI_IF, params, 1, &pred, yes, out);
-}
-
-sw_status swi_bind_while(const sw_value *init, sw_value cond, sw_value body, sw_value *out) {
-  swi_closed *test = swi_closed_of(cond), *step = test ? swi_closed_of(body) : NULL;
-  if (!step) return swi_failure();
-  SWI_TRY(swi_share_captures(test, step));
-  swi_params params = {.loop = {test->graph, step->graph, step->graph->n_captures}};
-  return swi_bind_with_captures(SWI_WHILE, params, swi_own_inputs(step->graph), init, step, out);
-}
-
-sw_status swi_bind_scan(swi_scan_form form, const sw_value *operands, sw_value body,
-                        sw_value *out) {
-  const swi_closed *step = swi_closed_of(body);
-  if (!step) return swi_failure();
-  swi_params params = {
-      .scan = {step->graph, form.steps, form.reverse, form.n_carry, step->graph->n_captures}};
-  return swi_bind_with_captures(SWI_SCAN, params, form.n_carry + form.n_xs, operands, step, out);
-}
-
-sw_status swi_bind_like(const swi_stmt *stmt, const sw_value *in, const sw_value *graphs,
-                        sw_value *out) {
-  swi_nesting nesting = swi_nesting_of(stmt);
+sw_status swi_bind_graphs(swi_prim prim, swi_params params, int count, const sw_value *leading,
+                          const sw_value *graphs, sw_value *out) {
+  swi_stmt form = {.prim = prim, .params = &params};
+  swi_nesting nesting = swi_nesting_of(&form);
   swi_closed *first = swi_closed_of(graphs[0]);
   swi_closed *last = first ? swi_closed_of(graphs[nesting.count - 1]) : NULL;
   if (!last) return swi_failure();
   if (last != first) SWI_TRY(swi_share_captures(first, last));
-  int count = stmt->n_in - nesting.n_captures;
   nesting.graphs[0] = first->graph;
   nesting.graphs[nesting.count - 1] = last->graph;
   nesting.n_captures = last->graph->n_captures;
-  return swi_bind_with_captures(stmt->prim, swi_renest(stmt, &nesting), count, in, last, out);
+  params = swi_renest(&form, &nesting);
+  int n_in = count + nesting.n_captures;
+  sw_value *in = swi_new_values(n_in);
+  for (int i = 0; in && i < n_in; i++) in[i] = i < count ? leading[i] : last->captures[i - count];
+  return in ? swi_bind(prim, &params, n_in, in, out) : swi_failure();
+}
+
+sw_status swi_bind_if(sw_value pred, sw_value on_true, sw_value on_false, sw_value *out) {
+  return swi_bind_graphs(SWI_IF, (swi_params){.branch = {0}}, 1, &pred,
+                         (sw_value[]){on_true, on_false}, out);
+}
+
+sw_status swi_bind_while(const sw_value *init, sw_value cond, sw_value body, sw_value *out) {
+  const swi_closed *test = swi_closed_of(cond);
+  if (!test) return swi_failure();
+  return swi_bind_graphs(SWI_WHILE, (swi_params){.loop = {0}}, swi_own_inputs(test->graph), init,
+                         (sw_value[]){cond, body}, out);
+}
+
+sw_status swi_bind_scan(swi_scan_form form, const sw_value *operands, sw_value body,
+                        sw_value *out) {
+  swi_params params = {.scan = {NULL, form.steps, form.reverse, form.n_carry, 0}};
+  return swi_bind_graphs(SWI_SCAN, params, form.n_carry + form.n_xs, operands, &body, out);
 }
 
 static sw_status leave(sw_scope scope, sw_status status, int n_out, sw_value *out) {

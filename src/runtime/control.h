@@ -36,12 +36,9 @@ sw_value swi_abstract_slice(sw_value stack);
 sw_status swi_bind_if(sw_value pred, sw_value on_true, sw_value on_false, sw_value *out);
 sw_status swi_bind_while(const sw_value *init, sw_value cond, sw_value body, sw_value *out);
 sw_status swi_bind_scan(swi_scan_form form, const sw_value *operands, sw_value body, sw_value *out);
-/* The same for any statement with sub-graphs: binds it on its operands `in`, with `graphs` in place
- * of its own, and their captures in place of its captures. */
-sw_status swi_bind_like(const swi_stmt *stmt, const sw_value *in, const sw_value *graphs,
-                        sw_value *out);
-/* Binds `prim` on `count` leading operands and the captures of `closed`. */
-sw_status swi_bind_with_captures(swi_prim prim, swi_params params, int count,
-                                 const sw_value *leading, const swi_closed *closed, sw_value *out);
+/* The same for any primitive with sub-graphs. It takes `count` leading operands, then the captures
+ * of `graphs`, which replace the graphs and captures that `params` has. */
+sw_status swi_bind_graphs(swi_prim prim, swi_params params, int count, const sw_value *leading,
+                          const sw_value *graphs, sw_value *out);
 
 #endif

@@ -49,7 +49,7 @@ sw_status swi_bind_call(swi_callee callee, sw_value graph, const sw_value *in, s
                     body->outputs.count};
   swi_params params = {.call = {callee.name, body, body->n_captures, &a->base}};
   const char *outer = swi_enter_location(callee.rules->fallible ? swi_ask_location() : NULL);
-  sw_status status = swi_bind_with_captures(SWI_CALL, params, a->n_in, in, closed, out);
+  sw_status status = swi_bind_graphs(SWI_CALL, params, a->n_in, in, &graph, out);
   swi_leave_location(outer);
   swi_attachment_release(&a->base);
   return status;

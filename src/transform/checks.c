@@ -32,14 +32,6 @@ static bool must_stop(const swi_stmt *stmt, const void *unused) {
   return stmt->prim == SWI_WHILE || stmt->prim == SWI_PRINT;
 }
 
-/* Whether the statement, or any inside it, satisfies `test`. */
-static bool has(const swi_stmt *stmt, bool (*test)(const swi_stmt *, const void *)) {
-  swi_graph *inner[2];
-  for (int i = swi_subgraphs(stmt, inner); i--;)
-    if (swi_graph_any(inner[i], test, NULL)) return true;
-  return test(stmt, NULL);
-}
-
 static sw_value all_is_well(sw_value failure) {
   return sw_eq(swi_remove_axis(swi_slice_axis(failure, 0, 0, 1), 0), 0);
 }
@@ -100,15 +92,11 @@ static void call(walk w, const swi_graph *graph, const sw_value *in, sw_value *o
 /* The same for a sub-graph, where `in` has the failure, then the inputs that are not captures. */
 static void call_inner(const nesting *n, const swi_graph *graph, const sw_value *in,
                        sw_value *out) {
-  int n_captures = swi_nesting_of(n->stmt).n_captures, own = graph->inputs.count - n_captures;
-  const sw_value *all =
-      SWI_JOIN(swi_view(in + 1, own), swi_view(n->in + n->stmt->n_in - n_captures, n_captures))
-          .items;
-  if (!all) {
+  const sw_value *all = swi_inner_inputs(n->stmt, in + 1, n->in);
+  if (all)
+    call((walk){n->outer->checks, in[0], true}, graph, all, out);
+  else
     swi_poison_all(1 + graph->outputs.count, out);
-    return;
-  }
-  call((walk){n->outer->checks, in[0], true}, graph, all, out);
 }
 
 static void print_it(void *context, const sw_value *in, sw_value *out) {
@@ -197,7 +185,8 @@ static sw_status rewrite(walk *w, const swi_stmt *stmt, const sw_value *in, sw_v
 
 static sw_status bind_stmt(const swi_stmt *stmt, const sw_value *in, sw_value *out, void *context) {
   walk *w = context;
-  if (!has(stmt, is_check) && !(w->may_have_failed && has(stmt, must_stop)))
+  if (!swi_stmt_any(stmt, is_check, NULL) &&
+      !(w->may_have_failed && swi_stmt_any(stmt, must_stop, NULL)))
     return swi_bind(stmt->prim, stmt->params, stmt->n_in, in, out);
   w->may_have_failed = true;
   return stmt->prim == SWI_CHECK ? bind_check(w, stmt, in) : rewrite(w, stmt, in, out);

@@ -3,16 +3,6 @@
 
 #include "runtime/control.h"
 
-int swi_widest_statement(const swi_graph *graph) {
-  int widest = 1;
-  for (int s = 0; s < graph->stmts.count; s++) {
-    const swi_stmt *stmt = graph->stmts.items[s];
-    if (stmt->n_in > widest) widest = stmt->n_in;
-    if (stmt->n_out > widest) widest = stmt->n_out;
-  }
-  return widest;
-}
-
 void swi_set_nodes(sw_value *values, int count, const swi_node *const *nodes,
                    const sw_value *from) {
   for (int i = 0; i < count; i++) values[nodes[i]->id] = from[i];
@@ -33,11 +23,19 @@ sw_status swi_bind_selected(const swi_graph *graph, const bool *selected, sw_val
   return SW_OK;
 }
 
-sw_status swi_call_on_carry(const swi_graph *graph, int n_carry, const sw_value *carry,
-                            const sw_value *operands, sw_value *out) {
-  swi_values in = SWI_JOIN(swi_view(carry, n_carry),
-                           swi_view(operands + n_carry, graph->inputs.count - n_carry));
-  return in.items ? swi_graph_call(graph, in.items, out) : swi_failure();
+const sw_value *swi_inner_inputs(const swi_stmt *stmt, const sw_value *own,
+                                 const sw_value *operands) {
+  swi_nesting nesting = swi_nesting_of(stmt);
+  swi_values captures = swi_view(operands, stmt->n_in);
+  int n_own = swi_next(&captures, stmt->n_in - nesting.n_captures).count - nesting.n_selectors;
+  return SWI_JOIN(swi_view(own, n_own), captures).items;
+}
+
+void swi_call_on_carry(const swi_graph *graph, int n_carry, const sw_value *carry,
+                       const sw_value *operands, sw_value *out) {
+  swi_values captures = swi_view(operands + n_carry, graph->inputs.count - n_carry);
+  const sw_value *in = SWI_JOIN(swi_view(carry, n_carry), captures).items;
+  if (!in || swi_graph_call(graph, in, out) != SW_OK) swi_poison_all(graph->outputs.count, out);
 }
 
 sw_status swi_part_init(swi_part *part, const swi_graph *graph, const sw_value *values,

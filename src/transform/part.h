@@ -7,17 +7,19 @@
 
 /* All that is allocated here is scratch memory, and NULL on failure. */
 
-/* The most operands or results that a statement has. */
-int swi_widest_statement(const swi_graph *graph);
-
 /* `values` has an entry per node, which is zeroed until the node has been bound. */
 void swi_set_nodes(sw_value *values, int count, const swi_node *const *nodes, const sw_value *from);
 /* Binds the statements that `selected` flags, in order, and enters their results. */
 sw_status swi_bind_selected(const swi_graph *graph, const bool *selected, sw_value *values);
 
-/* Binds a graph of a while loop on `carry`, and on the captures among the loop's `operands`. */
-sw_status swi_call_on_carry(const swi_graph *graph, int n_carry, const sw_value *carry,
-                            const sw_value *operands, sw_value *out);
+/* The inputs for a sub-graph of `stmt`: `own`, then the captures among the statement's `operands`.
+ */
+const sw_value *swi_inner_inputs(const swi_stmt *stmt, const sw_value *own,
+                                 const sw_value *operands);
+/* Binds a graph of a while loop on `carry`, and on the captures among the loop's `operands`. On
+ * failure all of `out` is poison. */
+void swi_call_on_carry(const swi_graph *graph, int n_carry, const sw_value *carry,
+                       const sw_value *operands, sw_value *out);
 
 /* A function from some nodes to others, which closes over the nodes that have a value. */
 typedef struct {

@@ -10,7 +10,8 @@
  * that `wanted` flags, or with NULL all. NULL on failure. */
 swi_graph *swi_simplify(const swi_graph *graph, const bool *wanted);
 
-/* Sets one flag per input: whether it feeds an effect or an output that `wanted` flags. */
-sw_status swi_needed_inputs(const swi_graph *graph, const bool *wanted, bool *needed);
+/* A new reference to the graph without its prints and checks, for a second run on the same values,
+ * as when reverse mode computes a loop's states again. NULL on failure. */
+swi_graph *swi_drop_effects(const swi_graph *graph);
 
 #endif

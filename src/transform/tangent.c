@@ -6,13 +6,18 @@
 #include "runtime/promote.h"
 #include "runtime/tree.h"
 
+static swi_facts *flow_from(const swi_graph *graph, const swi_facts *inputs, swi_facts of_effects) {
+  swi_analysis analysis = {.is_whole = swi_any_statement, .of_effects = of_effects};
+  swi_facts *nodes = inputs ? swi_new_facts(graph->n_nodes) : NULL;
+  return nodes && swi_flow_forward(&analysis, graph, inputs, nodes) ? nodes : NULL;
+}
+
 swi_facts *swi_find_linear(const swi_graph *graph, const swi_facts *tangents) {
-  return swi_flow_forward(&(swi_analysis){.is_whole = swi_any_statement}, graph, tangents);
+  return flow_from(graph, tangents, 0);
 }
 
 swi_variation *swi_find_variation(const swi_graph *graph, const swi_variation *inputs) {
-  static const swi_analysis variation = {.is_whole = swi_any_statement, .of_effects = SWI_VARYING};
-  return swi_flow_forward(&variation, graph, inputs);
+  return flow_from(graph, inputs, SWI_VARYING);
 }
 
 typedef struct {

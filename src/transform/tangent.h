@@ -2,8 +2,8 @@
 #ifndef SWI_TRANSFORM_TANGENT_H
 #define SWI_TRANSFORM_TANGENT_H
 
+#include "ir/dataflow.h"
 #include "runtime/bind.h"
-#include "transform/dataflow.h"
 
 static inline bool swi_is_zero(sw_value tangent) { return tangent.id == 0; }
 
@@ -27,6 +27,9 @@ static inline sw_value swi_instantiate(sw_value tangent, const swi_type *type) {
 /* Sets a tangent for each leaf of `like` that `wanted` flags, from a caller's tree `given`. There
  * sw_null(), or a name left out of a named list, leaves the tangents below it zeroed. */
 sw_status swi_read_tangents(sw_value given, sw_value like, const bool *wanted, sw_value *tangents);
+
+/* Zeroed scratch memory; NULL on failure. */
+static inline swi_facts *swi_new_facts(int count) { return swi_scratch((size_t)count, 1); }
 
 /* Per node, whether it is linear: made by a statement that reads a tangent, which are the inputs
  * that `tangents` flags. In scratch memory; NULL on failure. */

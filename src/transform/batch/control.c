@@ -1,11 +1,11 @@
 /* Batching branches and loops. Where slices may take different courses, all take every step, and a
  * mask says which of them it counts for; see swi_slices. */
 #include "runtime/control.h"
+#include "ir/dataflow.h"
 #include "ir/nesting.h"
 #include "runtime/tree.h"
 #include "transform/batch/rules.h"
-#include "transform/dataflow.h"
-#include "transform/values.h"
+#include "transform/part.h"
 
 typedef struct {
   const swi_batching *b;
@@ -20,8 +20,8 @@ static bool is_sort(const swi_stmt *stmt) { return stmt->prim == SWI_SORT; }
 /* Finds which results the mapped operands reach. Slices diverge if they reach what steers. */
 static sw_status plan(const swi_batching *b, course *c) {
   static const swi_analysis reach = {.control = true, .is_whole = is_sort};
-  const bool *mapped = swi_flow_through(&reach, b->stmt, b->mapped);
-  if (!mapped) return swi_failure();
+  bool *mapped = swi_new_flags(b->stmt->n_out + 1);
+  if (!mapped || !swi_flow_through(&reach, b->stmt, b->mapped, mapped)) return swi_failure();
   *c = (course){b, mapped, .diverges = mapped[b->stmt->n_out], .live = b->live};
   return SW_OK;
 }
@@ -31,9 +31,7 @@ static sw_status plan(const swi_batching *b, course *c) {
 static void call(const course *c, const swi_graph *graph, bool is_cond, const sw_value *in,
                  sw_value *out) {
   const swi_batching *b = c->b;
-  int n_captures = swi_nesting_of(b->stmt).n_captures;
-  swi_values captures = swi_view(b->in + b->stmt->n_in - n_captures, n_captures);
-  const sw_value *all = SWI_JOIN(swi_view(in, graph->inputs.count - n_captures), captures).items;
+  const sw_value *all = swi_inner_inputs(b->stmt, in, b->in);
   if (!all) {
     swi_poison_all(graph->outputs.count, out);
     return;

@@ -75,7 +75,8 @@ static sw_status bind_nested(const swi_stmt *stmt, const sw_value *in, sw_value 
     traced[i] = retrace(nesting.graphs[i], nesting.n_captures, captures, rules);
     SWI_TRY(sw_check(traced[i]));
   }
-  return swi_bind_like(stmt, in, traced, out);
+  return swi_bind_graphs(stmt->prim, *stmt->params, stmt->n_in - nesting.n_captures, in, traced,
+                         out);
 }
 
 static sw_status inline_call(const swi_stmt *stmt, const sw_value *in, sw_value *out,
@@ -99,9 +100,7 @@ static sw_status bind_decomposed(const swi_stmt *stmt, const sw_value *in, sw_va
   }
   if (must_replace(stmt, rules))
     return swi_decompose_factorisation(stmt->prim, stmt->params, in, out);
-  swi_graph *graphs[2];
-  for (int i = swi_subgraphs(stmt, graphs); i--;)
-    if (swi_graph_any(graphs[i], must_replace, rules)) return bind_nested(stmt, in, out, rules);
+  if (swi_stmt_any(stmt, must_replace, rules)) return bind_nested(stmt, in, out, rules);
   return swi_bind(stmt->prim, stmt->params, stmt->n_in, in, out);
 }
 

@@ -5,7 +5,7 @@
 #include "transform/batch/batch.h"
 #include "transform/derivatives/point.h"
 #include "transform/jvp/jvp.h"
-#include "transform/quiet.h"
+#include "transform/simplify.h"
 #include "transform/transpose/transpose.h"
 
 /* One side of the matrix: the floats among some nodes, whose elements follow one another. */

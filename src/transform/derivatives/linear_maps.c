@@ -1,7 +1,7 @@
 /* Pullbacks and pushforwards: a function's derivative at a point, as a function. */
 #include "transform/derivatives/point.h"
 #include "transform/jvp/jvp.h"
-#include "transform/quiet.h"
+#include "transform/simplify.h"
 #include "transform/split/split.h"
 #include "transform/transpose/transpose.h"
 

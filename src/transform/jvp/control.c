@@ -5,7 +5,7 @@
 #include "runtime/control.h"
 #include "transform/call.h"
 #include "transform/part.h"
-#include "transform/quiet.h"
+#include "transform/simplify.h"
 #include "transform/split/split.h"
 
 /* Sets the results, and the tangents of just those that move. */
@@ -17,10 +17,10 @@ static swi_facts stops_tangent(const swi_node *result) {
 }
 
 static sw_status find_activity(const swi_jvp *d, swi_control_jvp *c) {
-  bool *in = swi_new_flags(d->stmt->n_in);
+  bool *in = swi_new_flags(d->stmt->n_in), *out = swi_new_flags(d->stmt->n_out + 1);
   for (int i = 0; in && i < d->stmt->n_in; i++) in[i] = !swi_is_zero(d->d_in[i]);
-  bool *out = in ? swi_flow_through(&(swi_analysis){.blocks = stops_tangent}, d->stmt, in) : NULL;
-  if (!out) return swi_failure();
+  if (!in || !out || !swi_flow_through(&(swi_analysis){.blocks = stops_tangent}, d->stmt, in, out))
+    return swi_failure();
   for (int i = swi_nesting_of(d->stmt).n_carry; i--;) in[i] = out[i];
   *c = (swi_control_jvp){.d = d, .moving = {in, out}};
   return SW_OK;
@@ -146,8 +146,7 @@ typedef struct {
 
 static void joint_condition(void *context, const sw_value *in, sw_value *out) {
   const swi_jvp *d = ((const joint_while *)context)->d;
-  if (swi_call_on_carry(d->params->loop.cond, d->stmt->n_out, in, d->in, out) != SW_OK)
-    *out = swi_poison();
+  swi_call_on_carry(d->params->loop.cond, d->stmt->n_out, in, d->in, out);
 }
 
 static sw_status bind_joint_while(const swi_control_jvp *c, sw_value *out, sw_value *tangents) {

@@ -7,7 +7,7 @@
 #ifndef SWI_SIMPLIFY_LIVENESS_H
 #define SWI_SIMPLIFY_LIVENESS_H
 
-#include "transform/dataflow.h"
+#include "ir/dataflow.h"
 
 /* A flow whose one fact is "live". `wanted` flags outputs, or is NULL for all. NULL on failure. */
 swi_flow *swi_find_live(const swi_graph *graph, const bool *wanted);

@@ -12,6 +12,7 @@
 #include "runtime/tree.h"
 #include "transform/simplify/ranges.h"
 #include "transform/simplify/rewrite.h"
+#include "transform/values.h"
 
 /* A rewrite can leave dead code, whose removal can allow another. */
 enum { MAX_ROUNDS = 4 };
@@ -21,6 +22,7 @@ typedef struct {
   const bool *keep_input, *keep_output;
   const swi_scalar *const *known; /* per input of one element: its value, or NULL */
   const swi_range *ranges;        /* per input */
+  bool quiet;                     /* leave out the effects; only for a copy */
 } interface;
 
 typedef struct {
@@ -38,20 +40,14 @@ static const swi_node *translate(rebuild *b, const swi_node *node) {
   return swi_rewrite_literal(&b->rewriter, node->type->dtype, node->literal);
 }
 
-static int count_kept(const bool *keep, int from, int to) {
-  int count = 0;
-  for (int i = from; i < to; i++) count += keep[i];
-  return count;
-}
-
 /* Sets the parameters of a statement that keeps the flagged operands and results. Its new
  * sub-graphs go to `fresh`, to be released. */
 static bool prune_nested(rebuild *b, const swi_stmt *stmt, interface change, swi_params *params,
                          swi_graph **fresh) {
   swi_nesting nesting = swi_nesting_of(stmt);
   int first_capture = stmt->n_in - nesting.n_captures, skip = nesting.n_selectors;
-  nesting.n_captures = count_kept(change.keep_input, first_capture, stmt->n_in);
-  nesting.n_carry = count_kept(change.keep_output, 0, nesting.n_carry);
+  nesting.n_captures = swi_count_flags(nesting.n_captures, change.keep_input + first_capture);
+  nesting.n_carry = swi_count_flags(nesting.n_carry, change.keep_output);
   const swi_scalar **known = swi_arena_alloc(b->arena, (size_t)stmt->n_in, sizeof(swi_scalar *));
   if (!known) return false;
   for (int i = first_capture; i < stmt->n_in; i++) {
@@ -125,7 +121,22 @@ static bool add_decided(rebuild *b, const swi_stmt *stmt) {
   return b->nodes[stmt->out->id] != NULL;
 }
 
-static bool add_stmt(rebuild *b, const swi_stmt *stmt) {
+static const swi_stmt *add_copy(rebuild *b, const swi_stmt *stmt, const swi_node **in, bool quiet) {
+  swi_nesting nesting = swi_nesting_of(stmt);
+  bool complete = true;
+  for (int i = 0; quiet && i < nesting.count; i++) {
+    nesting.graphs[i] = swi_drop_effects(nesting.graphs[i]);
+    complete &= nesting.graphs[i] != NULL;
+  }
+  swi_params params = swi_renest(stmt, &nesting);
+  const swi_stmt *added =
+      complete ? swi_graph_add_stmt(b->rewriter.graph, stmt->prim, &params, stmt->n_in, in) : NULL;
+  for (int i = 0; quiet && i < nesting.count; i++) swi_graph_release(nesting.graphs[i]);
+  return added;
+}
+
+static bool add_stmt(rebuild *b, const swi_stmt *stmt, bool quiet) {
+  if (quiet && swi_has_trait(stmt->prim, SWI_TRAIT_EFFECT)) return true;
   if (b->liveness && is_decided(b, stmt)) return add_decided(b, stmt);
   if (b->liveness && (stmt->prim == SWI_SORT || swi_flow_inside(b->liveness, stmt)))
     return add_pruned(b, stmt);
@@ -140,9 +151,9 @@ static bool add_stmt(rebuild *b, const swi_stmt *stmt) {
     b->nodes[stmt->out->id] = swi_rewrite(&b->rewriter, stmt, in);
     return b->nodes[stmt->out->id] != NULL;
   }
-  const swi_stmt *added =
-      b->liveness ? swi_add_once(&b->rewriter, stmt->prim, stmt->params, stmt->n_in, in)
-                  : swi_graph_add_stmt(b->rewriter.graph, stmt->prim, stmt->params, stmt->n_in, in);
+  const swi_stmt *added = b->liveness
+                              ? swi_add_once(&b->rewriter, stmt->prim, stmt->params, stmt->n_in, in)
+                              : add_copy(b, stmt, in, quiet);
   for (int i = 0; added && i < stmt->n_out; i++) b->nodes[stmt->out[i].id] = &added->out[i];
   return added != NULL;
 }
@@ -174,7 +185,7 @@ static swi_graph *rebuilt(const swi_graph *graph, const swi_flow *liveness, inte
   bool ok = b.rewriter.graph && b.nodes && (stmts || !liveness) && add_inputs(&b, graph, change);
   for (int i = 0; ok && i < count; i++) {
     const char *outer = swi_enter_location(stmts[i]->location);
-    ok = add_stmt(&b, stmts[i]);
+    ok = add_stmt(&b, stmts[i], change.quiet);
     swi_leave_location(outer);
   }
   for (int i = 0; ok && i < graph->outputs.count; i++)
@@ -214,13 +225,9 @@ swi_graph *swi_simplify(const swi_graph *graph, const bool *wanted) {
   return run_rounds(graph, (interface){.keep_output = wanted});
 }
 
-sw_status swi_needed_inputs(const swi_graph *graph, const bool *wanted, bool *needed) {
-  swi_flow *liveness = swi_find_live(graph, wanted);
-  for (int i = 0; liveness && i < graph->inputs.count; i++)
-    needed[i] = swi_flow_at(liveness, graph->inputs.items[i]);
-  sw_status status = liveness ? SW_OK : swi_failure();
-  swi_flow_free(liveness);
-  return status;
+swi_graph *swi_drop_effects(const swi_graph *graph) {
+  if (!graph->effects) return swi_graph_retain((swi_graph *)graph);
+  return run_round(graph, (interface){.quiet = true}, false, &(bool){false});
 }
 
 /* Per input, the value of a constant with one element; NULL on failure. */

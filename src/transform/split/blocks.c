@@ -9,7 +9,7 @@
 #include "ir/nesting.h"
 #include "runtime/control.h"
 #include "transform/part.h"
-#include "transform/quiet.h"
+#include "transform/simplify.h"
 #include "transform/split/split.h"
 
 /* Below this, copies cost less than compiling the body three times. */
@@ -59,8 +59,7 @@ static void has_a_block_left(void *context, const sw_value *in, sw_value *out) {
 
 static void take_step(void *context, const sw_value *in, sw_value *out) {
   const blocks *b = context;
-  if (swi_call_on_carry(b->body, b->n_carry, in, b->operands, out) != SW_OK)
-    swi_poison_all(b->n_carry, out);
+  swi_call_on_carry(b->body, b->n_carry, in, b->operands, out);
 }
 
 static void take_block(void *context, const sw_value *in, sw_value *out) {

@@ -8,8 +8,8 @@
 #include "runtime/control.h"
 #include "transform/call.h"
 #include "transform/part.h"
-#include "transform/quiet.h"
 #include "transform/simplify.h"
+#include "transform/simplify/liveness.h"
 #include "transform/split/split.h"
 #include "transform/transpose/rules.h"
 #include "transform/transpose/totals.h"
@@ -74,8 +74,7 @@ static void take_step(void *context, const sw_value *in, sw_value *out) {
   const reversal *r = context;
   int n_carry = r->w->n_carry;
   out[n_carry] = sw_sub(in[n_carry], 1);
-  if (swi_call_on_carry(r->w->body, n_carry, in, r->operands, out) != SW_OK)
-    swi_poison_all(n_carry, out);
+  swi_call_on_carry(r->w->body, n_carry, in, r->operands, out);
 }
 
 /* Pushing checkpoints, until the top one is the state before the last step that remains. */
@@ -162,19 +161,20 @@ static void reverse_body(void *context, const sw_value *in, sw_value *out) {
 
 /* Flags the tangents that the results with a cotangent depend on, over any number of steps. */
 static bool *find_live(const while_tangent *w, const sw_value *ct_out) {
-  bool *wanted = swi_new_flags(w->joint->outputs.count);
-  bool *needed = swi_new_flags(w->joint->inputs.count);
-  if (!wanted || !needed) return NULL;
-  bool *wanted_carry = wanted + w->n_carry, *live = needed + w->body->inputs.count;
-  for (int i = 0; i < w->n_d_carry; i++) wanted_carry[i] = !swi_is_zero(ct_out[i]);
+  const swi_node *const *d_out = w->joint->outputs.items + w->n_carry;
+  bool *live = swi_new_flags(w->n_d_in), *none = swi_new_flags(w->joint->outputs.count);
+  swi_flow *flow = live && none ? swi_find_live(w->joint, none) : NULL;
+  if (!flow) return NULL;
+  for (int i = 0; i < w->n_d_carry; i++) swi_flow_add(flow, w->d_in[i], !swi_is_zero(ct_out[i]));
   for (bool grown = true; grown;) {
-    if (swi_needed_inputs(w->joint, wanted, needed) != SW_OK) return NULL;
     grown = false;
-    for (int i = 0; i < w->n_d_carry; i++) {
-      grown |= live[i] && !wanted_carry[i];
-      live[i] = wanted_carry[i] = live[i] || wanted_carry[i];
+    for (int i = 0; i < w->n_d_in; i++) {
+      if (live[i] || !swi_flow_at(flow, w->d_in[i])) continue;
+      grown = live[i] = true;
+      if (i < w->n_d_carry) swi_flow_add(flow, d_out[i], true);
     }
   }
+  swi_flow_free(flow);
   return live;
 }
 
@@ -225,16 +225,14 @@ static sw_status transpose_while(const swi_transposition *t, sw_value *sums) {
 
 static void counted_condition(void *context, const sw_value *in, sw_value *out) {
   const swi_jvp *d = context;
-  if (swi_call_on_carry(d->params->loop.cond, d->stmt->n_out, in, d->in, out) != SW_OK)
-    *out = swi_poison();
+  swi_call_on_carry(d->params->loop.cond, d->stmt->n_out, in, d->in, out);
 }
 
 static void counted_body(void *context, const sw_value *in, sw_value *out) {
   const swi_jvp *d = context;
   int n_carry = d->stmt->n_out;
   out[n_carry] = sw_add(in[n_carry], 1);
-  if (swi_call_on_carry(d->params->loop.body, n_carry, in, d->in, out) != SW_OK)
-    swi_poison_all(n_carry, out);
+  swi_call_on_carry(d->params->loop.body, n_carry, in, d->in, out);
 }
 
 sw_value swi_run_and_count(const swi_jvp *d, sw_value *out) {

@@ -9,6 +9,7 @@
  * statement that updates it, so that the update can be in place. */
 #include "backend/native/lower/fusion.h"
 
+#include "ir/dataflow.h"
 #include "ir/nesting.h"
 
 enum { NO_READER = 0, MANY_READERS = -1 };
@@ -27,10 +28,7 @@ static bool is_update(const swi_stmt *stmt, const void *context) {
 int swi_updated_operands(const swi_stmt *stmt) {
   if (is_update(stmt, NULL)) return 1;
   swi_nesting nesting = swi_nesting_of(stmt);
-  for (int i = 0; i < nesting.count; i++)
-    if (swi_graph_any(nesting.graphs[i], is_update, NULL))
-      return nesting.loops ? nesting.n_carry : stmt->n_in;
-  return 0;
+  return !swi_stmt_any(stmt, is_update, NULL) ? 0 : nesting.loops ? nesting.n_carry : stmt->n_in;
 }
 
 /* Whether an array is read after a statement that would like to overwrite it. */
@@ -71,15 +69,12 @@ static const swi_stmt **updates_last(swi_unit *unit, const swi_graph *graph) {
   return order;
 }
 
-static bool *find_varying(swi_unit *unit, const swi_graph *graph, int n_varying) {
-  bool *varies = SWI_UNIT_NEW(unit, bool, graph->n_nodes);
-  for (int i = 0; i < n_varying; i++) varies[graph->inputs.items[i]->id] = true;
-  for (int s = 0; s < graph->stmts.count; s++) {
-    const swi_stmt *stmt = graph->stmts.items[s];
-    bool any = false;
-    for (int i = 0; i < stmt->n_in; i++) any |= varies[stmt->in[i]->id];
-    for (int i = 0; i < stmt->n_out; i++) varies[stmt->out[i].id] = any;
-  }
+static swi_facts *find_varying(swi_unit *unit, const swi_graph *graph, int n_varying) {
+  swi_facts *inputs = SWI_UNIT_NEW(unit, swi_facts, graph->inputs.count);
+  swi_facts *varies = SWI_UNIT_NEW(unit, swi_facts, graph->n_nodes);
+  for (int i = 0; i < n_varying; i++) inputs[i] = true;
+  if (!swi_flow_forward(&(swi_analysis){.is_whole = swi_any_statement}, graph, inputs, varies))
+    swi_unit_abandon(unit);
   return varies;
 }
 
@@ -108,7 +103,7 @@ swi_fusion swi_plan_fusion(swi_unit *unit, const swi_graph *graph, int n_varying
   swi_fusion plan = {.order = reads_after_update(unit, graph) ? updates_last(unit, graph)
                                                               : graph->stmts.items,
                      .nodes = SWI_UNIT_NEW(unit, swi_node_plan, graph->n_nodes)};
-  const bool *varies = find_varying(unit, graph, n_varying);
+  const swi_facts *varies = find_varying(unit, graph, n_varying);
   /* Per node, a number for the one loop that would compute its elements. */
   int *reader = SWI_UNIT_NEW(unit, int, graph->n_nodes);
 

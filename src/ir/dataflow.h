@@ -8,8 +8,8 @@
  *
  * Activity, variation, dependence on tangents, the reach of a mapped axis, and liveness are all
  * instances. Each takes time linear in the size of the graph, however its loops nest. */
-#ifndef SWI_TRANSFORM_DATAFLOW_H
-#define SWI_TRANSFORM_DATAFLOW_H
+#ifndef SWI_IR_DATAFLOW_H
+#define SWI_IR_DATAFLOW_H
 
 #include "ir/graph.h"
 
@@ -30,18 +30,16 @@ typedef struct {
   swi_facts of_effects;
 } swi_analysis;
 
-/* Zeroed scratch memory; NULL on failure. */
-swi_facts *swi_new_facts(int count);
-
 /* An `is_whole` that enters nothing. */
 bool swi_any_statement(const swi_stmt *stmt);
 
-/* Going forward from the facts of each input: those of each node, by its id. In scratch memory;
- * NULL on failure. */
-swi_facts *swi_flow_forward(const swi_analysis *analysis, const swi_graph *graph,
-                            const swi_facts *inputs);
-/* The same for one fact and one statement: a flag per result, then one for what steers it. */
-bool *swi_flow_through(const swi_analysis *analysis, const swi_stmt *stmt, const bool *operands);
+/* Going forward from the facts of each input, sets those of each node, by its id. False on failure.
+ */
+bool swi_flow_forward(const swi_analysis *analysis, const swi_graph *graph, const swi_facts *inputs,
+                      swi_facts *nodes);
+/* The same for one fact and one statement. Sets a flag per result, then one for what steers it. */
+bool swi_flow_through(const swi_analysis *analysis, const swi_stmt *stmt, const bool *operands,
+                      bool *flags);
 
 /* The solution for one graph, in one of the places where it is used. */
 typedef struct swi_flow {

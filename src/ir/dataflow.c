@@ -1,12 +1,11 @@
 /* The dataflow engine. It draws one network for a graph and all graphs inside it, with a vertex per
  * node and an edge wherever data passes, and then spreads facts from a worklist. Iterating each
  * loop to its own fixed point would instead take time exponential in their depth. */
-#include "transform/dataflow.h"
+#include "ir/dataflow.h"
 
 #include <assert.h>
 
 #include "ir/nesting.h"
-#include "transform/part.h"
 
 typedef struct swi_vertex vertex;
 
@@ -36,8 +35,6 @@ typedef struct {
   const swi_stmt *stmt;
   swi_flow flows[SWI_MAX_SUBGRAPHS];
 } inside;
-
-swi_facts *swi_new_facts(int count) { return swi_scratch((size_t)count, sizeof(swi_facts)); }
 
 bool swi_any_statement(const swi_stmt *stmt) { return stmt != NULL; }
 
@@ -199,23 +196,22 @@ swi_flow *swi_flow_inside(const swi_flow *flow, const swi_stmt *stmt) {
   return found ? found->flows : NULL;
 }
 
-swi_facts *swi_flow_forward(const swi_analysis *analysis, const swi_graph *graph,
-                            const swi_facts *inputs) {
+bool swi_flow_forward(const swi_analysis *analysis, const swi_graph *graph, const swi_facts *inputs,
+                      swi_facts *nodes) {
   assert(!analysis->backward);
-  swi_facts *facts = inputs ? swi_new_facts(graph->n_nodes) : NULL;
-  swi_flow *flow = facts ? swi_flow_new(analysis, graph) : NULL;
-  if (!flow) return NULL;
+  swi_flow *flow = swi_flow_new(analysis, graph);
+  if (!flow) return false;
   for (int i = 0; i < graph->inputs.count; i++)
     swi_flow_add(flow, graph->inputs.items[i], inputs[i]);
-  for (int id = 0; id < graph->n_nodes; id++) facts[id] = flow->vertices[id].facts;
+  for (int id = 0; id < graph->n_nodes; id++) nodes[id] = flow->vertices[id].facts;
   swi_flow_free(flow);
-  return facts;
+  return true;
 }
 
-bool *swi_flow_through(const swi_analysis *analysis, const swi_stmt *stmt, const bool *operands) {
+bool swi_flow_through(const swi_analysis *analysis, const swi_stmt *stmt, const bool *operands,
+                      bool *flags) {
   assert(!analysis->backward);
-  bool *flags = swi_scratch((size_t)stmt->n_out + 1, sizeof *flags);
-  solver s = {.analysis = *analysis, .failed = !flags};
+  solver s = {.analysis = *analysis};
   vertex *sources = allocate(&s, stmt->n_in, sizeof *sources);
   junction j = {stmt, allocate(&s, stmt->n_in, sizeof(vertex *)), NULL, NULL};
   j.out = allocate(&s, stmt->n_out, sizeof *j.out);
@@ -228,5 +224,5 @@ bool *swi_flow_through(const swi_analysis *analysis, const swi_stmt *stmt, const
   for (int i = 0; !s.failed && i <= stmt->n_out; i++)
     flags[i] = (i < stmt->n_out ? &j.out[i] : j.hub)->facts;
   free_network(&s);
-  return s.failed ? NULL : flags;
+  return !s.failed;
 }
