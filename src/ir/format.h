@@ -21,6 +21,8 @@ void swi_format_array(swi_text *text, const swi_type *type, const void *data,
 /* What a back end calls for the print primitive, from any thread. `data` is row-major, on the host.
  */
 sw_status swi_print_array(const swi_type *type, const void *data, const swi_params *params);
+/* Hands any text to the same printer, and frees it. */
+sw_status swi_print_text(swi_text *text);
 
 /* The limits under which it prints. */
 void swi_set_print_options(const sw_format_options *options);

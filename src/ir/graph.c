@@ -30,7 +30,7 @@ void swi_graph_release(swi_graph *graph) {
   if (!graph || atomic_fetch_sub(&graph->references, 1) != 1) return;
   for (int i = 0; i < graph->stmts.count; i++) {
     const swi_stmt *stmt = graph->stmts.items[i];
-    swi_graph *inner[2];
+    swi_graph *inner[SWI_MAX_SUBGRAPHS];
     for (int j = swi_subgraphs(stmt, inner); j--;) swi_graph_release(inner[j]);
     if (stmt->prim == SWI_CALL) swi_attachment_release(stmt->params->call.attachment);
   }
@@ -123,7 +123,7 @@ static const swi_params *copy_params(swi_graph *graph, swi_prim prim, const swi_
 
 /* Makes a complete statement the graph's last, and takes hold of what its parameters refer to. */
 static const swi_stmt *append(swi_graph *graph, swi_stmt *stmt) {
-  swi_graph *inner[2];
+  swi_graph *inner[SWI_MAX_SUBGRAPHS];
   int n_inner = swi_subgraphs(stmt, inner);
   for (int i = 0; i < n_inner; i++)
     if (inner[i]->depth >= SWI_MAX_GRAPH_DEPTH) {

@@ -28,6 +28,10 @@ typedef struct {
 } swi_nesting;
 
 swi_nesting swi_nesting_of(const swi_stmt *stmt);
+/* The sub-graph that a branch runs if its test is `taken`. */
+static inline const swi_graph *swi_side_of(const swi_params *branch, bool taken) {
+  return taken ? branch->branch.on_true : branch->branch.on_false;
+}
 /* Stores just the sub-graphs, and returns their number. */
 int swi_subgraphs(const swi_stmt *stmt, swi_graph *found[SWI_MAX_SUBGRAPHS]);
 /* The parameters of `stmt` with the graphs, carry and captures of `nesting`. */

@@ -44,7 +44,11 @@ sw_status swi_print_array(const swi_type *type, const void *data, const swi_para
 
   swi_text text = {0};
   swi_format_array(&text, type, data, &style);
-  char *lines = swi_text_take(&text);
+  return swi_print_text(&text);
+}
+
+sw_status swi_print_text(swi_text *text) {
+  char *lines = swi_text_take(text);
   if (!lines) return swi_failure();
   swi_lock(SWI_LOCK_PRINTER);
   sw_status status = emit(lines);

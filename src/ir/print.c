@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/context.h"
-#include "ir/nesting.h"
 
 typedef struct {
   swi_text *text;
@@ -120,8 +119,7 @@ static void print_graph(printer *p, const swi_graph *graph, int n_constants, con
 
 static void print_params(printer *p, const frame *f, const swi_stmt *stmt) {
   const swi_field *fields = swi_prims[stmt->prim].fields;
-  swi_graph *graphs[2];
-  bool nested = swi_subgraphs(stmt, graphs) > 0;
+  bool nested = swi_has_trait(stmt->prim, SWI_TRAIT_NESTS);
   list l = {0};
   swi_puts(p->text, nested ? " [" : " ");
   for (const swi_field *field = fields; field->name; field++) {

@@ -40,7 +40,7 @@ static sw_status verify_stmt(const swi_graph *graph, const swi_node **made, cons
       return malformed("result %d of %s should be %s", i, name, swi_type_name(&results[i]).text);
     SWI_TRY(define(graph, made, node));
   }
-  swi_graph *inner[2];
+  swi_graph *inner[SWI_MAX_SUBGRAPHS];
   for (int i = swi_subgraphs(stmt, inner); i--;) SWI_TRY(swi_graph_verify(inner[i]));
   return SW_OK;
 }

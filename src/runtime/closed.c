@@ -99,13 +99,6 @@ sw_value *swi_closed_operands(const swi_closed *closed, const sw_value *in) {
   return all;
 }
 
-sw_status swi_closed_call(const swi_closed *closed, const sw_value *in, sw_value *out) {
-  const sw_value *operands = swi_closed_operands(closed, in);
-  if (operands) return swi_graph_call(closed->graph, operands, out);
-  swi_poison_all(closed->graph->outputs.count, out);
-  return swi_failure();
-}
-
 /* Makes `wanted` the graph's captures. They include all that it has. */
 static sw_status set_captures(swi_closed *closed, int count, const sw_value *wanted) {
   swi_graph *graph = closed->graph;
@@ -189,14 +182,14 @@ sw_graph sw_trace(sw_fn f, sw_value argument) {
 }
 
 typedef struct {
-  const swi_closed *closed;
+  const swi_graph *graph;
   const sw_value *in;
 } graph_call;
 
 static void call_closed(void *context, const sw_value *in, sw_value *out) {
   (void)in;
   const graph_call *call = context;
-  (void)swi_closed_call(call->closed, call->in, out);
+  (void)swi_graph_call(call->graph, call->in, out);
 }
 
 static sw_value call_graph(sw_value graph, sw_value inputs) {
@@ -211,8 +204,9 @@ static sw_value call_graph(sw_value graph, sw_value inputs) {
       in.items[i] = swi_convert(in.items[i], closed->graph->inputs.items[i]->type->dtype);
   int n_out = closed->graph->outputs.count;
   sw_value *out = swi_new_values(n_out);
-  if (!out) return swi_poison();
-  SWI_NEED(swi_stage(n_out, call_closed, &(graph_call){closed, in.items}, out));
+  graph_call call = {closed->graph, swi_closed_operands(closed, in.items)};
+  if (!out || !call.in) return swi_poison();
+  SWI_NEED(swi_stage(n_out, call_closed, &call, out));
   return swi_unflatten(closed->out_tree, out);
 }
 

@@ -52,11 +52,24 @@ static sw_status leave(sw_scope scope, sw_status status, int n_out, sw_value *ou
   return status;
 }
 
-sw_status swi_if(sw_value pred, int n_out, swi_body on_true, swi_body on_false, void *context,
-                 sw_value *out) {
+typedef struct {
+  swi_side bind;
+  void *context;
+  bool taken;
+} branch;
+
+static void bind_side(void *context, const sw_value *in, sw_value *out) {
+  (void)in;
+  const branch *b = context;
+  b->bind(b->context, b->taken, out);
+}
+
+sw_status swi_if(sw_value pred, int n_out, swi_side side, void *context, sw_value *out) {
   sw_scope scope = sw_open();
-  sw_value yes = swi_trace_flat(0, NULL, n_out, on_true, context);
-  sw_value no = swi_failed(yes) ? yes : swi_trace_flat(0, NULL, n_out, on_false, context);
+  sw_value yes = swi_trace_flat(0, NULL, n_out, bind_side, &(branch){side, context, true});
+  sw_value no = swi_failed(yes)
+                    ? yes
+                    : swi_trace_flat(0, NULL, n_out, bind_side, &(branch){side, context, false});
   return leave(scope, swi_bind_if(pred, yes, no, out), n_out, out);
 }
 

@@ -6,8 +6,9 @@
 #include "ir/nesting.h"
 #include "runtime/trace.h"
 
-sw_status swi_if(sw_value pred, int n_out, swi_body on_true, swi_body on_false, void *context,
-                 sw_value *out);
+/* Binds what a branch does if its test is `taken`. */
+typedef void (*swi_side)(void *context, bool taken, sw_value *out);
+sw_status swi_if(sw_value pred, int n_out, swi_side side, void *context, sw_value *out);
 /* Both bodies take the carry; `cond` gives one bool. */
 sw_status swi_while(int n_carry, const sw_value *init, swi_body cond, swi_body body, void *context,
                     sw_value *out);

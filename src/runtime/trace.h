@@ -110,8 +110,6 @@ sw_value swi_trace_argument(sw_value argument);
 sw_value swi_output_tree(const swi_closed *closed);
 /* The graph's own inputs `in`, then its captures, in scratch memory; NULL on failure. */
 sw_value *swi_closed_operands(const swi_closed *closed, const sw_value *in);
-/* Binds a sw_graph on its own inputs `in`, and its captures. */
-sw_status swi_closed_call(const swi_closed *closed, const sw_value *in, sw_value *out);
 
 /* Binds what `body` does. Outside a trace that is recorded first, then simplified and run as a
  * whole, so dead work is skipped and intermediates are freed. It needs the passes, so

@@ -99,27 +99,15 @@ static void call_inner(const nesting *n, const swi_graph *graph, const sw_value 
     swi_poison_all(1 + graph->outputs.count, out);
 }
 
-static void print_it(void *context, const sw_value *in, sw_value *out) {
-  (void)in;
+static void print_if(void *context, bool taken, sw_value *out) {
   const nesting *n = context;
-  *out = swi_bind(SWI_PRINT, n->stmt->params, 1, n->in, NULL) ? swi_poison() : n->outer->failure;
+  bool failed = taken && swi_bind(SWI_PRINT, n->stmt->params, 1, n->in, NULL) != SW_OK;
+  *out = failed ? swi_poison() : n->outer->failure;
 }
 
-static void skip_it(void *context, const sw_value *in, sw_value *out) {
-  (void)in;
-  *out = ((const nesting *)context)->outer->failure;
-}
-
-static void on_true(void *context, const sw_value *in, sw_value *out) {
-  (void)in;
+static void if_side(void *context, bool taken, sw_value *out) {
   const nesting *n = context;
-  call_inner(n, n->stmt->params->branch.on_true, &n->outer->failure, out);
-}
-
-static void on_false(void *context, const sw_value *in, sw_value *out) {
-  (void)in;
-  const nesting *n = context;
-  call_inner(n, n->stmt->params->branch.on_false, &n->outer->failure, out);
+  call_inner(n, swi_side_of(n->stmt->params, taken), &n->outer->failure, out);
 }
 
 static void scan_step(void *context, const sw_value *in, sw_value *out) {
@@ -160,8 +148,8 @@ static void while_step(void *context, const sw_value *in, sw_value *out) {
 static sw_status bind_nested(nesting *n, sw_value *operands, sw_value *results) {
   int count = 1 + n->stmt->n_out;
   switch (n->stmt->prim) {
-  case SWI_PRINT: return swi_if(all_is_well(operands[0]), count, print_it, skip_it, n, results);
-  case SWI_IF: return swi_if(n->in[0], count, on_true, on_false, n, results);
+  case SWI_PRINT: return swi_if(all_is_well(operands[0]), count, print_if, n, results);
+  case SWI_IF: return swi_if(n->in[0], count, if_side, n, results);
   case SWI_WHILE:
     if (carries_answer(n)) operands[count++] = ask(n, operands);
     return swi_while(count, operands, while_test, while_step, n, results);

@@ -84,18 +84,13 @@ void swi_bind_part(void *part, const sw_value *in, sw_value *out) {
   if (bind_part(part, in, out) != SW_OK) swi_poison_all(((swi_part *)part)->n_out, out);
 }
 
-static void true_branch(void *parts, const sw_value *in, sw_value *out) {
-  (void)in;
-  swi_part *part = parts;
+static void bind_either(void *parts, bool taken, sw_value *out) {
+  swi_part *part = (swi_part *)parts + !taken;
   swi_bind_part(part, part->operands, out);
 }
 
-static void false_branch(void *parts, const sw_value *in, sw_value *out) {
-  true_branch((swi_part *)parts + 1, in, out);
-}
-
 sw_status swi_branch_between(sw_value pred, swi_part parts[2], sw_value *out) {
-  return swi_if(pred, parts->n_out, true_branch, false_branch, parts, out);
+  return swi_if(pred, parts->n_out, bind_either, parts, out);
 }
 
 sw_status swi_scan_part(swi_part *step, int n_carry, const swi_params *like, sw_value *out) {

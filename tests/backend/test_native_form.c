@@ -137,27 +137,26 @@ static void every_piece_is_printed(void **state) {
 
 static void compile(swi_unit *empty, void *graph) { swi_compile_to_loops(empty, graph); }
 
-/* What compiling `f` on 300 doubles writes to stderr. */
+static char text[1 << 14];
+
+static void add_to_text(const char *more, void *unused) {
+  size_t used = strlen(text);
+  (void)snprintf(text + used, sizeof text - used, "%s", more);
+}
+
+/* What compiling `f` on 300 doubles prints. */
 static const char *printed(sw_callback f, const char *wanted) {
   lowered program;
   lower(&program, sw_closure(f, NULL), sw_ones(SW_INTS(300), SW_F64), false);
-  FILE *file = fopen(in_folder("stderr"), "w+");
-  assert_non_null(file);
-  int saved = dup(STDERR_FILENO);
+  *text = '\0';
   setenv("SWAGE_PRINT_LOOPS", wanted, 1);
-  dup2(fileno(file), STDERR_FILENO);
+  sw_set_printer(add_to_text, NULL);
   sw_status status = swi_unit_try(&unit, compile, program.threaded);
-  dup2(saved, STDERR_FILENO);
-  close(saved);
+  sw_set_printer(NULL, NULL);
   unsetenv("SWAGE_PRINT_LOOPS");
   close_unit(NULL);
   release_lowered(&program);
   assert_ok(status);
-
-  static char text[1 << 14];
-  assert_int_equal(fseek(file, 0, SEEK_SET), 0);
-  text[fread(text, 1, sizeof text - 1, file)] = '\0';
-  assert_int_equal(fclose(file), 0);
   return text;
 }
 

@@ -15,20 +15,14 @@ static test_case *control_case(swi_prim prim, sw_dtype dtype, const char *label)
 
 /* if (p) (a * b, a) else (a + b, b) */
 
-static void product_and_first(void *context, const sw_value *in, sw_value *out) {
+static void product_and_first_or_sum_and_second(void *context, bool taken, sw_value *out) {
   const sw_value *operands = context;
-  out[0] = mul(operands[1], operands[2]);
-  out[1] = operands[1];
-}
-
-static void sum_and_second(void *context, const sw_value *in, sw_value *out) {
-  const sw_value *operands = context;
-  out[0] = add(operands[1], operands[2]);
-  out[1] = operands[2];
+  out[0] = taken ? mul(operands[1], operands[2]) : add(operands[1], operands[2]);
+  out[1] = operands[taken ? 1 : 2];
 }
 
 static void apply_if(const test_case *c, const sw_value *in, sw_value *out) {
-  (void)swi_if(in[0], c->n_out, product_and_first, sum_and_second, (void *)in, out);
+  (void)swi_if(in[0], c->n_out, product_and_first_or_sum_and_second, (void *)in, out);
 }
 
 static test_case *branch(sw_dtype dtype, sw_ints shape, bool taken) {

@@ -169,25 +169,18 @@ static sw_value end_construct(scope *s, const construct *c, const sw_value *resu
   return results[0];
 }
 
-static void branch_body(const construct *c, uint64_t side, sw_value *out) {
+static void branch_body(void *context, bool taken, sw_value *out) {
+  const construct *c = context;
   scope s = c->inner;
-  s.random += side;
+  s.random += taken;
   for (int i = 0; i < 2; i++) out[i] = expression(&s, c->kinds[i], EXPRESSION_DEPTH - i);
-}
-
-static void on_true(void *context, const sw_value *in, sw_value *out) {
-  branch_body(context, 1, out);
-}
-
-static void on_false(void *context, const sw_value *in, sw_value *out) {
-  branch_body(context, 0, out);
 }
 
 static sw_value branch(scope *s, kind k) {
   sw_value results[2], pred = choose(s, 2) ? sw_gt(recall(s, A_SCALAR), 0.2718)
                                            : sw_eq(sw_and(recall(s, AN_INDEX), 1), 0);
   construct c = begin_construct(s, k);
-  (void)swi_if(pred, 2, on_true, on_false, &c, results);
+  (void)swi_if(pred, 2, branch_body, &c, results);
   return end_construct(s, &c, results);
 }
 

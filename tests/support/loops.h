@@ -3,8 +3,8 @@
 #define TESTS_SUPPORT_LOOPS_H
 
 #include "backend/native/passes.h"
-#include "support/check.h"
 #include "compile/checked.h"
+#include "support/check.h"
 
 /* A traced function on its way through the passes. */
 typedef struct {

@@ -1,11 +1,11 @@
 /* The order of the passes, and the printing and verifying between them. */
 #include "backend/native/passes.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "backend/native/emit/emit.h"
 #include "base/paths.h"
+#include "ir/format.h"
 
 const swi_pass swi_passes[] = {
     {"prune", swi_prune, false},
@@ -33,9 +33,10 @@ const swi_pass swi_passes[] = {
 
 static void print_after(swi_unit *unit, const char *name) {
   swi_text text = {0};
+  swi_printf(&text, "# after %s\n", name);
   swi_print_unit(unit, &text);
-  if (text.data) (void)fprintf(stderr, "# after %s\n%s\n", name, text.data);
-  swi_text_free(&text);
+  swi_puts(&text, "\n");
+  if (swi_print_text(&text) != SW_OK) swi_unit_abandon(unit);
 }
 
 /* Prints first, so that a form which fails can be seen. */

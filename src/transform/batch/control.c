@@ -9,9 +9,9 @@
 
 typedef struct {
   const swi_batching *b;
-  const bool *mapped; /* per result */
-  bool diverges;
-  sw_value live; /* in the sub-graph being bound */
+  const bool *mapped;   /* per result */
+  bool diverges, taken; /* the latter is the side being bound, of a branch that diverges */
+  sw_value live;        /* in the sub-graph being bound */
 } course;
 
 /* If one array of a sort is mapped, its rule maps them all. */
@@ -50,21 +50,16 @@ static course narrowed(course c, sw_value mask) {
 
 static sw_value any_slice(sw_value mask) { return swi_over_axes(SWI_MAX, mask, SW_INTS(0)); }
 
-static void call_true(void *context, const sw_value *in, sw_value *out) {
+static void call_side(void *context, bool taken, sw_value *out) {
   const course *c = context;
-  call(c, c->b->params->branch.on_true, false, in, out);
+  call(c, swi_side_of(c->b->params, taken), false, NULL, out);
 }
 
-static void call_false(void *context, const sw_value *in, sw_value *out) {
+static void call_if_any_live(void *context, bool any, sw_value *out) {
   const course *c = context;
-  call(c, c->b->params->branch.on_false, false, in, out);
-}
-
-static void give_zeros(void *context, const sw_value *in, sw_value *out) {
-  (void)in;
-  const swi_batching *b = ((const course *)context)->b;
-  for (int i = 0; i < b->stmt->n_out; i++)
-    out[i] = swi_insert_axis(swi_zeros(b->stmt->out[i].type), 0, b->size);
+  if (any) call_side(context, c->taken, out);
+  for (int i = 0; !any && i < c->b->stmt->n_out; i++)
+    out[i] = swi_insert_axis(swi_zeros(c->b->stmt->out[i].type), 0, c->b->size);
 }
 
 /* Loops, effects and products are all of this class. */
@@ -73,11 +68,13 @@ static bool needs_a_live_slice(const swi_stmt *stmt, const void *unused) {
   return swi_prims[stmt->prim].cls == SWI_CLASS_GENERAL;
 }
 
-/* Binds one side of a branch that diverges, for the live slices of `c`, which may be none. */
-static sw_status call_side(course c, const swi_graph *graph, swi_body side, sw_value *out) {
-  if (swi_graph_any(graph, needs_a_live_slice, NULL))
-    return swi_if(any_slice(c.live), c.b->stmt->n_out, side, give_zeros, &c, out);
-  side(&c, c.b->in, out);
+/* Binds one side of a branch that diverges, for the slices that take it, which may be none. */
+static sw_status diverge(course c, bool taken, sw_value *out) {
+  c = narrowed(c, taken ? c.b->in[0] : swi_unary(SWI_NOT, c.b->in[0]));
+  c.taken = taken;
+  if (swi_graph_any(swi_side_of(c.b->params, taken), needs_a_live_slice, NULL))
+    return swi_if(any_slice(c.live), c.b->stmt->n_out, call_if_any_live, &c, out);
+  call_side(&c, taken, out);
   return SW_OK;
 }
 
@@ -86,12 +83,11 @@ sw_status swi_batch_if(const swi_batching *b, sw_value *out) {
   SWI_TRY(plan(b, &c));
   int n_out = b->stmt->n_out;
   sw_value test = b->in[0];
-  if (!c.diverges) return swi_if(test, n_out, call_true, call_false, &c, out);
+  if (!c.diverges) return swi_if(test, n_out, call_side, &c, out);
   sw_value *other = swi_new_values(n_out);
   if (!other) return swi_failure();
-  SWI_TRY(call_side(narrowed(c, test), b->params->branch.on_true, call_true, out));
-  SWI_TRY(call_side(narrowed(c, swi_unary(SWI_NOT, test)), b->params->branch.on_false, call_false,
-                    other));
+  SWI_TRY(diverge(c, true, out));
+  SWI_TRY(diverge(c, false, other));
   for (int i = 0; i < n_out; i++) {
     out[i] = swi_choose_slices(test, out[i], other[i]);
     SWI_TRY(sw_check(out[i]));

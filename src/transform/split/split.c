@@ -35,28 +35,20 @@ sw_value swi_linearize(const swi_graph *graph, const sw_value *in, const bool *m
 
 /* if */
 
-/* Each branch gives the results, its residuals, and zeros for those of the other. */
+/* Each branch gives the results, then the true branch's residuals, then the false one's. The other
+ * branch's are zeros. */
 typedef struct {
   swi_part parts[2];
   swi_residuals residuals[2];
 } known_if;
 
-static void fill_with_zeros(const swi_residuals *residuals, sw_value *out) {
-  for (int i = 0; i < residuals->count; i++) out[i] = swi_zeros(residuals->nodes[i]->type);
-}
-
-static void known_true(void *context, const sw_value *in, sw_value *out) {
+static void bind_known(void *context, bool taken, sw_value *out) {
   known_if *k = context;
-  swi_bind_part(&k->parts[0], in, out);
-  fill_with_zeros(&k->residuals[1], out + k->parts[0].n_out);
-}
-
-static void known_false(void *context, const sw_value *in, sw_value *out) {
-  known_if *k = context;
-  swi_bind_part(&k->parts[1], in, out);
-  sw_value *saved = out + k->parts[1].n_out - k->residuals[1].count;
-  memmove(saved + k->residuals[0].count, saved, (size_t)k->residuals[1].count * sizeof *saved);
-  fill_with_zeros(&k->residuals[0], saved);
+  const swi_residuals *others = &k->residuals[taken];
+  int count = k->parts[!taken].n_out, own = k->residuals[!taken].count;
+  swi_bind_part(&k->parts[!taken], NULL, out);
+  for (int i = 0; i < others->count; i++) out[count + i] = swi_zeros(others->nodes[i]->type);
+  if (!taken) swi_rotate(out + count - own, own + others->count, own, sizeof *out);
 }
 
 sw_status swi_split_if(const swi_control_jvp *c, sw_value *out, sw_value *tangents) {
@@ -74,7 +66,7 @@ sw_status swi_split_if(const swi_control_jvp *c, sw_value *out, sw_value *tangen
   }
   swi_values results = swi_blank(n_results);
   if (!results.items) return swi_failure();
-  SWI_TRY(swi_if(c->d->x, n_results, known_true, known_false, &known, results.items));
+  SWI_TRY(swi_if(c->d->x, n_results, bind_known, &known, results.items));
   SWI_TRY(swi_store(out, swi_next(&results, n_out)));
 
   swi_part linear[2];

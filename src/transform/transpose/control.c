@@ -24,7 +24,9 @@ typedef struct {
   const sw_value *sums;
 } backward_if;
 
-static void backward_branch(const backward_if *b, const swi_graph *branch, sw_value *out) {
+static void backward_branch(void *context, bool taken, sw_value *out) {
+  const backward_if *b = context;
+  const swi_graph *branch = swi_side_of(b->t->params, taken);
   int count = branch->inputs.count;
   swi_values sums = SWI_JOIN(swi_view(b->sums, count));
   if (!sums.items ||
@@ -33,26 +35,13 @@ static void backward_branch(const backward_if *b, const swi_graph *branch, sw_va
     swi_poison_all(swi_count_flags(count, b->linear), out);
 }
 
-static void backward_true(void *context, const sw_value *in, sw_value *out) {
-  (void)in;
-  const backward_if *b = context;
-  backward_branch(b, b->t->params->branch.on_true, out);
-}
-
-static void backward_false(void *context, const sw_value *in, sw_value *out) {
-  (void)in;
-  const backward_if *b = context;
-  backward_branch(b, b->t->params->branch.on_false, out);
-}
-
 static sw_status transpose_if(const swi_transposition *t, sw_value *sums) {
   int n_in = t->stmt->n_in;
   const bool *linear = linear_operands(t);
   swi_values results = swi_blank(n_in);
   if (!linear || !results.items) return swi_failure();
   backward_if b = {t, linear + 1, sums + 1};
-  SWI_TRY(swi_if(t->in[0], swi_count_flags(n_in, linear), backward_true, backward_false, &b,
-                 results.items));
+  SWI_TRY(swi_if(t->in[0], swi_count_flags(n_in, linear), backward_branch, &b, results.items));
   swi_deal(&results, linear, swi_view(sums, n_in));
   return SW_OK;
 }

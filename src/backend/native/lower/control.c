@@ -74,8 +74,7 @@ static swi_lazy **copy_operands(swi_lowering *l, const swi_stmt *stmt, swi_lazy 
 }
 
 static bool is_large_or_nested(const swi_stmt *stmt, const void *lowering) {
-  swi_graph *inner[2];
-  bool found = swi_subgraphs(stmt, inner) > 0;
+  bool found = swi_has_trait(stmt->prim, SWI_TRAIT_NESTS);
   for (int i = 0; i < stmt->n_out; i++)
     found |= !swi_is_small(lowering, swi_shape_of(stmt->out[i].type));
   return found;
