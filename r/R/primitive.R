@@ -10,9 +10,9 @@
 #'   derivatives go through it.
 #' * `p[["reverse"]]` comes from `rule_reverse()`. Forward mode and higher orders are derived from
 #'   it.
-#' * `p[["tangent"]]` is the rule for forward mode: a function of `inputs`, `outputs`, `tangents` and
-#'   `params` that gives a list with the tangent of each output, and is linear in `tangents`. Without
-#'   a `"reverse"` rule, reverse mode is derived from it.
+#' * `p[["tangent"]]` is the rule for forward mode: a function of `inputs`, `outputs`, `tangents`
+#'   and `params` that gives a list with the tangent of each output, and is linear in `tangents`.
+#'   Without a `"reverse"` rule, reverse mode is derived from it.
 #'
 #' The rules of swage's own primitives, such as `prim_mul[["reverse"]]`, can be read and not set.
 #'
@@ -210,7 +210,8 @@ tangent_callback <- function(caller, rule, names) {
 #' Both evaluate `fn` on `args`, and have derivatives use `rule`. For `prim_custom_gradient()` that
 #' runs backwards, from the result to the arguments, and must be linear in `grad`. For
 #' `prim_custom_tangent()` it runs forwards, and must be linear in `tangents`. Either way, the other
-#' mode and higher orders are derived from it. A derivative in what `fn` closes over is that of `fn`.
+#' mode and higher orders are derived from it. A derivative in what `fn` closes over is that of
+#' `fn`.
 #'
 #' @param args A named list of arrays, R numbers or [trees] of them.
 #' @param fn A function that takes the items of `args` by name.

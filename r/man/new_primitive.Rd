@@ -75,9 +75,9 @@ it, \code{self} is the primitive's definition. Rules are set afterwards, by refe
 derivatives go through it.
 \item \code{p[["reverse"]]} comes from \code{rule_reverse()}. Forward mode and higher orders are derived from
 it.
-\item \code{p[["tangent"]]} is the rule for forward mode: a function of \code{inputs}, \code{outputs}, \code{tangents} and
-\code{params} that gives a list with the tangent of each output, and is linear in \code{tangents}. Without
-a \code{"reverse"} rule, reverse mode is derived from it.
+\item \code{p[["tangent"]]} is the rule for forward mode: a function of \code{inputs}, \code{outputs}, \code{tangents}
+and \code{params} that gives a list with the tangent of each output, and is linear in \code{tangents}.
+Without a \code{"reverse"} rule, reverse mode is derived from it.
 }
 
 The rules of swage's own primitives, such as \code{prim_mul[["reverse"]]}, can be read and not set.

@@ -29,7 +29,8 @@ The result of \code{fn}.
 Both evaluate \code{fn} on \code{args}, and have derivatives use \code{rule}. For \code{prim_custom_gradient()} that
 runs backwards, from the result to the arguments, and must be linear in \code{grad}. For
 \code{prim_custom_tangent()} it runs forwards, and must be linear in \code{tangents}. Either way, the other
-mode and higher orders are derived from it. A derivative in what \code{fn} closes over is that of \code{fn}.
+mode and higher orders are derived from it. A derivative in what \code{fn} closes over is that of
+\code{fn}.
 }
 \examples{
 damp_gradient <- function(x) {
