@@ -137,27 +137,27 @@ static void every_piece_is_printed(void **state) {
 
 static void compile(swi_unit *empty, void *graph) { swi_compile_to_loops(empty, graph); }
 
-static char text[1 << 14];
+static char printout[1 << 14];
 
-static void add_to_text(const char *more, void *unused) {
-  size_t used = strlen(text);
-  (void)snprintf(text + used, sizeof text - used, "%s", more);
+static void add_to_printout(const char *more, void *unused) {
+  size_t used = strlen(printout);
+  (void)snprintf(printout + used, sizeof printout - used, "%s", more);
 }
 
 /* What compiling `f` on 300 doubles prints. */
 static const char *printed(sw_callback f, const char *wanted) {
   lowered program;
   lower(&program, sw_closure(f, NULL), sw_ones(SW_INTS(300), SW_F64), false);
-  *text = '\0';
+  *printout = '\0';
   setenv("SWAGE_PRINT_LOOPS", wanted, 1);
-  sw_set_printer(add_to_text, NULL);
+  sw_set_printer(add_to_printout, NULL);
   sw_status status = swi_unit_try(&unit, compile, program.threaded);
   sw_set_printer(NULL, NULL);
   unsetenv("SWAGE_PRINT_LOOPS");
   close_unit(NULL);
   release_lowered(&program);
   assert_ok(status);
-  return text;
+  return printout;
 }
 
 static sw_value doubled(sw_value x, void *data) { return sw_mul(x, 2); }
