@@ -5,6 +5,7 @@
  * results join the pool of operands; if it fails a check there, it must do so compiled too. At the
  * end those calls are compiled as one program. The loops of `native` are always interpreted, which
  * checks their bounds and needs no compiler. */
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -203,6 +204,17 @@ static uint64_t lot_of(const uint8_t *bytes, size_t size) {
   return fuzz_random(&hash) % (sample ? sample : DEFAULT_SAMPLE);
 }
 
+/* XLA takes such a number for 0, as the manual says. A bitcast of a small integer makes one. */
+static bool has_subnormal(const program *p) {
+  for (const sw_value *x = p->pool; x < p->pool + p->n_pool; x++) {
+    const double *numbers = is_float(*x) ? elements(*x, SW_F64) : NULL;
+    double least = sw_dtype_of(*x) == SW_F32 ? FLT_MIN : DBL_MIN;
+    for (int64_t i = 0; numbers && i < sw_count(*x); i++)
+      if (numbers[i] != 0 && fabs(numbers[i]) < least) return true;
+  }
+  return false;
+}
+
 static bool run_calls(const uint8_t *bytes, size_t size) {
   if (size == 0) return false;
   (void)sw_use_convention(bytes[0] & 1 ? SW_R_CONVENTION : SW_C_CONVENTION);
@@ -217,7 +229,7 @@ static bool run_calls(const uint8_t *bytes, size_t size) {
   check_results(&p, "interpreted loops", interpreted(sw_closure(replay, &p), &p));
   if (lot_of(bytes, size) == 0) {
     run_on(&p, SW_NATIVE);
-    run_on(&p, SW_PJRT);
+    if (!has_subnormal(&p)) run_on(&p, SW_PJRT);
   }
   return true;
 }
