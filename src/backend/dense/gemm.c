@@ -188,7 +188,7 @@ void swi_gemm_serial(const swi_product *product, void *scratch) {
 /* Our loops match those of a tuned BLAS until its threads and its copies of both operands pay. */
 static bool suits_blas(const swi_product *product) {
   /* A BLAS with no f32 is the untuned one that R bundles, which wide vectors beat at any size. */
-  if (swi_fortran_dtype(SW_F32) != SW_F32 && swi_wide_isa()) return false;
+  if (swi_fortran_dtype(SW_F32) != SW_F32 && swi_best_isa() >= SWI_AVX2) return false;
   if (product->m > 1 && product->n > 1) return work_of(product) >= 1 << 18;
   /* Its routines for a vector are made for matrices that are long both ways. */
   return swi_smaller(product->m * product->n, product->k) > THIN;

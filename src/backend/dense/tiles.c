@@ -37,10 +37,10 @@
 #undef TARGET
 #undef VECTOR_BYTES
 
-#if SWI_HAS_WIDE
+#if SWI_HAS_AVX
 #include <immintrin.h>
 
-#define TARGET SWI_WIDE
+#define TARGET __attribute__((target(SWI_AVX2_FEATURES)))
 #define VECTOR_BYTES 32
 
 #define T float
@@ -67,7 +67,7 @@
 #define VECTOR_MULADD UNFUSED
 #include "backend/dense/tiles_template.h"
 
-#define BEST(tiles) (swi_wide_isa() ? &tiles##_wide : &(tiles))
+#define BEST(tiles) (swi_best_isa() >= SWI_AVX2 ? &tiles##_wide : &(tiles))
 #else
 #define BEST(tiles) (&(tiles))
 #endif

@@ -1,22 +1,37 @@
 /* Choosing the instruction set at run time.
  *
- * A hot loop is compiled twice, plainly and under SWI_WIDE, and swi_wide_isa() picks one. */
+ * A hot loop is compiled for the build's own target, and on x86-64 also for AVX2 and for AVX-512.
+ * swi_best_isa() picks one. On 64-bit Arm the build's own target has NEON. */
 #ifndef SWI_KERNELS_ISA_H
 #define SWI_KERNELS_ISA_H
 
 #include <stdbool.h>
 
+typedef enum { SWI_BASELINE, SWI_AVX2, SWI_AVX512 } swi_isa;
+
+/* The last that this processor runs, and that SWAGE_ISA allows: "baseline", "avx2" or "avx512". */
+swi_isa swi_best_isa(void);
+/* Whether the loops of that set fuse a multiply and an add. Generated code must do the same. */
+bool swi_isa_has_fma(void);
+
 #if defined(__x86_64__)
-#define SWI_HAS_WIDE 1
-#define SWI_WIDE __attribute__((target("avx2,fma,bmi,bmi2,popcnt")))
-static inline bool swi_wide_isa(void) {
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-         __builtin_cpu_supports("bmi2");
-}
+#define SWI_HAS_AVX 1
 #else
-#define SWI_HAS_WIDE 0
-#define SWI_WIDE
-static inline bool swi_wide_isa(void) { return false; }
+#define SWI_HAS_AVX 0
+#endif
+
+#define SWI_AVX2_FEATURES "avx2,fma,bmi,bmi2,popcnt"
+#define SWI_AVX512_FEATURES SWI_AVX2_FEATURES ",avx512f,avx512vl,avx512dq,avx512bw"
+
+/* These enclose functions that are compiled with one of those lists of features. */
+#define SWI_PRAGMA(...) _Pragma(#__VA_ARGS__)
+#if defined(__clang__)
+#define SWI_BEGIN_TARGET(features)                                                                 \
+  SWI_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
+#define SWI_END_TARGET SWI_PRAGMA(clang attribute pop)
+#else
+#define SWI_BEGIN_TARGET(features) SWI_PRAGMA(GCC push_options) SWI_PRAGMA(GCC target(features))
+#define SWI_END_TARGET SWI_PRAGMA(GCC pop_options)
 #endif
 
 /* For a body that takes on the instruction set and the constant arguments of its caller. */

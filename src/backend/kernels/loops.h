@@ -12,7 +12,7 @@ typedef struct {
   swi_loop *convert[SWI_DTYPE_END][SWI_DTYPE_END]; /* from, to */
 } swi_loop_table;
 
-/* Those for any processor, and those for SWI_WIDE. Neither has one for a bitcast. */
+/* Those for any processor, and those for AVX2. Neither has one for a bitcast. */
 extern const swi_loop_table swi_portable_loops, swi_wide_loops;
 
 /* The best that this processor can run. */

@@ -3,20 +3,12 @@
 
 #include "backend/kernels/isa.h"
 
-#if SWI_HAS_WIDE
+#if SWI_HAS_AVX
 #define TABLE swi_wide_loops
 #define VECTOR_BYTES 32
 #define SWI_FAST_FMA 1
 
-#if defined(__clang__)
-#pragma clang attribute push(SWI_WIDE, apply_to = function)
-#else
-#pragma GCC target("avx2,fma,bmi,bmi2,popcnt")
-#endif
-
+SWI_BEGIN_TARGET(SWI_AVX2_FEATURES)
 #include "backend/kernels/loops.inc"
-
-#if defined(__clang__)
-#pragma clang attribute pop
-#endif
+SWI_END_TARGET
 #endif

@@ -40,8 +40,7 @@ static double cost_per_term(const swi_instr *product) {
 double swi_cost(const swi_instr *instr) {
   if (!instr->body) return instr->kind == SWI_INSTR_OP ? op_cost(instr) : 1;
   if (instr->kind == SWI_INSTR_SORT) return ROUTINE_ELEMENT * swi_domain(instr);
-  if (instr->form == SWI_NEST_PRODUCT || instr->form == SWI_NEST_GEMM)
-    return cost_per_term(instr) * swi_domain(instr);
+  if (swi_is_product(instr)) return cost_per_term(instr) * swi_domain(instr);
   double cost = 0;
   SWI_EACH(inner, instr->body) {
     bool is_array = instr->kind == SWI_INSTR_KERNEL;
@@ -66,7 +65,7 @@ double swi_scalar_cost(const swi_stmt *stmt) {
 }
 
 int swi_friction(const swi_instr *nest, const swi_instr *axis) {
-  int total = nest->form == SWI_NEST_PRODUCT || axis->extent >= SWI_LANES ? 0 : 2;
+  int total = axis->extent >= SWI_LANES ? 0 : 2;
   SWI_EACH(access, nest->body) {
     int64_t stride = swi_stride(access->at, axis);
     if (access->kind == SWI_INSTR_LOAD) total += stride != 0 && stride != 1;

@@ -39,11 +39,10 @@ int64_t swi_most_scalars(const swi_graph *graph);
 
 enum {
   /* Vectors */
-  SWI_LANES = 8,         /* elements that fill a vector loop; the kernels take the rest singly */
-  SWI_SHORT_AXIS = 4,    /* up to here an axis is unrolled; below, it is never moved innermost */
-  SWI_LONG_AXIS = 12,    /* fills vectors so well that a longer one is no better */
-  SWI_SHORT_ROW = 32,    /* nests over shorter rows, as in max pooling, are slower fused */
-  SWI_PRODUCT_SUMS = 12, /* of 16 vector registers, which leaves some for the factors */
+  SWI_LANES = 8,      /* elements that fill a vector loop; the kernels take the rest singly */
+  SWI_SHORT_AXIS = 4, /* up to here an axis is unrolled; below, it is never moved innermost */
+  SWI_LONG_AXIS = 12, /* fills vectors so well that a longer one is no better */
+  SWI_SHORT_ROW = 32, /* nests over shorter rows, as in max pooling, are slower fused */
 
   /* Lowering */
   SWI_SMALL_ARRAY = 16,            /* up to 4 by 4, arrays are scalars, ... */

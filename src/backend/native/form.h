@@ -100,14 +100,14 @@ typedef enum {
   /* The axes may be nested in any order, but each one ascends. */
   SWI_NEST_PLAIN,
   /* The store combines its value with the element by `prim`: add, mul, pmax or pmin. Elements start
-   * at swi_identity(), unless the nest `resumes`. The terms, which lie along the axes that the
-   * address lacks, may be combined in any order. */
+   * at swi_identity(), unless the nest `resumes`. The terms lie along the axes that the address
+   * lacks. Passes may reorder them until settle.c has run, which states the order that then holds.
+   */
   SWI_NEST_REDUCE,
-  /* A reduction by add, over at most one axis, of the product of two loads. Each product may be
-   * fused with its addition. */
+  /* A reduction by add of the product of two loads, whose axes stay batch, row, column and inner.
+   * Its plan (product.h) computes it, on the thread that comes to it. */
   SWI_NEST_PRODUCT,
-  /* The same, large enough for BLAS. Its axes stay batch, row, column and inner. It has no limit,
-   * and does not resume. */
+  /* The same, large enough to use threads of its own. It has no limit, and does not resume. */
   SWI_NEST_GEMM,
   /* One costly primitive, from loads to the store, all contiguous along the last axis. */
   SWI_NEST_MAP
@@ -138,6 +138,8 @@ struct swi_instr {
   swi_instr *limited; /* the axis, if any, that ends at arg[0]: an i64 of at most its extent */
   swi_nest_form form;
   bool resumes; /* a reduction that starts from what its slab holds, not from the identity */
+  int lanes;    /* of a reduction, from settle.c */
+  int number;   /* of a kernel or product, in the unit's list of them */
   /* A loop whose steps may run in any order or at once, each with its own copy of the slabs that
    * are local to the loop. Its steps are fixed, and hold no kernel, gemm or parallel loop. */
   bool parallel;
@@ -162,6 +164,10 @@ typedef struct {
   bool outlined; /* no value is used in another function than its own; see swi_is_function() */
   bool planned;  /* slabs have their homes, and share memory where their lives allow */
   size_t shared_bytes, private_bytes;
+  /* From settle.c: what the services run, and the most steps of any parallel loop. */
+  const swi_stmt **kernels;
+  struct swi_product_plan *products;
+  int64_t most_chunks;
 
   bool sharing; /* whether equal instructions of a block are made once */
   swi_map made;
@@ -293,6 +299,9 @@ static inline bool swi_is_local(const swi_slab *slab, const swi_instr *loop) {
 }
 static inline bool swi_is_reduction(const swi_instr *nest) {
   return nest->form >= SWI_NEST_REDUCE && nest->form <= SWI_NEST_GEMM;
+}
+static inline bool swi_is_product(const swi_instr *nest) {
+  return nest->form == SWI_NEST_PRODUCT || nest->form == SWI_NEST_GEMM;
 }
 /* Whether it is worth a pass of its own over many elements: exp, log and their kin, Threefry. */
 bool swi_is_costly_primitive(swi_prim prim, sw_dtype dtype);

@@ -13,8 +13,8 @@ typedef struct swi_frame swi_frame;
  *   shared    the work memory, and `own` that of this thread
  *   fuel      the work left until the next poll, which refills it
  *   loops     the kernels' elementwise loops, by primitive and dtype
- *   kernel    runs the kernel of the program's statement number `index`
- *   gemm      takes m, n and k, then the row and column strides of a, then those of b
+ *   kernel    runs the unit's kernel of that number
+ *   multiply  runs its product of that number, as swi_run_product() does
  *   parallel  runs task(frame, chunk) for each chunk, with a frame per thread */
 #define SWI_FRAME_MEMBERS                                                                          \
   void *const *arrays;                                                                             \
@@ -22,9 +22,8 @@ typedef struct swi_frame swi_frame;
   int64_t fuel;                                                                                    \
   void (*const *loops)(int64_t count, void *out, const void *a, const void *b, const void *c);     \
   int (*poll)(swi_frame *);                                                                        \
-  int (*kernel)(swi_frame *, int index, void *const *arrays);                                      \
-  int (*gemm)(swi_frame *, int dtype, const int64_t *sizes, const void *a, const void *b,          \
-              void *c);                                                                            \
+  int (*kernel)(swi_frame *, int number, void *const *arrays);                                     \
+  int (*multiply)(swi_frame *, int number, int64_t limit, const void *a, const void *b, void *c);  \
   int (*parallel)(swi_frame *, int64_t chunks, int (*task)(swi_frame *, int64_t chunk));
 
 struct swi_frame {

@@ -26,6 +26,7 @@ const swi_pass swi_passes[] = {
     {"maps", swi_extract_maps, true},
     {"prune", swi_prune, false},
     {"bundle", swi_bundle_scalars, true},
+    {"settle", swi_settle, false},
     {"outline", swi_outline, false},
     {"memory", swi_plan_memory, false},
     {NULL, NULL, false},

@@ -28,6 +28,7 @@ void swi_order_axes(swi_unit *unit);
 void swi_merge_nest_axes(swi_unit *unit, swi_instr *nest);
 void swi_extract_maps(swi_unit *unit);
 void swi_bundle_scalars(swi_unit *unit);
+void swi_settle(swi_unit *unit);
 void swi_outline(swi_unit *unit);
 void swi_plan_memory(swi_unit *unit);
 

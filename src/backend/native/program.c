@@ -11,40 +11,21 @@
 
 typedef struct {
   const swi_graph *graph;
-  int *aliases;
   swi_text *source;
-  swi_kernel_stmts kernels;
-  swi_compiled compiled;
 } translation;
 
-static void note_chunks(swi_instr *instr, void *context) {
-  int64_t *most = context;
-  if (instr->parallel) *most = swi_larger(*most, instr->axes[0]->extent);
-}
-
-static void translate_unit(swi_unit *unit, void *context) {
-  translation *t = context;
+static void translate(swi_unit *unit, void *context) {
+  const translation *t = context;
   swi_compile_to_loops(unit, t->graph);
-  swi_emit_c(unit, t->source, &t->kernels);
+  swi_emit_c(unit, t->source);
   if (t->source->failed) swi_unit_abandon(unit);
-  t->compiled = (swi_compiled){.kernels = t->kernels.items,
-                               .shared_bytes = unit->shared_bytes,
-                               .private_bytes = unit->private_bytes,
-                               .most_chunks = 1};
-  SWI_EACH(instr, &unit->top) swi_visit(instr, note_chunks, &t->compiled.most_chunks);
-}
-
-static sw_status translate(translation *t, bool standalone) {
-  swi_unit unit = {.aliases = t->aliases, .standalone = standalone};
-  sw_status status = swi_unit_try(&unit, translate_unit, t);
-  swi_unit_free(&unit);
-  return status;
 }
 
 sw_status swi_native_standalone(const swi_graph *graph, swi_text *code, size_t *work_bytes) {
-  translation t = {.graph = graph, .source = code};
-  sw_status status = translate(&t, true);
-  *work_bytes = t.compiled.shared_bytes;
+  swi_unit unit = {.standalone = true};
+  sw_status status = swi_unit_try(&unit, translate, &(translation){graph, code});
+  *work_bytes = unit.shared_bytes;
+  swi_unit_free(&unit);
   return status;
 }
 
@@ -52,13 +33,14 @@ typedef struct {
   swi_program base;
   swi_graph *graph;
   swi_text source;
-  translation translated; /* its aliases name the outputs that start as an input */
+  swi_unit unit; /* its aliases name the outputs that start as an input */
   void *library;
+  swi_entry *entry;
 } program;
 
 static sw_status make_outputs(const program *p, swi_buffer **in, swi_buffer **out) {
   const swi_graph *graph = p->graph;
-  const int *aliases = p->translated.aliases;
+  const int *aliases = p->unit.aliases;
   for (int i = 0; aliases && i < graph->inputs.count; i++) {
     if (aliases[i] < 0) continue;
     size_t size = swi_byte_size(graph->inputs.items[i]->type);
@@ -86,7 +68,7 @@ static sw_status run_program(const swi_program *base, swi_buffer **in, swi_buffe
   sw_status status = arrays ? make_outputs(p, in, out) : swi_failure();
   if (status == SW_OK) {
     for (int i = 0; i < n_in + n_out; i++) arrays[i] = (i < n_in ? in[i] : out[i - n_in])->data;
-    status = swi_run_compiled(&p->translated.compiled, arrays);
+    status = swi_run_compiled(&p->unit, p->entry, arrays);
   }
   if (arrays != few) swi_free(arrays);
   for (int i = 0; i < n_in; i++) swi_buffer_release(in[i]);
@@ -97,29 +79,28 @@ static sw_status run_program(const swi_program *base, swi_buffer **in, swi_buffe
 static void destroy_program(swi_program *base) {
   program *p = (program *)base;
   if (p->library) swi_unload_compiled(p->library);
-  swi_free(p->translated.aliases);
-  swi_free(p->translated.kernels.items);
+  swi_free(p->unit.aliases);
+  swi_unit_free(&p->unit);
   swi_text_free(&p->source);
   swi_graph_release(p->graph);
   swi_free(p);
 }
 
 static sw_status build(program *p, const int *aliases) {
-  translation *t = &p->translated;
-  *t = (translation){.graph = p->graph, .source = &p->source};
+  swi_unit *t = &p->unit;
   size_t n_in = (size_t)p->graph->inputs.count;
   if (aliases && n_in > 0) {
     t->aliases = swi_calloc(n_in, sizeof *aliases);
     if (!t->aliases) return swi_failure();
     memcpy(t->aliases, aliases, n_in * sizeof *aliases);
   }
-  SWI_TRY(translate(t, false));
+  SWI_TRY(swi_unit_try(t, translate, &(translation){p->graph, &p->source}));
   p->base.code = p->source.data;
   p->library = swi_load_compiled(p->source.data);
   if (!p->library) return swi_failure();
   void *entry = dlsym(p->library, SWI_ENTRY_NAME);
   if (!entry) return swi_fail(SW_ERR_BACKEND, "the compiled code has no entry point");
-  memcpy(&t->compiled.entry, &entry, sizeof entry);
+  memcpy(&p->entry, &entry, sizeof entry);
   return SW_OK;
 }
 

@@ -5,10 +5,11 @@
 
 #include <swage/settings.h>
 
-#include "backend/dense/dense.h"
 #include "backend/kernels/loops.h"
 #include "backend/kernels/table.h"
 #include "backend/native/costs.h"
+#include "backend/native/product.h"
+#include "backend/strided.h"
 #include "base/context.h"
 #include "base/error.h"
 #include "base/parallel.h"
@@ -16,7 +17,7 @@
 enum { STACK_BYTES = 4096 }; /* work memory up to this size is not allocated */
 
 typedef struct {
-  const swi_compiled *compiled;
+  const swi_unit *unit;
   char *own; /* of worker 0; the others' follow */
   int workers;
   atomic_bool stopped; /* why is the calling thread's last error */
@@ -78,21 +79,15 @@ sw_status swi_run_kernel_on(const swi_stmt *stmt, void *const *arrays) {
 
 static int serve_kernel(swi_frame *frame, int index, void *const *arrays) {
   const context *c = (context *)frame;
-  return stop_unless_ok(c, swi_run_kernel_on(c->run->compiled->kernels[index], arrays));
+  return stop_unless_ok(c, swi_run_kernel_on(c->run->unit->kernels[index], arrays));
 }
 
-static int multiply(swi_frame *frame, int dtype, const int64_t *sizes, const void *a, const void *b,
+static int multiply(swi_frame *frame, int number, int64_t limit, const void *a, const void *b,
                     void *c) {
-  swi_product product = {.dtype = (sw_dtype)dtype,
-                         .m = sizes[0],
-                         .n = sizes[1],
-                         .k = sizes[2],
-                         .alpha = 1,
-                         .a = {a, sizes[3], sizes[4]},
-                         .b = {b, sizes[5], sizes[6]},
-                         .c = c,
-                         .c_stride = sizes[1]};
-  return stop_unless_ok((context *)frame, swi_gemm(&product)) || poll_cancel(frame);
+  const context *here = (context *)frame;
+  const swi_product_plan *plan = &here->run->unit->products[number];
+  sw_status status = swi_run_product(plan, limit, a, b, c);
+  return plan->threads && (stop_unless_ok(here, status) || poll_cancel(frame));
 }
 
 typedef struct {
@@ -104,7 +99,7 @@ static void run_chunk(void *data, int64_t chunk, int worker) {
   const job *j = data;
   context c = *j->caller;
   c.worker = worker;
-  c.frame.own = c.run->own + (size_t)worker * c.run->compiled->private_bytes;
+  c.frame.own = c.run->own + (size_t)worker * c.run->unit->private_bytes;
   if (!poll_cancel(&c.frame)) j->task(&c.frame, chunk);
 }
 
@@ -114,11 +109,11 @@ static int run_parallel(swi_frame *frame, int64_t chunks, int (*task)(swi_frame 
   return stop_unless_ok(c, SW_OK);
 }
 
-sw_status swi_run_compiled(const swi_compiled *compiled, void *const *arrays) {
-  int workers = (int)swi_smaller(compiled->most_chunks, sw_threads());
+sw_status swi_run_compiled(const swi_unit *unit, swi_entry *entry, void *const *arrays) {
+  int workers = (int)swi_smaller(unit->most_chunks, sw_threads());
   size_t bytes = 0;
-  if (__builtin_mul_overflow(compiled->private_bytes, (size_t)workers, &bytes) ||
-      __builtin_add_overflow(bytes, compiled->shared_bytes, &bytes)) {
+  if (__builtin_mul_overflow(unit->private_bytes, (size_t)workers, &bytes) ||
+      __builtin_add_overflow(bytes, unit->shared_bytes, &bytes)) {
     swi_out_of_memory(SIZE_MAX);
     return swi_failure();
   }
@@ -127,17 +122,17 @@ sw_status swi_run_compiled(const swi_compiled *compiled, void *const *arrays) {
   if (bytes > STACK_BYTES && !memory) return swi_failure();
   char *work = memory ? memory->data : on_stack;
 
-  run r = {.compiled = compiled, .own = work + compiled->shared_bytes, .workers = workers};
+  run r = {.unit = unit, .own = work + unit->shared_bytes, .workers = workers};
   context c = {.frame = {.arrays = arrays,
                          .shared = work,
                          .fuel = SWI_FUEL,
                          .loops = swi_loops()->of[0],
                          .poll = poll_cancel,
                          .kernel = serve_kernel,
-                         .gemm = multiply,
+                         .multiply = multiply,
                          .parallel = run_parallel},
                .run = &r};
-  bool stopped = compiled->entry(&c.frame) != 0;
+  bool stopped = entry(&c.frame) != 0;
   swi_buffer_release(memory);
   return stopped ? swi_failure() : SW_OK;
 }

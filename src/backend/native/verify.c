@@ -113,7 +113,8 @@ static void verify_product(const verifier *v, const swi_instr *nest) {
           nest->prim == SWI_ADD && summed <= 1 && term->kind == SWI_INSTR_OP &&
               term->prim == SWI_MUL && is_load(term->arg[0]) && is_load(term->arg[1]),
           "is no sum of products of two loads along one axis");
-  require(v, nest->form != SWI_NEST_GEMM || (nest->n_axes == 4 && !nest->limited && !nest->resumes),
+  require(v, nest->n_axes == 4, "lacks one of batch, row, column and inner");
+  require(v, nest->form != SWI_NEST_GEMM || (!nest->limited && !nest->resumes),
           "is no whole product of matrices");
 }
 

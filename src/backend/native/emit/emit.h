@@ -4,12 +4,9 @@
 
 #include "backend/native/form.h"
 
-typedef SWI_VEC(const swi_stmt *) swi_kernel_stmts;
-
 /* Appends to `source` a translation unit that defines the entry of frame.h, which is static if the
- * unit is standalone. Lists in `kernels` the statements whose kernels it runs. The unit must be
- * outlined and planned. A failure shows in source->failed. */
-void swi_emit_c(swi_unit *unit, swi_text *source, swi_kernel_stmts *kernels);
+ * unit is standalone. The unit must have had all passes. A failure shows in source->failed. */
+void swi_emit_c(swi_unit *unit, swi_text *source);
 
 /* Appends the loop form as text, at any point between passes. It surveys the unit. */
 void swi_print_unit(swi_unit *unit, swi_text *text);

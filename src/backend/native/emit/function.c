@@ -1,8 +1,9 @@
 /* Writes the functions of a program: the entry, those of outlining, and one per distinct nest.
  *
- *   nest i2 < 100 {            SWI_FUNCTION void swi_nest0(double *restrict p3, double *restrict
- * p4) { v3: f64 = p0[i2]           for (int64_t i1 = 0; i1 < 100; i1++) { ... } p1[i2] = v3 } } int
- * swi_run(swi_frame *f) { ... swi_nest0(p0, p1); ... }
+ *   nest i2 < 100 {        void swi_nest0(double *restrict p3, double *restrict p4) {
+ *     v3: f64 = p0[i2]       for (int64_t i1 = 0; i1 < 100; i1++) { ... }
+ *     p1[i2] = v3          }
+ *   }                      int swi_run(swi_frame *f) { ... swi_nest0(p0, p1); ... }
  *
  * A nest is a function so that its pointers can be `restrict`, and so that equal nests are compiled
  * once. Text is not in the unit's arena, so nothing may jump while there is some: that is why this
@@ -21,7 +22,6 @@ typedef struct {
 typedef struct {
   swi_unit *unit;
   swi_text code; /* the finished functions */
-  swi_kernel_stmts *kernels;
   swi_map nests;
   nest_function *nest_functions;
   int n_nests;
@@ -98,14 +98,13 @@ static bool has_text(const void *function, const void *context) {
 }
 
 /* The number of the function with this text, which is added if it is new. */
-static int intern_nest(emitter *e, const swi_text *text, bool is_product) {
+static int intern_nest(emitter *e, const swi_text *text) {
   e->code.failed |= text->failed;
   if (e->code.failed) return 0;
   uint64_t hash = swi_mix_bytes(0, text->data, text->length);
   nest_function *f = swi_map_find(&e->nests, hash, has_text, &(probe){&e->code, text});
   if (f) return f->number;
-  swi_printf(&e->code, "%s void swi_nest%d", is_product ? "SWI_PRODUCT" : "SWI_FUNCTION",
-             e->n_nests);
+  swi_printf(&e->code, "SWI_FUNCTION void swi_nest%d", e->n_nests);
   f = &e->nest_functions[e->n_nests];
   *f = (nest_function){e->code.length, text->length, e->n_nests++};
   append_text(&e->code, text);
@@ -119,11 +118,10 @@ static void write_nest_call(emitter *e, swi_instr *nest) {
   swi_visit(nest, clear_names, &e->names);
   swi_visit(nest, give_names, &(naming){.names = &e->names, .function = &function, .call = &call});
   swi_line_more(&function, ") {\n");
-  bool is_product = nest->form == SWI_NEST_PRODUCT && swi_write_product(&function, nest);
-  if (!is_product) swi_write_nest(&function, nest);
+  swi_write_nest(&function, nest);
   swi_line(&function, "}\n");
 
-  swi_line_start(&e->body, "swi_nest%d(", intern_nest(e, &function.text, is_product));
+  swi_line_start(&e->body, "swi_nest%d(", intern_nest(e, &function.text));
   append_text(&e->body.text, &call.text);
   swi_line_more(&e->body, ");\n");
   swi_text_free(&function.text);
@@ -147,16 +145,14 @@ static void write_map(swi_listing *w, const swi_instr *map) {
   swi_close_blocks(w, map->n_axes);
 }
 
-static void write_gemm(swi_listing *w, const swi_instr *nest) {
+static void write_product(swi_listing *w, const swi_instr *nest) {
   const swi_instr *c = nest->body->last, *a = c->arg[0]->arg[0], *b = c->arg[0]->arg[1];
-  const swi_instr *m = nest->axes[1], *n = nest->axes[2], *k = nest->axes[3];
+  swi_term room;
   swi_open_axis(w, nest, nest->axes[0]);
-  swi_line(w, "static const int64_t sizes[] = {%L, %L, %L, %L, %L, %L, %L};", m->extent, n->extent,
-           k->extent, swi_stride(a->at, m), swi_stride(a->at, k), swi_stride(b->at, k),
-           swi_stride(b->at, n));
-  swi_line(w, "int64_t %V = 0, %V = 0, %V = 0;", m, n, k);
-  swi_line(w, "if (f->gemm(f, %d, sizes, &%E, &%E, &%E)) return 1;", (int)c->dtype, a->slab, a->at,
-           b->slab, b->at, c->slab, c->at);
+  swi_line(w, "int64_t %V = 0, %V = 0, %V = 0;", nest->axes[1], nest->axes[2], nest->axes[3]);
+  swi_line(w, "if (f->multiply(f, %d, %A, &%E, &%E, &%E)) return 1;", nest->number,
+           nest->limited ? swi_axis_end(nest, nest->limited, &room) : swi_affine_constant(0),
+           a->slab, a->at, b->slab, b->at, c->slab, c->at);
   swi_line(w, "}");
 }
 
@@ -166,11 +162,10 @@ static void put_arrays(swi_listing *w, const swi_instr *routine) {
   }
 }
 
-static void write_kernel(emitter *e, const swi_instr *kernel) {
-  swi_line_start(&e->body, "if (f->kernel(f, %d, (void *[]){", e->kernels->count);
-  put_arrays(&e->body, kernel);
-  swi_line_more(&e->body, "})) return 1; /* %s */\n", swi_prims[kernel->stmt->prim].name);
-  e->code.failed |= !SWI_PUSH(e->kernels, kernel->stmt);
+static void write_kernel(swi_listing *w, const swi_instr *kernel) {
+  swi_line_start(w, "if (f->kernel(f, %d, (void *[]){", kernel->number);
+  put_arrays(w, kernel);
+  swi_line_more(w, "})) return 1; /* %s */\n", swi_prims[kernel->stmt->prim].name);
 }
 
 static void write_block(emitter *e, const swi_block *block);
@@ -204,8 +199,8 @@ static void write_instr(emitter *e, swi_instr *instr) {
   case SWI_INSTR_NEST:
     if (instr->form == SWI_NEST_MAP)
       write_map(w, instr);
-    else if (instr->form == SWI_NEST_GEMM)
-      write_gemm(w, instr);
+    else if (swi_is_product(instr))
+      write_product(w, instr);
     else
       write_nest_call(e, instr);
     break;
@@ -223,7 +218,7 @@ static void write_instr(emitter *e, swi_instr *instr) {
     write_block(e, instr->otherwise);
     swi_line(w, "}");
     break;
-  case SWI_INSTR_KERNEL: write_kernel(e, instr); break;
+  case SWI_INSTR_KERNEL: write_kernel(w, instr); break;
   case SWI_INSTR_SORT:
     swi_line_start(w, "swi_sort_rows(%L, %L, ", instr->axes[0]->extent, instr->axes[1]->extent);
     put_arrays(w, instr);
@@ -282,13 +277,12 @@ static void count_nest(swi_instr *instr, void *count) {
   *(int *)count += instr->kind == SWI_INSTR_NEST;
 }
 
-void swi_emit_c(swi_unit *unit, swi_text *source, swi_kernel_stmts *kernels) {
+void swi_emit_c(swi_unit *unit, swi_text *source) {
   assert(unit->outlined && unit->planned);
   int n_nests = 0;
   SWI_EACH(instr, &unit->top) swi_visit(instr, count_nest, &n_nests);
   emitter e = {
       .unit = unit,
-      .kernels = kernels,
       .nest_functions = SWI_UNIT_NEW(unit, nest_function, n_nests),
       .names = {SWI_UNIT_NEW(unit, int, unit->n_instrs), SWI_UNIT_NEW(unit, int, unit->n_slabs)},
       .declared_in = SWI_UNIT_NEW(unit, const swi_block *, unit->n_slabs)};

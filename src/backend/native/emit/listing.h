@@ -45,8 +45,6 @@ void swi_close_blocks(swi_listing *w, int count);
 
 /* The statements of a nest's function. */
 void swi_write_nest(swi_listing *w, const swi_instr *nest);
-/* Those of a product, in vector registers. False, with nothing written, if its layout has none. */
-bool swi_write_product(swi_listing *w, const swi_instr *nest);
 /* All that must come before `code`, which holds the functions. */
 void swi_write_prelude(swi_text *source, const char *code, bool standalone);
 

@@ -1,5 +1,4 @@
 /* Writes nests as plain loops that a compiler vectorises. */
-#include "backend/native/costs.h"
 #include "backend/native/dependence.h"
 #include "backend/native/emit/listing.h"
 
@@ -15,7 +14,7 @@ static void write_points(swi_listing *w, const swi_instr *nest) {
 static void write_total(swi_listing *w, const swi_instr *nest, int first, const char *combine,
                         const swi_instr *identity) {
   const swi_instr *store = nest->body->last, *inner = nest->axes[nest->n_axes - 1];
-  int lanes = swi_sum_lanes(store->dtype, inner), n_outer = nest->n_axes - 1 - first;
+  int lanes = nest->lanes, n_outer = nest->n_axes - 1 - first;
   swi_term room;
   swi_affine end = swi_axis_end(nest, inner, &room);
 
@@ -61,7 +60,7 @@ static void write_reduction(swi_listing *w, const swi_instr *nest) {
   int n_outer = nest->n_axes, n_kept = 0;
   while (n_outer > 0 && swi_stride(store->at, nest->axes[n_outer - 1]) == 0) n_outer--;
   for (int i = 0; i < n_outer; i++) n_kept += swi_stride(store->at, nest->axes[i]) != 0;
-  bool stored_once = n_kept == n_outer && !nest->resumes;
+  bool stored_once = n_kept == n_outer && n_outer < nest->n_axes && !nest->resumes;
 
   if (!stored_once && !nest->resumes) {
     for (int i = 0; i < n_outer; i++)

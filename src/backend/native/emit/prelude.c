@@ -48,21 +48,6 @@ static const struct {
                  "#define SWI_FMA_f32(a, b, c) (a * b + c)\n"
                  "#define SWI_FMA_f64(a, b, c) (a * b + c)\n"
                  "#endif\n\n"},
-    /* No builtin fuses a multiply and an add on vectors, so products alone allow contraction. */
-    {"SWI_CONTRACT", "#ifdef __clang__\n"
-                     "#define SWI_PRODUCT SWI_FUNCTION\n"
-                     "#define SWI_CONTRACT _Pragma(\"STDC FP_CONTRACT ON\")\n"
-                     "#else\n"
-                     "#define SWI_PRODUCT SWI_FUNCTION \\\n"
-                     "  __attribute__((optimize(\"fp-contract=fast\", \"no-tree-vectorize\")))\n"
-                     "#define SWI_CONTRACT\n"
-                     "#endif\n"
-                     "#define SWI_VECTOR(T, n) __attribute__((vector_size(n * sizeof(T)), "
-                     "aligned(sizeof(T))))\n"
-                     "typedef float swi_f32x1, swi_f32x2 SWI_VECTOR(float, 2),\n"
-                     "    swi_f32x4 SWI_VECTOR(float, 4), swi_f32x8 SWI_VECTOR(float, 8);\n"
-                     "typedef double swi_f64x1, swi_f64x2 SWI_VECTOR(double, 2),\n"
-                     "    swi_f64x4 SWI_VECTOR(double, 4);\n\n"},
     /* Stores for each row the positions that put its keys in order, stably. */
     {"swi_sort_rows",
      "static void swi_sort_rows(int64_t rows, int64_t n, const uint64_t *keys, int64_t *order,\n"

@@ -90,11 +90,11 @@ static void block_transposition(swi_unit *unit, swi_instr *nest) {
 
 static void order_axes(swi_instr *nest, void *context) {
   swi_unit *unit = context;
-  if (nest->kind == SWI_INSTR_NEST && nest->form != SWI_NEST_GEMM) {
+  if (nest->kind == SWI_INSTR_NEST && !swi_is_product(nest)) {
     for (int i = nest->n_axes - 1; i >= 0; i--)
       if (nest->axes[i]->extent == 1 && nest->axes[i] != nest->limited) remove_axis(unit, nest, i);
     sort_axes(nest);
-    if (nest->form != SWI_NEST_PRODUCT) swi_merge_nest_axes(unit, nest);
+    swi_merge_nest_axes(unit, nest);
     choose_innermost(nest);
     if (nest->n_axes >= 2) block_transposition(unit, nest);
   }

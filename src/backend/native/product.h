@@ -1,0 +1,22 @@
+/* Products of matrices, which generated code and the interpreter both leave to the library. The
+ * same code then computes them for both, so they agree to the bit. */
+#ifndef SWI_NATIVE_PRODUCT_H
+#define SWI_NATIVE_PRODUCT_H
+
+#include "backend/dense/dense.h"
+#include "backend/native/form.h"
+
+/* All that is known of a product before it runs. */
+typedef struct swi_product_plan {
+  swi_product product; /* without its addresses */
+  int limited;         /* which of the nest's axes is, or 0 */
+  bool threads;
+} swi_product_plan;
+
+void swi_plan_product(swi_unit *unit, const swi_instr *nest, swi_product_plan *plan);
+/* Computes one matrix of the batch, given the first elements of the two loads and of the store.
+ * `limit` is the end of the nest's limited axis, if that is not the batch. Only a gemm can fail. */
+sw_status swi_run_product(const swi_product_plan *plan, int64_t limit, const void *a, const void *b,
+                          void *c);
+
+#endif
