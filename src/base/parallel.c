@@ -1,89 +1,76 @@
 /* The pool of CPU threads.
  *
- * The caller publishes a job with a number of open seats, and starts on it at once. A thread that
- * wakes in time takes a seat and helps. When no chunk is left the caller closes the seats and waits
- * only for those who sat down, so a thread that is slow to wake delays nobody. */
+ * The caller divides the chunks into one share for each worker, opens the gate and starts on its
+ * own share at once. A helper that comes in time passes the gate and starts on its share, which
+ * tends to be the data that its cache still holds from the loop before. Whoever runs out takes
+ * chunks from the others (work stealing). When none is left the caller closes the gate and waits
+ * only for those inside, so a helper that is late or absent delays nobody.
+ *
+ * Between jobs a helper spins for a moment and then sleeps. It also rests while other programs need
+ * the cores; see congestion.h. */
 #include "base/parallel.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
+#include <time.h>
 
 #include <swage/settings.h>
 
+#include "base/congestion.h"
 #include "base/context.h"
-#include "base/error.h"
 
 enum {
-  MAX_THREADS = 1024,
   STACK_BYTES = 8 << 20,
-  SPIN_NS = 100000 /* the gap between two parallel loops of one program */
+  LINE = 128,       /* bytes that cores pass between them as one: two cache lines on x86-64 */
+  IDLE_NS = 250000, /* the gap between two parallel loops of one program */
+  WAIT_NS = 100000, /* what it costs the caller to sleep and be woken */
+  YIELD_NS = 5000,  /* of spinning, after which a helper offers its core to others */
+  WAKE_NS = 250000, /* that even an idle core may take to wake */
+  FAN_OUT = 4,      /* helpers that each worker wakes, since that is a system call for each */
+  SECOND_NS = 1000000000
 };
 
+/* Two atomic words hold a number of workers above another count. */
+enum { WORKER = 1 << 16 };
+static int workers_in(uint64_t word) { return (int)(word / WORKER % WORKER); }
+static int count_in(uint64_t word) { return (int)(word % WORKER); }
+
+typedef struct {
+  _Alignas(LINE) _Atomic int64_t next; /* chunk of its share */
+  int64_t end;
+
+  _Alignas(LINE) atomic_bool asleep;
+  _Atomic int64_t rests_until;
+  int64_t woken_at; /* under `lock` */
+  pthread_mutex_t lock;
+  pthread_cond_t alarm;
+  pthread_t thread;
+} worker;
+
 static struct {
-  atomic_bool busy; /* held by the caller whose job this is; guards the plain members below */
+  _Alignas(LINE) atomic_bool busy; /* held by the caller whose job this is */
+  uint64_t jobs;
+
+  /* What helpers watch between jobs. */
+  _Alignas(LINE) _Atomic uint64_t notice; /* the job's number, above its workers */
   void (*work)(void *context, int64_t chunk, int worker);
   void *context;
-  int64_t chunks;
-  int n_threads;
-  pthread_t threads[MAX_THREADS];
+  atomic_bool stopping;
 
-  _Atomic int64_t next_chunk;
-  atomic_int seats, finished;
-  atomic_int sleepers;
-  atomic_bool caller_sleeps, stopping;
-  pthread_mutex_t lock;
-  pthread_cond_t job_posted, seat_left;
+  _Alignas(LINE) _Atomic uint64_t gate; /* the job's workers or 0, above the helpers inside */
+
+  _Alignas(LINE) atomic_int started; /* workers, of which the first is the caller */
+  swi_backoff backoff;               /* under the first worker's lock */
+  worker workers[SWI_MAX_THREADS];
 } pool;
 
-static atomic_int thread_count; /* 0 until it is first needed */
+static worker *const caller = &pool.workers[0];
 
-/* The cores' worth of time that a container allows, or 0 for no limit. */
-static long container_quota(void) {
-  FILE *file = fopen("/sys/fs/cgroup/cpu.max", "r");
-  if (!file) return 0;
-  char line[64], *rest = line;
-  long quota = fgets(line, sizeof line, file) ? strtol(line, &rest, 10) : 0;
-  fclose(file);
-  long period = quota > 0 ? strtol(rest, NULL, 10) : 0;
-  return period > 0 ? (quota - 1) / period + 1 : 0;
-}
+static int number_of(const worker *w) { return (int)(w - pool.workers); }
 
-static long usable_cores(void) {
-  long cores = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef CPU_COUNT
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
-#endif
-  long quota = container_quota();
-  return quota > 0 && quota < cores ? quota : cores;
-}
-
-static int starting_count(void) {
-  const char *text = getenv("SWAGE_NUM_THREADS");
-  char *rest = NULL;
-  long count = text ? strtol(text, &rest, 10) : 0;
-  if (count < 1 || *rest) count = usable_cores();
-  return count < 1 ? 1 : count > MAX_THREADS ? MAX_THREADS : (int)count;
-}
-
-int sw_threads(void) {
-  int count = atomic_load_explicit(&thread_count, memory_order_relaxed);
-  if (count > 0) return count;
-  atomic_compare_exchange_strong(&thread_count, &count, starting_count());
-  return atomic_load(&thread_count);
-}
-
-sw_status sw_set_threads(int count) {
-  if (count < 1 || count > MAX_THREADS)
-    return swi_refuse("the number of threads must be from 1 to %d, not %d", MAX_THREADS, count);
-  atomic_store(&thread_count, count);
-  return SW_OK;
-}
+/* Waiting */
 
 static void relax(void) {
 #if defined(__x86_64__) || defined(__i386__)
@@ -93,66 +80,184 @@ static void relax(void) {
 #endif
 }
 
-static void run_chunks(int worker) {
-  for (int64_t chunk; (chunk = atomic_fetch_add(&pool.next_chunk, 1)) < pool.chunks;)
-    pool.work(pool.context, chunk, worker);
+/* The sleeper sets `asleep` and then looks for news, and the waker gives the news and then looks at
+ * `asleep`. So at least one sees the other. Returns when it was woken. */
+static int64_t sleep_unless(worker *self, bool (*has_news)(uint64_t), uint64_t known) {
+  pthread_mutex_lock(&self->lock);
+  atomic_store(&self->asleep, true);
+  self->woken_at = swi_nanoseconds();
+  if (has_news(known)) atomic_store(&self->asleep, false);
+  while (atomic_load(&self->asleep)) pthread_cond_wait(&self->alarm, &self->lock);
+  int64_t woken_at = self->woken_at;
+  pthread_mutex_unlock(&self->lock);
+  return woken_at;
 }
 
-static bool has_call(void) { return atomic_load(&pool.seats) > 0 || atomic_load(&pool.stopping); }
+static void rouse(worker *w) {
+  pthread_mutex_lock(&w->lock);
+  atomic_store(&w->asleep, false);
+  w->woken_at = swi_nanoseconds();
+  pthread_mutex_unlock(&w->lock);
+  pthread_cond_signal(&w->alarm);
+}
 
-static void await_call(void) {
-  for (int64_t end = swi_nanoseconds() + SPIN_NS; swi_nanoseconds() < end;) {
-    if (has_call()) return;
+static void wake(worker *w) {
+  if (atomic_load(&w->asleep)) rouse(w);
+}
+
+/* The workers form a tree, with the caller at its root. */
+static void wake_children(int parent, int workers) {
+  for (int i = FAN_OUT * parent + 1; i <= FAN_OUT * (parent + 1) && i < workers; i++)
+    wake(&pool.workers[i]);
+}
+
+/* Working */
+
+static void run_chunks(int number, int workers) {
+  for (int i = 0; i < workers; i++) {
+    worker *owner = &pool.workers[(number + i) % workers];
+    /* To look first leaves an empty share in its owner's cache. */
+    while (atomic_load_explicit(&owner->next, memory_order_relaxed) < owner->end) {
+      int64_t chunk = atomic_fetch_add_explicit(&owner->next, 1, memory_order_relaxed);
+      if (chunk < owner->end) pool.work(pool.context, chunk, number);
+    }
+  }
+}
+
+/* The job that is open may be a later one than the helper had notice of. */
+static void help(int number) {
+  int workers = workers_in(atomic_fetch_add(&pool.gate, 1));
+  if (number < workers) run_chunks(number, workers);
+  if (atomic_fetch_sub(&pool.gate, 1) == 1) wake(caller);
+}
+
+static bool all_have_left(uint64_t unused) {
+  (void)unused;
+  return count_in(atomic_load(&pool.gate)) == 0;
+}
+
+/* A helper that takes longer may have been descheduled, and may need the caller's core. */
+static void await_helpers(void) {
+  for (int64_t end = swi_nanoseconds() + WAIT_NS; !all_have_left(0);) {
+    if (swi_nanoseconds() < end)
+      relax();
+    else
+      sleep_unless(caller, all_have_left, 0);
+  }
+}
+
+/* Giving way */
+
+static int64_t time_on(clockid_t clock) {
+  struct timespec time;
+  clock_gettime(clock, &time);
+  return (int64_t)time.tv_sec * SECOND_NS + time.tv_nsec;
+}
+
+/* When a helper's review began, by both clocks. `start` moves on by the time that it sleeps. */
+typedef struct {
+  int64_t start, had;
+} review;
+
+static review begin_review(void) {
+  return (review){swi_nanoseconds(), time_on(CLOCK_THREAD_CPUTIME_ID)};
+}
+
+/* The last helper at work goes to rest, and the scheduler can give its core to the one that was
+ * starved. So those at work are always the top of the tree. */
+static void give_way(int workers, int64_t now) {
+  pthread_mutex_lock(&caller->lock);
+  swi_back_off(&pool.backoff, now);
+  int last = workers - 1, started = atomic_load(&pool.started);
+  while (last > 1 && atomic_load(&pool.workers[last].rests_until) > now) last--;
+  for (int i = last; i < started; i++)
+    atomic_store(&pool.workers[i].rests_until, swi_return_time(&pool.backoff, i - last + 1));
+  pthread_mutex_unlock(&caller->lock);
+}
+
+/* No job wakes a helper from this. When it ends, the helper joins any that is still open. */
+static void rest(worker *self, int64_t nanoseconds) {
+  int64_t end = time_on(CLOCK_REALTIME) + nanoseconds;
+  pthread_mutex_lock(&self->lock);
+  if (!atomic_load(&pool.stopping))
+    pthread_cond_timedwait(&self->alarm, &self->lock,
+                           &(struct timespec){end / SECOND_NS, end % SECOND_NS});
+  pthread_mutex_unlock(&self->lock);
+}
+
+/* A helper's life */
+
+static bool has_notice(uint64_t known) {
+  return atomic_load(&pool.notice) != known || atomic_load(&pool.stopping);
+}
+
+/* Yielding has the helper descheduled while it holds no chunk, if anything else wants the core. */
+static void await_notice(worker *self, uint64_t known, int64_t idle_since, review *current) {
+  for (int64_t yield_at = idle_since + YIELD_NS; !has_notice(known);) {
+    int64_t now = swi_nanoseconds();
+    if (now > idle_since + IDLE_NS) {
+      int64_t due = sleep_unless(self, has_notice, known) + WAKE_NS, awake = swi_nanoseconds();
+      current->start += (awake < due ? awake : due) - now;
+      return;
+    }
+    if (now > yield_at) {
+      sched_yield();
+      yield_at = now + YIELD_NS;
+    }
     relax();
   }
-  pthread_mutex_lock(&pool.lock);
-  atomic_fetch_add(&pool.sleepers, 1);
-  while (!has_call()) pthread_cond_wait(&pool.job_posted, &pool.lock);
-  atomic_fetch_sub(&pool.sleepers, 1);
-  pthread_mutex_unlock(&pool.lock);
 }
 
-/* Passing through the lock ensures that a thread about to sleep has seen the news or is asleep. */
-static void wake(pthread_cond_t *condition, int threads) {
-  pthread_mutex_lock(&pool.lock);
-  pthread_mutex_unlock(&pool.lock);
-  for (int i = 0; i < threads; i++) pthread_cond_signal(condition);
-}
-
-static void *serve(void *unused) {
-  while (!atomic_load(&pool.stopping)) {
-    await_call();
-    int seat = atomic_load(&pool.seats);
-    if (seat == 0 || !atomic_compare_exchange_strong(&pool.seats, &seat, seat - 1)) continue;
-    run_chunks(seat);
-    atomic_fetch_add(&pool.finished, 1);
-    if (atomic_load(&pool.caller_sleeps)) wake(&pool.seat_left, 1);
+static void *serve(void *data) {
+  worker *self = data;
+  int number = number_of(self), workers = number + 1;
+  uint64_t known = 0;
+  review current = begin_review();
+  for (int64_t idle_since = current.start; !atomic_load(&pool.stopping);) {
+    int64_t now = swi_nanoseconds();
+    if (now - current.start > SWI_REVIEW_NS) {
+      review next = begin_review();
+      if (swi_is_starved(next.start - current.start, next.had - current.had))
+        give_way(workers, now);
+      current = next;
+    }
+    int64_t rest_left = atomic_load(&self->rests_until) - now;
+    uint64_t notice = atomic_load(&pool.notice);
+    if (rest_left > 0) {
+      rest(self, rest_left);
+      sched_yield();
+      current.start = now + rest_left + WAKE_NS;
+      current.had = time_on(CLOCK_THREAD_CPUTIME_ID);
+    } else if (notice == known) {
+      await_notice(self, known, idle_since, &current);
+    } else {
+      known = notice;
+      if (number >= workers_in(notice)) continue;
+      workers = workers_in(notice);
+      wake_children(number, workers);
+      help(number);
+      idle_since = swi_nanoseconds();
+    }
   }
-  return unused;
+  return NULL;
 }
 
-static void await_helpers(int seated) {
-  for (int64_t end = swi_nanoseconds() + SPIN_NS; swi_nanoseconds() < end;) {
-    if (atomic_load(&pool.finished) == seated) return;
-    relax();
-  }
-  pthread_mutex_lock(&pool.lock);
-  atomic_store(&pool.caller_sleeps, true);
-  while (atomic_load(&pool.finished) != seated) pthread_cond_wait(&pool.seat_left, &pool.lock);
-  atomic_store(&pool.caller_sleeps, false);
-  pthread_mutex_unlock(&pool.lock);
+/* Starting and stopping */
+
+static void prepare_worker(worker *w) {
+  atomic_store(&w->asleep, false);
+  atomic_store(&w->rests_until, 0);
+  pthread_mutex_init(&w->lock, NULL);
+  pthread_cond_init(&w->alarm, NULL);
 }
 
 /* Also runs in the child of a fork, which has none of the threads and may have a held lock. */
 static void reset_pool(void) {
-  pool.n_threads = 0;
-  atomic_store(&pool.seats, 0);
-  atomic_store(&pool.sleepers, 0);
-  atomic_store(&pool.caller_sleeps, false);
+  prepare_worker(caller);
+  pool.backoff = (swi_backoff){0};
+  atomic_store(&pool.started, 1);
+  atomic_store(&pool.gate, 0);
   atomic_store(&pool.busy, false);
-  pthread_mutex_init(&pool.lock, NULL);
-  pthread_cond_init(&pool.job_posted, NULL);
-  pthread_cond_init(&pool.seat_left, NULL);
 }
 
 static void prepare_pool(void) {
@@ -162,33 +267,43 @@ static void prepare_pool(void) {
 
 /* The threads block every signal, so that the application's handlers run only on threads of its
  * own. */
-static void start_threads(int wanted) {
+static void start_helpers(int workers) {
   pthread_attr_t attributes;
   if (pthread_attr_init(&attributes) != 0) return;
   pthread_attr_setstacksize(&attributes, STACK_BYTES);
   sigset_t all, previous;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &previous);
-  while (pool.n_threads < wanted &&
-         pthread_create(&pool.threads[pool.n_threads], &attributes, serve, NULL) == 0)
-    pool.n_threads++;
+  for (; pool.started < workers; pool.started++) {
+    worker *helper = &pool.workers[pool.started];
+    prepare_worker(helper);
+    if (pthread_create(&helper->thread, &attributes, serve, helper) != 0) break;
+  }
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
   pthread_attr_destroy(&attributes);
 }
 
 /* No thread may outlive the library's code, which an application can unload. The pool stays busy
  * after. */
-__attribute__((destructor)) static void stop_threads(void) {
-  if (atomic_exchange(&pool.busy, true) || pool.n_threads == 0) return;
+__attribute__((destructor)) static void stop_helpers(void) {
+  if (atomic_exchange(&pool.busy, true)) return;
   atomic_store(&pool.stopping, true);
-  wake(&pool.job_posted, pool.n_threads);
-  for (int i = 0; i < pool.n_threads; i++) pthread_join(pool.threads[i], NULL);
+  for (int i = 1; i < pool.started; i++) rouse(&pool.workers[i]);
+  for (int i = 1; i < pool.started; i++) pthread_join(pool.workers[i].thread, NULL);
 }
 
 static bool claim_pool(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, prepare_pool);
   return !atomic_exchange(&pool.busy, true);
+}
+
+static void deal_shares(int64_t chunks, int workers) {
+  int64_t each = chunks / workers, longer = chunks % workers, first = 0;
+  for (int i = 0; i < workers; i++) {
+    atomic_store_explicit(&pool.workers[i].next, first, memory_order_relaxed);
+    pool.workers[i].end = first += each + (i < longer);
+  }
 }
 
 void swi_parallel_for(int64_t chunks, int max_workers,
@@ -202,18 +317,18 @@ void swi_parallel_for(int64_t chunks, int max_workers,
     for (int64_t chunk = 0; chunk < chunks; chunk++) work(context, chunk, 0);
     return;
   }
+  if (pool.started < workers) start_helpers(workers);
+  if (pool.started < workers) workers = pool.started;
 
-  int seats = workers - 1;
-  if (pool.n_threads < seats) start_threads(seats);
+  uint64_t open = (uint64_t)workers * WORKER;
+  deal_shares(chunks, workers);
   pool.work = work;
   pool.context = context;
-  pool.chunks = chunks;
-  atomic_store(&pool.next_chunk, 0);
-  atomic_store(&pool.finished, 0);
-  atomic_store(&pool.seats, seats);
-  if (atomic_load(&pool.sleepers) > 0) wake(&pool.job_posted, seats);
+  atomic_fetch_add(&pool.gate, open);
+  atomic_store(&pool.notice, ++pool.jobs * WORKER * WORKER + open);
+  wake_children(0, workers);
 
-  run_chunks(0);
-  await_helpers(seats - atomic_exchange(&pool.seats, 0));
-  atomic_store(&pool.busy, false);
+  run_chunks(0, workers);
+  if (atomic_fetch_sub(&pool.gate, open) != open) await_helpers();
+  atomic_store_explicit(&pool.busy, false, memory_order_release);
 }

@@ -4,9 +4,14 @@
 
 #include <swage/core.h>
 
+enum { SWI_MAX_THREADS = 1024 };
+
 /* Calls work(context, chunk, worker) for each chunk in [0, chunks), and returns when all are done.
  * `worker` is below `max_workers`, and no two calls under way share one, so it can pick scratch
  * memory. The caller takes part as worker 0, and does it all if the pool is busy or cannot start.
+ * While the cores are taken, helpers come late or not at all.
+ *
+ * Each worker starts on a run of neighbouring chunks, the same in every loop of that length.
  * For results that do not depend on the threads, cut the work by its size alone. */
 void swi_parallel_for(int64_t chunks, int max_workers,
                       void (*work)(void *context, int64_t chunk, int worker), void *context);

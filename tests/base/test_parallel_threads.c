@@ -2,7 +2,9 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
+#include "base/congestion.h"
 #include "base/parallel.h"
 #include "support/check.h"
 
@@ -51,22 +53,85 @@ static void callers_share_the_pool(void **state) {
   assert_true(right[0] && right[1] && right[2]);
 }
 
-/* Returns only once both chunks are under way, so it takes a second thread. */
+typedef struct {
+  atomic_int arrived, blocking;
+  int expected;
+} meeting;
+
+/* Returns only once all chunks are under way, so it takes a thread for each. No other caller may
+ * have the pool. */
 static void meet(void *context, int64_t chunk, int worker) {
   (void)chunk;
-  atomic_int *counts = context;
+  meeting *m = context;
   sigset_t blocked;
   pthread_sigmask(SIG_BLOCK, NULL, &blocked);
-  counts[1] += sigismember(&blocked, SIGINT) == (worker > 0);
-  for (counts[0]++; counts[0] < 2;) sched_yield();
+  m->blocking += sigismember(&blocked, SIGINT) == (worker > 0);
+  for (m->arrived++; m->arrived < m->expected;) usleep(100);
 }
 
-static void only_the_pools_threads_block_signals(void **state) {
+/* Seven are more than the caller wakes itself. */
+static void every_helper_comes_and_blocks_signals(void **state) {
+  (void)state;
+  assert_ok(sw_set_threads(7));
+  for (int round = 0; round < 3; round++) {
+    meeting m = {.expected = 7};
+    swi_parallel_for(7, 7, meet, &m);
+    assert_int_equal(m.blocking, 7);
+    usleep(1000);
+  }
+}
+
+/* Chunk 0 ends last, so the rest of the caller's share is left to the helper. */
+static void outlast_the_others(void *done, int64_t chunk, int worker) {
+  (void)worker;
+  while (chunk == 0 && *(atomic_int *)done < CHUNKS - 1) usleep(100);
+  ++*(atomic_int *)done;
+}
+
+static void a_slow_workers_chunks_are_taken_over(void **state) {
   (void)state;
   assert_ok(sw_set_threads(2));
-  atomic_int counts[2] = {0};
-  swi_parallel_for(2, 2, meet, counts);
-  assert_int_equal(counts[1], 2);
+  atomic_int done = 0;
+  swi_parallel_for(CHUNKS, 2, outlast_the_others, &done);
+  assert_int_equal(done, CHUNKS);
+}
+
+static const int64_t MS = 1000000, LATER = (int64_t)1 << 40;
+
+static void only_a_shared_core_starves_a_helper(void **state) {
+  (void)state;
+  assert_true(swi_is_starved(8 * MS, 4 * MS));
+  assert_false(swi_is_starved(100 * MS, 96 * MS));
+}
+
+/* Each trial of a machine that stays busy loses a time slice, which is taken to be 4 ms. */
+static void rests_grow_while_the_cores_stay_taken(void **state) {
+  (void)state;
+  swi_backoff backoff = {0};
+  int trials = 0;
+  for (int64_t now = LATER; now < LATER + 2000 * MS; trials++) {
+    swi_back_off(&backoff, now);
+    int64_t end = swi_return_time(&backoff, 1);
+    assert_in_range(end - now, 1, 200 * MS);
+    swi_back_off(&backoff, now + 1); /* a second helper's report of the same trouble */
+    assert_int_equal(swi_return_time(&backoff, 1), end);
+    now = end + 4 * MS;
+  }
+  assert_in_range(trials, 10, 25);
+
+  swi_back_off(&backoff, 2 * LATER);
+  assert_in_range(swi_return_time(&backoff, 1) - 2 * LATER, 1, 4 * MS);
+}
+
+static void helpers_come_back_in_doubling_groups(void **state) {
+  (void)state;
+  swi_backoff backoff = {0};
+  swi_back_off(&backoff, LATER);
+  for (int place = 2; place < 64; place++) {
+    bool starts_group = (place & (place - 1)) == 0;
+    assert_int_equal(swi_return_time(&backoff, place) > swi_return_time(&backoff, place - 1),
+                     starts_group);
+  }
 }
 
 static void the_number_of_threads_is_checked(void **state) {
@@ -80,7 +145,11 @@ static void the_number_of_threads_is_checked(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(callers_share_the_pool),
-      TEST(only_the_pools_threads_block_signals),
+      TEST(every_helper_comes_and_blocks_signals),
+      TEST(a_slow_workers_chunks_are_taken_over),
+      TEST(only_a_shared_core_starves_a_helper),
+      TEST(rests_grow_while_the_cores_stay_taken),
+      TEST(helpers_come_back_in_doubling_groups),
       TEST(the_number_of_threads_is_checked),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
