@@ -1,4 +1,4 @@
-"""Times swage beside JAX and base R, and prints each figure beside its mark."""
+"""Times swage beside JAX and base R."""
 
 import argparse
 import sys
@@ -6,9 +6,10 @@ from pathlib import Path
 
 from bench import chart, report, workers
 from bench.cases import WORKLOADS
-from bench.measures import MEASURES, Session, Tables
+from bench.machine import Machine
+from bench.measures import MEASURES, Tables
+from bench.session import SIDES, Session
 
-BACKENDS = ["auto", "native", "kernels", "pjrt"]
 PAGE, CHART = Path("docs/performance.md"), Path("docs/performance.svg")
 
 
@@ -26,7 +27,7 @@ def parse_options() -> argparse.Namespace:
         help="measures or single workloads (default: every measure)",
     )
     parser.add_argument(
-        "--backends", nargs="+", choices=BACKENDS, default=BACKENDS, help="for the workloads"
+        "--backends", nargs="+", choices=SIDES, default=SIDES, help="for single workloads"
     )
     parser.add_argument("--rounds", type=int, default=workers.ROUNDS, help="default: %(default)s")
     parser.add_argument("--write", action="store_true", help=f"put the figures into {PAGE}")
@@ -34,15 +35,15 @@ def parse_options() -> argparse.Namespace:
     options.names = options.names or list(MEASURES)
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
-    if "auto" not in options.backends and MEASURES.keys() & options.names:
-        parser.error("measures need auto among --backends; single workloads do not")
+    if options.backends != SIDES and MEASURES.keys() & options.names:
+        parser.error("--backends is for single workloads, not for measures")
     return options
 
 
 def main() -> int:
     options = parse_options()
     session = Session(options.backends, options.rounds)
-    machine = report.Machine()
+    machine = Machine()
     tables: Tables = {}
     failures = []
     for name in options.names:
@@ -60,7 +61,7 @@ def main() -> int:
     for name, text in parts.items():
         print(f"\n{name.capitalize()}\n\n{text}", end="")
     if "speed" in tables:
-        ratios = {name: session.speedup(name, "auto") for name in WORKLOADS}
+        ratios = {name: session.speedup(name) for name in WORKLOADS}
         chart.draw(ratios, CHART if options.write else Path("build/bench", CHART.name))
     if options.write:
         report.rewrite(PAGE, parts)

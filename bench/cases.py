@@ -58,35 +58,31 @@ class Case:
         return path
 
 
-@dataclass(frozen=True)
-class Workload:
-    case: Case
-    mark: float  # the least that JAX's time over that of `auto` should be
+def _by_name(*cases: Case) -> dict[str, Case]:
+    return {case.name: case for case in cases}
 
 
-def _by_name(*workloads: Workload) -> dict[str, Workload]:
-    return {workload.case.name: workload for workload in workloads}
-
-
-CORE = _by_name(
-    Workload(Case("metropolis", inputs.metropolis, same_moments), 4),
-    Workload(Case("kalman", inputs.kalman(5000)), 25),
-    Workload(Case("ode", inputs.ode), 1),
-    Workload(Case("hmc", inputs.hmc), 0.7),
-    Workload(Case("logreg", inputs.logreg), 2),
-    Workload(Case("elementwise", normals(x=4_000_000)), 0.95),
-    Workload(Case("elementwise-f32", normals(np.float32, x=4_000_000)), 0.95),
-    Workload(Case("mlp_small", inputs.mlp_small), 1.1),
-    Workload(Case("mlp_large", inputs.mlp_large), 0.95),
-    Workload(Case("gp", inputs.gp), 1.2),
-    Workload(Case("sort", normals(x=1_000_000)), 8),
-    Workload(Case("cumsum", normals(x=4_000_000)), 8),
+# Their time goes into plain arithmetic, which XLA does well.
+DENSE = _by_name(
+    Case("ode", inputs.ode),
+    Case("hmc", inputs.hmc),
+    Case("elementwise", normals(x=4_000_000)),
+    Case("elementwise-f32", normals(np.float32, x=4_000_000)),
+    Case("mlp_small", inputs.mlp_small),
+    Case("mlp_large", inputs.mlp_large),
+    Case("gp", inputs.gp(1000)),
+    Case("convnet", inputs.convnet),
 )
-CORE_MARK = 2.3  # for the geometric mean
 OTHERS = _by_name(
-    Workload(Case("particle_filter", inputs.particle_filter, same_estimates), 1),
-    Workload(Case("mixed_logit", inputs.mixed_logit), 1),
-    Workload(Case("convnet", inputs.convnet), 1),
-    Workload(Case("stencil", normals(start=(512, 512))), 1),
+    Case("metropolis", inputs.metropolis, same_moments),
+    Case("kalman", inputs.kalman(5000)),
+    Case("logreg", inputs.logreg(200_000, 50)),
+    Case("sort", normals(x=1_000_000)),
+    Case("cumsum", normals(x=4_000_000)),
+    Case("particle_filter", inputs.particle_filter, same_estimates),
+    Case("mixed_logit", inputs.mixed_logit),
+    Case("stencil", normals(start=(512, 512))),
+    Case("viterbi", inputs.viterbi),
+    Case("kmeans", inputs.kmeans),
 )
-WORKLOADS = CORE | OTHERS
+WORKLOADS = DENSE | OTHERS

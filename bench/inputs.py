@@ -32,8 +32,10 @@ def hmc(rng: Generator) -> Inputs:
     return start | _regression(rng, 1000, 25)
 
 
-def logreg(rng: Generator) -> Inputs:
-    return {"coefficients": rng.normal(0, 0.1, 50)} | _regression(rng, 200_000, 50)
+def logreg(rows: int, columns: int) -> Maker:
+    return lambda rng: (
+        {"coefficients": rng.normal(0, 0.1, columns)} | _regression(rng, rows, columns)
+    )
 
 
 def particle_filter(rng: Generator) -> Inputs:
@@ -50,9 +52,37 @@ def kalman(steps: int) -> Maker:
     }
 
 
-def gp(rng: Generator) -> Inputs:
-    theta = np.array([1, 0.7, 0.1])
-    return {"theta": theta, "x": rng.uniform(0, 10, 1000), "y": rng.normal(size=1000)}
+def garch(steps: int) -> Maker:
+    model = {"omega": np.array(0.1), "alpha": np.array(0.1), "beta": np.array(0.8)}
+    return lambda rng: model | {"ys": rng.normal(size=steps)}
+
+
+def gp(points: int) -> Maker:
+    return lambda rng: {
+        "theta": np.array([1, 0.7, 0.1]),
+        "x": rng.uniform(0, 10, points),
+        "y": rng.normal(size=points),
+    }
+
+
+def viterbi(rng: Generator) -> Inputs:
+    states, spells, spell = 10, 5000, 10
+    means, sds = np.arange(float(states)), rng.uniform(0.5, 1, states)
+    hidden = rng.integers(states, size=spells).repeat(spell)
+    return {
+        "transition": 0.9 * np.eye(states) + 0.1 * rng.dirichlet(np.ones(states), states),
+        "means": means,
+        "sds": sds,
+        "ys": rng.normal(means[hidden], sds[hidden]),
+    }
+
+
+def kmeans(rng: Generator) -> Inputs:
+    count, clusters, coordinates = 50_000, 10, 8
+    points = rng.normal(
+        rng.normal(size=(clusters, coordinates))[rng.integers(clusters, size=count)]
+    )
+    return {"points": points, "centres": points[:clusters].copy()}
 
 
 def _one_hot(rng: Generator, classes: int, *shape: int) -> NDArray[np.float64]:

@@ -135,6 +135,36 @@ def mixed_logit(mean: Array, sd: Array, attributes: Array, chosen: Array, draws:
     return jax.value_and_grad(all_people, argnums=(0, 1))(mean, sd)
 
 
+# Models with a discrete latent variable
+
+
+def viterbi(transition: Array, means: Array, sds: Array, ys: Array) -> Pair:
+    log_transition = jnp.log(transition)
+    log_densities = -0.5 * ((ys[:, None] - means) / sds) ** 2 - jnp.log(sds)
+
+    def extend_paths(best: Array, log_density: Array) -> Pair:
+        scores = best[:, None] + log_transition
+        return jnp.max(scores, 0) + log_density, jnp.argmax(scores, 0).astype(jnp.int32)
+
+    def trace_back(state: Array, predecessors: Array) -> Pair:
+        return predecessors[state], state
+
+    best, predecessors = lax.scan(extend_paths, jnp.zeros_like(sds), log_densities)
+    _, states = lax.scan(trace_back, jnp.argmax(best).astype(jnp.int32), predecessors, reverse=True)
+    return states, jnp.max(best)
+
+
+def kmeans(points: Array, centres: Array) -> Array:
+    k = len(centres)
+
+    def move_centres(_: int, centres: Array) -> Array:
+        nearest = jnp.argmin(jnp.sum((points[:, None] - centres) ** 2, 2), 1)
+        counts = jax.ops.segment_sum(jnp.ones(nearest.shape), nearest, k)
+        return jax.ops.segment_sum(points, nearest, k) / jnp.maximum(counts, 1)[:, None]
+
+    return lax.fori_loop(0, 10, move_centres, centres)
+
+
 # Neural networks
 
 

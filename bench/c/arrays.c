@@ -27,3 +27,10 @@ sw_value standardise(sw_value inputs, void *unused) {
   sw_value x = sw_get(inputs, "x");
   return sw_div(sw_sub(x, sw_mean(x, SW_INTS(0), 0)), sw_sd(x, SW_INTS(0), 1, 0));
 }
+
+sw_value chain(sw_value inputs, void *unused) {
+  (void)unused;
+  sw_value x = sw_get(inputs, "x"), y = sw_get(inputs, "y");
+  for (int i = 0; i < 250; i++) x = sw_sub(sw_add(sw_mul(sw_sin(x), y), x), y);
+  return x;
+}

@@ -11,6 +11,22 @@ static sw_value input(const void *inputs, const char *name) {
   return sw_get(*(const sw_value *)inputs, name);
 }
 
+/* The sum of what `step` puts out along `ys`, from a scan. */
+static sw_value sum_rolled(sw_value init, sw_value ys, sw_callback step, void *data) {
+  return total(sw_get(sw_scan(init, ys, sw_closure(step, data), -1, false), "out"));
+}
+
+/* The same from a loop of the host's, each step of which is traced. */
+static sw_value sum_unrolled(sw_value carry, sw_value ys, sw_callback step, void *data) {
+  sw_value sum = sw_zeros(SW_NONE, SW_F64);
+  for (int t = 0; t < sw_size(ys, 0); t++) {
+    sw_value result = step(SW_LIST(carry, element(ys, t)), data);
+    carry = sw_at(result, 0);
+    sum = sw_add(sum, sw_at(result, 1));
+  }
+  return sum;
+}
+
 /* A linear state-space model with one observation at each step */
 
 static sw_value kalman_step(sw_value step, void *data) {
@@ -26,10 +42,14 @@ static sw_value kalman_step(sw_value step, void *data) {
                  sw_mul(-0.5, deviance));
 }
 
+static sw_value prior(void) { return SW_LIST(sw_zeros(SW_INTS(4), SW_F64), sw_eye(4, SW_F64)); }
+
 static sw_value state_space(sw_value model, void *inputs) {
-  sw_value init = SW_LIST(sw_zeros(SW_INTS(4), SW_F64), sw_eye(4, SW_F64));
-  sw_fn step = sw_closure(kalman_step, &model);
-  return total(sw_get(sw_scan(init, input(inputs, "ys"), step, -1, false), "out"));
+  return sum_rolled(prior(), input(inputs, "ys"), kalman_step, &model);
+}
+
+static sw_value state_space_unrolled(sw_value model, void *inputs) {
+  return sum_unrolled(prior(), input(inputs, "ys"), kalman_step, &model);
 }
 
 static sw_value state_space_model(sw_value inputs) {
@@ -45,6 +65,42 @@ sw_value kalman_value(sw_value inputs, void *unused) {
 sw_value kalman(sw_value inputs, void *unused) {
   (void)unused;
   return with_gradient(state_space, state_space_model(inputs), inputs);
+}
+
+sw_value kalman_unrolled(sw_value inputs, void *unused) {
+  (void)unused;
+  return with_gradient(state_space_unrolled, state_space_model(inputs), inputs);
+}
+
+/* GARCH(1, 1): the next variance is a constant plus multiples of the last square and variance */
+
+static sw_value garch_step(sw_value step, void *data) {
+  sw_value theta = *(sw_value *)data, variance = sw_at(step, 0), shock = square(sw_at(step, 1));
+  sw_value next = sw_add(sw_add(sw_at(theta, 0), sw_mul(sw_at(theta, 1), shock)),
+                         sw_mul(sw_at(theta, 2), variance));
+  return SW_LIST(next, sw_mul(-0.5, sw_add(sw_log(variance), sw_div(shock, variance))));
+}
+
+static sw_value volatility(sw_value theta, void *inputs) {
+  return sum_rolled(sw_ones(SW_NONE, SW_F64), input(inputs, "ys"), garch_step, &theta);
+}
+
+static sw_value volatility_unrolled(sw_value theta, void *inputs) {
+  return sum_unrolled(sw_ones(SW_NONE, SW_F64), input(inputs, "ys"), garch_step, &theta);
+}
+
+static sw_value garch_model(sw_value inputs) {
+  return SW_LIST(sw_get(inputs, "omega"), sw_get(inputs, "alpha"), sw_get(inputs, "beta"));
+}
+
+sw_value garch(sw_value inputs, void *unused) {
+  (void)unused;
+  return with_gradient(volatility, garch_model(inputs), inputs);
+}
+
+sw_value garch_unrolled(sw_value inputs, void *unused) {
+  (void)unused;
+  return with_gradient(volatility_unrolled, garch_model(inputs), inputs);
 }
 
 /* Logistic regression */

@@ -1,5 +1,5 @@
-/* The programs that the benchmark times, in swage's C API. Each has a twin in ../jax_programs.py,
- * and takes the named list of arrays that ../inputs.py makes for it. */
+/* The programs that the benchmark times, in swage's C API. Each takes the named list of arrays that
+ * ../inputs.py makes for it, and those that race against JAX have a twin in ../jax_programs.py. */
 #ifndef BENCH_PROGRAMS_H
 #define BENCH_PROGRAMS_H
 
@@ -10,9 +10,11 @@
   X(metropolis) X(hmc) X(particle_filter)                               /* samplers.c */           \
   X(kalman) X(kalman_value) X(logreg) X(logreg_value)                   /* likelihoods.c */        \
   X(gp) X(gp_gradient) X(mixed_logit)                                                              \
+  X(kalman_unrolled) X(garch) X(garch_unrolled)                                                    \
+  X(viterbi) X(kmeans)                                                  /* latent.c */             \
   X(mlp_small) X(mlp_large) X(convnet)                                  /* networks.c */           \
   X(ode) X(stencil)                                                     /* equations.c */          \
-  X(elementwise) X(sort) X(cumsum) X(affine) X(standardise)             /* arrays.c */
+  X(elementwise) X(sort) X(cumsum) X(affine) X(standardise) X(chain)    /* arrays.c */
 /* clang-format on */
 
 #define DECLARE(name) sw_value name(sw_value inputs, void *unused);

@@ -5,6 +5,7 @@
  *   worker PROGRAM BACKEND INPUTS code    prints the program's C or StableHLO
  *   worker PROGRAM BACKEND INPUTS graph   prints the graph that the back end receives
  */
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,9 +24,19 @@ static sw_callback find_program(const char *name) {
   exit(EXIT_FAILURE);
 }
 
+/* A signal cancels the call that is under way, so that the library ends its C compiler too. */
+static volatile sig_atomic_t terminated;
+
+static void terminate(int signal_number) { terminated = signal_number; }
+
+static bool is_terminated(void *unused) {
+  (void)unused;
+  return terminated;
+}
+
 static void require(sw_status status) {
   if (status == SW_OK) return;
-  fprintf(stderr, "worker: %s\n", sw_last_error());
+  if (!terminated) fprintf(stderr, "worker: %s\n", sw_last_error());
   exit(EXIT_FAILURE);
 }
 
@@ -45,7 +56,7 @@ static void await(sw_value tree) {
 
 static double time_calls(sw_fn f, sw_value inputs, long calls) {
   double start = now();
-  for (long i = 0; i < calls; i++) {
+  for (long i = 0; i < calls && !terminated; i++) {
     sw_scope scope = sw_open();
     await(sw_call(f, inputs));
     require(sw_close(scope));
@@ -73,6 +84,10 @@ static const char *describe(sw_fn f, sw_value inputs, const char *part) {
 }
 
 static void serve(sw_fn f, sw_value inputs) {
+  (void)signal(SIGINT, terminate);
+  (void)signal(SIGPIPE, terminate);
+  (void)signal(SIGTERM, terminate);
+  sw_set_cancel_hook(is_terminated, NULL);
   setvbuf(stdout, NULL, _IOLBF, 0);
   puts("ready");
   for (char line[4200]; fgets(line, sizeof line, stdin);) {
@@ -82,6 +97,10 @@ static void serve(sw_fn f, sw_value inputs) {
     } else if (strncmp(line, "save ", 5) == 0) {
       save_result(f, inputs, line + 5);
       puts("saved");
+    } else if (strncmp(line, "load ", 5) == 0) {
+      inputs = sw_load(line + 5);
+      require(sw_check(inputs));
+      puts("loaded");
     } else {
       puts(describe(f, inputs, line));
     }
