@@ -1,6 +1,5 @@
-/* Products and factorisations of single matrices in host memory, through BLAS and LAPACK where the
- * build has them and they pay. Operands may have any strides. Results are row-major, and overlap no
- * operand. */
+/* Products and factorisations of single matrices in host memory. Operands may have any strides.
+ * Results are row-major, and overlap no operand. */
 #ifndef SWI_DENSE_DENSE_H
 #define SWI_DENSE_DENSE_H
 
@@ -41,7 +40,7 @@ sw_status swi_gemm(const swi_product *product);
 /* The same, which leaves out large blocks of zeros in the operands; see zeros.h. */
 sw_status swi_gemm_around_zeros(const swi_product *product);
 /* swi_gemm() on the calling thread alone, in scratch memory whose size depends only on the dtype
- * and sizes, and may be 0. */
+ * and sizes, and is enough for smaller ones too. */
 size_t swi_gemm_scratch_size(const swi_product *product);
 void swi_gemm_serial(const swi_product *product, void *scratch);
 

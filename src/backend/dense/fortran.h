@@ -14,14 +14,6 @@
 
 /* clang-format off */
 #define SWI_DECLARE_ROUTINES(p, T)                                                                 \
-  void p##gemm_(const char *transa, const char *transb, const int *m, const int *n, const int *k,  \
-                const T *alpha, const T *a, const int *lda, const T *b, const int *ldb,            \
-                const T *beta, T *c, const int *ldc, size_t, size_t);                              \
-  void p##gemv_(const char *trans, const int *m, const int *n, const T *alpha, const T *a,         \
-                const int *lda, const T *x, const int *incx, const T *beta, T *y, const int *incy, \
-                size_t);                                                                           \
-  void p##syrk_(const char *uplo, const char *trans, const int *n, const int *k, const T *alpha,   \
-                const T *a, const int *lda, const T *beta, T *c, const int *ldc, size_t, size_t);  \
   void p##trsm_(const char *side, const char *uplo, const char *trans, const char *diag,           \
                 const int *m, const int *n, const T *alpha, const T *a, const int *lda, T *b,      \
                 const int *ldb, size_t, size_t, size_t, size_t);                                   \
@@ -92,8 +84,5 @@ static inline sw_dtype swi_fortran_dtype(sw_dtype dtype) {
   return SW_F64;
 #endif
 }
-
-/* Computes a nonempty product with BLAS, or gives false if there is none that can. */
-bool swi_blas_product(const swi_product *product);
 
 #endif

@@ -1,119 +1,285 @@
-/* The loops of tiles.h, written once. The includer defines TARGET, the attributes of each function,
- * and VECTOR_BYTES. For each inclusion it also defines the element type T, NAME(x) to make names
- * unique, and MULADD and VECTOR_MULADD for a * b + c. */
+/* The loops of tiles.h, written once. The includer defines VECTOR_BYTES, and for each inclusion the
+ * element type T and NAME(x), which makes names unique. It may also define:
+ *
+ *   MULADD(a, b, c)   a * b + c on vectors, rounded once
+ *   REGISTERS         how many vectors the processor holds, to get tiles of every shape that fits
+ *   NARROW            the table for vectors of half the size
+ *   MASK              a type that picks lanes, with FIRST_LANES(count) to make one, LOAD_SOME(from,
+ *                     mask), which gives 0 in the other lanes, and STORE_SOME(to, mask, x)
+ *
+ * Functions that are always inlined get constants for their numbers of rows and vectors, so that
+ * their arrays become registers. */
 
 typedef T NAME(vector) __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(T)), may_alias));
+typedef T NAME(quad) __attribute__((vector_size(4 * sizeof(T)), aligned(sizeof(T)), may_alias));
 
 #define VECTOR NAME(vector)
+#define QUAD NAME(quad)
 #define LANES ((int)(VECTOR_BYTES / sizeof(T)))
-#define WIDTH (2 * LANES)
-#define LOAD(pointer) (*(const VECTOR *)(pointer))
-#define STORE(pointer, value) (*(VECTOR *)(pointer) = (value))
+#define LOAD(from) (*(const VECTOR *)(from))
+#define STORE(to, x) (*(VECTOR *)(to) = (x))
 /* Subtracting zero changes no value, not even -0, so this compiles to a broadcast. */
 #define SPLAT(x) ((x) - (VECTOR){0})
 
-TARGET static void NAME(fill_panel)(int64_t k, int columns, const void *b, const int64_t *depth,
-                                    int64_t stride, void *panel) {
-  T *to = panel;
-  for (int64_t p = 0; p < k; p++, to += WIDTH) {
-    const T *from = (const T *)b + depth[p];
-    if (columns == WIDTH && stride == 1) {
-      STORE(to, LOAD(from));
-      STORE(to + LANES, LOAD(from + LANES));
-      continue;
-    }
-    STORE(to, (VECTOR){0});
-    STORE(to + LANES, (VECTOR){0});
-    for (int j = 0; j < columns; j++) to[j] = from[j * stride];
-  }
+#ifndef MULADD
+#define MULADD(a, b, c) ((a) * (b) + (c))
+#endif
+#ifndef NARROW
+#define NARROW NAME(tiles)
+#endif
+
+#ifndef MASK
+#define MASK int
+#define FIRST_LANES(count) (int)(count)
+#define LOAD_SOME NAME(load_some)
+#define STORE_SOME NAME(store_some)
+
+SWI_ALWAYS_INLINE VECTOR NAME(load_some)(const T *from, int count) {
+  if (count == LANES) return LOAD(from);
+  VECTOR x = {from[0]};
+  UNROLLED for (int lane = 1; lane < LANES - 1; lane++) x[lane] = lane < count ? from[lane] : 0;
+  return x;
 }
 
-/* `vectors` is a constant at each call, so the sums live in registers. */
-TARGET SWI_ALWAYS_INLINE void NAME(tile_of)(int vectors, int64_t k, const T *a, const int64_t *rows,
-                                            const int64_t *depth, const T *panel, T *out) {
-  const T *row[SWI_TILE_ROWS];
-  VECTOR left[SWI_TILE_ROWS], right[SWI_TILE_ROWS];
-  UNROLLED for (int i = 0; i < SWI_TILE_ROWS; i++) {
-    row[i] = a + rows[i];
-    left[i] = right[i] = (VECTOR){0};
-  }
-  for (int64_t p = 0; p < k; p++, panel += WIDTH) {
-    VECTOR first = LOAD(panel), second = LOAD(panel + LANES);
-    UNROLLED for (int i = 0; i < SWI_TILE_ROWS; i++) {
-      VECTOR factor = SPLAT(row[i][depth[p]]);
-      left[i] = VECTOR_MULADD(factor, first, left[i]);
-      if (vectors == 2) right[i] = VECTOR_MULADD(factor, second, right[i]);
-    }
-  }
-  UNROLLED for (int i = 0; i < SWI_TILE_ROWS; i++, out += WIDTH) {
-    STORE(out, left[i]);
-    STORE(out + LANES, right[i]);
+static inline void NAME(store_some)(T *to, int count, VECTOR x) {
+  UNROLLED for (int lane = 0; lane < LANES; lane++) {
+    if (lane < count) to[lane] = x[lane];
   }
 }
+#endif
 
-TARGET static void NAME(tile)(int64_t k, int columns, const void *a, const int64_t *rows,
-                              const int64_t *depth, const void *panel, void *sums) {
-  if (columns > LANES)
-    NAME(tile_of)(2, k, a, rows, depth, panel, sums);
-  else
-    NAME(tile_of)(1, k, a, rows, depth, panel, sums);
+SWI_ALWAYS_INLINE VECTOR NAME(load)(const T *from, bool masked, MASK mask) {
+  if (masked) return LOAD_SOME(from, mask);
+  return LOAD(from);
 }
 
-TARGET static void NAME(combine)(int64_t k, int64_t n, const void *weights, int64_t stride,
-                                 const void *b, const int64_t *depth, void *sums) {
-  enum { STREAMS = 4 };
-  const T *weight = weights, *from = b;
-  T *out = sums;
-  if (n < LANES) {
-    for (int64_t j = 0; j < n; j++) {
-      T sum = 0;
-      for (int64_t p = 0; p < k; p++) sum = MULADD(weight[p * stride], from[depth[p] + j], sum);
-      out[j] = sum;
+/* Strips. Three quarters of the registers hold sums, and the rest factors. */
+
+#ifdef REGISTERS
+#define TILE_VECTORS (REGISTERS / 8)
+#define TILE_ROWS(vectors)                                                                         \
+  ((vectors) > 4               ? 1                                                                 \
+   : (vectors) == TILE_VECTORS ? 6                                                                 \
+   : (vectors) < TILE_VECTORS  ? 8                                                                 \
+                               : 10 - 2 * (vectors))
+#else
+#define TILE_VECTORS 2
+#define TILE_ROWS(vectors) 4
+#endif
+
+/* With `whole`, the last vector is full. */
+SWI_ALWAYS_INLINE void NAME(tile)(int rows, int vectors, bool whole, const swi_product *shape,
+                                  const T *a, const T *b, T *c) {
+  int64_t a_down = shape->a.row_stride, a_across = shape->a.column_stride;
+  int64_t b_down = shape->b.row_stride, c_down = shape->c_stride;
+  int masked = whole ? -1 : vectors - 1;
+  MASK mask = FIRST_LANES(shape->n - (vectors - 1) * LANES);
+  VECTOR sum[8][SWI_WIDEST_STRIP], row[SWI_WIDEST_STRIP];
+  UNROLLED for (int i = 0; i < rows; i++) {
+    UNROLLED for (int v = 0; v < vectors; v++) {
+      sum[i][v] = (VECTOR){0};
+      if (whole && v * VECTOR_BYTES % 64 == 0) __builtin_prefetch(c + i * c_down + v * LANES, 1);
     }
-    return;
   }
-  for (int64_t j = 0; j < n; j += STREAMS * LANES) {
-    int64_t start[STREAMS];
-    VECTOR sum[STREAMS];
-    /* A vector that would pass the end steps back, and computes some sums a second time. */
-    UNROLLED for (int s = 0; s < STREAMS; s++) {
-      start[s] = swi_smaller(j + s * LANES, n - LANES);
-      sum[s] = (VECTOR){0};
+  for (int64_t left = shape->k; left > 0; left--, a += a_across, b += b_down) {
+    UNROLLED for (int v = 0; v < vectors; v++) {
+      row[v] = NAME(load)(b + v * LANES, v == masked, mask);
     }
-    for (int64_t p = 0; p < k; p++) {
-      VECTOR factor = SPLAT(weight[p * stride]);
-      UNROLLED for (int s = 0; s < STREAMS; s++) {
-        sum[s] = VECTOR_MULADD(factor, LOAD(from + depth[p] + start[s]), sum[s]);
+    UNROLLED for (int i = 0; i < rows; i++) {
+      VECTOR factor = SPLAT(a[i * a_down]);
+      UNROLLED for (int v = 0; v < vectors; v++) sum[i][v] = MULADD(factor, row[v], sum[i][v]);
+    }
+  }
+
+  VECTOR alpha = SPLAT((T)shape->alpha), beta = SPLAT((T)shape->beta);
+  if (shape->alpha != 1) {
+    UNROLLED for (int i = 0; i < rows; i++) {
+      UNROLLED for (int v = 0; v < vectors; v++) sum[i][v] *= alpha;
+    }
+  }
+  if (shape->beta != 0) {
+    const T *from = c;
+    UNROLLED for (int i = 0; i < rows; i++, from += c_down) {
+      UNROLLED for (int v = 0; v < vectors; v++) {
+        sum[i][v] = MULADD(beta, NAME(load)(from + v * LANES, v == masked, mask), sum[i][v]);
       }
     }
-    UNROLLED for (int s = 0; s < STREAMS; s++) STORE(out + start[s], sum[s]);
   }
-}
-
-TARGET SWI_ALWAYS_INLINE T NAME(dot)(int64_t k, const T *x, const T *y) {
-  enum { STREAMS = 4 };
-  VECTOR sum[STREAMS] = {{0}};
-  int64_t p = 0;
-  for (; p + STREAMS * LANES <= k; p += STREAMS * LANES) {
-    UNROLLED for (int s = 0; s < STREAMS; s++) {
-      sum[s] = VECTOR_MULADD(LOAD(x + p + s * LANES), LOAD(y + p + s * LANES), sum[s]);
+  UNROLLED for (int i = 0; i < rows; i++, c += c_down) {
+    UNROLLED for (int v = 0; v < vectors; v++) {
+      if (v == masked)
+        STORE_SOME(c + v * LANES, mask, sum[i][v]);
+      else
+        STORE(c + v * LANES, sum[i][v]);
     }
   }
-  VECTOR lanes = (sum[0] + sum[1]) + (sum[2] + sum[3]);
-  for (; p + LANES <= k; p += LANES) lanes = VECTOR_MULADD(LOAD(x + p), LOAD(y + p), lanes);
-  T total = 0;
-  UNROLLED for (int lane = 0; lane < LANES; lane++) total += lanes[lane];
-  for (; p < k; p++) total = MULADD(x[p], y[p], total);
-  return total;
 }
 
-TARGET static void NAME(dots)(int64_t k, int64_t n, const void *x, const void *b, int64_t stride,
-                              void *sums) {
-  for (int64_t j = 0; j < n; j++) ((T *)sums)[j] = NAME(dot)(k, x, (const T *)b + j * stride);
+/* Covers the rows from `first` with as many tiles as fit, and gives the first row that is left. */
+SWI_ALWAYS_INLINE int64_t NAME(cover)(int rows, int vectors, bool whole, int64_t first,
+                                      const swi_product *shape, const T *a, const T *b, T *c) {
+  for (; first + rows <= shape->m; first += rows) {
+    NAME(tile)
+    (rows, vectors, whole, shape, a + first * shape->a.row_stride, b, c + first * shape->c_stride);
+    if (rows < TILE_ROWS(vectors)) return first + rows;
+  }
+  return first;
 }
 
-TARGET static void NAME(blend)(int64_t m, int64_t n, const void *sums, int64_t sums_stride,
-                               swi_blend blend, void *c, int64_t c_stride) {
+#define STRIP(vectors)                                                                             \
+  static void NAME(strip##vectors)(const swi_product *shape, const void *a, const void *b,         \
+                                   void *c) {                                                      \
+    enum { ROWS = TILE_ROWS(vectors) };                                                            \
+    int64_t i = 0;                                                                                 \
+    if (vectors == TILE_VECTORS && shape->n == vectors * LANES)                                    \
+      i = NAME(cover)(ROWS, vectors, true, i, shape, a, b, c);                                     \
+    i = NAME(cover)(ROWS, vectors, false, i, shape, a, b, c);                                      \
+    if (ROWS > 4) i = NAME(cover)(4, vectors, false, i, shape, a, b, c);                           \
+    if (ROWS > 2) i = NAME(cover)(2, vectors, false, i, shape, a, b, c);                           \
+    if (ROWS > 1) NAME(cover)(1, vectors, false, i, shape, a, b, c);                               \
+  }
+
+/* clang-format off */
+STRIP(1) STRIP(2)
+#ifdef REGISTERS
+STRIP(3) STRIP(4) STRIP(5) STRIP(6) STRIP(7) STRIP(8)
+#endif
+    /* clang-format on */
+
+    /* Inner products */
+
+    SWI_ALWAYS_INLINE void NAME(transpose)(QUAD x[4]) {
+  /* The first step interleaves pairs of rows, in the way that takes one instruction on x86-64. */
+  enum { SECOND = sizeof(T) == 4 ? 1 : 2, THIRD = 3 - SECOND };
+  QUAD ab = SHUFFLE(x[0], x[1], 0, 4, SECOND, 4 + SECOND);
+  QUAD cd = SHUFFLE(x[2], x[3], 0, 4, SECOND, 4 + SECOND);
+  QUAD other_ab = SHUFFLE(x[0], x[1], THIRD, 4 + THIRD, 3, 7);
+  QUAD other_cd = SHUFFLE(x[2], x[3], THIRD, 4 + THIRD, 3, 7);
+  x[0] = SHUFFLE(ab, cd, 0, 1, 4, 5);
+  x[SECOND] = SHUFFLE(ab, cd, 2, 3, 6, 7);
+  x[THIRD] = SHUFFLE(other_ab, other_cd, 0, 1, 4, 5);
+  x[3] = SHUFFLE(other_ab, other_cd, 2, 3, 6, 7);
+}
+
+/* Adds up the lanes of each of four vectors. Together they take few more steps than one. */
+SWI_ALWAYS_INLINE void NAME(add_lanes)(const VECTOR x[4], T *totals) {
+  QUAD folded[4];
+  UNROLLED for (int i = 0; i < 4; i++) {
+    union {
+      VECTOR all;
+      QUAD part[4];
+    } lanes = {x[i]};
+    if (LANES == 2) totals[i] = x[i][0] + x[i][1];
+    if (LANES == 4) folded[i] = lanes.part[0];
+    if (LANES == 8) folded[i] = lanes.part[0] + lanes.part[1];
+    if (LANES == 16) folded[i] = (lanes.part[0] + lanes.part[2]) + (lanes.part[1] + lanes.part[3]);
+  }
+  if (LANES == 2) return;
+  NAME(transpose)(folded);
+  *(QUAD *)totals = (folded[0] + folded[1]) + (folded[2] + folded[3]);
+}
+
+/* Of `rows` inner products, those from `count` on repeat the one before. */
+SWI_ALWAYS_INLINE void NAME(dots_of)(int rows, int64_t count, int64_t k, const T *x, const T *b,
+                                     int64_t stride, T *totals) {
+  VECTOR sum[8];
+  int64_t start[8], p = 0;
+  UNROLLED for (int i = 0; i < rows; i++) {
+    sum[i] = (VECTOR){0};
+    start[i] = swi_smaller(i, count - 1) * stride;
+  }
+  for (; p + LANES <= k; p += LANES, b += LANES) {
+    VECTOR factor = LOAD(x + p);
+    UNROLLED for (int i = 0; i < rows; i++) sum[i] = MULADD(factor, LOAD(b + start[i]), sum[i]);
+  }
+  if (p < k) {
+    MASK mask = FIRST_LANES(k - p);
+    VECTOR factor = LOAD_SOME(x + p, mask);
+    UNROLLED for (int i = 0; i < rows; i++) {
+      sum[i] = MULADD(factor, LOAD_SOME(b + start[i], mask), sum[i]);
+    }
+  }
+  UNROLLED for (int i = 0; i < rows; i += 4) NAME(add_lanes)(sum + i, totals + i);
+}
+
+/* A lone inner product needs several sums, to hide the latency of each. */
+static T NAME(dot)(int64_t k, const T *x, const T *y) {
+  VECTOR sum[4] = {{0}};
+  int64_t p = 0;
+  for (; p + 4 * LANES <= k; p += 4 * LANES) {
+    UNROLLED for (int s = 0; s < 4; s++) {
+      sum[s] = MULADD(LOAD(x + p + s * LANES), LOAD(y + p + s * LANES), sum[s]);
+    }
+  }
+  for (; p < k; p += LANES) {
+    MASK mask = FIRST_LANES(swi_smaller(k - p, LANES));
+    sum[0] = MULADD(LOAD_SOME(x + p, mask), LOAD_SOME(y + p, mask), sum[0]);
+  }
+  T totals[4];
+  NAME(add_lanes)(sum, totals);
+  return (totals[0] + totals[1]) + (totals[2] + totals[3]);
+}
+
+static void NAME(dots)(int64_t k, int64_t n, const void *x, const void *b, int64_t stride,
+                       void *sums) {
+  const T *rows = b;
+  T *out = sums;
+  if (n == 1) {
+    *out = NAME(dot)(k, x, b);
+    return;
+  }
+  int64_t j = 0;
+  for (; j + 8 <= n; j += 8) NAME(dots_of)(8, 8, k, x, rows + j * stride, stride, out + j);
+  for (; j < n; j += 4) {
+    T totals[4];
+    NAME(dots_of)(4, n - j, k, x, rows + j * stride, stride, totals);
+    UNROLLED for (int i = 0; i < 4; i++) {
+      if (j + i < n) out[j + i] = totals[i];
+    }
+  }
+}
+
+static void NAME(column)(const swi_product *shape, const void *a, const void *b, void *c) {
+  NAME(dots)(shape->k, shape->m, b, a, shape->a.row_stride, c);
+}
+
+/* Copies */
+
+static void NAME(pack)(int64_t m, int64_t n, swi_matrix x, void *to, int64_t stride) {
+  const T *from = x.data;
+  T *out = to;
+  int64_t i = 0;
+  for (; x.column_stride == 1 && i < m; i++) {
+    int64_t j = 0;
+    for (; j + LANES <= n; j += LANES)
+      STORE(out + i * stride + j, LOAD(from + i * x.row_stride + j));
+    if (j == n) continue;
+    MASK mask = FIRST_LANES(n - j);
+    STORE_SOME(out + i * stride + j, mask, LOAD_SOME(from + i * x.row_stride + j, mask));
+  }
+  if (x.row_stride == 1 && i == 0 && m >= 4 && n >= 4) {
+    /* A square that would pass an edge steps back, and copies some elements a second time. */
+    for (int64_t j = 0; j < n; j += 4) {
+      int64_t left = swi_smaller(j, n - 4);
+      for (i = 0; i < m; i += 4) {
+        int64_t top = swi_smaller(i, m - 4);
+        QUAD square[4];
+        UNROLLED for (int s = 0; s < 4; s++) {
+          square[s] = *(const QUAD *)(from + (left + s) * x.column_stride + top);
+        }
+        NAME(transpose)(square);
+        UNROLLED for (int s = 0; s < 4; s++) * (QUAD *)(out + (top + s) * stride + left) =
+            square[s];
+      }
+    }
+  }
+  for (; i < m; i++)
+    for (int64_t j = 0; j < n; j++)
+      out[i * stride + j] = from[i * x.row_stride + j * x.column_stride];
+}
+
+static void NAME(blend)(int64_t m, int64_t n, const void *sums, int64_t sums_stride,
+                        swi_blend blend, void *c, int64_t c_stride) {
   T alpha = (T)blend.alpha, beta = (T)blend.beta;
   bool fresh = blend.beta == 0;
   for (int64_t i = 0; i < m; i++) {
@@ -126,60 +292,122 @@ TARGET static void NAME(blend)(int64_t m, int64_t n, const void *sums, int64_t s
   }
 }
 
-TARGET static void NAME(scatter)(int64_t m, int columns, const void *sums, void *c,
-                                 const int64_t *rows, int64_t stride) {
-  for (int j = 0; j < columns; j++) {
-    const T *from = (const T *)sums + j;
-    T *to = (T *)c + j * stride;
-    UNROLLED for (int64_t i = 0; i < m; i++) to[rows[i]] = from[i * WIDTH];
+/* Convolutions */
+
+#define WIDTH (2 * LANES)
+
+static void NAME(fill_panel)(int64_t k, int columns, const void *b, const int64_t *depth,
+                             int64_t stride, void *panel) {
+  T *to = panel;
+  for (int64_t p = 0; p < k; p++, to += WIDTH) {
+    const T *from = (const T *)b + depth[p];
+    STORE(to, (VECTOR){0});
+    STORE(to + LANES, (VECTOR){0});
+    for (int j = 0; j < columns; j++) to[j] = from[j * stride];
   }
 }
 
-TARGET static void NAME(direct)(const swi_product *product) {
-  swi_matrix a = product->a, b = product->b;
-  int64_t m = product->m, n = product->n, k = product->k;
-  T alpha = (T)product->alpha, beta = (T)product->beta;
-  bool fresh = product->beta == 0;
-  for (int64_t i = 0; i < m; i++) {
-    const T *row = (const T *)a.data + i * a.row_stride;
-    T *to = (T *)product->c + i * product->c_stride;
-    int64_t j = 0;
-    for (; b.column_stride == 1 && j + LANES <= n; j += LANES) {
-      const T *columns = (const T *)b.data + j;
-      VECTOR sum = {0};
-      for (int64_t p = 0; p < k; p++)
-        sum = VECTOR_MULADD(SPLAT(row[p * a.column_stride]), LOAD(columns + p * b.row_stride), sum);
-      STORE(to + j, fresh ? alpha * sum : alpha * sum + beta * LOAD(to + j));
+SWI_ALWAYS_INLINE void NAME(windows_of)(int vectors, int64_t k, const T *a, const int64_t *rows,
+                                        const int64_t *depth, const T *panel, T *out) {
+  const T *row[SWI_WINDOW_ROWS];
+  VECTOR left[SWI_WINDOW_ROWS], right[SWI_WINDOW_ROWS];
+  UNROLLED for (int i = 0; i < SWI_WINDOW_ROWS; i++) {
+    row[i] = a + rows[i];
+    left[i] = right[i] = (VECTOR){0};
+  }
+  for (int64_t p = 0; p < k; p++, panel += WIDTH) {
+    VECTOR first = LOAD(panel), second = LOAD(panel + LANES);
+    UNROLLED for (int i = 0; i < SWI_WINDOW_ROWS; i++) {
+      VECTOR factor = SPLAT(row[i][depth[p]]);
+      left[i] = MULADD(factor, first, left[i]);
+      if (vectors == 2) right[i] = MULADD(factor, second, right[i]);
     }
-    for (; j < n; j++) {
-      const T *column = (const T *)b.data + j * b.column_stride;
-      T sum = 0;
-      for (int64_t p = 0; p < k; p++)
-        sum = MULADD(row[p * a.column_stride], column[p * b.row_stride], sum);
-      to[j] = fresh ? alpha * sum : alpha * sum + beta * to[j];
+  }
+  UNROLLED for (int i = 0; i < SWI_WINDOW_ROWS; i++, out += WIDTH) {
+    STORE(out, left[i]);
+    STORE(out + LANES, right[i]);
+  }
+}
+
+static void NAME(windows)(int64_t k, int columns, const void *a, const int64_t *rows,
+                          const int64_t *depth, const void *panel, void *sums) {
+  if (columns > LANES)
+    NAME(windows_of)(2, k, a, rows, depth, panel, sums);
+  else
+    NAME(windows_of)(1, k, a, rows, depth, panel, sums);
+}
+
+static void NAME(combine)(int64_t k, int64_t n, const void *weights, int64_t stride, const void *b,
+                          const int64_t *depth, void *sums) {
+  enum { STREAMS = 4 };
+  const T *weight = weights, *from = b;
+  T *out = sums;
+  MASK mask = FIRST_LANES(swi_smaller(n, LANES));
+  for (int64_t j = 0; j < n; j += STREAMS * LANES) {
+    int64_t start[STREAMS];
+    VECTOR sum[STREAMS];
+    /* A vector that would pass the end steps back, and computes some sums a second time. */
+    UNROLLED for (int s = 0; s < STREAMS; s++) {
+      start[s] = swi_larger(swi_smaller(j + s * LANES, n - LANES), 0);
+      sum[s] = (VECTOR){0};
     }
+    for (int64_t p = 0; p < k; p++) {
+      VECTOR factor = SPLAT(weight[p * stride]);
+      UNROLLED for (int s = 0; s < STREAMS; s++) {
+        sum[s] = MULADD(factor, LOAD_SOME(from + depth[p] + start[s], mask), sum[s]);
+      }
+    }
+    UNROLLED for (int s = 0; s < STREAMS; s++) STORE_SOME(out + start[s], mask, sum[s]);
+  }
+}
+
+static void NAME(scatter)(int64_t m, int columns, const void *sums, void *c, const int64_t *rows,
+                          int64_t stride) {
+  for (int j = 0; j < columns; j++) {
+    const T *from = (const T *)sums + j;
+    T *to = (T *)c + j * stride;
+    for (int64_t i = 0; i < m; i++) to[rows[i]] = from[i * WIDTH];
   }
 }
 
 static const swi_tiles NAME(tiles) = {
     .size = sizeof(T),
-    .width = WIDTH,
-    .fill_panel = NAME(fill_panel),
-    .tile = NAME(tile),
-    .combine = NAME(combine),
+    .lanes = LANES,
+    .vectors = TILE_VECTORS,
+    .narrow = &NARROW,
+#ifdef REGISTERS
+    .strips = {NAME(strip1), NAME(strip2), NAME(strip3), NAME(strip4), NAME(strip5), NAME(strip6),
+               NAME(strip7), NAME(strip8)},
+    .has_wide_strips = true,
+#else
+    .strips = {NAME(strip1), NAME(strip2)},
+#endif
     .dots = NAME(dots),
+    .column = NAME(column),
+    .pack = NAME(pack),
     .blend = NAME(blend),
+    .fill_panel = NAME(fill_panel),
+    .windows = NAME(windows),
+    .combine = NAME(combine),
     .scatter = NAME(scatter),
-    .direct = NAME(direct),
 };
 
-#undef VECTOR
-#undef LANES
-#undef WIDTH
-#undef LOAD
-#undef STORE
-#undef SPLAT
 #undef T
 #undef NAME
 #undef MULADD
-#undef VECTOR_MULADD
+#undef REGISTERS
+#undef NARROW
+#undef MASK
+#undef FIRST_LANES
+#undef LOAD_SOME
+#undef STORE_SOME
+#undef VECTOR
+#undef QUAD
+#undef LANES
+#undef LOAD
+#undef STORE
+#undef SPLAT
+#undef TILE_VECTORS
+#undef TILE_ROWS
+#undef STRIP
+#undef WIDTH

@@ -11,8 +11,8 @@
 #include "base/parallel.h"
 
 enum {
-  BLOCK_ROWS = 64 * SWI_TILE_ROWS, /* that share the filling of a panel */
-  LEAST_BLOCK_ROWS = 8 * SWI_TILE_ROWS,
+  BLOCK_ROWS = 64 * SWI_WINDOW_ROWS, /* that share the filling of a panel */
+  LEAST_BLOCK_ROWS = 8 * SWI_WINDOW_ROWS,
   RUN_BLOCK_ROWS = 1 << 13
 };
 
@@ -37,7 +37,7 @@ typedef struct {
   int64_t first_row, n_rows;
   int n_features;
   int64_t n_terms, depth[SWI_BLOCK_DEPTH]; /* of the terms in hand */
-  _Alignas(SWI_PANEL_BYTES) char panel[SWI_BLOCK_DEPTH * SWI_PANEL_BYTES];
+  _Alignas(SWI_VECTOR_BYTES) char panel[SWI_BLOCK_DEPTH * 2 * SWI_VECTOR_BYTES];
 } block;
 
 /* The elements from `position` to the end of the last axis, but at most `count`. */
@@ -57,21 +57,21 @@ static void load_terms(const plan *all, block *piece, int64_t first) {
 /* Vectors run across features. */
 static void convolve_by_tiles(const plan *all, block *piece) {
   const swi_tiles *tiles = all->tiles;
-  int width = tiles->width;
+  int width = 2 * tiles->lanes;
   int64_t rows[BLOCK_ROWS];
-  _Alignas(SWI_PANEL_BYTES) char totals[BLOCK_ROWS * SWI_PANEL_BYTES];
-  _Alignas(SWI_PANEL_BYTES) char sums[SWI_TILE_ROWS * SWI_PANEL_BYTES];
+  _Alignas(SWI_VECTOR_BYTES) char totals[BLOCK_ROWS * 2 * SWI_VECTOR_BYTES];
+  _Alignas(SWI_VECTOR_BYTES) char sums[SWI_WINDOW_ROWS * 2 * SWI_VECTOR_BYTES];
   swi_walk_offsets(&all->rows, IN_X, piece->first_row, piece->n_rows, rows);
-  for (int64_t i = piece->n_rows; i % SWI_TILE_ROWS != 0; i++) rows[i] = rows[0];
+  for (int64_t i = piece->n_rows; i % SWI_WINDOW_ROWS != 0; i++) rows[i] = rows[0];
 
   for (int64_t term = 0; term < all->n_terms; term += SWI_BLOCK_DEPTH) {
     load_terms(all, piece, term);
-    for (int64_t i = 0; i < piece->n_rows; i += SWI_TILE_ROWS) {
+    for (int64_t i = 0; i < piece->n_rows; i += SWI_WINDOW_ROWS) {
       char *total = totals + i * width * tiles->size;
-      tiles->tile(piece->n_terms, piece->n_features, piece->x, rows + i, piece->depth, piece->panel,
-                  term == 0 ? total : sums);
+      tiles->windows(piece->n_terms, piece->n_features, piece->x, rows + i, piece->depth,
+                     piece->panel, term == 0 ? total : sums);
       if (term > 0)
-        tiles->blend(SWI_TILE_ROWS, width, sums, width, (swi_blend){1, 1}, total, width);
+        tiles->blend(SWI_WINDOW_ROWS, width, sums, width, (swi_blend){1, 1}, total, width);
     }
   }
   swi_walk_offsets(&all->rows, IN_RESULT, piece->first_row, piece->n_rows, rows);
@@ -82,7 +82,7 @@ static void convolve_by_tiles(const plan *all, block *piece) {
 static void convolve_by_runs(const plan *all, block *piece) {
   const swi_tiles *tiles = all->tiles;
   int64_t size = tiles->size, end = piece->first_row + piece->n_rows, run;
-  _Alignas(SWI_PANEL_BYTES) char sums[BLOCK_ROWS * sizeof(double)];
+  _Alignas(SWI_VECTOR_BYTES) char sums[BLOCK_ROWS * sizeof(double)];
   for (int64_t term = 0; term < all->n_terms; term += SWI_BLOCK_DEPTH) {
     load_terms(all, piece, term);
     for (int64_t row = piece->first_row; row < end; row += run) {
@@ -91,7 +91,7 @@ static void convolve_by_runs(const plan *all, block *piece) {
       char *result = piece->result + swi_walk_offset(&all->rows, IN_RESULT, row) * size;
       for (int feature = 0; feature < piece->n_features; feature++) {
         char *total = result + feature * all->result_stride * size;
-        tiles->combine(piece->n_terms, run, piece->panel + feature * size, tiles->width, x,
+        tiles->combine(piece->n_terms, run, piece->panel + feature * size, 2 * tiles->lanes, x,
                        piece->depth, term == 0 ? total : sums);
         if (term > 0) tiles->blend(1, run, sums, run, (swi_blend){1, 1}, total, run);
       }
@@ -102,7 +102,7 @@ static void convolve_by_runs(const plan *all, block *piece) {
 static void convolve_block(void *context, int64_t index, int worker) {
   (void)worker;
   const plan *all = context;
-  int64_t size = all->tiles->size, width = all->tiles->width;
+  int64_t size = all->tiles->size, width = (2 * all->tiles->lanes);
   int64_t group = index / all->panels / all->row_blocks, within_group = index % all->panels * width;
   int64_t feature = group * all->n_features + within_group;
   block piece;
@@ -133,7 +133,7 @@ static void walk_windows(swi_walk *walk, const swi_type *type, int leading,
 
 static bool suits_runs(const plan *all) {
   const swi_walk *rows = &all->rows;
-  int last = rows->rank - 1, lanes = all->tiles->width / 2;
+  int last = rows->rank - 1, lanes = all->tiles->lanes;
   return 2 * all->n_features <= lanes && rows->shape[last] >= lanes &&
          rows->strides[IN_X][last] == 1 && rows->strides[IN_RESULT][last] == 1;
 }
@@ -143,9 +143,9 @@ static void run_blocks(plan *all, int64_t groups) {
   double work = (double)all->n_rows * (double)all->n_terms * (double)(all->n_features * groups);
   int workers = work < SWI_SHARED_WORK ? 1 : sw_threads();
   all->by_runs = suits_runs(all);
-  all->panels = swi_divide_up(all->n_features, all->tiles->width);
+  all->panels = swi_divide_up(all->n_features, (2 * all->tiles->lanes));
   int64_t share = swi_divide_up(all->n_rows, swi_divide_up(workers, all->panels * groups));
-  share = swi_larger(swi_divide_up(share, SWI_TILE_ROWS) * SWI_TILE_ROWS, LEAST_BLOCK_ROWS);
+  share = swi_larger(swi_divide_up(share, SWI_WINDOW_ROWS) * SWI_WINDOW_ROWS, LEAST_BLOCK_ROWS);
   all->block_rows = swi_smaller(share, all->by_runs ? RUN_BLOCK_ROWS : BLOCK_ROWS);
   all->row_blocks = swi_divide_up(all->n_rows, all->block_rows);
   swi_parallel_for(groups * all->row_blocks * all->panels, workers, convolve_block, all);

@@ -106,7 +106,7 @@ static swi_product product_at(const batch *all, int64_t index) {
 
 static void multiply_chunk(void *context, int64_t chunk, int worker) {
   const batch *all = context;
-  char *scratch = all->scratch ? all->scratch + (size_t)worker * all->scratch_size : NULL;
+  char *scratch = all->scratch + (size_t)worker * all->scratch_size;
   int64_t end = swi_smaller((chunk + 1) * all->per_chunk, all->count);
   for (int64_t index = chunk * all->per_chunk; index < end; index++) {
     swi_product product = product_at(all, index);
@@ -129,8 +129,8 @@ static sw_status multiply_batch(batch *all) {
   int64_t chunks = swi_divide_up(all->count, all->per_chunk);
   int workers = (int)swi_smaller(sw_threads(), chunks);
   all->scratch_size = swi_gemm_scratch_size(&all->first);
-  all->scratch = all->scratch_size ? swi_malloc((size_t)workers * all->scratch_size) : NULL;
-  if (all->scratch_size && !all->scratch) return swi_failure();
+  all->scratch = swi_malloc((size_t)workers * all->scratch_size);
+  if (!all->scratch) return swi_failure();
   swi_parallel_for(chunks, workers, multiply_chunk, all);
   swi_free(all->scratch);
   return SW_OK;

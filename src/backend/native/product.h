@@ -3,13 +3,13 @@
 #ifndef SWI_NATIVE_PRODUCT_H
 #define SWI_NATIVE_PRODUCT_H
 
-#include "backend/dense/dense.h"
+#include "backend/dense/blocks.h"
 #include "backend/native/form.h"
 
 /* All that is known of a product before it runs. */
 typedef struct swi_product_plan {
-  swi_product product; /* without its addresses */
-  int limited;         /* which of the nest's axes is, or 0 */
+  swi_method method; /* without its addresses; of a gemm, only the shape */
+  int limited;       /* which axis of that shape is, or 0 */
   bool threads;
 } swi_product_plan;
 

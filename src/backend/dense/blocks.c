@@ -1,0 +1,258 @@
+/* The two methods of multiplying, and the choice between them.
+ *
+ * By strips is the usual one, after Goto and van de Geijn. A block of b stays in the second-level
+ * cache while the rows of a pass over it. An operand is packed, that is copied in the order in
+ * which the tiles read it, only if it is read often and lies badly.
+ *
+ * By dots is for a few columns, which would leave most lanes of a tile idle. Its vectors run along
+ * the rows of a instead. */
+#include "backend/dense/blocks.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+enum {
+  BLOCK_BYTES = 1024,               /* of a row of a packed block of b */
+  BLOCK_ROWS = 40 * SWI_STRIP_ROWS, /* for which that block is packed once */
+  CACHED_BYTES = 128 << 10,         /* a matrix up to this size is fast to read in any order */
+  NEAR_BYTES = 512,                 /* so is one whose lines lie no further apart */
+  /* Any other is read in place a few lines at a time, so that the prefetcher can follow them. */
+  STREAMS = 8,
+  STREAM_BYTES = 16 << 10,
+  DOT_ROWS = 512,      /* inner products that are computed together */
+  DOT_DEPTH = 1 << 11, /* and their terms, so that the column stays in the first-level cache */
+  FEW_COLUMNS = 3
+};
+
+static int64_t round_up(int64_t x, int64_t step) { return swi_divide_up(x, step) * step; }
+
+static swi_matrix from(swi_matrix x, int64_t i, int64_t j, int size) {
+  x.data = (const char *)x.data + (i * x.row_stride + j * x.column_stride) * size;
+  return x;
+}
+
+static void *result_at(const swi_method *method, int64_t i, int64_t j) {
+  const swi_product *p = &method->shape;
+  return (char *)p->c + (i * p->c_stride + j * method->c_step) * method->tiles->size;
+}
+
+static swi_multiplier *strip_for(const swi_tiles *tiles, int64_t columns) {
+  if (2 * columns <= tiles->lanes) return tiles->narrow->strips[0];
+  return tiles->strips[(unsigned)(columns - 1) >> __builtin_ctz((unsigned)tiles->lanes)];
+}
+
+/* Choosing */
+
+static swi_product transpose_of(const swi_product *p) {
+  swi_product transpose = *p;
+  transpose.m = p->n;
+  transpose.n = p->m;
+  transpose.a = swi_matrix_transposed(p->b);
+  transpose.b = swi_matrix_transposed(p->a);
+  transpose.c_stride = 1;
+  return transpose;
+}
+
+/* With several columns, the rows must be long enough to repay adding up their lanes. */
+static bool suits_dots(const swi_product *p, const swi_tiles *tiles) {
+  if (p->a.column_stride != 1 || p->n > p->m) return false;
+  if (p->n == 1) return true;
+  bool repays_packing = p->b.row_stride == 1 || p->m >= SWI_STRIP_ROWS;
+  return p->n <= FEW_COLUMNS && 2 * p->n <= tiles->lanes && p->k >= 8 * p->n && repays_packing;
+}
+
+static void plan_dots(swi_method *method) {
+  const swi_product *p = &method->shape;
+  if (p->k <= 2 * method->tiles->lanes) method->tiles = method->tiles->narrow;
+  int size = method->tiles->size;
+  method->by_dots = true;
+  method->packs_b = p->b.row_stride != 1;
+  method->width = method->columns = p->n;
+  method->depth = DOT_DEPTH / p->n;
+  method->rows = DOT_ROWS;
+  if (method->packs_b)
+    method->scratch_size = (size_t)(swi_smaller(p->k, method->depth) * p->n * size);
+  bool plain = p->n == 1 && p->alpha == 1 && p->beta == 0 && p->c_stride == 1;
+  if (plain && !method->packs_b && p->k <= method->depth) method->at_once = method->tiles->column;
+}
+
+/* Whether so many lines of a matrix, `stride` apart, are slow to read across. */
+static bool lie_far(int64_t lines, int64_t stride, int size) {
+  int64_t bytes = llabs(stride) * size;
+  return bytes > NEAR_BYTES && lines > CACHED_BYTES / bytes;
+}
+
+/* Few rows make wide tiles. A single strip is better than two, if its tiles are nearly as good. */
+static int strip_vectors(const swi_product *p, const swi_tiles *tiles) {
+  if (!tiles->has_wide_strips) return tiles->vectors;
+  if (p->m <= 2) return SWI_WIDEST_STRIP / (p->m == 2 ? 2 : 1);
+  return p->n <= 3 * tiles->lanes ? 3 : tiles->vectors;
+}
+
+static void plan_strips(swi_method *method, size_t room) {
+  const swi_product *p = &method->shape;
+  const swi_tiles *tiles = method->tiles;
+  int size = tiles->size;
+  bool roomy = room > SWI_LEAST_SCRATCH;
+  bool a_far = lie_far(p->k, p->a.column_stride, size),
+       b_far = lie_far(p->k, p->b.row_stride, size);
+  method->width = swi_smaller(strip_vectors(p, tiles) * tiles->lanes, round_up(p->n, tiles->lanes));
+  method->packs_a = a_far && roomy && p->m > 2 && p->n > method->width;
+  method->packs_b = (p->b.column_stride != 1 && p->n > 1) ||
+                    (b_far && roomy && (p->m > SWI_STRIP_ROWS || method->packs_a));
+  method->rows = BLOCK_ROWS;
+  method->depth = SWI_BLOCK_DEPTH;
+  method->columns = round_up(BLOCK_BYTES / size, method->width);
+  if (!roomy && method->packs_b) {
+    method->columns = method->width;
+    method->depth = swi_smaller(method->depth, SWI_LEAST_SCRATCH / (method->width * size));
+  } else if (!method->packs_b && (b_far || (a_far && !method->packs_a))) {
+    method->depth = p->m <= 2 ? STREAMS : 4 * STREAMS;
+    method->columns = round_up(STREAM_BYTES / size, method->width);
+  }
+  /* Blocks of equal depth leave no short one at the end. */
+  method->depth = p->k ? swi_divide_up(p->k, swi_divide_up(p->k, method->depth)) : 1;
+
+  int64_t packed = method->packs_a ? SWI_STRIP_ROWS : 0;
+  if (method->packs_b) packed += round_up(swi_smaller(p->n, method->columns), method->width);
+  method->scratch_size = (size_t)(packed * method->depth * size);
+  if (!packed && p->n <= method->width && p->k <= method->depth)
+    method->at_once = strip_for(tiles, p->n);
+}
+
+void swi_pick_method(const swi_product *product, size_t room, swi_method *method) {
+  assert(product->m > 0 && product->n > 0 && room >= SWI_LEAST_SCRATCH);
+  const swi_tiles *tiles = swi_tiles_for(product->dtype);
+  *method = (swi_method){.shape = *product, .c_step = 1, .tiles = tiles};
+  swi_product transpose = transpose_of(product);
+  /* The tiles write rows that lie along memory, as the transpose of a lone column may. */
+  bool as_row = product->n == 1 && product->c_stride == 1 && product->a.row_stride == 1;
+  bool along_b = product->n > 1 && product->b.column_stride == 1;
+  if (!suits_dots(product, tiles) && (as_row || (!along_b && suits_dots(&transpose, tiles)))) {
+    method->shape = transpose;
+    method->transposed = true;
+    method->c_step = product->c_stride;
+  }
+  if (suits_dots(&method->shape, tiles))
+    plan_dots(method);
+  else
+    plan_strips(method, room);
+  assert(method->scratch_size <= room);
+}
+
+size_t swi_most_scratch(const swi_product *product) {
+  int64_t size = (int64_t)sw_dtype_size(product->dtype),
+          strip = SWI_WIDEST_STRIP * SWI_VECTOR_BYTES;
+  int64_t row = swi_smaller(product->n * size, BLOCK_BYTES) + strip + SWI_STRIP_ROWS * size;
+  return (size_t)(row * swi_smaller(product->k + 1, SWI_BLOCK_DEPTH));
+}
+
+void swi_aim_method(swi_method *method, const void *a, const void *b, void *c) {
+  method->shape.a.data = method->transposed ? b : a;
+  method->shape.b.data = method->transposed ? a : b;
+  method->shape.c = c;
+}
+
+/* Multiplying */
+
+/* A part of the result, and the terms in hand. */
+typedef struct {
+  int64_t top, left, first_term;
+  int64_t m, n, k;
+  swi_blend blend;
+} part;
+
+static void add_dots(const swi_method *method, const part *at, char *scratch) {
+  const swi_product *p = &method->shape;
+  const swi_tiles *tiles = method->tiles;
+  int size = tiles->size;
+  swi_matrix columns = swi_matrix_transposed(from(p->b, at->first_term, at->left, size));
+  if (method->packs_b) {
+    tiles->pack(at->n, at->k, columns, scratch, at->k);
+    columns = swi_row_major(scratch, at->k);
+  }
+  _Alignas(SWI_VECTOR_BYTES) char sums[DOT_ROWS * sizeof(double)];
+  /* Each column after the first should find the rows in the cache. */
+  int64_t step = at->n == 1 ? at->m : round_up(STREAM_BYTES / size / (at->k + 1) + 1, 8);
+  for (int64_t i = 0; i < at->m; i += step) {
+    int64_t m = swi_smaller(at->m - i, step);
+    const void *rows = from(p->a, at->top + i, at->first_term, size).data;
+    for (int64_t j = 0; j < at->n; j++) {
+      /* A lone row that is left over is computed twice, to get the bits that it has among others.
+       */
+      bool lone = m == 1 && p->m > 1;
+      tiles->dots(at->k, lone ? 2 : m, from(columns, j, 0, size).data, rows,
+                  lone ? 0 : p->a.row_stride, sums);
+      void *c = result_at(method, at->top + i, at->left + j);
+      if (p->c_stride == 1)
+        tiles->blend(1, m, sums, m, at->blend, c, m);
+      else
+        tiles->blend(m, 1, sums, 1, at->blend, c, p->c_stride);
+    }
+  }
+}
+
+static void add_strips(const swi_method *method, const part *at, char *scratch) {
+  const swi_product *p = &method->shape;
+  const swi_tiles *tiles = method->tiles;
+  int64_t size = tiles->size, width = method->width, between_strips = size;
+  swi_product strip = *p;
+  strip.k = at->k;
+  strip.beta = at->blend.beta;
+  strip.b = from(p->b, at->first_term, at->left, size);
+  if (method->packs_b) {
+    between_strips = at->k * size;
+    for (int64_t j = 0; j < at->n; j += width)
+      tiles->pack(at->k, swi_smaller(at->n - j, width), from(strip.b, 0, j, size),
+                  scratch + j * between_strips, width);
+    strip.b = swi_row_major(scratch, width);
+    scratch += round_up(at->n, width) * between_strips;
+  }
+  for (int64_t i = at->top, bottom = at->top + at->m; i < bottom; i += SWI_STRIP_ROWS) {
+    strip.m = swi_smaller(bottom - i, SWI_STRIP_ROWS);
+    int64_t n = method->lower ? swi_smaller(i + strip.m - at->left, at->n) : at->n;
+    strip.a = from(p->a, i, at->first_term, size);
+    if (method->packs_a && n > 0) {
+      tiles->pack(at->k, strip.m, swi_matrix_transposed(strip.a), scratch, SWI_STRIP_ROWS);
+      strip.a = swi_column_major(scratch, SWI_STRIP_ROWS);
+    }
+    for (int64_t j = 0; j < n; j += width) {
+      strip.n = swi_smaller(n - j, width);
+      strip_for(tiles, strip.n)(&strip, strip.a.data,
+                                (const char *)strip.b.data + j * between_strips,
+                                result_at(method, i, at->left + j));
+    }
+  }
+}
+
+static void multiply_from(const swi_method *method, int64_t top, int64_t left, void *scratch) {
+  const swi_product *p = &method->shape;
+  part at = {.top = top,
+             .left = left,
+             .m = swi_smaller(p->m - top, method->rows),
+             .n = swi_smaller(p->n - left, method->columns),
+             .blend = {p->alpha, p->beta}};
+  if (method->lower && left >= top + at.m) return;
+  /* The first terms replace c as the caller asked, even if there are none. Later ones add to it. */
+  do {
+    at.k = swi_smaller(p->k - at.first_term, method->depth);
+    (method->by_dots ? add_dots : add_strips)(method, &at, scratch);
+    at.blend.beta = 1;
+  } while ((at.first_term += at.k) < p->k);
+}
+
+int64_t swi_block_count(const swi_method *method) {
+  return swi_divide_up(method->shape.m, method->rows) *
+         swi_divide_up(method->shape.n, method->columns);
+}
+
+void swi_multiply_block(const swi_method *method, int64_t block, void *scratch) {
+  int64_t bands = swi_divide_up(method->shape.m, method->rows);
+  multiply_from(method, block % bands * method->rows, block / bands * method->columns, scratch);
+}
+
+void swi_multiply_blocks(const swi_method *method, void *scratch) {
+  for (int64_t left = 0; left < method->shape.n; left += method->columns)
+    for (int64_t top = 0; top < method->shape.m; top += method->rows)
+      multiply_from(method, top, left, scratch);
+}
