@@ -11,7 +11,7 @@ test_case *random_program(uint64_t seed);
 /* The same with long rows, or else mapped over many slices, and with its gradient as a last result:
  * large enough to be cut into tiles and shared among threads. The laws are not tried on it. */
 test_case *large_random_program(uint64_t seed);
-/* A program of updates that read the array which they write. The laws are not tried on it. */
+/* A program of updates that read the array which they write, in branches and loops. */
 test_case *random_updates(uint64_t seed);
 /* Those that `make` gives for `count` seeds from 0, or for the seeds that the environment names. */
 case_list random_programs(test_case *(*make)(uint64_t seed), uint64_t count);

@@ -4,12 +4,13 @@
 #include "cases/programs.h"
 #include "runtime/control.h"
 
-enum { ELEMENTS = 24, REMEMBERED = 3, STATEMENTS = 4 };
+enum { ELEMENTS = 24, REMEMBERED = 3, STATEMENTS = 4, DEEPEST = 2 };
 
 typedef struct {
   uint64_t random;
   sw_value one;                /* an i32 that is known only at run time */
   sw_value recent[REMEMBERED]; /* each has ELEMENTS elements; the newest first */
+  int depth;
 } scope;
 
 static int choose(scope *s, int64_t choices) { return next_choice(&s->random, (int)choices); }
@@ -77,25 +78,53 @@ static sw_value update(scope *s) {
   return view(s, swi_scatter(x, indices, part, axis, form == 0, choose(s, 2)));
 }
 
-static void update_carry(void *context, const sw_value *in, sw_value *out) {
+static sw_value statement(scope *s);
+
+/* Up to two statements on `x`, whose shape the result has. */
+static sw_value nested_block(scope s, sw_value x) {
+  s.depth++;
+  remember(&s, x);
+  for (int i = choose(&s, 3); i > 0; i--) remember(&s, statement(&s));
+  return swi_reshape(s.recent[0], sw_shape(x));
+}
+
+static void update_side(void *context, bool taken, sw_value *out) {
   scope s = *(const scope *)context;
-  remember(&s, in[0]);
-  out[0] = swi_reshape(update(&s), sw_shape(in[0]));
+  s.random += taken;
+  out[0] = nested_block(s, s.recent[0]);
+}
+
+/* Loops carry the array and a count of their steps. */
+static void update_carry(void *context, const sw_value *in, sw_value *out) {
+  out[0] = nested_block(*(const scope *)context, in[0]);
+  out[1] = sw_add(in[1], 1);
+}
+
+static void is_below_three(void *context, const sw_value *in, sw_value *out) {
+  *out = sw_lt(in[1], 3);
+}
+
+/* vectorize() gives each slice another `one`, so their branches and loops diverge. */
+static sw_value statement(scope *s) {
+  sw_value carry[] = {s->recent[0], s->one}, out[2];
+  int form = choose(s, s->depth < DEEPEST ? 8 : 4), unlucky = 1 + choose(s, 3);
+  switch (form) {
+  case 0: return sw_add(view(s, carry[0]), 1000);
+  case 4:
+    (void)swi_scan((swi_scan_form){.n_carry = 2, .steps = 3}, carry, update_carry, s, out);
+    break;
+  case 5: (void)swi_while(2, carry, is_below_three, update_carry, s, out); break;
+  case 6:
+  case 7: (void)swi_if(sw_ne(s->one, unlucky), 1, update_side, s, out); break;
+  default: return update(s);
+  }
+  s->random = s->random * 3 + 1; /* what follows must not repeat the choices of the block */
+  return out[0];
 }
 
 static void apply_updates(const test_case *c, const sw_value *in, sw_value *out) {
-  scope s = {c->seed, in[1], {in[0], in[0], in[0]}};
-  for (int i = choose(&s, STATEMENTS); i >= 0; i--) {
-    sw_value x = s.recent[0];
-    switch (choose(&s, 6)) {
-    case 0: x = sw_add(view(&s, x), 1000); break;
-    case 1:
-      (void)swi_scan((swi_scan_form){.n_carry = 1, .steps = 3}, s.recent, update_carry, &s, &x);
-      break;
-    default: x = update(&s);
-    }
-    remember(&s, x);
-  }
+  scope s = {c->seed, in[1], {in[0], in[0], in[0]}, 0};
+  for (int i = choose(&s, STATEMENTS); i >= 0; i--) remember(&s, statement(&s));
   out[0] = s.recent[0];
   out[1] = choose(&s, 2) ? s.recent[1] : in[1];
 }
@@ -103,8 +132,9 @@ static void apply_updates(const test_case *c, const sw_value *in, sw_value *out)
 test_case *random_updates(uint64_t seed) {
   test_case *c = seeded_case(SWI_DYNAMIC_UPDATE_SLICE, seed);
   tensor x = given(c, zeros(SW_F64, SW_INTS(ELEMENTS)));
-  for (int i = 0; i < ELEMENTS; i++) x.items[i] = i + 1;
+  for (int i = 0; i < ELEMENTS; i++) x.items[i] = i + 1.0137; /* far from where an index jumps */
   given(c, TENSOR(SW_I32, SW_NONE, 1));
   c->apply = apply_updates;
+  c->lawful = true;
   return expecting_eager_results(c, 2);
 }

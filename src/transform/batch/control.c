@@ -3,6 +3,7 @@
 #include "runtime/control.h"
 #include "ir/dataflow.h"
 #include "ir/nesting.h"
+#include "ir/versions.h"
 #include "runtime/tree.h"
 #include "transform/batch/rules.h"
 #include "transform/part.h"
@@ -58,8 +59,12 @@ static void call_side(void *context, bool taken, sw_value *out) {
 static void call_if_any_live(void *context, bool any, sw_value *out) {
   const course *c = context;
   if (any) call_side(context, c->taken, out);
-  for (int i = 0; !any && i < c->b->stmt->n_out; i++)
-    out[i] = swi_insert_axis(swi_zeros(c->b->stmt->out[i].type), 0, c->b->size);
+  for (int i = 0; !any && i < c->b->stmt->n_out; i++) {
+    const swi_node *result = &c->b->stmt->out[i];
+    int updated = swi_updated_operand(result);
+    out[i] =
+        updated >= 0 ? c->b->in[updated] : swi_insert_axis(swi_zeros(result->type), 0, c->b->size);
+  }
 }
 
 /* Loops, effects and products are all of this class. */
@@ -78,21 +83,39 @@ static sw_status diverge(course c, bool taken, sw_value *out) {
   return SW_OK;
 }
 
+/* Binds both sides, and selects between their results. But an array that they only update passes
+ * through one and then the other, each of which writes to its own slices. */
+static sw_status take_both_sides(course c, sw_value *out) {
+  const swi_stmt *stmt = c.b->stmt;
+  swi_batching b = *c.b;
+  sw_value *in = SWI_JOIN(swi_view(b.in, stmt->n_in)).items, *first = swi_new_values(stmt->n_out);
+  bool *passed = swi_new_flags(stmt->n_in), *selected = swi_new_flags(stmt->n_out);
+  if (!in || !first || !passed || !selected) return swi_failure();
+  b.in = in;
+  c.b = &b;
+  for (int i = 0; i < stmt->n_out; i++) {
+    int updated = swi_updated_operand(&stmt->out[i]);
+    if (updated >= 0) in[updated] = swi_mapped_operand(&b, updated);
+  }
+  SWI_TRY(diverge(c, true, first));
+  for (int i = 0; i < stmt->n_out; i++) {
+    int updated = swi_updated_operand(&stmt->out[i]);
+    selected[i] = updated < 0 || passed[updated];
+    if (selected[i]) continue;
+    in[updated] = first[i];
+    passed[updated] = true;
+  }
+  SWI_TRY(diverge(c, false, out));
+  for (int i = 0; i < stmt->n_out; i++)
+    if (selected[i]) out[i] = swi_choose_slices(in[0], first[i], out[i]);
+  return swi_check_values(stmt->n_out, out);
+}
+
 sw_status swi_batch_if(const swi_batching *b, sw_value *out) {
   course c;
   SWI_TRY(plan(b, &c));
-  int n_out = b->stmt->n_out;
-  sw_value test = b->in[0];
-  if (!c.diverges) return swi_if(test, n_out, call_side, &c, out);
-  sw_value *other = swi_new_values(n_out);
-  if (!other) return swi_failure();
-  SWI_TRY(diverge(c, true, out));
-  SWI_TRY(diverge(c, false, other));
-  for (int i = 0; i < n_out; i++) {
-    out[i] = swi_choose_slices(test, out[i], other[i]);
-    SWI_TRY(sw_check(out[i]));
-  }
-  return SW_OK;
+  return c.diverges ? take_both_sides(c, out)
+                    : swi_if(b->in[0], b->stmt->n_out, call_side, &c, out);
 }
 
 /* The first `count` operands with the carry mapped where it will be, and room for one more. */
@@ -126,7 +149,9 @@ static void step_running(void *context, const sw_value *in, sw_value *out) {
   int n_carry = c.b->stmt->n_out;
   c.live = in[n_carry];
   call_body(&c, in, out);
-  for (int i = 0; i < n_carry; i++) out[i] = swi_choose_slices(c.live, out[i], in[i]);
+  for (int i = 0; i < n_carry; i++)
+    if (swi_updated_operand(&c.b->stmt->out[i]) < 0)
+      out[i] = swi_choose_slices(c.live, out[i], in[i]);
   call_cond(&c, out, &out[n_carry]);
   out[n_carry] = narrowed(c, out[n_carry]).live;
 }

@@ -2,8 +2,11 @@
  * merge into one, which costs nothing, and one gather or scatter serves all slices. */
 #include <swage/arithmetic.h>
 
+#include "ir/versions.h"
 #include "runtime/promote.h"
 #include "transform/batch/rules.h"
+
+enum { DROPPED = -1 }; /* a position at which a scatter writes nothing */
 
 static sw_value wide(sw_value index) {
   if (sw_peek_dtype(index) == SW_U64) index = sw_pmin(index, SWI_MAX_ELEMENTS);
@@ -54,9 +57,15 @@ static sw_value read_at(const swi_batching *b, const selection *s, const sw_valu
   return swi_reshape(found, swi_ints(&shape));
 }
 
+/* Whether an update must leave some slices alone; see swi_slices. */
+static bool is_masked(const swi_batching *b) {
+  return b->live.id && b->mapped[0] && swi_has_versions(b->stmt->in[0]->type);
+}
+
 static sw_value write_at(const swi_batching *b, const selection *s, sw_value where, sw_value update,
                          bool add, bool unique) {
   int whole = s->x->rank - s->merged;
+  if (is_masked(b)) where = swi_choose_slices(b->live, where, swi_full_like(where, DROPPED));
   sw_value x = merge(s, swi_mapped_operand(b, 0), whole);
   x = swi_scatter(x, merge(s, where, 0), merge(s, update, whole), 0, add, unique);
   swi_axes shape = swi_prepend(b->size, swi_shape_of(s->x), 0);
@@ -119,6 +128,9 @@ sw_value swi_batch_dynamic_update_slice(const swi_batching *b) {
     return write_at(b, &s, positions(&s, true, indices), update, false, true);
   }
   shared_starts(b, 2, indices);
+  if (is_masked(b) && !swi_failed(update))
+    update =
+        swi_choose_slices(b->live, update, swi_dynamic_slice(b->in[0], indices, sw_shape(update)));
   return swi_dynamic_update_slice(swi_mapped_operand(b, 0), update, indices);
 }
 
@@ -145,12 +157,13 @@ sw_value swi_batch_scatter(const swi_batching *b) {
   int axis = b->params->scatter.axis;
   bool add = b->params->scatter.add, unique = b->params->scatter.unique;
   sw_value update = swi_mapped_operand(b, 2);
-  if (!b->mapped[1])
+  if (!b->mapped[1] && !is_masked(b))
     return swi_scatter(swi_mapped_operand(b, 0), b->in[1], update, axis + 1, add, unique);
   selection s = select_in(b, b->stmt->in[2]->type, axis + 1);
   sw_value indices[SWI_MAX_RANK];
-  axis_indices(&s, wide(b->in[1]), indices);
+  axis_indices(&s, wide(swi_mapped_operand(b, 1)), indices);
   /* An index out of range must not land in the next slice. */
   sw_value inside = sw_and(sw_ge(indices[axis], 0), sw_lt(indices[axis], s.x->shape[axis]));
-  return write_at(b, &s, sw_ifelse(inside, positions(&s, true, indices), -1), update, add, unique);
+  return write_at(b, &s, sw_ifelse(inside, positions(&s, true, indices), DROPPED), update, add,
+                  unique);
 }

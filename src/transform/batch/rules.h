@@ -6,7 +6,9 @@
 #include "transform/batch/batch.h"
 
 /* The slices that a graph is batched over. Inside a branch or loop where they take different
- * courses, all compute, but only those that the mask `live` flags count. At least one does. */
+ * courses, all compute, but only those that the mask `live` flags count. At least one does.
+ * An update leaves the other slices of a mapped array that has versions (ir/versions.h) as they
+ * are, so that no select has to pass over the whole array afterwards. */
 typedef struct {
   int64_t size;
   sw_value live; /* zeroed if all are */

@@ -1,8 +1,8 @@
 /* The canonical order of statements: depth first from the outputs. The order of tracing will not
  * do, because C compilers differ in which argument of a call they evaluate first. */
-#include <stdlib.h>
+#include "transform/simplify/schedule.h"
 
-#include "transform/simplify/liveness.h"
+#include <stdlib.h>
 
 typedef struct {
   const swi_stmt *stmt;
@@ -10,8 +10,8 @@ typedef struct {
   bool seen;
 } entry;
 
-/* Nothing moves across these: effects keep their order, and a read that was traced before an update
- * stays before it, so that the update can be in place. */
+/* The search moves nothing across these, so effects keep their order, and a read that was traced
+ * before an update stays before it. */
 static bool is_barrier(const swi_stmt *stmt) {
   return swi_has_trait(stmt->prim, SWI_TRAIT_UPDATES | SWI_TRAIT_EFFECT | SWI_TRAIT_NESTS);
 }
@@ -70,5 +70,5 @@ const swi_stmt **swi_schedule(const swi_flow *liveness, int *count, swi_arena *a
   qsort(entries, (size_t)n, sizeof *entries, compare);
   for (int i = 0; i < n; i++) order[i] = entries[i].stmt;
   *count = n;
-  return order;
+  return barriers == 0 || swi_put_reads_first(graph, n, order, arena) ? order : NULL;
 }

@@ -12,6 +12,7 @@
 #include "runtime/tree.h"
 #include "transform/simplify/ranges.h"
 #include "transform/simplify/rewrite.h"
+#include "transform/simplify/schedule.h"
 #include "transform/values.h"
 
 /* A rewrite can leave dead code, whose removal can allow another. */

@@ -1,12 +1,11 @@
-/* Plans the fusion of producers into consumers: which results are stored, and in which order.
+/* Plans the fusion of producers into consumers: which results are stored.
  *
  *   e = exp(x); s = sum(e)               `e` is computed inside the sum's nest
  *   e = exp(x); s = sum(e); y = e / s    `e` is stored, or each exp would run twice
  *
  * A result is fused if each of its elements is then computed once: all its uses lead, through
  * elementwise operations, to one statement that reads each element once. The rest is stored, and
- * tile.c later shrinks most of what is stored to a few rows. Readers of an array go before the
- * statement that updates it, so that the update can be in place. */
+ * tile.c later shrinks most of what is stored to a few rows. */
 #include "backend/native/lower/fusion.h"
 
 #include "ir/dataflow.h"
@@ -29,44 +28,6 @@ int swi_updated_operands(const swi_stmt *stmt) {
   if (is_update(stmt, NULL)) return 1;
   swi_nesting nesting = swi_nesting_of(stmt);
   return !swi_stmt_any(stmt, is_update, NULL) ? 0 : nesting.loops ? nesting.n_carry : stmt->n_in;
-}
-
-/* Whether an array is read after a statement that would like to overwrite it. */
-static bool reads_after_update(swi_unit *unit, const swi_graph *graph) {
-  bool *overwritten = SWI_UNIT_NEW(unit, bool, graph->n_nodes);
-  for (int s = 0; s < graph->stmts.count; s++) {
-    const swi_stmt *stmt = graph->stmts.items[s];
-    for (int i = 0; i < stmt->n_in; i++)
-      if (overwritten[stmt->in[i]->id]) return true;
-    for (int i = swi_updated_operands(stmt); i-- > 0;)
-      for (const swi_node *node = stmt->in[i];; node = node->stmt->in[0]) {
-        overwritten[node->id] = node->type->rank > 0;
-        if (!swi_made_by(node, SWI_RESHAPE)) break;
-      }
-  }
-  return false;
-}
-
-/* Sorts statements stably by the number of updates on the way to them. A read of the old array then
- * comes before the update, which need not copy. */
-static const swi_stmt **updates_last(swi_unit *unit, const swi_graph *graph) {
-  int n = graph->stmts.count, effect_phase = 0;
-  int *node_phase = SWI_UNIT_NEW(unit, int, graph->n_nodes);
-  int *phase = SWI_UNIT_NEW(unit, int, n), *start = SWI_UNIT_NEW(unit, int, n + 2);
-  for (int s = 0; s < n; s++) {
-    const swi_stmt *stmt = graph->stmts.items[s];
-    phase[s] = stmt->effects ? effect_phase : 0;
-    for (int i = 0; i < stmt->n_in; i++)
-      if (node_phase[stmt->in[i]->id] > phase[s]) phase[s] = node_phase[stmt->in[i]->id];
-    phase[s] += swi_updated_operands(stmt) > 0;
-    if (stmt->effects) effect_phase = phase[s];
-    for (int i = 0; i < stmt->n_out; i++) node_phase[stmt->out[i].id] = phase[s];
-    start[phase[s] + 1]++;
-  }
-  for (int p = 0; p < n; p++) start[p + 1] += start[p];
-  const swi_stmt **order = SWI_UNIT_NEW(unit, const swi_stmt *, n);
-  for (int s = 0; s < n; s++) order[start[phase[s]]++] = graph->stmts.items[s];
-  return order;
 }
 
 static swi_facts *find_varying(swi_unit *unit, const swi_graph *graph, int n_varying) {
@@ -98,11 +59,9 @@ static void add_reader(int *reader, int by) {
   *reader = *reader == NO_READER || *reader == by ? by : MANY_READERS;
 }
 
-swi_fusion swi_plan_fusion(swi_unit *unit, const swi_graph *graph, int n_varying) {
+const swi_node_plan *swi_plan_fusion(swi_unit *unit, const swi_graph *graph, int n_varying) {
   int n = graph->stmts.count, n_readers = 0;
-  swi_fusion plan = {.order = reads_after_update(unit, graph) ? updates_last(unit, graph)
-                                                              : graph->stmts.items,
-                     .nodes = SWI_UNIT_NEW(unit, swi_node_plan, graph->n_nodes)};
+  swi_node_plan *plan = SWI_UNIT_NEW(unit, swi_node_plan, graph->n_nodes);
   const swi_facts *varies = find_varying(unit, graph, n_varying);
   /* Per node, a number for the one loop that would compute its elements. */
   int *reader = SWI_UNIT_NEW(unit, int, graph->n_nodes);
@@ -110,30 +69,30 @@ swi_fusion swi_plan_fusion(swi_unit *unit, const swi_graph *graph, int n_varying
   for (int i = 0; i < graph->outputs.count; i++) {
     int id = graph->outputs.items[i]->id;
     add_reader(&reader[id], ++n_readers);
-    plan.nodes[id].last_read = n;
+    plan[id].last_read = n;
   }
   for (int s = n - 1; s >= 0; s--) {
-    const swi_stmt *stmt = plan.order[s];
+    const swi_stmt *stmt = graph->stmts.items[s];
     int result = stmt->n_out > 0 ? stmt->out->id : -1, by = ++n_readers;
     bool shared = result >= 0 && reader[result] == MANY_READERS;
     /* A mask in memory would cost more than comparing again. */
     if (swi_is_view(stmt) || (shared && swi_prims[stmt->prim].cls == SWI_CLASS_PREDICATE)) {
       if (shared) by = MANY_READERS;
     } else if (shared) {
-      plan.nodes[result].stored = true;
+      plan[result].stored = true;
     } else if (swi_is_elementwise(stmt->prim) && reader[result] != NO_READER) {
       by = reader[result];
     }
 
     int n_updated = swi_updated_operands(stmt);
-    if (stmt->prim == SWI_RESHAPE && plan.nodes[result].updated) n_updated = 1;
+    if (stmt->prim == SWI_RESHAPE && plan[result].updated) n_updated = 1;
     for (int i = 0; i < stmt->n_in; i++) {
       int id = stmt->in[i]->id;
       /* What is the same at every step stays apart, so that it can leave the loop. */
       bool invariant = result >= 0 && varies[result] && !varies[id];
       add_reader(&reader[id], reads_once(stmt, i) && !invariant ? by : MANY_READERS);
-      plan.nodes[id].updated |= i < n_updated;
-      if (plan.nodes[id].last_read < s) plan.nodes[id].last_read = s;
+      plan[id].updated |= i < n_updated;
+      if (plan[id].last_read < s) plan[id].last_read = s;
     }
   }
   return plan;

@@ -87,8 +87,8 @@ static void apply_rule(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *i
 
 typedef struct {
   swi_lowering *l;
-  swi_fusion plan;
-  swi_lazy **values; /* by node */
+  const swi_node_plan *plan; /* by node, as is the next */
+  swi_lazy **values;
   /* The nodes that would still read an array that is due to be updated in place. */
   bool *exposed;
   int *pending, n_pending;
@@ -113,14 +113,14 @@ static void settle_readers(graph_state *g, const swi_stmt *update, int place) {
   if (all_small) return;
   while (g->n_pending > 0) {
     int id = g->pending[--g->n_pending];
-    if (g->plan.nodes[id].last_read < place || swi_lazy_count(g->values[id]) > largest) continue;
+    if (g->plan[id].last_read < place || swi_lazy_count(g->values[id]) > largest) continue;
     g->values[id] = swi_lazy_copy(g->l, g->values[id]);
     g->exposed[id] = false;
   }
 }
 
 static void define(graph_state *g, const swi_stmt *stmt, int id, swi_lazy *value) {
-  const swi_node_plan *plan = g->plan.nodes;
+  const swi_node_plan *plan = g->plan;
   const swi_lazy_source *source = value->source;
   if (source->kind == SWI_SOURCE_COMPUTED &&
       (plan[id].stored || source->depth > SWI_DEEPEST_FUSION))
@@ -146,7 +146,7 @@ swi_lazy **swi_loops_graph(swi_lowering *l, const swi_graph *graph, swi_lazy *co
   for (int i = 0; i < graph->inputs.count; i++) g.values[graph->inputs.items[i]->id] = in[i];
 
   for (int place = 0; place < graph->stmts.count; place++) {
-    const swi_stmt *stmt = g.plan.order[place];
+    const swi_stmt *stmt = graph->stmts.items[place];
     settle_readers(&g, stmt, place);
     swi_lazy **operands = SWI_UNIT_NEW(unit, swi_lazy *, stmt->n_in + stmt->n_out);
     swi_lazy **results = operands + stmt->n_in;

@@ -6,7 +6,9 @@
  *   nest i { x[i] = t[i] }
  *
  * Whatever made the source of a copy may as well write to the destination, if the destination's old
- * contents are not needed from then on. Donation is the same, between an input and an output.
+ * contents are not needed from then on. That takes one sweep. A copy that it leaves in a loop would
+ * make the loop quadratic, so those get Chaitin's test too: two slabs can be one unless either is
+ * written while the other is live. Donation is coalescing between an input and an output.
  *
  * It assumes copies as lowering makes them: one nest over a whole slab, at equal addresses. Merged
  * slabs form a union-find forest, and accesses are renamed to its roots. */
@@ -22,6 +24,7 @@ typedef struct {
 typedef struct {
   swi_unit *unit;
   SWI_ANNOTATIONS(swi_slab, history) histories;
+  SWI_ANNOTATIONS(swi_instr, swi_instr *) previous; /* in its block */
   swi_region asked;
   swi_instr *outermost; /* the instruction of the block under way that is being noted */
 } coalescer;
@@ -150,11 +153,116 @@ static void coalesce_block(coalescer *c, swi_block *block) {
   }
 }
 
+/* Interference */
+
+/* Two slabs, and the place that a backward walk has come to. Sets of them have a bit for each. */
+typedef struct {
+  coalescer *c;
+  swi_slab *slabs[2];
+  unsigned loaded, stored; /* by the instruction that was last looked into */
+  bool interferes;
+} pair;
+
+enum { FIRST = 1, SECOND = 2, BOTH = 3 };
+
+static unsigned set_of(const pair *p, swi_slab *slab) {
+  slab = resolve(p->c, slab);
+  return slab == p->slabs[0] ? FIRST : slab == p->slabs[1] ? SECOND : 0;
+}
+
+static unsigned outliving_steps(const pair *p, const swi_instr *loop) {
+  return (swi_is_local(p->slabs[0], loop) ? 0 : FIRST) |
+         (swi_is_local(p->slabs[1], loop) ? 0 : SECOND);
+}
+
+static void note_access(swi_instr *instr, void *context) {
+  pair *p = context;
+  if (instr->slab)
+    *(instr->kind == SWI_INSTR_LOAD ? &p->loaded : &p->stored) |= set_of(p, instr->slab);
+}
+
+static void look_into(pair *p, swi_instr *instr) {
+  p->loaded = p->stored = 0;
+  swi_visit(instr, note_access, p);
+}
+
+static unsigned live_before_block(pair *p, const swi_block *block, unsigned live, unsigned at_exit);
+
+/* The slabs that are live before an instruction, given those after it and after its loop. */
+static unsigned live_before(pair *p, swi_instr *instr, unsigned live, unsigned at_exit) {
+  if (instr->kind == SWI_INSTR_EXIT) return live | at_exit;
+  if (instr->kind == SWI_INSTR_IF)
+    return live_before_block(p, instr->body, live, 0) |
+           live_before_block(p, instr->otherwise, live, 0);
+  look_into(p, instr);
+  if (instr->kind == SWI_INSTR_LOOP) {
+    if (!p->loaded && !p->stored) return live;
+    unsigned between_steps = live | (p->loaded & outliving_steps(p, instr));
+    return live | live_before_block(p, instr->body, between_steps, live);
+  }
+  bool copies = is_whole_copy(instr);
+  unsigned others = (p->stored & FIRST ? SECOND : 0) | (p->stored & SECOND ? FIRST : 0);
+  if (!copies || !p->loaded) p->interferes |= (others & (live | p->loaded | p->stored)) != 0;
+  return (copies ? live & ~p->stored : live) | p->loaded;
+}
+
+static unsigned live_before_block(pair *p, const swi_block *block, unsigned live,
+                                  unsigned at_exit) {
+  for (swi_instr *instr = block->last; instr && !p->interferes;
+       instr = SWI_ANNOTATION(p->c->unit, p->c->previous, instr))
+    live = live_before(p, instr, live, at_exit);
+  return live;
+}
+
+/* The loops around a block, from the innermost out. */
+typedef struct enclosure {
+  const swi_instr *loop;
+  const struct enclosure *outer;
+} enclosure;
+
+/* It is enough to walk one step of a loop outside which one of the slabs does not exist. */
+static void merge_unless_interfering(coalescer *c, const swi_instr *copy, const enclosure *around) {
+  pair p = {c, .slabs = {resolve(c, copy->body->first->slab), resolve(c, copy->body->last->slab)}};
+  while (around && outliving_steps(&p, around->loop) == BOTH) around = around->outer;
+  if (!around || p.slabs[0] == p.slabs[1]) return;
+  unsigned lasting = outliving_steps(&p, around->loop);
+  swi_slab *kept = p.slabs[lasting == SECOND], *merged = p.slabs[lasting != SECOND];
+  if (kept->home == SWI_SLAB_ARGUMENT && kept->argument < c->unit->n_inputs) return;
+  (void)live_before_block(&p, around->loop->body, lasting, lasting);
+  if (!p.interferes) merge(c, merged, kept);
+}
+
+static void coalesce_in_loops(coalescer *c, const swi_block *block, const enclosure *around) {
+  SWI_EACH(instr, block) {
+    if (is_whole_copy(instr)) merge_unless_interfering(c, instr, around);
+    if (!instr->body || swi_is_atomic(instr)) continue;
+    coalesce_in_loops(c, instr->body,
+                      instr->kind == SWI_INSTR_LOOP ? &(enclosure){instr, around} : around);
+    if (instr->otherwise) coalesce_in_loops(c, instr->otherwise, around);
+  }
+}
+
+static void link_backwards(swi_block *block, void *context) {
+  coalescer *c = context;
+  SWI_EACH(instr, block) {
+    if (instr->next) SWI_ANNOTATION(c->unit, c->previous, instr->next) = instr;
+  }
+}
+
+static void rename_or_drop(swi_instr *instr, void *context) {
+  coalescer *c = context;
+  if (swi_is_atomic(instr) || !instr->body) swi_visit(instr, rename_slab, c);
+  if (!is_whole_copy(instr) || instr->body->first->slab != instr->body->last->slab)
+    swi_block_append(c->unit->here, instr);
+}
+
 void swi_coalesce(swi_unit *unit) {
   coalescer c = {.unit = unit, .asked = {.unit = unit}};
   swi_survey(unit);
   coalesce_block(&c, &unit->top);
-  SWI_EACH(instr, &unit->top) swi_visit(instr, rename_slab, &c);
+  swi_each_block(unit, link_backwards, &c);
+  coalesce_in_loops(&c, &unit->top, NULL);
+  swi_replace_each(unit, rename_or_drop, &c);
 }
 
 void swi_share_donated(swi_unit *unit) {
