@@ -29,6 +29,7 @@ enum {
   YIELD_NS = 5000,  /* of spinning, after which a helper offers its core to others */
   WAKE_NS = 250000, /* that even an idle core may take to wake */
   FAN_OUT = 4,      /* helpers that each worker wakes, since that is a system call for each */
+  WATCH_NS = 10000000,
   SECOND_NS = 1000000000
 };
 
@@ -80,19 +81,21 @@ static void relax(void) {
 #endif
 }
 
-/* The sleeper sets `asleep` and then looks for news, and the waker gives the news and then looks at
- * `asleep`. So at least one sees the other. Returns when it was woken. */
-static int64_t sleep_unless(worker *self, bool (*has_news)(uint64_t), uint64_t known) {
-  pthread_mutex_lock(&self->lock);
-  atomic_store(&self->asleep, true);
-  self->woken_at = swi_nanoseconds();
-  if (has_news(known)) atomic_store(&self->asleep, false);
-  while (atomic_load(&self->asleep)) pthread_cond_wait(&self->alarm, &self->lock);
-  int64_t woken_at = self->woken_at;
-  pthread_mutex_unlock(&self->lock);
-  return woken_at;
+static int64_t time_on(clockid_t clock) {
+  struct timespec time;
+  clock_gettime(clock, &time);
+  return (int64_t)time.tv_sec * SECOND_NS + time.tv_nsec;
 }
 
+/* Waits for the alarm, under the worker's lock. It may return early. */
+static void doze(worker *self, int64_t nanoseconds) {
+  int64_t end = time_on(CLOCK_REALTIME) + nanoseconds;
+  pthread_cond_timedwait(&self->alarm, &self->lock,
+                         &(struct timespec){end / SECOND_NS, end % SECOND_NS});
+}
+
+/* A sleeper sets `asleep` and then looks for news, and a waker gives the news and then looks at
+ * `asleep`. So at least one sees the other. */
 static void rouse(worker *w) {
   pthread_mutex_lock(&w->lock);
   atomic_store(&w->asleep, false);
@@ -131,28 +134,24 @@ static void help(int number) {
   if (atomic_fetch_sub(&pool.gate, 1) == 1) wake(caller);
 }
 
-static bool all_have_left(uint64_t unused) {
-  (void)unused;
-  return count_in(atomic_load(&pool.gate)) == 0;
-}
+static bool all_have_left(void) { return count_in(atomic_load(&pool.gate)) == 0; }
 
 /* A helper that takes longer may have been descheduled, and may need the caller's core. */
-static void await_helpers(void) {
-  for (int64_t end = swi_nanoseconds() + WAIT_NS; !all_have_left(0);) {
-    if (swi_nanoseconds() < end)
-      relax();
-    else
-      sleep_unless(caller, all_have_left, 0);
+static void await_helpers(void (*watch)(void *context), void *context) {
+  for (int64_t end = swi_nanoseconds() + WAIT_NS; swi_nanoseconds() < end; relax())
+    if (all_have_left()) return;
+  for (bool done = false; !done;) {
+    pthread_mutex_lock(&caller->lock);
+    atomic_store(&caller->asleep, true);
+    if (!all_have_left()) doze(caller, WATCH_NS);
+    atomic_store(&caller->asleep, false);
+    pthread_mutex_unlock(&caller->lock);
+    done = all_have_left();
+    if (!done && watch) watch(context);
   }
 }
 
 /* Giving way */
-
-static int64_t time_on(clockid_t clock) {
-  struct timespec time;
-  clock_gettime(clock, &time);
-  return (int64_t)time.tv_sec * SECOND_NS + time.tv_nsec;
-}
 
 /* When a helper's review began, by both clocks. `start` moves on by the time that it sleeps. */
 typedef struct {
@@ -177,11 +176,8 @@ static void give_way(int workers, int64_t now) {
 
 /* No job wakes a helper from this. When it ends, the helper joins any that is still open. */
 static void rest(worker *self, int64_t nanoseconds) {
-  int64_t end = time_on(CLOCK_REALTIME) + nanoseconds;
   pthread_mutex_lock(&self->lock);
-  if (!atomic_load(&pool.stopping))
-    pthread_cond_timedwait(&self->alarm, &self->lock,
-                           &(struct timespec){end / SECOND_NS, end % SECOND_NS});
+  if (!atomic_load(&pool.stopping)) doze(self, nanoseconds);
   pthread_mutex_unlock(&self->lock);
 }
 
@@ -191,12 +187,24 @@ static bool has_notice(uint64_t known) {
   return atomic_load(&pool.notice) != known || atomic_load(&pool.stopping);
 }
 
+/* Returns when the helper was woken, which may be long before it runs. */
+static int64_t sleep_until_notice(worker *self, uint64_t known) {
+  pthread_mutex_lock(&self->lock);
+  self->woken_at = swi_nanoseconds();
+  atomic_store(&self->asleep, true);
+  if (has_notice(known)) atomic_store(&self->asleep, false);
+  while (atomic_load(&self->asleep)) pthread_cond_wait(&self->alarm, &self->lock);
+  int64_t woken_at = self->woken_at;
+  pthread_mutex_unlock(&self->lock);
+  return woken_at;
+}
+
 /* Yielding has the helper descheduled while it holds no chunk, if anything else wants the core. */
 static void await_notice(worker *self, uint64_t known, int64_t idle_since, review *current) {
   for (int64_t yield_at = idle_since + YIELD_NS; !has_notice(known);) {
     int64_t now = swi_nanoseconds();
     if (now > idle_since + IDLE_NS) {
-      int64_t due = sleep_unless(self, has_notice, known) + WAKE_NS, awake = swi_nanoseconds();
+      int64_t due = sleep_until_notice(self, known) + WAKE_NS, awake = swi_nanoseconds();
       current->start += (awake < due ? awake : due) - now;
       return;
     }
@@ -225,7 +233,7 @@ static void *serve(void *data) {
     uint64_t notice = atomic_load(&pool.notice);
     if (rest_left > 0) {
       rest(self, rest_left);
-      sched_yield();
+      sched_yield(); /* tries the core, with no chunk in hand */
       current.start = now + rest_left + WAKE_NS;
       current.had = time_on(CLOCK_THREAD_CPUTIME_ID);
     } else if (notice == known) {
@@ -306,8 +314,9 @@ static void deal_shares(int64_t chunks, int workers) {
   }
 }
 
-void swi_parallel_for(int64_t chunks, int max_workers,
-                      void (*work)(void *context, int64_t chunk, int worker), void *context) {
+void swi_parallel_for_watched(int64_t chunks, int max_workers,
+                              void (*work)(void *context, int64_t chunk, int worker),
+                              void (*watch)(void *context), void *context) {
   int workers = chunks < max_workers ? (int)chunks : max_workers;
   if (workers > 1) {
     int threads = sw_threads();
@@ -329,6 +338,11 @@ void swi_parallel_for(int64_t chunks, int max_workers,
   wake_children(0, workers);
 
   run_chunks(0, workers);
-  if (atomic_fetch_sub(&pool.gate, open) != open) await_helpers();
+  if (atomic_fetch_sub(&pool.gate, open) != open) await_helpers(watch, context);
   atomic_store_explicit(&pool.busy, false, memory_order_release);
+}
+
+void swi_parallel_for(int64_t chunks, int max_workers,
+                      void (*work)(void *context, int64_t chunk, int worker), void *context) {
+  swi_parallel_for_watched(chunks, max_workers, work, NULL, context);
 }

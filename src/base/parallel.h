@@ -15,5 +15,10 @@ enum { SWI_MAX_THREADS = 1024 };
  * For results that do not depend on the threads, cut the work by its size alone. */
 void swi_parallel_for(int64_t chunks, int max_workers,
                       void (*work)(void *context, int64_t chunk, int worker), void *context);
+/* The same for chunks that may be long. While the caller waits for the last of them it calls
+ * watch(context) every few milliseconds, which may tell them to stop. */
+void swi_parallel_for_watched(int64_t chunks, int max_workers,
+                              void (*work)(void *context, int64_t chunk, int worker),
+                              void (*watch)(void *context), void *context);
 
 #endif

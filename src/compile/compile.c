@@ -23,6 +23,7 @@
 #include "compile/checked.h"
 #include "runtime/task.h"
 #include "runtime/tree.h"
+#include "transform/chains.h"
 #include "transform/decompose.h"
 
 static sw_status pool_device(swi_placement *pool, sw_device device) {
@@ -85,6 +86,13 @@ static sw_value decomposed(sw_value graph, swi_keep keep, unsigned passes) {
   return result.id == graph.id ? graph : simplified(result, passes);
 }
 
+/* The rewrites that only the native back end wants. */
+static sw_value suited_to_native(sw_value graph, unsigned passes) {
+  graph = decomposed(graph, SWI_KEEP_LARGE_FACTORISATIONS, passes);
+  sw_value result = swi_separate_chains(graph);
+  return result.id == graph.id ? graph : simplified(result, passes);
+}
+
 /* The graph over new arrays on `device`, which donating the user's own leaves alone. */
 static sw_value with_own_constants(sw_value graph, sw_device device) {
   const swi_closed *closed = swi_closed_of(graph);
@@ -106,7 +114,7 @@ static swi_program *compile_for(sw_backend backend, swi_graph *graph, const swi_
 }
 
 static sw_status build(swi_executable *e, sw_value graph, sw_ints donate, unsigned passes) {
-  if (e->backend == SW_NATIVE) graph = decomposed(graph, SWI_KEEP_LARGE_FACTORISATIONS, passes);
+  if (e->backend == SW_NATIVE) graph = suited_to_native(graph, passes);
   swi_assign(&e->closed, with_own_constants(graph, e->device));
   const swi_closed *closed = swi_closed_of(e->closed);
   if (!closed) return swi_failure();

@@ -358,6 +358,29 @@ static void a_loop_over_independent_rows_goes_to_threads(void **state) {
   assert_int_equal(count(is_parallel), 0);
 }
 
+static sw_value oscillate(sw_value both, void *data) {
+  sw_value x = sw_sin(sw_at(both, 0));
+  return SW_LIST(x, x);
+}
+
+static sw_value waves(sw_value both, void *data) {
+  sw_value path =
+      sw_get(sw_scan(sw_at(both, 1), sw_null(), sw_closure(oscillate, NULL), 4000, false), "out");
+  return SW_LIST(sw_null(), sw_cos(path));
+}
+
+static sw_value waves_from_each(sw_value starts, void *data) {
+  return sw_get(sw_scan(sw_null(), starts, sw_closure(waves, NULL), -1, false), "out");
+}
+
+/* To cut the rows of the nest would run the recurrence again for each tile. */
+static void a_few_long_steps_go_to_threads_whole(void **state) {
+  start(waves_from_each, NULL, floats(SW_INTS(3)));
+  apply(swi_spread_loops);
+  assert_int_equal(count(is_parallel), 1);
+  assert_int_equal(count(is_loop), 2);
+}
+
 static sw_value mean_of_draws(sw_value both, void *data) {
   sw_value draws = sw_runif(SW_INTS(500), sw_at(both, 0), 0, 1, SW_F64);
   return SW_LIST(sw_get(draws, "state"), sw_mean(sw_get(draws, "values"), SW_ALL, 0));
@@ -456,6 +479,7 @@ int main(void) {
       TEST_PROGRAM(a_guarded_store_does_not_fuse),
       TEST_PROGRAM(tiles_make_one_pass_over_the_data),
       TEST_PROGRAM(a_loop_over_independent_rows_goes_to_threads),
+      TEST_PROGRAM(a_few_long_steps_go_to_threads_whole),
       TEST_PROGRAM(a_loop_that_carries_only_counters_goes_to_threads),
       TEST_PROGRAM(axes_merge_and_transpositions_go_by_blocks),
       TEST_PROGRAM(costly_operations_leave_nests_for_maps),

@@ -96,6 +96,28 @@ static void a_slow_workers_chunks_are_taken_over(void **state) {
   assert_int_equal(done, CHUNKS);
 }
 
+typedef struct {
+  meeting start;
+  atomic_bool stopped;
+} vigil;
+
+/* The caller's chunk is short, and the helper's lasts until it is stopped. */
+static void work_until_stopped(void *context, int64_t chunk, int worker) {
+  vigil *v = context;
+  meet(&v->start, chunk, worker);
+  while (worker > 0 && !v->stopped) usleep(100);
+}
+
+static void stop(void *context) { ((vigil *)context)->stopped = true; }
+
+static void a_waiting_caller_can_stop_its_helpers(void **state) {
+  (void)state;
+  assert_ok(sw_set_threads(2));
+  vigil v = {.start.expected = 2};
+  swi_parallel_for_watched(2, 2, work_until_stopped, stop, &v);
+  assert_true(v.stopped);
+}
+
 static const int64_t MS = 1000000, LATER = (int64_t)1 << 40;
 
 static void only_a_shared_core_starves_a_helper(void **state) {
@@ -147,6 +169,7 @@ int main(void) {
       TEST(callers_share_the_pool),
       TEST(every_helper_comes_and_blocks_signals),
       TEST(a_slow_workers_chunks_are_taken_over),
+      TEST(a_waiting_caller_can_stop_its_helpers),
       TEST(only_a_shared_core_starves_a_helper),
       TEST(rests_grow_while_the_cores_stay_taken),
       TEST(helpers_come_back_in_doubling_groups),

@@ -9,12 +9,10 @@
 
 #include "backend/kernels/kernels.h"
 #include "backend/sums.h"
-#include "ir/nesting.h"
-#include "runtime/control.h"
-#include "runtime/tree.h"
 #include "transform/call.h"
 #include "transform/decompose/factorisations.h"
 #include "transform/decompose/sums.h"
+#include "transform/retrace.h"
 
 typedef struct {
   swi_keep keep;
@@ -39,46 +37,6 @@ static bool must_replace(const swi_stmt *stmt, const void *context) {
 static sw_status bind_decomposed(const swi_stmt *stmt, const sw_value *in, sw_value *out,
                                  void *context);
 
-/* A graph whose last inputs are given, to be traced on the others. */
-typedef struct {
-  const swi_graph *graph;
-  int n_captures;
-  const sw_value *captures;
-  policy *policy;
-} partial;
-
-static void call_partial(void *context, const sw_value *in, sw_value *out) {
-  const partial *p = context;
-  int count = p->graph->inputs.count, own = count - p->n_captures;
-  sw_value *all = swi_new_values(count);
-  for (int i = 0; all && i < count; i++) all[i] = i < own ? in[i] : p->captures[i - own];
-  if (all)
-    (void)swi_graph_walk(p->graph, all, out, bind_decomposed, p->policy);
-  else
-    swi_poison_all(p->graph->outputs.count, out);
-}
-
-static sw_value retrace(const swi_graph *graph, int n_captures, const sw_value *captures,
-                        policy *rules) {
-  int own = graph->inputs.count - n_captures;
-  const sw_value *like = swi_abstract_nodes(graph->inputs.items, own);
-  partial p = {graph, n_captures, captures, rules};
-  return swi_trace_flat(own, like, graph->outputs.count, call_partial, &p);
-}
-
-static sw_status bind_nested(const swi_stmt *stmt, const sw_value *in, sw_value *out,
-                             policy *rules) {
-  swi_nesting nesting = swi_nesting_of(stmt);
-  const sw_value *captures = in + stmt->n_in - nesting.n_captures;
-  sw_value traced[SWI_MAX_SUBGRAPHS];
-  for (int i = 0; i < nesting.count; i++) {
-    traced[i] = retrace(nesting.graphs[i], nesting.n_captures, captures, rules);
-    SWI_TRY(sw_check(traced[i]));
-  }
-  return swi_bind_graphs(stmt->prim, *stmt->params, stmt->n_in - nesting.n_captures, in, traced,
-                         out);
-}
-
 static sw_status inline_call(const swi_stmt *stmt, const sw_value *in, sw_value *out,
                              policy *rules) {
   sw_value anew = rules->retraces ? swi_retrace_call(stmt, in) : SWI_NOTHING;
@@ -100,7 +58,8 @@ static sw_status bind_decomposed(const swi_stmt *stmt, const sw_value *in, sw_va
   }
   if (must_replace(stmt, rules))
     return swi_decompose_factorisation(stmt->prim, stmt->params, in, out);
-  if (swi_stmt_any(stmt, must_replace, rules)) return bind_nested(stmt, in, out, rules);
+  if (swi_stmt_any(stmt, must_replace, rules))
+    return swi_retrace_nested(stmt, in, out, bind_decomposed, rules);
   return swi_bind(stmt->prim, stmt->params, stmt->n_in, in, out);
 }
 
@@ -108,12 +67,8 @@ static sw_value decompose(sw_value handle, policy rules) {
   const swi_closed *closed = swi_closed_of(handle);
   if (!closed) return swi_poison();
   if (!swi_graph_any(closed->graph, must_replace, &rules)) return handle;
-  const swi_closed *result =
-      swi_closed_of(retrace(closed->graph, closed->graph->n_captures, closed->captures, &rules));
-  if (!result) return swi_poison();
   /* The decomposition of a tall matrix has long sums of its own. */
-  return decompose(swi_closed_new(swi_graph_retain(result->graph), result->captures, closed),
-                   rules);
+  return decompose(swi_retrace(handle, bind_decomposed, &rules), rules);
 }
 
 sw_value swi_decompose(sw_value graph, swi_keep keep) {

@@ -1,9 +1,10 @@
 /* Parallelisation of whole loops, in one of two ways.
  *
  * If no dependence is carried from step to step, as in a scan that only maps, the loop itself
- * becomes parallel. If the rows of its arrays never meet, as `vectorize` makes them, the rows are
- * tiled and the loop over tiles is interchanged with the loop, so each thread runs all steps on
- * some rows:
+ * becomes parallel. One of few steps does so only if nothing inside it can: transform/chains.c
+ * makes those of a few chains. If the rows of its arrays never meet, as `vectorize` makes them, the
+ * rows are tiled and the loop over tiles is interchanged with the loop, so each thread runs all
+ * steps on some rows:
  *
  *   loop t { nest r < 1000 { x[r] = sin(x[r]) } }
  * becomes
@@ -17,19 +18,38 @@
 
 /* Independent steps */
 
-/* Kernels and BLAS have threads of their own, and kernels may print. */
+/* Kernels and large products have threads of their own, and kernels may print. */
 static void find_own_threads(swi_instr *instr, void *found) {
-  *(bool *)found |= instr->kind == SWI_INSTR_KERNEL || instr->form == SWI_NEST_GEMM;
+  *(bool *)found |=
+      instr->kind == SWI_INSTR_KERNEL || instr->form == SWI_NEST_GEMM || instr->parallel;
 }
 
 static bool has_independent_steps(swi_instr *loop) {
-  double steps = swi_domain(loop), step_cost = swi_total_cost(loop) / steps;
-  if (!swi_has_fixed_steps(loop) || steps < SWI_FEWEST_STEPS || step_cost < SWI_SHORTEST_STEP ||
-      step_cost > SWI_LONGEST_STEP)
-    return false;
   bool own_threads = false;
   swi_visit(loop, find_own_threads, &own_threads);
-  return !own_threads && swi_steps_stay_apart(loop);
+  return swi_has_fixed_steps(loop) && !own_threads && swi_steps_stay_apart(loop);
+}
+
+static bool has_many_short_steps(const swi_instr *loop) {
+  double steps = swi_domain(loop), step_cost = swi_total_cost(loop) / steps;
+  return steps >= SWI_FEWEST_STEPS && step_cost >= SWI_SHORTEST_STEP &&
+         step_cost <= SWI_LONGEST_STEP;
+}
+
+/* The work in loops whose steps are too short for threads to share one. */
+static double serial_cost(const swi_instr *instr) {
+  if (instr->kind != SWI_INSTR_LOOP) return 0;
+  double steps = swi_has_fixed_steps(instr) ? swi_domain(instr) : 1, cost = 0;
+  if (swi_cost(instr) < SWI_FEWEST_STEPS * SWI_CHUNK_COST) return swi_total_cost(instr);
+  SWI_EACH(inner, instr->body) cost += serial_cost(inner);
+  return steps * cost;
+}
+
+/* Whether each step is a chain: at least half of its work is in such loops. */
+static bool has_serial_steps(const swi_instr *loop) {
+  double steps = swi_domain(loop), serial = 0;
+  SWI_EACH(inner, loop->body) serial += serial_cost(inner);
+  return steps > 1 && serial >= SWI_SHORTEST_STEP && 2 * serial * steps >= swi_total_cost(loop);
 }
 
 /* Independent rows */
@@ -79,6 +99,15 @@ static int64_t rows_per_slice(const swi_group *group, double step_cost) {
   return swi_smaller(rows, swi_rows_per_tile(group));
 }
 
+/* The work outside nests, which each tile does again. */
+static double scalar_cost(const swi_instr *instr) {
+  if (instr->kind == SWI_INSTR_NEST) return 0;
+  if (instr->kind != SWI_INSTR_LOOP) return instr->body ? 1 : swi_cost(instr);
+  double cost = 0;
+  SWI_EACH(inner, instr->body) cost += scalar_cost(inner);
+  return cost * (swi_has_fixed_steps(instr) ? swi_domain(instr) : 1);
+}
+
 /* If the loop's slices are independent, appends it inside a parallel loop over tiles of them. */
 static bool slice_loop(swi_group *group, swi_instr *loop) {
   swi_unit *unit = group->unit;
@@ -96,7 +125,7 @@ static bool slice_loop(swi_group *group, swi_instr *loop) {
   if (!s.independent) return false;
   int64_t rows = rows_per_slice(group, swi_cost(loop));
   int64_t n_tiles = swi_divide_up(group->rows, rows);
-  if (n_tiles < 2) return false;
+  if (n_tiles < 2 || (double)n_tiles * scalar_cost(loop) > swi_total_cost(loop)) return false;
 
   swi_instr *tiles = swi_begin_instr(unit, SWI_INSTR_LOOP, 1, &n_tiles);
   tiles->parallel = true;
@@ -110,12 +139,15 @@ static bool slice_loop(swi_group *group, swi_instr *loop) {
 static void spread_in(swi_group *group, swi_block *block) {
   SWI_TAKE_EACH(instr, block) {
     group->unit->here = block;
-    if (instr->kind == SWI_INSTR_LOOP && swi_total_cost(instr) >= 2 * SWI_CHUNK_COST) {
-      instr->parallel = has_independent_steps(instr);
+    bool is_long = instr->kind == SWI_INSTR_LOOP && swi_total_cost(instr) >= 2 * SWI_CHUNK_COST;
+    if (is_long) {
+      instr->parallel = has_many_short_steps(instr) && has_independent_steps(instr);
       if (!instr->parallel && slice_loop(group, instr)) continue;
     }
     if (instr->body && !swi_is_atomic(instr) && !instr->parallel) spread_in(group, instr->body);
     if (instr->otherwise) spread_in(group, instr->otherwise);
+    if (is_long && !instr->parallel)
+      instr->parallel = has_serial_steps(instr) && has_independent_steps(instr);
     swi_block_append(block, instr);
   }
 }
