@@ -1,4 +1,5 @@
-/* The accuracy of the scalar functions in both tables of loops, against libm in long double. */
+/* The accuracy of the scalar functions with and without an FMA, against libm in long double.
+ * test_loops.c shows that the other ways to run them give the same bits. */
 #include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,7 +65,7 @@ static void check_loop(const swi_loop_table *table, const function *f, sw_dtype 
 static void check(const function *f, sw_dtype dtype, int count, const double *x, const double *y,
                   double limit) {
   check_loop(swi_loops(), f, dtype, count, x, y, limit);
-  check_loop(&swi_portable_loops, f, dtype, count, x, y, limit);
+  check_loop(swi_loops_of(SWI_BASELINE), f, dtype, count, x, y, limit);
 }
 
 static wide rsqrtl(wide x) { return 1 / sqrtl(x); }
@@ -152,7 +153,8 @@ static void special_values_are_right(void **state) {
 static void circular_functions_are_right_near_their_zeros(void **state) {
   (void)state;
   static double x[SAMPLES];
-  for (int i = 0; i < SAMPLES; i++) x[i] = (double)(floorl(exp2l(uniform(0, 50))) * acosl(0));
+  for (int i = 0; i < SAMPLES; i++)
+    x[i] = (double)(floorl(exp2l(uniform(0, i % 2 ? 16 : 50))) * acosl(0));
   for (swi_prim prim = SWI_SIN; prim <= SWI_TAN; prim++)
     for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++)
       check(function_for(prim), dtype, SAMPLES, x, x, 4);
@@ -163,7 +165,7 @@ static void circular_functions_are_right_near_their_zeros(void **state) {
   for (swi_prim prim = SWI_SIN; prim <= SWI_TAN; prim++)
     for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++)
       check_loop(swi_loops(), function_for(prim), dtype, 2, hardest, hardest,
-                 swi_loops() == &swi_portable_loops ? 16 : 4);
+                 swi_isa_has_fma() ? 4 : 16);
 }
 
 static void powers_are_accurate_up_to_overflow(void **state) {
@@ -218,6 +220,37 @@ static void the_gamma_family_is_accurate_into_the_tails(void **state) {
     }
 }
 
+/* Counts, and the ends of the ranges that have formulas of their own. */
+static void lgamma_and_digamma_are_accurate_on_positive_numbers(void **state) {
+  (void)state;
+  static double x[SAMPLES], zeros[SAMPLES];
+  const function log_gamma = {.prim = SWI_LGAMMA, .unary = lgammal},
+                 digamma = {.prim = SWI_DIGAMMA, .binary = psigammal};
+  for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++) {
+    for (int i = 0; i < SAMPLES; i++)
+      x[i] = i < 200 ? (i + 1) / 4.0 : i % 8 ? uniform(0, 5) : fabs(any_float(dtype));
+    check(&log_gamma, dtype, SAMPLES, x, x, 4);
+    for (int i = 0; i < SAMPLES; i++)
+      x[i] += fabs(x[i] - 1.46) < 0.1; /* where the reference fails */
+    check(&digamma, dtype, 400, x, zeros, 8);
+  }
+}
+
+static void bounded_functions_reach_their_bounds_and_stay_within(void **state) {
+  (void)state;
+  static double x[SAMPLES], out[SAMPLES];
+  static float narrow[SAMPLES];
+  const swi_prim prims[] = {SWI_TANH, SWI_PLOGIS, SWI_ERF};
+  for (int i = 0; i < SAMPLES; i++) x[i] = 3 + i / 64.0;
+  for (int k = 0; k < 3; k++) {
+    for (int i = 0; i < SAMPLES; i++) narrow[i] = (float)x[i];
+    swi_loops()->of[prims[k]][SW_F64](SAMPLES, out, x, NULL, NULL);
+    swi_loops()->of[prims[k]][SW_F32](SAMPLES, narrow, narrow, NULL, NULL);
+    for (int i = 0; i < SAMPLES; i++) assert_true(out[i] <= 1 && narrow[i] <= 1);
+    assert_true(out[SAMPLES - 1] == 1 && narrow[SAMPLES - 1] == 1);
+  }
+}
+
 static double psigamma(double x, double order) {
   double y;
   swi_loops()->of[SWI_PSIGAMMA][SW_F64](1, &y, &x, &order, NULL);
@@ -255,63 +288,13 @@ static void threefry_gives_the_published_answers(void **state) {
   assert_memory_equal(out, expected, sizeof out);
 }
 
-/* Random bits, with small numbers among them so that shifts, powers and ties are not all trivial.
- */
-static void fill_randomly(sw_dtype dtype, int count, void *elements) {
-  size_t width = sw_dtype_size(dtype);
-  for (int i = 0; i < count; i++) {
-    swi_scalar value =
-        swi_scalar_of(dtype == SW_BOOL ? (double)draw(2) : (double)(draw(80) - 8) / 2, dtype);
-    for (int byte = draw(2) || dtype == SW_BOOL ? 8 : 0; byte < 8; byte++)
-      value.bits = value.bits << 8 | (uint64_t)draw(256);
-    memcpy((char *)elements + (size_t)i * width, &value, width);
-  }
-}
-
-/* Compares a loop over many elements with another that is given one at a time. */
-static void compare_loops(swi_loop *many, swi_loop *single, const sw_dtype in[3], sw_dtype result) {
-  enum { COUNT = 203 };
-  uint64_t operands[3][COUNT], out[COUNT];
-  for (int k = 0; k < 3; k++) fill_randomly(in[k], COUNT, operands[k]);
-  many(COUNT, out, operands[0], operands[1], operands[2]);
-  for (size_t i = 0; i < COUNT; i++) {
-    const char *one[3];
-    for (int k = 0; k < 3; k++) one[k] = (const char *)operands[k] + i * sw_dtype_size(in[k]);
-    swi_scalar expected = {0},
-               actual = swi_scalar_load(result, (char *)out + i * sw_dtype_size(result));
-    single(1, &expected, one[0], one[1], one[2]);
-    if (!isnan(swi_scalar_to_double(expected, result)))
-      assert_int_equal(actual.bits, expected.bits);
-    else
-      assert_true(isnan(swi_scalar_to_double(actual, result)));
-  }
-}
-
-/* The tables may differ only where one of them has an FMA to use. */
-static void vectors_give_the_bits_of_single_elements(void **state) {
-  (void)state;
-  const swi_loop_table *best = swi_loops();
-  for (sw_dtype dtype = SW_BOOL; dtype <= SW_F64; dtype++) {
-    for (swi_prim prim = 0; prim < SWI_PRIM_COUNT; prim++) {
-      if (!best->of[prim][dtype]) continue;
-      bool rounds = prim == SWI_POW || (prim >= SWI_EXP && prim <= SWI_PSIGAMMA);
-      compare_loops(best->of[prim][dtype], (rounds ? best : &swi_portable_loops)->of[prim][dtype],
-                    (sw_dtype[]){prim == SWI_IFELSE ? SW_BOOL : dtype, dtype, dtype},
-                    swi_prims[prim].cls == SWI_CLASS_PREDICATE ? SW_BOOL : dtype);
-    }
-    for (sw_dtype to = SW_BOOL; to <= SW_F64; to++)
-      compare_loops(best->convert[dtype][to], swi_portable_loops.convert[dtype][to],
-                    (sw_dtype[]){dtype, dtype, dtype}, to);
-  }
-}
-
 static void the_text_defines_what_is_called_and_no_more(void **state) {
   (void)state;
   swi_text text = {0};
-  swi_math_define(&text, "y = swi_tanh_f32(swi_convert_i8_f32(x)) + swi_tanh_f64_of_mine(z);");
+  swi_math_define(&text, "y = swi_sinh_f32(swi_convert_i8_f32(x)) + swi_sinh_f64_of_mine(z);");
   const char *polynomial = strstr(text.data, "float swi_exp_polynomial_f32(float x) {\n");
-  const char *tanh = strstr(text.data, "float swi_tanh_f32(float x) {\n");
-  assert_true(polynomial && tanh && polynomial < tanh);
+  const char *sinh = strstr(text.data, "float swi_sinh_f32(float x) {\n");
+  assert_true(polynomial && sinh && polynomial < sinh);
   assert_non_null(strstr(text.data, swi_math_function(SWI_CONVERT, SW_I8, SW_F32).text));
   assert_null(strstr(text.data, "_f64"));
   assert_null(strstr(text.data, "swi_log"));
@@ -328,9 +311,10 @@ int main(void) {
       TEST(powers_are_accurate_up_to_overflow),
       TEST(whole_powers_and_roots_are_exact),
       TEST(the_gamma_family_is_accurate_into_the_tails),
+      TEST(lgamma_and_digamma_are_accurate_on_positive_numbers),
+      TEST(bounded_functions_reach_their_bounds_and_stay_within),
       TEST(polygamma_is_right_at_roots_poles_and_extremes),
       TEST(threefry_gives_the_published_answers),
-      TEST(vectors_give_the_bits_of_single_elements),
       TEST(the_text_defines_what_is_called_and_no_more),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,25 +1,82 @@
-/* A table of loops, expanded from the rows of prims.def. The includer defines TABLE, its name, and
- * VECTOR_BYTES, which is 0 to leave the loops plain. */
+/* The loops of one instruction set, expanded from the rows of prims.def. The includer defines:
+ *
+ *   ROWS                          the name of their list
+ *   VECTOR_BYTES                  0 to leave them plain
+ *   MASKS                         whether it is cheap to load and store a part of a vector
+ *   WANTED(prim, dtype, result)   which of them to compile
+ *
+ * They are plain C, in a form that compilers vectorise: a loop over whole vectors, and then the
+ * tail, which short counts spend most of their time in. */
+
+/* Before version 12, gcc vectorises only if asked. Work that it moved into the arms of a select
+ * would take more masks. */
+#ifndef __clang__
+#pragma GCC optimize("tree-vectorize", "no-tree-sink", "no-thread-jumps")
+#pragma GCC optimize("fp-contract=off", "no-math-errno", "no-trapping-math")
+#if __GNUC__ >= 11
+#pragma GCC optimize("vect-cost-model=very-cheap") /* which leaves the tails alone */
+#endif
+#endif
+
 #include "backend/kernels/dtypes.h"
 #include "backend/math/scalar.h"
 
-/* A vector holds this many of the narrowest values in a loop, which may compute in 32 bits. */
-#define NARROWER(a, b) ((a) < (b) ? (a) : (b))
-#define LANES(R, A) (int64_t)(VECTOR_BYTES / NARROWER(NARROWER(sizeof(R), sizeof(A)), 4))
+typedef uint32_t word __attribute__((may_alias));
+enum { WORDS = VECTOR_BYTES > 0 ? VECTOR_BYTES / sizeof(word) : 1 };
 
-/* R is the result's type, A that of the first operand and T that of the others. */
-#define LOOP(function, operands, R, A, T)                                                          \
+/* Runs `loop` on a part of a vector, by way of whole ones. A costly function's code is long, and
+ * this spares it another copy. */
+__attribute__((noinline, unused)) static void run_padded(swi_loop *loop, int64_t lanes, int words,
+                                                         word *out, const word *a, const word *b) {
+  _Alignas(64) word x[WORDS], y[WORDS];
+  SWI_INDEPENDENT SWI_PRAGMA(GCC unroll 1) for (int i = 0; i < WORDS; i++) {
+    x[i] = i < words ? a[i] : 0;
+    y[i] = i < words ? b[i] : 0;
+  }
+  loop(lanes, x, x, y, NULL);
+  SWI_INDEPENDENT SWI_PRAGMA(GCC unroll 1) for (int i = 0; i < WORDS; i++) if (i < words) out[i] =
+      x[i];
+}
+
+#define IS_FLOAT(dtype) ((dtype) == SW_F32 || (dtype) == SW_F64)
+#define NARROWER(a, b) ((a) < (b) ? (a) : (b))
+
+/* R is the result's type, A that of the first operand and T that of the others. A step takes a
+ * vector of the narrowest values in the loop, which for Threefry are half words.
+ *
+ * The next loop has to wait for what was stored under a mask, so a few elements are quicker as
+ * scalars. */
+#define LOOP(function, vectors, costly, dtype, operands, R, A, T)                                  \
   static void loop_##function(int64_t count, void *out, const void *a, const void *b,              \
                               const void *c) {                                                     \
+    enum {                                                                                         \
+      NARROWEST = (costly) && !IS_FLOAT(dtype) ? 4 : NARROWER(sizeof(R), sizeof(A)),               \
+      LANES = (vectors) ? VECTOR_BYTES / NARROWEST : 0,                                            \
+      FEW = !(costly) ? 7                                                                          \
+            : MASKS   ? 1                                                                          \
+                      : 3,                                                                           \
+      PADDED = LANES > FEW + 1 && (costly) && IS_FLOAT(dtype),                                     \
+      MASKED = LANES > FEW + 1 && MASKS && !PADDED                                                 \
+    };                                                                                             \
     R *r = out; /* NOLINT(bugprone-macro-parentheses) */                                           \
     const A *x = a;                                                                                \
-    const T *y = b, *z = c;                                                                        \
-    (void)y, (void)z;                                                                              \
-    int64_t whole = count & -LANES(R, A);                                                          \
+    const T *y = (operands) > 1 ? b : a, *z = (operands) > 2 ? c : a;                              \
+    int64_t whole = count & -LANES, tail = count - whole;                                          \
     SWI_INDEPENDENT                                                                                \
     for (int64_t i = 0; i < whole; i++) r[i] = swi_##function ARGUMENTS_##operands;                \
-    SWI_SCALAR                                                                                     \
-    for (int64_t i = whole; i < count; i++) r[i] = swi_##function ARGUMENTS_##operands;            \
+    if (tail == 0) return;                                                                         \
+    r += whole, x += whole, y += whole, z += whole;                                                \
+    (void)z;                                                                                       \
+    if (PADDED && tail > FEW) {                                                                    \
+      run_padded(loop_##function, LANES, (int)((size_t)tail * sizeof(R) / sizeof(word)),           \
+                 (word *)r, (const word *)x, (const word *)y);                                     \
+    } else if (MASKED && tail > FEW) {                                                             \
+      SWI_INDEPENDENT SWI_PRAGMA(GCC unroll 1) for (int i = 0; i < LANES; i++) if (i < (int)tail)  \
+          r[i] = swi_##function ARGUMENTS_##operands;                                              \
+    } else {                                                                                       \
+      SWI_SCALAR                                                                                   \
+      for (int64_t i = 0; i < tail; i++) r[i] = swi_##function ARGUMENTS_##operands;               \
+    }                                                                                              \
   }
 #define ARGUMENTS_1 (x[i])
 #define ARGUMENTS_2 (x[i], y[i])
@@ -36,7 +93,7 @@
 
 /* Expands X for each dtype of a row, if the row is elementwise and no conversion. */
 #define ROW(X, ID, name, cls, operands, dtypes, params, traits)                                    \
-  ROW_##cls(ROW_##params, SWI_EACH_##dtypes, X, ID, name, cls, operands)
+  ROW_##cls(ROW_##params, SWI_EACH_##dtypes, X, ID, name, cls, operands, traits)
 #define ROW_ELEMENTWISE(by_params, ...) by_params(__VA_ARGS__)
 #define ROW_STEPWISE ROW_ELEMENTWISE
 #define ROW_PREDICATE ROW_ELEMENTWISE
@@ -46,8 +103,14 @@
 #define ROW_none(each, ...) each(__VA_ARGS__)
 #define ROW_convert(...)
 
-#define DEFINE(dtype, S, T, ID, name, cls, operands)                                               \
-  LOOP(name##S, operands, RESULT_##cls(T), FIRST_##operands(name, T), T)
+/* These have a branch for unusual arguments, and get their vectors from a shortcut, below. */
+#define BRANCHES(prim)                                                                             \
+  ((prim) == SWI_SIN || (prim) == SWI_COS || (prim) == SWI_TAN || (prim) == SWI_LGAMMA ||          \
+   (prim) == SWI_DIGAMMA)
+
+#define DEFINE(dtype, S, T, ID, name, cls, operands, traits)                                       \
+  LOOP(name##S, SWI_HAS_VECTORS(SWI_##ID, dtype) && !BRANCHES(SWI_##ID),                           \
+       (traits)&SWI_TRAIT_COSTLY, dtype, operands, RESULT_##cls(T), FIRST_##operands(name, T), T)
 #define PRIM(...) ROW(DEFINE, __VA_ARGS__)
 #include "ir/prims.def"
 
@@ -65,12 +128,56 @@
   SWI_EACH_ANY(X, SW_F32, _f32, float)                                                             \
   SWI_EACH_ANY(X, SW_F64, _f64, double)
 
-#define DEFINE_CONVERSION(from, F, A, to, S, T) LOOP(convert##F##S, 1, T, A, A)
+#define DEFINE_CONVERSION(from, F, A, to, S, T) LOOP(convert##F##S, 1, 0, to, 1, T, A, A)
 CONVERSIONS(DEFINE_CONVERSION)
 
-#define LIST(dtype, S, T, ID, name, cls, operands) .of[SWI_##ID][dtype] = loop_##name##S,
-#define LIST_CONVERSION(from, F, A, to, S, T) .convert[from][to] = loop_convert##F##S,
+/* Runs `usual` on each block whose elements all allow it, and `any` on the others. */
+__attribute__((unused)) static void take_shortcut(bool (*allows)(int64_t, const void *),
+                                                  swi_loop *usual, swi_loop *any, size_t width,
+                                                  int64_t count, char *out, const char *x) {
+  enum { BLOCK = 256 };
+  for (int64_t done = 0; done < count; done += BLOCK) {
+    int64_t n = NARROWER(BLOCK, count - done);
+    size_t at = (size_t)done * width;
+    (n > 1 && allows(n, x + at) ? usual : any)(n, out + at, x + at, NULL, NULL);
+  }
+}
+
+/* The functions for which BRANCHES() holds, and the test of their argument. */
+#define SHORTCUTS(X)                                                                               \
+  SWI_EACH_FLOATS(X, SIN, sin, angle)                                                              \
+  SWI_EACH_FLOATS(X, COS, cos, angle)                                                              \
+  SWI_EACH_FLOATS(X, TAN, tan, angle)                                                              \
+  SWI_EACH_FLOATS(X, LGAMMA, lgamma, lgamma)                                                       \
+  SWI_EACH_FLOATS(X, DIGAMMA, digamma, digamma)
+
+#define DEFINE_SHORTCUT(dtype, S, T, ID, name, test)                                               \
+  LOOP(usual_##name##S, 1, 1, dtype, 1, T, T, T)                                                   \
+  static bool allows_##name##S(int64_t count, const void *a) {                                     \
+    const T *x = a;                                                                                \
+    int64_t whole = count & -(int64_t)WORDS;                                                       \
+    int all = 1;                                                                                   \
+    for (int64_t i = 0; i < whole; i++) all &= swi_is_usual_##test##S(x[i]);                       \
+    SWI_SCALAR                                                                                     \
+    for (int64_t i = whole; i < count; i++) all &= swi_is_usual_##test##S(x[i]);                   \
+    return all;                                                                                    \
+  }                                                                                                \
+  static void shortcut_##name##S(int64_t count, void *out, const void *a, const void *b,           \
+                                 const void *c) {                                                  \
+    (void)b, (void)c;                                                                              \
+    take_shortcut(allows_##name##S, loop_usual_##name##S, loop_##name##S, sizeof(T), count, out,   \
+                  a);                                                                              \
+  }
+SHORTCUTS(DEFINE_SHORTCUT)
+
+/* A loop that no row names is not compiled. */
+#define LISTED(prim, dtype, result, loop)                                                          \
+  {prim, dtype, result, WANTED(prim, dtype, result) ? (loop) : NULL},
+#define LIST(dtype, S, T, ID, name, ...) LISTED(SWI_##ID, dtype, dtype, loop_##name##S)
+#define LIST_CONVERSION(from, F, A, to, S, T) LISTED(SWI_CONVERT, from, to, loop_convert##F##S)
+#define LIST_SHORTCUT(dtype, S, T, ID, name, test)                                                 \
+  LISTED(SWI_##ID, dtype, dtype, VECTOR_BYTES > 0 ? shortcut_##name##S : NULL)
 #define PRIM(...) ROW(LIST, __VA_ARGS__)
-const swi_loop_table TABLE = {
+const swi_loop_row ROWS[] = {
 #include "ir/prims.def"
-    CONVERSIONS(LIST_CONVERSION)};
+    CONVERSIONS(LIST_CONVERSION) SHORTCUTS(LIST_SHORTCUT){.prim = SWI_PRIM_COUNT}};

@@ -19,12 +19,11 @@
     T upper = swi_fma##S(x * x, p, swi_fma##S(x, c3, c2));                                         \
     return swi_fma##S(x * x, upper, swi_fma##S(x, c1, c0));                                        \
   })                                                                                               \
-  /* Unlike `?:`, a compiler will not make it a branch with the work moved inside. */              \
-  SWI_MATH(T, blend##S, (int test, T yes, T no), {                                                 \
-    U mask = 0 - (U)test;                                                                          \
-    return swi_from_bits##S((swi_bits##S(yes) & mask) | (swi_bits##S(no) & ~mask));                \
-  })                                                                                               \
-  SWI_MATH(T, copysign##S, (T x, T sign), { return SWI_LIBC(copysign##f)(x, sign); })
+  SWI_MATH(T, copysign##S, (T x, T sign), { return SWI_LIBC(copysign##f)(x, sign); })              \
+  /* -x where `sign` is negative, else x. */                                                       \
+  SWI_MATH(T, with_sign##S, (T x, T sign), {                                                       \
+    return swi_from_bits##S(swi_bits##S(x) ^ (swi_bits##S(sign) & swi_bits##S(-0.0f)));            \
+  })
 
 FLOAT_BITS(_f32, float, uint32_t, f)
 FLOAT_BITS(_f64, double, uint64_t, )

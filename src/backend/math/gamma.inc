@@ -1,10 +1,39 @@
 /* The logarithm of the gamma function, and its derivatives. f32 computes in f64. */
 
+SWI_MATH(int, is_usual_lgamma_f64, (double x),
+         { return SWI_FAST_FMA && (x >= 0x1p-1022) & (x < SWI_INFINITY); })
+
+/* Below 3.25, the recurrence leads to 2 + t with t in [-0.75, 0.5], where the root is a factor of
+ * its own. It needs the logarithm of this product, ... */
+SWI_MATH(double, lgamma_product, (double x), {
+  double below = swi_fma_f64(x, x < 0.25 ? x : 0, x), above = x < 2.5 ? 1 : x - 1;
+  return x < 1.25 ? below : above;
+})
+SWI_MATH(double, near_lgamma, (double x, double logarithm), {
+  double t = x - ((x < 0.25 ? 0.0 : 1.0) + (x < 1.25 ? 0.0 : 1.0) + (x < 2.5 ? 0.0 : 1.0));
+  return swi_fma_f64(t, swi_lgamma_polynomial_f64(t), swi_with_sign_f64(logarithm, x - 1.25));
+})
+
+/* ... and Stirling's formula, which serves from there on, needs log(x) - 1. */
+SWI_MATH(double, far_lgamma, (double x, double logarithm), {
+  double inverse = 1 / x, series = swi_lgamma_tail_polynomial_f64(inverse * inverse);
+  return swi_fma_f64(x - 0.5, logarithm, swi_fma_f64(inverse, series, 0.4189385332046727));
+})
+
+SWI_MATH(double, usual_lgamma_f64, (double x), {
+  double product = swi_lgamma_product(x);
+  double logarithm = swi_log_of_normal_f64(x < 3.25 ? product : x, x < 3.25 ? 0 : 1, 0);
+  double near = swi_near_lgamma(x, logarithm), far = swi_far_lgamma(x, logarithm);
+  return x < 3.25 ? near : far;
+})
+
 /* lgamma() would write the sign to a variable that all threads share. */
 SWI_ROUTINE(double, lgamma_f64, (double x), {
   extern double(lgamma_r)(double, int *); /* the parentheses keep a macro of that name away */
   int sign;
-  return lgamma_r(x, &sign);
+  if (!swi_is_usual_lgamma_f64(x)) return lgamma_r(x, &sign);
+  return x < 3.25 ? swi_near_lgamma(x, swi_log_of_normal_f64(swi_lgamma_product(x), 0, 0))
+                  : swi_far_lgamma(x, swi_log_of_normal_f64(x, 1, 0));
 })
 
 /* pi cot(pi x), from the distance to the nearest whole number, which is exact. */
@@ -17,31 +46,33 @@ SWI_ROUTINE(double, pi_cot_pi, (double x), {
   return SWI_LIBC(copysign)(y, r);
 })
 
-/* From 10 on, the asymptotic series. Below, the recurrence leads to [1, 2], where the root is a
- * factor of its own, so that the error stays relative. NaN at the poles. */
+SWI_MATH(int, is_usual_digamma_f64, (double x), { return (x > 0) & (x < SWI_INFINITY); })
+
+/* Below 3, a step of the recurrence leads to y in [1, 2], where the root is a factor of its own, so
+ * that the error stays relative. */
+SWI_MATH(double, near_digamma, (double x), {
+  double up = x < 1 ? 1 : 0, down = x > 2 ? 1 : 0, y = x + (up - down);
+  double from_root = y - 1.4616321449683622 - 9.549995429965697e-17;
+  return swi_fma_f64(-up, 1 / x,
+                     swi_fma_f64(from_root, swi_digamma_polynomial_f64(y - 1.5), down) / y);
+})
+SWI_MATH(double, far_digamma, (double x), {
+  double inverse = 1 / x, w = inverse * inverse;
+  return swi_log_of_normal_f64(x, 0, 0) -
+         swi_fma_f64(w, swi_digamma_tail_polynomial_f64(w), 0.5 * inverse);
+})
+
+SWI_MATH(double, usual_digamma_f64, (double x), {
+  double near = swi_near_digamma(x), far = swi_far_digamma(x);
+  return x < 3 ? near : far;
+})
+
+/* Below 0, by reflection. NaN at the poles. */
 SWI_ROUTINE(double, digamma_f64, (double x), {
-  double sum = 0;
-  if (x <= 0) {
-    if (x == SWI_LIBC(floor)(x)) return SWI_LIBC(nan)("");
-    sum = -swi_pi_cot_pi(x);
-    x = 1 - x;
-  }
-  if (x >= 10) {
-    double inverse = 1 / x, w = inverse * inverse;
-    double series = swi_horner_f64(w, 0, -3617.0 / 8160, 1.0 / 12, -691.0 / 32760, 1.0 / 132);
-    series = swi_horner_f64(w, series, -1.0 / 240, 1.0 / 252, -1.0 / 120, 1.0 / 12);
-    return sum + (swi_log_f64(x) - inverse * (0.5 + inverse * series));
-  }
-  if (x < 1) {
-    sum -= 1 / x;
-    x += 1;
-  }
-  while (x > 2) {
-    x -= 1;
-    sum += 1 / x;
-  }
-  return sum +
-         (x - 1.4616321449683622 - 9.549995429965697e-17) * swi_digamma_polynomial_f64(x - 1.5) / x;
+  if (!(x < SWI_INFINITY)) return x;
+  if (x <= 0 && x == SWI_LIBC(floor)(x)) return SWI_LIBC(nan)("");
+  double a = x > 0 ? x : 1 - x, y = a < 3 ? swi_near_digamma(a) : swi_far_digamma(a);
+  return x > 0 ? y : y - swi_pi_cot_pi(x);
 })
 
 SWI_ROUTINE(double, whole_power, (double x, double n), {
@@ -96,6 +127,14 @@ SWI_ROUTINE(double, psigamma_f64, (double x, double order), {
   return everywhere - swi_polygamma_sum(1 - x, order);
 })
 
-SWI_MATH(float, lgamma_f32, (float x), { return (float)swi_lgamma_f64(x); })
-SWI_MATH(float, digamma_f32, (float x), { return (float)swi_digamma_f64(x); })
+#define THROUGH_F64(result, name)                                                                  \
+  SWI_MATH(result, name##_f32, (float x), { return (result)swi_##name##_f64(x); })
+THROUGH_F64(int, is_usual_lgamma)
+THROUGH_F64(float, usual_lgamma)
+THROUGH_F64(float, lgamma)
+THROUGH_F64(int, is_usual_digamma)
+THROUGH_F64(float, usual_digamma)
+THROUGH_F64(float, digamma)
+#undef THROUGH_F64
+
 SWI_MATH(float, psigamma_f32, (float x, float order), { return (float)swi_psigamma_f64(x, order); })

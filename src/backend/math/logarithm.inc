@@ -9,19 +9,28 @@
 MATH(Bits, log_exponent, (Real x),
      { return (FN(bits)(x) + (FN(bits)(1) - ROOT_HALF)) >> FRACTION_BITS; })
 
-MATH(Real, log_fraction, (Real x, Bits exponent),
-     { return FN(from_bits)(FN(bits)(x) + FN(bits)(1) - (exponent << FRACTION_BITS)) - 1; })
-
-/* e, by a way that vectorises where conversions from 64-bit integers do not. */
-MATH(Real, log_whole, (Bits exponent), {
-  Real base = PICK(0x1p23f, 0x1p52);
-  return FN(from_bits)(FN(bits)(base) | exponent) - (base + BIAS);
+/* 1 + f */
+MATH(Real, log_significand, (Real x), {
+  Bits low = ((Bits)1 << FRACTION_BITS) - 1;
+  return FN(from_bits)(((FN(bits)(x) + (FN(bits)(1) - ROOT_HALF)) & low) + ROOT_HALF);
 })
 
-MATH(Real, log_of_parts, (Real e, Real f), {
-  Real s = f / (2 + f), z = s * s;
-  Real fraction = FMA(s, FMA(z, FN(log_polynomial)(z), -f), f);
-  return FMA(e, LOG_2_SHORT, FMA(e, LOG_2_REST, fraction));
+/* e less `lift`, by a way that vectorises where conversions from 64-bit integers do not. */
+MATH(Real, log_whole, (Real x, Real lift), {
+  Real base = PICK(0x1p23f, 0x1p52);
+  return FN(from_bits)(FN(bits)(base) | FN(log_exponent)(x)) - (base + BIAS + lift);
+})
+
+/* log(1 + f) + e LOG_2_REST, given s. */
+MATH(Real, log_rest, (Real e, Real f, Real s), {
+  Real z = s * s;
+  return FMA(e, LOG_2_REST, FMA(s, FMA(z, FN(log_polynomial)(z), -f), f));
+})
+
+/* log(x) - less - lift log(2), for a positive normal x and whole numbers `less` and `lift`. */
+MATH(Real, log_of_normal, (Real x, Real less, Real lift), {
+  Real e = FN(log_whole)(x, lift), m = FN(log_significand)(x);
+  return FMA(e, LOG_2_SHORT, -less) + FN(log_rest)(e, m - 1, (m - 1) / (m + 1));
 })
 
 /* The logarithm of x, given what it is if x is positive and finite. */
@@ -34,25 +43,21 @@ MATH(Real, log_or_special, (Real x, Real y), {
 MATH(Real, log_lift, (Real x), { return x < PICK(0x1p-126f, 0x1p-1022) ? 64 : 0; })
 MATH(Real, log_lifted, (Real x), { return x < PICK(0x1p-126f, 0x1p-1022) ? x * 0x1p64f : x; })
 
-MATH(Real, log, (Real x), {
-  Real normal = FN(log_lifted)(x);
-  Bits exponent = FN(log_exponent)(normal);
-  Real e = FN(log_whole)(exponent) - FN(log_lift)(x);
-  return FN(log_or_special)(x, FN(log_of_parts)(e, FN(log_fraction)(normal, exponent)));
+MATH(Real, log, (Real x),
+     { return FN(log_or_special)(x, FN(log_of_normal)(FN(log_lifted)(x), 0, FN(log_lift)(x))); })
+
+/* log(a + b), for a sum that is not subnormal. f takes one rounding as b 2^-e + (a 2^-e - 1), if
+ * the last part is exact or negligible. It is computed four times as large, since 2^-e may be
+ * subnormal. */
+MATH(Real, log_of_sum, (Real a, Real b), {
+  Real sum = a + b, e = FN(log_whole)(sum, 0);
+  Real scale = FN(from_bits)((2 * BIAS + 2 - FN(log_exponent)(sum)) << FRACTION_BITS);
+  Real four_f = FMA(b, scale, FMA(a, scale, -4));
+  Real y = FMA(e, LOG_2_SHORT, FN(log_rest)(e, 0.25f * four_f, four_f / (8 + four_f)));
+  return FN(log_or_special)(sum, y);
 })
 
-/* log(x + low), for a `low` near the rounding error of an x that is not subnormal. */
-MATH(Real, log_of_sum, (Real x, Real low), {
-  Bits exponent = FN(log_exponent)(x);
-  Real scale = 0.5f * FN(from_bits)((2 * BIAS + 1 - exponent) << FRACTION_BITS);
-  Real f = FMA(low, scale, FN(log_fraction)(x, exponent));
-  return FN(log_or_special)(x, FN(log_of_parts)(FN(log_whole)(exponent), f));
-})
-
-MATH(Real, log1p, (Real x), {
-  Real sum = 1 + x, y = FN(log_of_sum)(sum, x - (sum - 1));
-  return x == 0 ? x : y;
-})
+MATH(Real, log1p, (Real x), { return FN(copysign)(FN(log_of_sum)(1, x), x); })
 
 /* Far from 0 these two are log(2 x), which spares a square that could overflow. */
 MATH(Real, asinh, (Real x), {

@@ -5,9 +5,8 @@
  * logarithm up to 700 times, so each term of that is a sum of two doubles. */
 SWI_MATH(double, pow_magnitude_f64, (double a, double y), {
   double normal = swi_log_lifted_f64(a);
-  uint64_t exponent = swi_log_exponent_f64(normal);
-  double e = swi_log_whole_f64(exponent) - swi_log_lift_f64(a),
-         f = swi_log_fraction_f64(normal, exponent);
+  double e = swi_log_whole_f64(normal, swi_log_lift_f64(a)),
+         f = swi_log_significand_f64(normal) - 1;
 
   double d = 2 + f, inverse = 1 / d, s = f * inverse;
   double s_low = FMA(-s, 2 - d + f, FMA(-s, d, f)) * inverse;
@@ -23,8 +22,13 @@ SWI_MATH(double, pow_magnitude_f64, (double a, double y), {
   return swi_exp_of_sum_f64(product, FMA(y, sum - head + low, FMA(y, head, -product)));
 })
 #else
-SWI_MATH(float, pow_magnitude_f32, (float a, float y),
-         { return (float)swi_exp_f64(y * swi_log_f64(a)); })
+/* Only the logarithm needs f64, in which no float is subnormal. */
+SWI_MATH(float, pow_magnitude_f32, (float a, float y), {
+  double logarithm = swi_log_of_normal_f64(a, 0, 0), product = y * logarithm;
+  float head = (float)product, if_special = y * swi_log_or_special_f32(a, 1);
+  float x = ((a > 0) & (a < INFINITE)) ? head : if_special;
+  return swi_exp_of_sum_f32(x, (float)(product - head));
+})
 #endif
 
 /* The last two choices leave a compiler nothing else to do if it knows y to be 1 or 2. */

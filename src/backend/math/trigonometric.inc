@@ -1,66 +1,80 @@
 /* Circular functions and their inverses. */
 
 #define HALF_PI PICK(1.57079637f, 1.5707963267948966)
-#define HALF_PI_LOW PICK(-4.37113900e-8f, 6.123233995736766e-17)
+#define HALF_PI_LOW PICK((-4.37113883e-8f), 6.123233995736766e-17)
 
+/* Below this size an angle is usual. Without an FMA none is, and libm takes them all. */
+MATH(int, is_usual_angle, (Real x), { return SWI_FAST_FMA && FN(abs)(x) < PICK(0x1p17f, 0x1p40); })
+
+/* Writes a usual |x| as q pi / 2 + r, with q whole and |r| at most about pi / 4, by Cody and
+ * Waite's reduction. Returns r, and stores a number whose two lowest bits are those of q. */
+MATH(Real, usual_angle, (Real x, Bits *quarters), {
+  Real a = FN(abs)(x), rounder = PICK(0x1.8p23f, 0x1.8p52);
+  Real steps = FMA(a, PICK(0.636619772f, 0.6366197723675814), rounder), q = steps - rounder;
+  *quarters = FN(bits)(steps);
+  Real r = FMA(q, -HALF_PI_LOW, FMA(q, -HALF_PI, a));
+  return FMA(q, PICK(1.71512451e-15f, 1.4973849048591698e-33), r);
+})
+
+/* The same for any other |x|. */
 #if FRACTION_BITS == 52
-/* Writes a finite a >= 0 as (q + f + low) quarter turns, with q whole and |f| <= 1/2. Returns f,
- * and stores a number whose two lowest bits are those of q.
- *
- * This is Payne and Hanek's reduction without its branches. A large a is a multiple of 2^(32 row),
- * so the bits of 2 / pi that give only whole turns can be left out. Where a sum nearly cancels, the
- * FMA makes it exact. */
-SWI_MATH(double, quarter_turns, (double a, double *low, double *quarters), {
-  uint64_t excess = (swi_bits_f64(a) >> 52) - 1075, row = (excess & ((excess >> 63) - 1)) >> 5;
-  double y = swi_from_bits_f64(swi_bits_f64(a) - (row << 57));
-  double t0 = swi_two_over_pi(row, 0), t1 = swi_two_over_pi(row, 1);
-  double q0 = SWI_LIBC(rint)(y * t0), f0 = FMA(y, t0, -q0);
-  double q1 = SWI_LIBC(rint)(FMA(y, t1, f0)), f1 = FMA(y, t1, f0 - q1);
-  *quarters = FMA(-4, SWI_LIBC(rint)(0.25 * q0), q0) + (q1 + 0x1.8p52);
-  double f2 = FMA(y, swi_two_over_pi(row, 2), f1), f = FMA(y, swi_two_over_pi(row, 3), f2);
-  /* The last roundings can be recovered unless the sum has cancelled. */
-  double lost = FMA(y, t1, f0 - q1 - f);
-  *low = swi_abs_f64(f) > a * 0x1p-40 ? lost : 0;
-  return f;
+/* This is Payne and Hanek's reduction. A large |x| is a multiple of 2^(32 row), so the bits of 2 /
+ * pi that give only whole turns can be left out. Each product with a part of the others is two
+ * exact terms, whose quarter turns are summed as q + f + low. */
+SWI_ROUTINE(double, unusual_angle_f64, (double x, uint64_t *quarters), {
+  *quarters = 0;
+  if (!swi_is_finite_f64(x)) return x * 0;
+  uint64_t bits = swi_bits_f64(swi_abs_f64(x)),
+           row = bits >> 52 > 1075 ? ((bits >> 52) - 1075) / 32 : 0;
+  double y = swi_from_bits_f64(bits - (row << 57)), f = 0, low = 0;
+  for (uint64_t i = 0; i < 8; i++) {
+    double part = swi_two_over_pi(row, i / 2), term = i % 2 ? FMA(y, part, -(y * part)) : y * part;
+    term -= 4 * SWI_LIBC(rint)(0.25 * term);
+    double sum = f + term, added = sum - f, q = SWI_LIBC(rint)(sum);
+    low += (f - (sum - added)) + (term - added);
+    f = sum - q + low;
+    low -= f - (sum - q);
+    *quarters += (uint64_t)(q + 4);
+  }
+  return FMA(f, HALF_PI, FMA(f, HALF_PI_LOW, low * HALF_PI));
+})
+#else
+SWI_ROUTINE(float, unusual_angle_f32, (float x, uint32_t *quarters), {
+  uint64_t q;
+  double r = swi_is_usual_angle_f64(x) ? swi_usual_angle_f64(x, &q) : swi_unusual_angle_f64(x, &q);
+  *quarters = (uint32_t)q;
+  return (float)r;
 })
 #endif
 
-/* The sine and cosine of what is left of |x| after whole quarter turns, and the number of those. */
-MATH(Bits, sine_and_cosine, (Real x, Real *sine, Real *cosine), {
-  double rest, quarters, turns = swi_quarter_turns(FN(abs)(x), &rest, &quarters);
-  Real f = (Real)turns, low = PICK((float)(turns - f), rest), z = f * f;
-  Real slope = FMA(-2, z, HALF_PI); /* roughly, which is enough for `low` */
-  *sine = FMA(f, HALF_PI, FMA(f, FMA(z, FN(sin_polynomial)(z), HALF_PI_LOW), low * slope));
-  *cosine = FMA(z, FN(cos_polynomial)(z), 1);
-  return (Bits)swi_bits_f64(quarters);
+/* sin(r + quarters pi / 2). The choices are made on bits, which keeps them from becoming branches.
+ */
+MATH(Real, turned_sine, (Real r, Bits quarters), {
+  Real z = r * r;
+  Bits sine = FN(bits)(FMA(r * z, FN(sin_polynomial)(z), r));
+  Bits cosine = FN(bits)(FMA(z, FN(cos_polynomial)(z), 1)), odd = 0 - (quarters & 1);
+  Real y = FN(from_bits)((cosine & odd) | (sine & ~odd));
+  return FN(with_sign)(y, FN(from_bits)(quarters << PICK(30, 62)));
 })
 
-MATH(Real, turned_sine, (Real x, Bits extra_quarters), {
-  Real sine, cosine;
-  Bits quarters = FN(sine_and_cosine)(x, &sine, &cosine) + extra_quarters;
-  Bits odd = 0 - (quarters & 1), sign = quarters >> 1 << PICK(31, 63);
-  Real y = FN(from_bits)(((FN(bits)(cosine) & odd) | (FN(bits)(sine) & ~odd)) ^ sign);
-  return FN(blend)(FN(abs)(x) < INFINITE, y, NOT_A_NUMBER);
-})
+/* Defines a function and its shortcut, from its `value` at x in terms of r and q. */
+#define CIRCULAR(name, value)                                                                      \
+  MATH(Real, usual_##name, (Real x), {                                                             \
+    Bits q;                                                                                        \
+    Real r = FN(usual_angle)(x, &q);                                                               \
+    return value;                                                                                  \
+  })                                                                                               \
+  MATH(Real, name, (Real x), {                                                                     \
+    if (!SWI_FAST_FMA) return LIBM(name)(x);                                                       \
+    Bits q;                                                                                        \
+    Real r =                                                                                       \
+        SWI_LIKELY(FN(is_usual_angle)(x)) ? FN(usual_angle)(x, &q) : FN(unusual_angle)(x, &q);     \
+    return value;                                                                                  \
+  })
 
-MATH(Real, sin, (Real x), {
-  if (!SWI_FAST_FMA) return LIBM(sin)(x);
-  Real y = FN(turned_sine)(x, 0) * FN(copysign)(1, x);
-  return FN(blend)(FN(abs)(x) < 0x1p-30f, x, y);
-})
-
-MATH(Real, cos, (Real x), { return SWI_FAST_FMA ? FN(turned_sine)(x, 1) : LIBM(cos)(x); })
-
-MATH(Real, tan, (Real x), {
-  if (!SWI_FAST_FMA) return LIBM(tan)(x);
-  Real sine, cosine;
-  Bits odd = 0 - (FN(sine_and_cosine)(x, &sine, &cosine) & 1);
-  Bits swap = (FN(bits)(sine) ^ FN(bits)(cosine)) & odd;
-  Bits sign = (odd ^ FN(bits)(x)) & FN(bits)(-0.0f);
-  Real y = FN(from_bits)(FN(bits)(sine) ^ swap ^ sign) / FN(from_bits)(FN(bits)(cosine) ^ swap);
-  y = FN(blend)(FN(abs)(x) < INFINITE, y, NOT_A_NUMBER);
-  return FN(blend)(FN(abs)(x) < 0x1p-30f, x, y);
-})
+CIRCULAR(sin, FN(with_sign)(FN(turned_sine)(r, q), x))
+CIRCULAR(cos, FN(turned_sine)(r, q + 1))
+CIRCULAR(tan, FN(with_sign)(FN(turned_sine)(r, q) / FN(turned_sine)(r, q + 1), x))
 
 /* asin(|x|) up to 1/2. Beyond, asin(sqrt((1 - |x|) / 2)), which is half of acos(|x|). */
 MATH(Real, small_arcsine, (Real x), {
@@ -98,5 +112,6 @@ MATH(Real, atan2, (Real y, Real x), {
 
 MATH(Real, atan, (Real x), { return FN(atan2)(x, 1); })
 
+#undef CIRCULAR
 #undef HALF_PI
 #undef HALF_PI_LOW

@@ -8,6 +8,7 @@
  * In a loop, the exponentials of a small array then share a vector. Outside loops even a single one
  * is a map, because compiling its code takes longer than all its runs. It looks only within a run
  * of values with no store between them, so that only their operands limit their order. */
+#include "backend/kernels/loops.h"
 #include "backend/native/costs.h"
 #include "backend/native/dependence.h"
 #include "backend/native/passes.h"
@@ -16,10 +17,6 @@ typedef struct {
   int count;
   swi_instr *ops[SWI_LARGEST_BUNDLE];
 } bundle;
-
-static bool has_vector_loop(swi_prim prim) {
-  return prim != SWI_CBRT && prim != SWI_LGAMMA && prim != SWI_DIGAMMA && prim != SWI_PSIGAMMA;
-}
 
 /* Collects the operations like `first` that need no result of one another. All costly ones, and
  * all that needs them, are `deferred` until after the map. */
@@ -78,7 +75,7 @@ static void bundle_in(swi_region *deferred, swi_block *block, bool hot) {
   while (rest) {
     swi_instr *instr = rest;
     bundle b = {0};
-    if (swi_is_costly(instr) && (!hot || has_vector_loop(instr->prim)))
+    if (swi_is_costly(instr) && (!hot || SWI_HAS_VECTORS(instr->prim, instr->dtype)))
       collect(&b, deferred, instr);
     if (b.count >= (hot ? SWI_FEWEST_POINTS : 1)) {
       bool padded = hot && b.count % SWI_LANES >= SWI_FEWEST_POINTS;
