@@ -8,8 +8,6 @@ static const pjrt_element elements[SWI_DTYPE_END] = {
     [SW_I64] = PJRT_S64,   [SW_U8] = PJRT_U8,   [SW_U16] = PJRT_U16, [SW_U32] = PJRT_U32,
     [SW_U64] = PJRT_U64,   [SW_F32] = PJRT_F32, [SW_F64] = PJRT_F64};
 
-pjrt_element swi_pjrt_element(sw_dtype dtype) { return elements[dtype]; }
-
 sw_dtype swi_pjrt_dtype(int element) {
   for (int dtype = SW_BOOL; dtype < SWI_DTYPE_END; dtype++)
     if ((int)elements[dtype] == element) return (sw_dtype)dtype;

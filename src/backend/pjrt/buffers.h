@@ -4,7 +4,6 @@
 
 #include "backend/pjrt/plugin.h"
 
-pjrt_element swi_pjrt_element(sw_dtype dtype);
 /* SW_NO_DTYPE for one that we do not have. */
 sw_dtype swi_pjrt_dtype(int element);
 
