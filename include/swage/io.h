@@ -32,4 +32,12 @@ SW_API sw_value sw_unserialize(const void *bytes, size_t size);
 SW_API sw_status sw_pack(sw_value array, void *out, size_t capacity, size_t *size);
 SW_API sw_value sw_unpack(const void *bytes, size_t size);
 
+/* An array on cpu:0, or a donated one, as plain bytes that only this process can read. A binding
+ * can hold small arrays that way in its own memory, where they need no finalizer. The first gives
+ * the number of bytes, and writes them if `capacity` allows; for any other value it gives 0, with
+ * no error. The second gives a new array that behaves as the frozen one did, whatever the settings
+ * are and whether or not a function is being traced. */
+SW_API size_t sw_freeze(sw_value array, void *out, size_t capacity);
+SW_API sw_value sw_thaw(const void *bytes, size_t size);
+
 #endif

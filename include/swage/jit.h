@@ -81,6 +81,9 @@ SW_API sw_task sw_jit_begin(sw_fn jitted, sw_value argument, const sw_ints *dona
 /* The same, whose result is the executable that the call would run. */
 SW_API sw_task sw_jit_lookup_begin(sw_fn jitted, sw_value argument, const sw_ints *donate);
 SW_API sw_executable sw_jit_lookup(sw_fn jitted, sw_value argument);
+/* The result of a call whose program is cached, with no task. A zeroed handle on a miss or inside a
+ * trace. */
+SW_API sw_value sw_jit_try(sw_fn jitted, sw_value argument, const sw_ints *donate);
 
 /* The number of programs cached for `backend`; -1 for what is no jitted function. */
 SW_API int sw_jit_cache_size(sw_fn jitted, sw_backend backend);

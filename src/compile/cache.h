@@ -14,9 +14,17 @@ typedef struct {
   uint64_t hash; /* of the argument */
 } swi_key;
 
+/* The entries of one back end, in the order of their last use. */
+typedef struct {
+  struct swi_cache_entry *newest, *oldest;
+  int count;
+} swi_cache_queue;
+
 typedef struct {
   int capacity; /* per back end */
-  struct swi_cache_entry *recent[SW_NATIVE + 1];
+  swi_cache_queue queues[SW_NATIVE + 1];
+  struct swi_cache_entry **buckets;
+  size_t n_buckets; /* 0 or a power of two, and no fewer than the entries */
 } swi_cache;
 
 void swi_cache_free(swi_cache *cache);

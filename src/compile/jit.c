@@ -167,6 +167,16 @@ sw_task sw_jit_lookup_begin(sw_fn f, sw_value argument, const sw_ints *donate) {
   return SWI_BEGIN("jit_lookup", jit_begin(f, argument, donate, true));
 }
 
+static sw_value jit_try(sw_fn f, sw_value argument, const sw_ints *donate) {
+  jitted *j = jitted_of(f);
+  if (!j) return swi_poison();
+  return sw_tracing() ? SWI_NOTHING : try_cache(j, argument, donate ? *donate : j->donate, false);
+}
+
+sw_value sw_jit_try(sw_fn f, sw_value argument, const sw_ints *donate) {
+  return SWI_OP("jit", jit_try(f, argument, donate));
+}
+
 sw_executable sw_jit_lookup(sw_fn f, sw_value argument) {
   const jitted *j = swi_closure_data(f, callback);
   return (sw_executable){

@@ -9,7 +9,8 @@ static sw_value through_every_format(sw_value x) {
   if (sw_serialize(arrays, bytes, sizeof bytes, &size) != SW_OK) return sw_error("no serialize");
   x = sw_get(sw_unserialize(bytes, size), "transposed");
   if (sw_pack(x, bytes, sizeof bytes, &size) != SW_OK) return sw_error("no pack");
-  return sw_format(sw_from_dlpack(sw_to_dlpack(sw_unpack(bytes, size))), NULL);
+  size = sw_freeze(sw_unpack(bytes, size), bytes, sizeof bytes);
+  return sw_format(sw_from_dlpack(sw_to_dlpack(sw_thaw(bytes, size))), NULL);
 }
 
 static void a_failed_allocation_is_an_error_and_leaks_nothing(void **state) {

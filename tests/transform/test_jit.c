@@ -1,4 +1,6 @@
 /* The compile step, and jit with its cache. */
+#include <stdio.h>
+
 #include "support/check.h"
 
 static const sw_device cpu0 = {SW_CPU, 0}, cpu1 = {SW_CPU, 1};
@@ -119,6 +121,62 @@ static void the_least_recently_used_goes_first(void **state) {
   }
 }
 
+static sw_value try_in_trace(sw_value x, void *f) {
+  return sw_jit_try(*(sw_fn *)f, SW_LIST(sw_real(1)), NULL).id ? sw_error("a hit") : x;
+}
+
+static void a_try_runs_only_a_cached_program(void **state) {
+  int traces = 0;
+  sw_fn f = sw_jit(sw_closure(counted, &traces));
+  assert_int_equal(sw_jit_try(f, SW_LIST(sw_real(1)), NULL).id, 0);
+  assert_int_equal(traces, 0);
+  assert_values(sw_call(f, SW_LIST(sw_real(1))), 2);
+  assert_values(sw_jit_try(f, SW_LIST(sw_real(3)), NULL), 4);
+  assert_int_equal(sw_jit_try(f, SW_LIST(sw_real(3)), &SW_ALL).id, 0);
+  assert_values(sw_call(sw_jit(sw_closure(try_in_trace, &f)), sw_real(5)), 5);
+  assert_error(sw_jit_try(sw_closure(counted, &traces), sw_null(), NULL), "not a jitted one");
+}
+
+static int comparisons;
+
+static uint64_t hash_number(const void *number) { return (uint64_t) * (const int *)number; }
+
+static bool same_number(const void *a, const void *b) {
+  comparisons++;
+  return *(const int *)a == *(const int *)b;
+}
+
+/* The number goes into the key as a static leaf, as a label, or as a name beside a static leaf. */
+static sw_value argument_for(int *numbers, int i) {
+  static const sw_static_class cls = {sizeof cls, hash_number, same_number, NULL};
+  char name[16];
+  (void)snprintf(name, sizeof name, "%d", i);
+  sw_value items[] = {sw_real(1), sw_static(&cls, &numbers[i % 3 == 2 ? 0 : i])};
+  if (i % 3 == 1) return sw_with_label(SW_LIST(items[0], sw_null()), items[1]);
+  if (i % 3 == 0) return sw_list(2, items, NULL);
+  return sw_list(3, (sw_value[]){items[0], items[1], items[0]}, (const char *[]){"", "", name});
+}
+
+static void a_large_cache_compares_a_key_with_one_other(void **state) {
+  enum { CAPACITY = 1000, KEYS = 1500 };
+  static int numbers[KEYS];
+  int traces = 0;
+  assert_ok(sw_use_backend(SW_KERNELS));
+  sw_fn f =
+      sw_jit_with(sw_closure(counted, &traces), SW_OPTIONS(sw_jit_options, .cache_size = CAPACITY));
+  for (int i = 0; i < KEYS; i++) {
+    numbers[i] = i;
+    assert_ok(sw_check(sw_call(f, argument_for(numbers, i))));
+  }
+  assert_int_equal(sw_jit_cache_size(f, SW_KERNELS), CAPACITY);
+  for (int i = KEYS - CAPACITY; i < KEYS; i++)
+    assert_values(sw_call(f, argument_for(numbers, i)), 2);
+  assert_int_equal(traces, KEYS);
+  assert_int_equal(comparisons, CAPACITY);
+  assert_values(sw_call(f, argument_for(numbers, KEYS - CAPACITY - 1)), 2);
+  assert_int_equal(traces, KEYS + 1);
+}
+
 static void a_bare_argument_is_checked_at_each_call(void **state) {
   sw_value b = SCALAR(SW_I8, 0), x = SCALAR(SW_I8, 1);
   sw_fn f = sw_jit(sw_closure(affine, &b));
@@ -168,6 +226,8 @@ int main(void) {
       TEST(a_trace_keeps_its_pins_and_dtypes),
       TEST(each_part_of_the_key_counts),
       TEST(the_least_recently_used_goes_first),
+      TEST(a_try_runs_only_a_cached_program),
+      TEST(a_large_cache_compares_a_key_with_one_other),
       TEST(a_bare_argument_is_checked_at_each_call),
       TEST(donation_spends_only_what_an_output_can_use),
       TEST(a_jitted_function_is_inlined_in_a_trace),
