@@ -76,13 +76,14 @@ graph_field_names <- c(
 )
 
 # Most graphs are only printed or passed on, so the fields are made when one is first read. The
-# statements, which cost the most, wait until they are read themselves.
+# statements and the other nodes, which cost the most, stay in the library until they are read too.
 new_graph <- function(handle) {
   graph <- structure(list2env(list(.handle = handle), parent = emptyenv()), class = "AnvlGraph")
   delayedAssign("facts", describe_graph("graph", handle))
-  delayedAssign("nodes_at", node_finder(facts$nodes))
+  delayedAssign("nodes_at", node_finder(facts))
   delayedAssign("fields", graph_fields(facts, nodes_at))
-  delayedAssign("statements", lapply(facts$statements, new_statement, nodes_at), assign.env = graph)
+  statements <- \() lapply(graph_fact("graph", facts, "statements"), new_statement, nodes_at)
+  delayedAssign("statements", statements(), assign.env = graph)
   lapply(graph_field_names, \(name) delayedAssign(name, fields[[name]], assign.env = graph))
   graph
 }
@@ -105,25 +106,29 @@ node_aval <- function(node) {
 }
 
 # A function from positions to nodes, which makes each node once.
-node_finder <- function(descriptions) {
-  made <- vector("list", length(descriptions))
-  node_at <- function(i) made[[i]] %||% (made[[i]] <<- new_graph_node(node_aval(descriptions[[i]])))
+node_finder <- function(facts) {
+  made <- vector("list", node_count("graph", facts))
+  new_node <- \(position) new_graph_node(node_aval(node_facts("graph", facts, position)))
+  node_at <- function(i) made[[i]] %||% (made[[i]] <<- new_node(i - 1L))
   function(positions) lapply(unname(unlist(positions)) + 1L, node_at)
 }
 
 graph_fields <- function(facts, nodes_at) {
-  constants <- nodes_at(facts$constants)
-  for (i in seq_along(constants)) constants[[i]]$aval <- to_abstract(facts$values[[i]])
+  fact <- \(name) graph_fact("graph", facts, name)
+  constants <- nodes_at(fact("constants"))
+  values <- fact("values")
+  for (i in seq_along(constants)) constants[[i]]$aval <- to_abstract(values[[i]])
 
-  leaves <- flatten(facts$in_tree)
+  in_tree <- fact("in_tree")
+  leaves <- flatten(in_tree)
   is_static <- !vapply(leaves, inherits, NA, "AbstractArray")
   rdata_types <- vapply(leaves[!is_static], \(aval) aval$r_type %||% NA_character_, "")
   list(
-    inputs = nodes_at(facts$inputs),
-    outputs = nodes_at(facts$outputs),
+    inputs = nodes_at(fact("inputs")),
+    outputs = nodes_at(fact("outputs")),
     constants = constants,
-    in_tree = build_tree(facts$in_tree),
-    out_tree = build_tree(facts$out_tree),
+    in_tree = build_tree(in_tree),
+    out_tree = build_tree(fact("out_tree")),
     is_static_flat = is_static,
     static_args_flat = leaves[is_static],
     rdata_types = if (!all(is.na(rdata_types))) rdata_types

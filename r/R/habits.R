@@ -105,28 +105,27 @@ anyNA.AnvlArray <- function(x, recursive = FALSE) {
   anyNA(read_array("anyNA", x, FALSE, FALSE))
 }
 
-#' @export
-`names<-.AnvlArray` <- function(x, value) {
+# `which` is "names" or "dimnames". Only base R may give them to an array, which becomes R data.
+replace_names <- function(x, which, value, by_base_r, advice) {
   if (is_bare(x)) {
-    return(set_names(x, "names", value, called_by_base_r()))
+    return(set_names(x, which, value, by_base_r))
   }
   if (is.null(value)) {
     return(x)
   }
-  if (!called_by_base_r()) refuse("names<-", "an array has no names; keep named arrays in a list")
-  `names<-`(elements_of("names<-", x), value)
+  caller <- paste0(which, "<-")
+  if (!by_base_r) refuse(caller, "an array has no names; ", advice)
+  match.fun(caller)(elements_of(caller, x), value)
+}
+
+#' @export
+`names<-.AnvlArray` <- function(x, value) {
+  replace_names(x, "names", value, called_by_base_r(), "keep named arrays in a list")
 }
 
 #' @export
 `dimnames<-.AnvlArray` <- function(x, value) {
-  if (is_bare(x)) {
-    return(set_names(x, "dimnames", value, called_by_base_r()))
-  }
-  if (is.null(value)) {
-    return(x)
-  }
-  if (!called_by_base_r()) refuse("dimnames<-", "an array has no names; call as_array() first")
-  `dimnames<-`(elements_of("dimnames<-", x), value)
+  replace_names(x, "dimnames", value, called_by_base_r(), "call as_array() first")
 }
 
 #' @export

@@ -54,8 +54,9 @@ jit <- function(f, static = character(), cache_size = 100L, device = NULL, ...) 
   if (!is_count(cache_size) || cache_size < 1) {
     refuse("jit", "`cache_size` must be a whole number of at least 1")
   }
+  # src/jit.c knows these by their positions.
   jitted <- new_wrapper(
-    f, "call_jitted",
+    f, "C_call_jitted",
     static = static, donate = donate, cache = empty_owner(), cache_size = cache_size,
     device = if (!is.null(device)) parse_device("jit", device)
   )
@@ -63,29 +64,33 @@ jit <- function(f, static = character(), cache_size = 100L, device = NULL, ...) 
   jitted
 }
 
+# The runner of the functions that the first release saved.
 call_jitted <- function(state, frame) {
-  result <- .Call(C_call_cached, state, frame)
-  if (!is.environment(result)) {
-    return(result)
-  }
+  .Call(C_call_jitted, state, frame)
+}
+
+# C calls this for a call whose program is not cached.
+trace_jitted <- function(state, frame) {
   args <- supplied_arguments(state, frame)
   if (is_tracing()) invoke(state$f, args) else run_jit_task("jit", state, args, lookup = FALSE)
 }
 
 run_jit_task <- function(caller, state, args, lookup) {
   is_static <- names_or_blank(args) %in% state$static
-  hold_keys(caller, state, args[is_static])
-  has_new_program <- FALSE
+  traced_keys <- NULL
   on.exit({
-    keys <- trim_keys(caller, state)
-    if (has_new_program) set_watch(state, watch_variables(list(state$f, keys)))
+    if (!is.null(traced_keys)) {
+      watch_programs(state, traced_keys, watch_variables(state$f, traced_keys))
+    }
+    trim_keys(caller, state)
   })
   run_task(caller, jit_begin(caller, state, args, lookup), function(traced) {
+    keys <- latest_keys(state)
     traced[!is_static] <- with_namings_of(traced[!is_static], args[!is_static])
     result <- invoke(state$f, traced)
-    # The old watch does not cover the new program, and an interrupt may come before the next.
-    has_new_program <<- TRUE
-    set_watch(state, NULL)
+    # The old watches do not cover the new program, and an interrupt may come before the next.
+    traced_keys <<- keys
+    distrust_programs(state)
     result
   })
 }

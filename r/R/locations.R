@@ -7,22 +7,40 @@
 
 before_location <- "\n  at "
 
-# Called from C.
+# Called from C. A loop comes to the same call again and again, so the text for each site is kept
+# until the outermost task ends.
 current_location <- function() {
-  format_location(find_location(frames_below_user(sys.nframe() - 1L)))
+  site <- find_site(frames_below_user(sys.nframe() - 1L))
+  if (is.null(site)) {
+    return(NULL)
+  }
+  by_code <- the$locations %||% (the$locations <- by_address())
+  texts <- by_code[[site$code]] %||% utils::sethash(by_code, site$code, utils::hashtab())
+  key <- site[names(site) != "code"]
+  utils::gethash(texts, key) %||% utils::sethash(texts, key, format_location(location_of(site)))
 }
 
 # For the result of frames_below_user(): a list of the `call` and its `srcref`, each perhaps NULL.
 find_location <- function(frames) {
+  if (length(frames)) location_of(find_site(frames))
+}
+
+location_of <- function(site) {
+  list(call = as_written(site), srcref = site$srcref)
+}
+
+# All that a location depends on: the user's call as dispatch has left it, the `srcref` of its
+# statement, and the `code` of the function that made it.
+find_site <- function(frames) {
   if (!length(frames)) {
     return(NULL)
   }
   frame <- frames[[length(frames)]]
   callers <- sys.parents()
   caller <- caller_of(frame, callers)
-  srcref <- find_statement(frame, caller, callers)
   f <- if (caller) sys.function(caller)
-  list(call = as_written(frame, if (typeof(f) == "closure") body(f), srcref), srcref = srcref)
+  code <- if (typeof(f) == "closure") body(f)
+  c(without_values(frame), list(srcref = find_statement(frame, caller, callers), code = code))
 }
 
 srcref_of <- function(frame) {
@@ -52,26 +70,38 @@ is_in_function <- function(srcref, f) {
 }
 
 # Dispatch changes a call. The method's name replaces the generic's, sum() gets values in place of
-# its arguments, and `y[i] <- 0` loses its `y`. The last two are looked up in the caller's `code`.
-as_written <- function(frame, code, srcref) {
+# its arguments, and `y[i] <- 0` loses its `y`. This gives the `call` with the generic's name and
+# with `...` for values, and says what it `lacks`. An assignment comes as `*tmp*`[i] <- 0.
+without_values <- function(frame) {
   call <- sys.call(frame)
   attr(call, "srcref") <- NULL
-  generic <- sys.frame(frame)$.Generic
-  if (is_string(generic)) call[[1L]] <- as.name(generic)
-  if (length(call) > 2L && identical(call[[2L]], quote(`*tmp*`)) && is_string(generic)) {
-    return(as_assignment(call, substitute(value, sys.frame(frame)), code, srcref))
+  env <- sys.frame(frame)
+  generic <- env$.Generic
+  if (is_string(generic)) {
+    call[[1L]] <- as.name(generic)
+    if (length(call) > 2L && identical(call[[2L]], quote(`*tmp*`))) {
+      target <- call[-length(call)]
+      target[[1L]] <- as.name(sub("<-", "", generic, fixed = TRUE))
+      value <- substitute(value, env)
+      return(list(call = call("<-", target, if (is_value(value)) quote(...) else value),
+                  lacks = "target"))
+    }
   }
   has_value <- vapply(call, is_value, NA)
-  if (!any(has_value)) {
-    return(call)
-  }
-  written <- unique(.Call(C_find_calls, code, srcref, call[[1L]], FALSE))
-  if (length(written) == 1L) {
-    return(written[[1L]])
-  }
   call[has_value] <- list(quote(...))
   if (has_value[[1L]]) call[[1L]] <- quote(FUN)
-  call
+  list(call = call, lacks = if (any(has_value[-1L]) && !has_value[[1L]]) "arguments" else "nothing")
+}
+
+# Looks up in the code what the call lacks. Unless just one call there fits, it stays as it is.
+as_written <- function(site) {
+  call <- site$call
+  find <- \(name, assigned) .Call(C_find_calls, site$code, site$srcref, name, assigned)
+  fitting <- switch(site$lacks,
+    arguments = find(call[[1L]], FALSE),
+    target = Filter(\(written) is_same_assignment(written, call), find(call[[2L]][[1L]], TRUE))
+  )
+  if (length(unique(fitting)) == 1L) fitting[[1L]] else call
 }
 
 # Whether an item of a call is no code, but was put there by dispatch or by do.call().
@@ -79,20 +109,9 @@ is_value <- function(x) {
   !is.language(x) && !is.null(x) && !(is.atomic(x) && length(x) == 1L && !is.object(x))
 }
 
-# From `[<-`(`*tmp*`, i, value = ) to `y[i] <- value`. If two assignments fit, `*tmp*` stays.
-as_assignment <- function(call, value, code, srcref) {
-  target <- call[-length(call)]
-  target[[1L]] <- as.name(sub("<-", "", as.character(call[[1L]]), fixed = TRUE))
-  fitting <- NULL
-  for (written in .Call(C_find_calls, code, srcref, target[[1L]], TRUE)) {
-    fits <- identical(written[[2L]][-2L], target[-2L]) &&
-      (is_value(value) || identical(written[[3L]], value))
-    if (fits && !identical(written, fitting[[1L]])) fitting <- c(fitting, written)
-  }
-  if (length(fitting) == 1L) {
-    return(fitting[[1L]])
-  }
-  call("<-", target, if (is_value(value)) quote(...) else value)
+is_same_assignment <- function(written, seen) {
+  identical(written[[2L]][-2L], seen[[2L]][-2L]) &&
+    (identical(seen[[3L]], quote(...)) || identical(written[[3L]], seen[[3L]]))
 }
 
 # "model.R:12", or NULL for code from the console or without srcrefs.

@@ -185,12 +185,6 @@ positions_in <- function(x) {
   with_naming(structure(seq_along(x), dim = if (naxes(x) > 1L) shape(x)), if (is_bare(x)) naming)
 }
 
-# Whether subscripts on `x` may mean something else to R than to an array.
-needs_r_subscripts <- function(x, subscripts) {
-  is_special <- \(subscript) is.character(subscript) || identical(subscript, quote(drop))
-  is_bare(x) && (naxes(x) != 1L || length(naming_of(x)) || any(vapply(subscripts, is_special, NA)))
-}
-
 position_of_names <- function(caller, x, names, axis) {
   if (is_unknown(x, "names")) refuse_unknown(caller, "names")
   known <- if (is.null(axis)) attr(x, "names") else attr(x, "dimnames")[[axis]]

@@ -119,8 +119,8 @@ chooseOpsMethod.AnvlArray <- function(x, y, mx, my, cl, reverse) {
 # A generic with further arguments has a method of its own.
 #' @export
 Math.AnvlArray <- function(x, ...) {
-  result <- apply_function(.Generic, x)
-  check_no_dots(.Generic, ...)
+  result <- .Call(C_call, "apply_function", list(.Generic, x))
+  if (...length()) check_no_dots(.Generic, ...)
   result
 }
 

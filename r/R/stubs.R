@@ -2013,6 +2013,10 @@ apply_function <- function(caller, x) {
   .Call(C_call, "apply_function", list(caller, x))
 }
 
+needs_r_subscripts <- function(x, subscripts) {
+  .Call(C_call, "needs_r_subscripts", list(x, subscripts))
+}
+
 has_no_dtype <- function(x) {
   .Call(C_call, "has_no_dtype", list(x))
 }
@@ -2253,6 +2257,18 @@ describe_graph <- function(caller, graph) {
   .Call(C_call, "describe_graph", list(caller, graph))
 }
 
+graph_fact <- function(caller, facts, name) {
+  .Call(C_call, "graph_fact", list(caller, facts, name))
+}
+
+node_facts <- function(caller, facts, position) {
+  .Call(C_call, "node_facts", list(caller, facts, position))
+}
+
+node_count <- function(caller, facts) {
+  .Call(C_call, "node_count", list(caller, facts))
+}
+
 format_graph <- function(caller, graph, style, width) {
   .Call(C_call, "format_graph", list(caller, graph, style, width))
 }
@@ -2285,16 +2301,20 @@ empty_owner <- function() {
   .Call(C_call, "empty_owner", list())
 }
 
-hold_keys <- function(caller, state, values) {
-  .Call(C_call, "hold_keys", list(caller, state, values))
+latest_keys <- function(state) {
+  .Call(C_call, "latest_keys", list(state))
+}
+
+distrust_programs <- function(state) {
+  .Call(C_call, "distrust_programs", list(state))
+}
+
+watch_programs <- function(state, keys, watches) {
+  .Call(C_call, "watch_programs", list(state, keys, watches))
 }
 
 trim_keys <- function(caller, state) {
   .Call(C_call, "trim_keys", list(caller, state))
-}
-
-set_watch <- function(state, watch) {
-  .Call(C_call, "set_watch", list(state, watch))
 }
 
 free_names <- function(code) {

@@ -8,25 +8,43 @@
 # Search after the trace. The promises that it needed have then been evaluated, and what it assigned
 # does not count as a change.
 
-# The watch for `roots`, a list of functions and of the values that reach them.
-watch_variables <- function(roots) {
-  search <- list2env(parent = emptyenv(), list(
-    notes = utils::hashtab("address"), # for each environment, a table by lookup
-    met = utils::hashtab("address"), # the values that have been or will be visited
-    pending = utils::hashtab("address"), # a queue, since a chain may be too long to recurse on
+# Two watches for a program: the `common` one has what the function `f` leads to, and its `own` what
+# the list of `keys`, the values that reached `f`, adds to that.
+watch_variables <- function(f, keys) {
+  search <- as.environment(list(
+    notes = by_address(), # for each environment, a table by lookup
+    met = by_address(), # the values that have been or will be visited
+    pending = by_address(), # a queue, since a chain may be too long to recurse on
     scopes = list(), # the environments of the functions met
-    strings = utils::hashtab("address"),
+    strings = by_address(),
     called = character(), generics = character(), classes = character()
   ))
-  reach(search, roots, emptyenv())
+  common <- search_from(search, f)
+  keys <- keys[vapply(keys, \(key) is.character(key) || leads_on(key), NA)]
+  list(common = common, own = if (length(keys)) search_from(search, keys) else list())
+}
+
+# The notes that are new to the search.
+search_from <- function(search, root) {
+  search$fresh <- by_address()
+  reach(search, root, emptyenv())
   # A promise that has failed once warns when it is tried again.
   suppressWarnings(while (length(search$pending)) {
     batch <- search$pending
-    search$pending <- utils::hashtab("address")
+    search$pending <- by_address()
     utils::maphash(batch, \(value, scope) visit(search, value, scope))
     if (!length(search$pending)) find_unnamed_functions(search)
   })
-  as.list(do.call(c, lapply(table_values(search$notes), table_values)))
+  table_values(search$fresh)
+}
+
+by_address <- function() {
+  utils::hashtab("address")
+}
+
+# As union(), which takes ten times as long to ask about classes.
+joined <- function(strings, more) {
+  c(strings, more[!more %in% strings])
 }
 
 table_values <- function(table) {
@@ -58,7 +76,9 @@ note_lookup <- function(search, how, what, where) {
       setting = eval(what, where)
     )
     force(value)
-    utils::sethash(notes, key, c(key, list(where, value)))
+    made <- c(key, list(where, value))
+    utils::sethash(search$fresh, made, made)
+    utils::sethash(notes, key, made)
   })
   note[[4L]]
 }
@@ -112,7 +132,7 @@ visit <- function(search, value, scope) {
   } else if (is.list(value)) {
     lapply(unclass(value), reach, search = search, scope = scope)
   }
-  if (!is.function(value)) search$classes <- union(search$classes, oldClass(value))
+  if (!is.function(value)) search$classes <- joined(search$classes, oldClass(value))
   held <- attributes(value)
   inert <- c("names", "row.names", "dimnames", "levels", "srcref", "srcfile", "wholeSrcref")
   for (item in held[!names(held) %in% c(inert, ".Environment")]) reach(search, item, scope)
@@ -161,7 +181,7 @@ visit_code <- function(search, code, scope) {
     for (frame in user_frames(scope)) reach(search, frame, scope)
   }
   search$scopes <- unique(c(search$scopes, scope))
-  search$called <- union(search$called, called)
+  search$called <- joined(search$called, called)
 }
 
 # Follows a path such as c("e", "k") as far as it leads to one value. The other fields of `e` are
@@ -172,7 +192,7 @@ follow <- function(search, how, path, scope) {
     return(reach(search, tryCatch(eval(quote(list(...)), scope), error = \(error) NULL), scope))
   }
   value <- note_lookup(search, how, name, scope)
-  if (how == "function" && is_s3_generic(value)) search$generics <- union(search$generics, name)
+  if (how == "function" && is_s3_generic(value)) search$generics <- joined(search$generics, name)
   if (is_package_state(name, value, scope)) {
     return()
   }
@@ -225,7 +245,8 @@ implicit_classes <- c(
 find_unnamed_functions <- function(search) {
   strings <- c(unlist(table_values(search$strings), use.names = FALSE), implicit_classes)
   for (frame in unique(unlist(lapply(search$scopes, user_frames)))) {
-    names <- setdiff(bound_names(frame), "...")
+    names <- bound_names(frame)
+    names <- names[names != "..."]
     dots <- gregexpr(".", names, fixed = TRUE)
     # Each name at each of its dots. One without a dot is its own class.
     whole <- rep(names, lengths(dots))

@@ -9,13 +9,19 @@ formal_names <- function(f) {
   as.character(names(formals_of(f)))
 }
 
-# A function with the formals of `f` that calls `runner(state, its own frame)`.
+# A function with the formals of `f` that calls `runner(state, its own frame)`. A runner in C
+# spares a third of a cached call. It gets the frame from a closure, which is quicker to make than a
+# call of environment().
 #
 # saveRDS() stores the runner's name and the state, and no other code of the package. So a later
 # release must keep each runner, and read each version of its state.
 new_wrapper <- function(f, runner, ...) {
   state <- list(version = 1L, formals = formal_names(f), f = f, ...)
-  body <- call(runner, quote(.state), quote(environment()))
+  body <- if (startsWith(runner, "C_")) {
+    as.call(list(.Call, as.name(runner), quote(.state), call("function", NULL, NULL)))
+  } else {
+    call(runner, quote(.state), quote(environment()))
+  }
   as.function(c(formals_of(f), body), list2env(list(.state = state), parent = topenv()))
 }
 
@@ -57,7 +63,10 @@ select_formals <- function(caller, f, selection, name = deparse(substitute(selec
 # run here, so an error or an interrupt in one crosses no frame of the library.
 run_task <- function(caller, begin, ...) {
   depth <- task_depth(caller)
-  on.exit(.Call(C_abandon_tasks, depth))
+  on.exit({
+    .Call(C_abandon_tasks, depth)
+    if (!depth) the$locations <- NULL
+  })
   force(begin)
   # A task that lacked memory, which garbage held, ends in the marker `the` and runs once more.
   for (again in list(the, NULL)) {

@@ -13,7 +13,10 @@
 static SEXP array_class, traced_class, dtype_symbol, bits_symbol;
 
 bool swr_is_array_object(SEXP x) {
-  return Rf_isObject(x) && (Rf_inherits(x, "AnvlArray") || Rf_inherits(x, "GraphBox"));
+  if (!Rf_isObject(x)) return false;
+  SEXP class = Rf_getAttrib(x, R_ClassSymbol);
+  return class == array_class || class == traced_class || Rf_inherits(x, "AnvlArray") ||
+         Rf_inherits(x, "GraphBox");
 }
 
 /* From the library to R */
@@ -95,8 +98,7 @@ SEXP swr_array_object(sw_value value) {
   }
   sw_dtype dtype = sw_dtype_of(value);
   SEXP blank = PROTECT(cached_blank(value, dtype));
-  SEXP owner = PROTECT(R_MakeExternalPtr(NULL, swr_sizes(swr_owner(blank)), R_NilValue));
-  swr_own(owner, value);
+  SEXP owner = PROTECT(swr_array_owner(value, swr_sizes(swr_owner(blank))));
   SEXP x = PROTECT(swr_lazy_vector((SEXPTYPE)TYPEOF(blank), owner));
   SHALLOW_DUPLICATE_ATTRIB(x, blank);
   attach_bits(x, dtype);
@@ -158,8 +160,9 @@ static sw_value with_dim_of(SEXP x, sw_value value, SEXP sizes) {
 }
 
 sw_value swr_revived(SEXP x, SEXP owner) {
-  sw_value value = sw_recompute(swr_owned(owner));
-  if (value.id == swr_owned(owner).id || sw_kind_of(value) != SW_KIND_ARRAY) return value;
+  sw_value held = swr_thawed(owner);
+  sw_value value = sw_recompute(held);
+  if (value.id == held.id || sw_kind_of(value) != SW_KIND_ARRAY) return value;
   swr_own(owner, value);
   Rf_setAttrib(x, R_ClassSymbol, array_class);
   name_dtype(x, sw_dtype_of(value));
@@ -171,9 +174,9 @@ sw_value swr_array_value(SEXP x) {
   SEXP lazy = swr_unwrapped(x);
   if (!lazy) return from_elements(x);
   SEXP owner = swr_owner(lazy);
-  if (!swr_owned(owner).id) refuse_spent();
-  sw_value value = swr_revived(x, owner);
-  if (sw_kind_of(value) == SW_KIND_POISON) swr_raise(sw_check(value));
+  sw_value value = swr_thawed(owner);
+  if (!value.id) refuse_spent();
+  if (sw_kind_of(value) != SW_KIND_ARRAY) value = swr_checked(swr_revived(x, owner));
   return swr_is_overwritten(lazy) ? from_elements(x) : with_dim_of(x, value, swr_sizes(owner));
 }
 

@@ -1,4 +1,4 @@
-/* What the files behind the R object for an array share: array.c, elements.c and saving.c. */
+/* What the files behind the R object for an array share. */
 #ifndef SWR_ARRAY_H
 #define SWR_ARRAY_H
 
@@ -14,7 +14,7 @@ void swr_mark_spent(SEXP x);
  * Outside all traces, `x` then becomes the array that it would have been. May give poison. */
 sw_value swr_revived(SEXP x, SEXP owner);
 
-/* elements.c: an owner is an external pointer that holds a handle. */
+/* elements.c: an owner is an external pointer that holds a handle, or a frozen array. */
 
 void swr_init_elements(void);
 /* The type of the R vector that stands for an array or a traced value. */
@@ -30,6 +30,13 @@ static inline SEXP swr_sizes(SEXP owner) { return R_ExternalPtrTag(owner); }
 bool swr_is_overwritten(SEXP x);
 /* Whether `array` reads as the R vector `data`, bit for bit. */
 bool swr_has_elements(sw_value array, SEXP data);
+
+/* frozen.c */
+
+/* An owner for `array`, which freezes a small one. */
+SEXP swr_array_owner(sw_value array, SEXP sizes);
+/* swr_owned(), of an array that may be frozen. It needs an entry. */
+sw_value swr_thawed(SEXP owner);
 
 /* saving.c */
 

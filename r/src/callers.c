@@ -28,9 +28,9 @@ static bool is_call_of(SEXP code, SEXP name) {
 
 static bool is_sought(const search *s, SEXP code) {
   if (!s->assigned) return is_call_of(code, s->name);
-  bool assigns = is_call_of(code, Rf_install("<-")) || is_call_of(code, Rf_install("=")) ||
-                 is_call_of(code, Rf_install("<<-"));
-  return assigns && is_call_of(CADR(code), s->name);
+  if (!is_call_of(CADR(code), s->name)) return false;
+  return is_call_of(code, Rf_install("<-")) || is_call_of(code, Rf_install("=")) ||
+         is_call_of(code, Rf_install("<<-"));
 }
 
 /* `statement` is the srcref of the innermost statement that `code` is part of. */

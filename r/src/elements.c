@@ -86,7 +86,7 @@ bool swr_has_elements(sw_value array, SEXP data) {
 bool swr_is_overwritten(SEXP x) {
   SEXP pair = R_altrep_data2(x);
   if (Rf_isNull(pair) || state_of(pair) != WRITABLE) return false;
-  if (!swr_has_elements(swr_owned(swr_owner(x)), CAR(pair))) return true;
+  if (!swr_has_elements(swr_thawed(swr_owner(x)), CAR(pair))) return true;
   set_state(pair, READ);
   return false;
 }
@@ -102,7 +102,7 @@ static void fill_with_na(SEXP copy) {
 }
 
 static SEXP make_copy(void *x) {
-  sw_value value = swr_owned(swr_owner(x));
+  sw_value value = swr_thawed(swr_owner(x));
   SEXP copy = PROTECT(Rf_allocVector((SEXPTYPE)TYPEOF(x), length(x)));
   SEXP pair = PROTECT(Rf_cons(copy, R_NilValue));
   sw_status status = sw_kind_of(value) == SW_KIND_ARRAY ? read_into(copy, value) : SW_ERR_STALE;

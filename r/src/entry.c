@@ -113,6 +113,7 @@ static void leave(void *data) {
 
 SEXP swr_enter(const char *name, swr_body body, void *data) {
   if (swr_in_hook()) Rf_errorcall(R_NilValue, "swage cannot be called while it runs a program");
+  swr_freeze_if_due();
   swr_collect_if_due();
 
   entry self = {
@@ -124,7 +125,7 @@ SEXP swr_enter(const char *name, swr_body body, void *data) {
   return result;
 }
 
-bool swr_in_entry(void) { return current != NULL; }
+bool swr_is_idle(void) { return !current && swr_task_depth() == 0; }
 
 SEXP swr_tracing(void) { return Rf_ScalarLogical(sw_tracing()); }
 

@@ -22,6 +22,7 @@
 /* R 4.5 has these in place of the functions that they call here. */
 #define ANY_ATTRIB(x) (ATTRIB(x) != R_NilValue)
 #define R_ParentEnv ENCLOS
+#define R_ClosureEnv CLOENV
 static inline SEXP R_getVarEx(SEXP symbol, SEXP env, Rboolean inherits, SEXP if_not_found) {
   SEXP value = inherits ? Rf_findVar(symbol, env) : Rf_findVarInFrame(env, symbol);
   if (value == R_UnboundValue) return if_not_found;
@@ -41,7 +42,8 @@ void swr_init_entries(void);
  * If the library runs out of memory that garbage held, `body` runs a second time. */
 SEXP swr_enter(const char *name, swr_body body, void *data);
 void swr_name(const char *name);
-bool swr_in_entry(void);
+/* Whether no entry or task is under way, so that nobody has borrowed a handle or an object. */
+bool swr_is_idle(void);
 /* sw_tracing(). This is no entry, so an error can ask whatever the options hold. */
 SEXP swr_tracing(void);
 
@@ -71,7 +73,10 @@ SEXP swr_call_r(const char *function, SEXP arguments);
 void swr_init_ownership(void);
 void swr_lend(SEXP x);
 void swr_end_loans_if_idle(void);
-/* Makes the external pointer `owner` hold `value`, in place of any other, until it is collected. */
+/* Makes the external pointer `owner` hold `value`, in place of any other, until it lets go. */
+void swr_hold(SEXP owner, sw_value value);
+void swr_let_go(SEXP owner);
+/* The same until it is collected. */
 void swr_own(SEXP owner, sw_value value);
 /* A zeroed handle if `owner` is empty, as it is after readRDS(). */
 sw_value swr_owned(SEXP owner);
@@ -82,6 +87,19 @@ bool swr_is_handle_object(SEXP x);
 void swr_collect_if_due(void);
 /* Runs it in full, and tells whether that freed any array data. */
 bool swr_reclaim(void);
+
+/* frozen.c */
+
+void swr_init_frozen(void);
+void swr_freeze_if_due(void);
+/* sw_live_handles(), after the thawed arrays have been frozen again. */
+int64_t swr_live_handles(void);
+
+/* statics.c */
+
+void swr_init_statics(void);
+/* Objects that are identical have the same hash. */
+uint64_t swr_hash(SEXP x);
 /* A static leaf that lends `x`, and is compared as by identical(). */
 sw_value swr_static(SEXP x);
 /* NULL for any other value. */
@@ -155,6 +173,9 @@ sw_value swr_tree(SEXP x, swr_leaves leaves, const char *name);
 sw_value swr_list_like(SEXP like, const sw_value *items);
 /* `count` items of `type` that last until R regains control. */
 #define SWR_SCRATCH(type, count) ((type *)R_alloc((size_t)(count) + 1, sizeof(type)))
+/* The array `few` if it has room for `count` items, and otherwise such scratch memory. */
+#define SWR_ROOM(few, count)                                                                       \
+  ((count) <= SWR_COUNT(few) ? (void *)(few) : R_alloc((size_t)(count), sizeof *(few)))
 /* Why `x` is not numbers that can become an array, as in "a factor"; NULL if it is. */
 const char *swr_not_numbers(SEXP x);
 /* "a list", "a function", ... */
@@ -230,22 +251,31 @@ SEXP swr_task_end(int depth, SEXP again);
 /* Abandons the tasks from `depth` on. This is no entry, so it works whatever the options hold. */
 SEXP swr_abandon_tasks(SEXP depth);
 
+/* wrappers.c: `frame` is that of a wrapper's call. These run R code, so they come before any entry.
+ */
+
+/* `site` is the frame, or a closure that was made in it. */
+SEXP swr_frame_of(SEXP site);
+/* Gives runner(the wrapper's state, frame). */
+SEXP swr_call_runner(const char *runner, SEXP frame);
+/* The value of the argument for a symbol other than `...`; NULL if it is missing. */
+SEXP swr_supplied(SEXP formal, SEXP frame);
+/* All the arguments that the call was given, evaluated and named. */
+SEXP swr_supplied_arguments(SEXP formals, SEXP frame);
+
 /* jit.c: `state` is the list that jit() makes. */
 
-/* The arguments that the call with environment `frame` was given, evaluated and named. */
-SEXP swr_supplied_arguments(SEXP formals, SEXP frame);
-/* The result of a call whose program is cached. Otherwise `frame`. */
-SEXP swr_call_cached(SEXP state, SEXP frame);
+/* The result of a call. Unless its program is cached, trace_jitted() in R takes over. */
+SEXP swr_call_jitted(SEXP state, SEXP site);
+/* The task for that. */
 sw_task swr_jit_begin(SEXP state, SEXP arguments, bool lookup);
-/* Ends the task of a call. Gives a zeroed handle if its program is not cached. */
-sw_value swr_cached_result(sw_task call);
 sw_fn swr_jitted(SEXP state);
-/* The function protects the static values in its cache's keys. It holds `values` before they can
- * enter the cache, and afterwards lets go of all that are not there, and gives those that are. */
-SEXP swr_hold_keys(SEXP state, SEXP values);
+/* These follow swr_jit_begin(), in this order; see companions.h. `watches` is the result of
+ * watch_variables(), and the middle two are left out if there is no new program. */
+SEXP swr_latest_keys(SEXP state);
+SEXP swr_distrust_programs(SEXP state);
+SEXP swr_watch_programs(SEXP state, SEXP keys, SEXP watches);
 SEXP swr_trim_keys(SEXP state);
-/* Until it has a watch on its outside variables, the function does not trust its programs. */
-SEXP swr_set_watch(SEXP state, SEXP watch);
 sw_task swr_compile_begin(sw_value argument, sw_ints donate, sw_device device,
                           SEXP argument_devices, sw_device fallback);
 
@@ -259,19 +289,26 @@ SEXP swr_free_names(SEXP code);
 /* Whether all that watch_variables() noted in `watch` is still so. R's NULL is not. This may run
  * an active binding. */
 bool swr_unchanged(SEXP watch);
+/* Makes it so, by noting what the lookups find at present. Gives true. */
+bool swr_accept_changes(SEXP watch);
 
 /* naming.c */
 
 /* sw_operate(), whose result has the names that R would give it. `b` may be NULL. */
 SEXP swr_operate(const char *name, SEXP a, SEXP b);
-/* `list`, made from `arguments`, with a label for the names of the plain R values among them. */
-sw_value swr_with_namings(sw_value list, SEXP arguments);
+/* Whether subscripts on the traced value `x` may mean something else to R than to an array. */
+bool swr_needs_r_subscripts(SEXP x, SEXP subscripts);
+/* `list`, whose `items` were made from the R `values`, with a label for the names of the plain ones
+ * among those. */
+sw_value swr_with_namings(sw_value list, int count, const sw_value *items, const SEXP *values);
 
 /* objective.c */
 
 /* The numbers that a jitted function of the vector `par` gives. R's NULL if `par` is not plain
  * doubles, or no program for its length is cached. */
 SEXP swr_call_objective(SEXP state, SEXP par);
+/* The result of a call. In those two cases call_objective() in R takes over. */
+SEXP swr_run_objective(SEXP state, SEXP site);
 
 /* promotion.c */
 

@@ -53,6 +53,8 @@ static void start(void) {
   }
   swr_init_entries();
   swr_init_ownership();
+  swr_init_frozen();
+  swr_init_statics();
   swr_init_options();
   swr_init_text();
   swr_init_arrays();
@@ -66,7 +68,8 @@ void R_init_swage(DllInfo *dll) {
   typedef void (*any_function)(void);
   static const R_CallMethodDef routines[] = {
       {"call", (DL_FUNC)(any_function)call_row, 2},
-      {"call_cached", (DL_FUNC)(any_function)swr_call_cached, 2},
+      {"call_jitted", (DL_FUNC)(any_function)swr_call_jitted, 2},
+      {"run_objective", (DL_FUNC)(any_function)swr_run_objective, 2},
       {"call_objective", (DL_FUNC)(any_function)swr_call_objective, 2},
       {"supplied_arguments", (DL_FUNC)(any_function)swr_supplied_arguments, 2},
       {"subscripts", (DL_FUNC)(any_function)swr_subscripts, 2},

@@ -1,44 +1,15 @@
 /* Calling jitted functions. A call whose program is cached stays in C. */
 #include "arguments.h"
+#include "companions.h"
 
-static bool is_missing(SEXP symbol, SEXP frame) {
-  /* The primitive itself, since a formal may hide its name. */
-  static SEXP missing;
-  if (!missing) missing = Rf_eval(Rf_install("missing"), R_BaseEnv);
-  bool result = Rf_asLogical(Rf_eval(PROTECT(Rf_lang2(missing, symbol)), frame));
-  UNPROTECT(1);
-  return result;
-}
+/* The items of the state, in the order in which jit() has them. */
+enum { VERSION, FORMAL_NAMES, FUNCTION, STATIC_NAMES, DONATED_NAMES, CACHE, CACHE_SIZE, DEVICE };
 
-static SEXP evaluate_dots(SEXP frame) {
-  SEXP list = Rf_eval(Rf_install("list"), R_BaseEnv);
-  SEXP dots = Rf_eval(PROTECT(Rf_lang2(list, R_DotsSymbol)), frame);
-  UNPROTECT(1);
-  return dots;
-}
+enum { FEW_ARGUMENTS = 16 };
 
-/* This runs the caller's promises, so it comes before any entry. */
-SEXP swr_supplied_arguments(SEXP formals, SEXP frame) {
-  SEXP first = PROTECT(Rf_cons(R_NilValue, R_NilValue)), last = first;
-  for (int i = 0; i < Rf_length(formals); i++) {
-    SEXP symbol = Rf_installTrChar(STRING_ELT(formals, i));
-    if (symbol == R_DotsSymbol) {
-      SETCDR(last, Rf_VectorToPairList(PROTECT(evaluate_dots(frame))));
-      UNPROTECT(1);
-      while (!Rf_isNull(CDR(last))) last = CDR(last);
-    } else if (!is_missing(symbol, frame)) {
-      last = SETCDR(last, Rf_cons(Rf_eval(symbol, frame), R_NilValue));
-      SET_TAG(last, symbol);
-    }
-  }
-  SEXP arguments = Rf_PairToVectorList(CDR(first));
-  UNPROTECT(1);
-  return arguments;
-}
-
-static bool is_among(SEXP name, SEXP names) {
-  for (int i = 0; i < Rf_length(names); i++)
-    if (strcmp(swr_text(name), swr_text(STRING_ELT(names, i))) == 0) return true;
+static bool is_among(const char *name, SEXP names, int count) {
+  for (int i = 0; i < count; i++)
+    if (strcmp(name, swr_text(STRING_ELT(names, i))) == 0) return true;
   return false;
 }
 
@@ -54,127 +25,157 @@ static void check_static(SEXP x, const char *name) {
     for (R_xlen_t i = 0; i < XLENGTH(x); i++) check_static(VECTOR_ELT(x, i), name);
 }
 
-static sw_value jit_argument(SEXP value, SEXP name, SEXP static_names) {
-  const char *text = swr_text(name);
-  if (!is_among(name, static_names)) return swr_tree(value, SWR_OPERANDS, *text ? text : "...");
+static sw_value static_argument(SEXP value, const char *name) {
   swr_check_tree_size(value);
-  check_static(value, text);
+  check_static(value, name);
   return swr_static(value);
 }
 
-/* The R objects that go with the programs: the static values in their keys, and the watch on the
- * variables that they read. */
-enum { KEYS, WATCH, COMPANION_COUNT };
+typedef struct {
+  SEXP state, names; /* R's NULL if no argument has one */
+  const SEXP *values;
+  int count;
+} r_call;
+
+static r_call call_with(SEXP state, SEXP arguments) {
+  int count = Rf_length(arguments);
+  return (r_call){state, Rf_getAttrib(arguments, R_NamesSymbol),
+                  count ? DATAPTR_RO(arguments) : NULL, count};
+}
+
+/* The arguments of a call as the library takes them. */
+typedef struct {
+  sw_value argument;
+  sw_ints donate;
+  int64_t few_donated[FEW_ARGUMENTS];
+} converted;
+
+static void convert(const r_call *call, converted *out) {
+  SEXP static_names = VECTOR_ELT(call->state, STATIC_NAMES);
+  SEXP donated_names = VECTOR_ELT(call->state, DONATED_NAMES);
+  int n_static = Rf_length(static_names), n_donated = Rf_length(donated_names);
+  bool named = call->names != R_NilValue;
+  sw_value few_items[FEW_ARGUMENTS], *items = SWR_ROOM(few_items, call->count);
+  const char *few_texts[FEW_ARGUMENTS], **texts = SWR_ROOM(few_texts, call->count);
+  int64_t *donated = SWR_ROOM(out->few_donated, call->count);
+  out->donate = (sw_ints){0, donated};
+  for (int i = 0; i < call->count; i++) {
+    const char *name = texts[i] = named ? swr_text(STRING_ELT(call->names, i)) : "";
+    items[i] = is_among(name, static_names, n_static)
+                   ? static_argument(call->values[i], name)
+                   : swr_tree(call->values[i], SWR_OPERANDS, *name ? name : "...");
+    if (is_among(name, donated_names, n_donated)) donated[out->donate.count++] = i;
+  }
+  sw_value list = swr_checked(sw_list(call->count, items, named ? texts : NULL));
+  out->argument = swr_with_namings(list, call->count, items, call->values);
+}
 
 /* They hang from the cache by a weak reference, which keeps them as long as the cache lives and
  * which saveRDS() does not follow. */
 static SEXP companions(SEXP state) {
-  return R_WeakRefValue(R_ExternalPtrProtected(swr_field(state, "cache")));
+  return R_WeakRefValue(R_ExternalPtrProtected(VECTOR_ELT(state, CACHE)));
 }
 
 static void renew_cache(SEXP state) {
-  int size = swr_arg_small_count(swr_field(state, "cache_size"), "cache_size");
-  sw_device device = swr_arg_device_value(swr_field(state, "device"), "device");
+  int size = swr_arg_small_count(VECTOR_ELT(state, CACHE_SIZE), "cache_size");
+  sw_device device = swr_arg_device_value(VECTOR_ELT(state, DEVICE), "device");
   sw_fn jitted =
       sw_jit_with((sw_fn){0}, SW_OPTIONS(sw_jit_options, .cache_size = size, .device = device));
-  swr_own(swr_field(state, "cache"), swr_checked(sw_fn_value(jitted)));
+  swr_own(VECTOR_ELT(state, CACHE), swr_checked(sw_fn_value(jitted)));
+  swr_forget_watches(companions(state));
 }
 
+static bool has_known_version(SEXP state) { return Rf_asInteger(VECTOR_ELT(state, VERSION)) == 1; }
+
+/* The function in the cache's owner, which is empty at first, and again after readRDS(). */
+static sw_fn owned_function(SEXP state) { return (sw_fn){swr_owned(VECTOR_ELT(state, CACHE)).id}; }
+
 sw_fn swr_jitted(SEXP state) {
-  if (Rf_asInteger(swr_field(state, "version")) != 1)
-    swr_fail("this function was saved by a later version of swage");
-  /* The cache is empty at first, and again after readRDS(). */
-  SEXP cache = swr_field(state, "cache");
-  if (!swr_owned(cache).id) {
-    SEXP empty = PROTECT(Rf_allocVector(VECSXP, COMPANION_COUNT));
+  if (!has_known_version(state)) swr_fail("this function was saved by a later version of swage");
+  if (!owned_function(state).id) {
+    SEXP cache = VECTOR_ELT(state, CACHE), empty = PROTECT(swr_new_companions());
     R_SetExternalPtrProtected(cache, R_MakeWeakRef(cache, empty, R_NilValue, FALSE));
     UNPROTECT(1);
     renew_cache(state);
   }
-  return sw_as_fn(swr_owned(cache));
+  return owned_function(state);
 }
 
-/* The function, without its programs if a variable that they read has changed. */
-static sw_fn up_to_date(SEXP state) {
-  sw_fn jitted = swr_jitted(state);
-  SEXP held = companions(state);
-  if (swr_unchanged(VECTOR_ELT(held, WATCH))) return jitted;
-  renew_cache(state);
-  SET_VECTOR_ELT(held, WATCH, R_NilValue);
-  return swr_jitted(state);
-}
+/* A hit */
 
-sw_task swr_jit_begin(SEXP state, SEXP arguments, bool lookup) {
-  sw_fn jitted = up_to_date(state);
-  /* The executable may outlive its place in the cache, and still hold the key. */
-  if (lookup) swr_lend(VECTOR_ELT(companions(state), KEYS));
-  SEXP static_names = swr_field(state, "static"), donated_names = swr_field(state, "donate");
-  SEXP names = Rf_getAttrib(arguments, R_NamesSymbol);
-  int count = Rf_length(arguments);
-  sw_value *items = SWR_SCRATCH(sw_value, count);
-  int64_t *donated = Rf_length(donated_names) ? SWR_SCRATCH(int64_t, count) : NULL;
-  sw_ints donate = {0, donated};
-  for (int i = 0; i < count; i++) {
-    SEXP name = Rf_isNull(names) ? R_BlankString : STRING_ELT(names, i);
-    items[i] = jit_argument(VECTOR_ELT(arguments, i), name, static_names);
-    if (donated && is_among(name, donated_names)) donated[donate.count++] = i;
-  }
-  sw_value argument = swr_with_namings(swr_list_like(arguments, items), arguments);
-  return (lookup ? sw_jit_lookup_begin : sw_jit_begin)(jitted, argument, &donate);
-}
-
-sw_value swr_cached_result(sw_task call) {
-  swr_need(sw_check(call));
-  sw_request request;
-  bool needs_trace = sw_task_next(call, &request);
-  sw_value result = sw_task_end(call);
-  return needs_trace ? (sw_value){0} : result;
-}
-
-typedef struct {
-  SEXP state, frame, arguments;
-} jit_call;
-
+/* R_UnboundValue on a miss. */
 static SEXP run_cached(void *data) {
-  const jit_call *call = data;
-  sw_value result = swr_cached_result(swr_jit_begin(call->state, call->arguments, false));
-  return result.id ? swr_value_result(result) : call->frame;
+  const r_call *call = data;
+  converted given;
+  convert(call, &given);
+  if (!swr_is_up_to_date(companions(call->state), given.argument)) return R_UnboundValue;
+  sw_value result = sw_jit_try(owned_function(call->state), given.argument, &given.donate);
+  return result.id ? swr_value_result(result) : R_UnboundValue;
 }
 
-SEXP swr_call_cached(SEXP state, SEXP frame) {
-  if (sw_tracing()) return frame;
-  SEXP arguments = PROTECT(swr_supplied_arguments(swr_field(state, "formals"), frame));
-  SEXP result = swr_enter("jit", run_cached, &(jit_call){state, frame, arguments});
-  UNPROTECT(1);
+/* Most calls give one argument for each formal, and need no list. Gives how many of the first
+ * formals have one. Their values are left protected. */
+static int evaluate_leading(SEXP formals, int count, SEXP frame, SEXP *values) {
+  for (int i = 0; i < count; i++) {
+    SEXP symbol = Rf_installTrChar(STRING_ELT(formals, i));
+    values[i] = symbol == R_DotsSymbol ? NULL : swr_supplied(symbol, frame);
+    if (!values[i]) return i;
+    PROTECT(values[i]);
+  }
+  return count;
+}
+
+static SEXP call_cached(SEXP state, SEXP frame) {
+  SEXP formals = VECTOR_ELT(state, FORMAL_NAMES), few[FEW_ARGUMENTS];
+  int count = Rf_length(formals);
+  int given = count <= FEW_ARGUMENTS ? evaluate_leading(formals, count, frame, few) : 0;
+  SEXP arguments = PROTECT(given < count ? swr_supplied_arguments(formals, frame) : R_NilValue);
+  r_call call = given < count ? call_with(state, arguments)
+                              : (r_call){state, count ? formals : R_NilValue, few, count};
+  SEXP result = swr_enter("jit", run_cached, &call);
+  UNPROTECT(given + 1);
   return result;
 }
 
-/* Adds the static values and labels in `tree` to the tail of the cell `found`. */
-static void collect_keys(sw_value tree, SEXP found) {
-  bool is_list = sw_kind_of(swr_checked(tree)) == SW_KIND_LIST;
-  SEXP key = is_list ? swr_label(tree) : swr_static_object(tree);
-  if (key) SETCDR(found, Rf_cons(key, CDR(found)));
-  for (int i = 0; is_list && i < sw_length(tree); i++) collect_keys(sw_at(tree, i), found);
+SEXP swr_call_jitted(SEXP state, SEXP site) {
+  SEXP frame = swr_frame_of(site);
+  bool may_hit = !sw_tracing() && has_known_version(state) && owned_function(state).id;
+  SEXP result = may_hit ? call_cached(state, frame) : R_UnboundValue;
+  return result != R_UnboundValue ? result : swr_call_runner("trace_jitted", frame);
 }
 
-SEXP swr_trim_keys(SEXP state) {
-  SEXP found = PROTECT(Rf_list1(R_NilValue));
-  collect_keys(sw_jit_cache_keys(swr_jitted(state)), found);
-  SEXP keys = PROTECT(Rf_PairToVectorList(CDR(found)));
-  SET_VECTOR_ELT(companions(state), KEYS, keys);
-  UNPROTECT(2);
-  return keys;
-}
+/* A miss */
 
-SEXP swr_hold_keys(SEXP state, SEXP values) {
+sw_task swr_jit_begin(SEXP state, SEXP arguments, bool lookup) {
   swr_jitted(state);
+  r_call call = call_with(state, arguments);
+  converted given;
+  convert(&call, &given);
   SEXP held = companions(state);
-  SET_VECTOR_ELT(held, KEYS, Rf_cons(values, VECTOR_ELT(held, KEYS)));
+  if (!swr_is_up_to_date(held, given.argument) || !swr_are_others_up_to_date(held))
+    renew_cache(state);
+  swr_hold_keys(held, given.argument);
+  /* The executable may outlive its place in the cache, and still hold the key. */
+  if (lookup) swr_lend(swr_held_keys(held));
+  return (lookup ? sw_jit_lookup_begin : sw_jit_begin)(owned_function(state), given.argument,
+                                                       &given.donate);
+}
+
+SEXP swr_latest_keys(SEXP state) { return CAR(swr_held_keys(companions(state))); }
+
+SEXP swr_distrust_programs(SEXP state) {
+  swr_distrust(companions(state));
   return R_NilValue;
 }
 
-SEXP swr_set_watch(SEXP state, SEXP watch) {
-  SET_VECTOR_ELT(companions(state), WATCH, watch);
+SEXP swr_watch_programs(SEXP state, SEXP keys, SEXP watches) {
+  swr_set_watches(companions(state), swr_field(watches, "common"), keys, swr_field(watches, "own"));
+  return R_NilValue;
+}
+
+SEXP swr_trim_keys(SEXP state) {
+  sw_fn jitted = swr_jitted(state);
+  swr_trim_if_due(companions(state), jitted);
   return R_NilValue;
 }
 

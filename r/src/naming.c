@@ -2,15 +2,16 @@
 #include "glue.h"
 
 static SEXP attributes_of(SEXP x) {
-  SEXP function = Rf_eval(Rf_install("attributes"), R_BaseEnv);
-  SEXP attributes = Rf_eval(PROTECT(Rf_lang2(function, x)), R_BaseEnv);
+  static SEXP primitive;
+  if (!primitive) primitive = Rf_eval(Rf_install("attributes"), R_BaseEnv);
+  SEXP attributes = Rf_eval(PROTECT(Rf_lang2(primitive, x)), R_BaseEnv);
   UNPROTECT(1);
   return attributes;
 }
 
 /* Whether `x` is R numbers, or the traced value for some, with more to it than a shape. */
 static bool has_naming(SEXP x) {
-  if (!Rf_isNumeric(x) || !ANY_ATTRIB(x) || Rf_inherits(x, "AnvlArray")) return false;
+  if (!ANY_ATTRIB(x) || Rf_inherits(x, "AnvlArray") || !Rf_isNumeric(x)) return false;
   int implied = (Rf_length(Rf_getAttrib(x, R_DimSymbol)) > 1) + Rf_inherits(x, "GraphBox");
   return Rf_length(attributes_of(x)) > implied;
 }
@@ -28,24 +29,45 @@ SEXP swr_operate(const char *name, SEXP a, SEXP b) {
   return result;
 }
 
-/* Adds to the tail of the cell `found`: for each leaf that has a naming, its position and that. */
-static void collect(SEXP x, int *position, SEXP found) {
-  if (TYPEOF(x) == VECSXP) {
-    for (R_xlen_t i = 0; i < XLENGTH(x); i++) collect(VECTOR_ELT(x, i), position, found);
-    return;
-  }
-  ++*position;
-  if (!has_naming(x)) return;
-  SETCDR(found, Rf_cons(attributes_of(x), CDR(found)));
-  SETCDR(found, Rf_cons(Rf_ScalarInteger(*position), CDR(found)));
+bool swr_needs_r_subscripts(SEXP x, SEXP subscripts) {
+  sw_value value = swr_array_value(x);
+  if (!sw_bare_storage(value)) return false;
+  bool is_special = sw_rank(value) != 1 || has_naming(x);
+  for (int i = 0; i < Rf_length(subscripts); i++)
+    is_special |=
+        Rf_isString(VECTOR_ELT(subscripts, i)) || VECTOR_ELT(subscripts, i) == R_DropSymbol;
+  return is_special;
 }
 
-sw_value swr_with_namings(sw_value list, SEXP arguments) {
-  SEXP found = PROTECT(Rf_list1(R_NilValue));
+/* Puts before the pairlist `found`, for each leaf that has a naming, its position and that. */
+static SEXP collect(SEXP x, int *position, SEXP found) {
+  if (TYPEOF(x) == VECSXP) {
+    for (R_xlen_t i = 0; i < XLENGTH(x); i++) found = collect(VECTOR_ELT(x, i), position, found);
+    return found;
+  }
+  ++*position;
+  PROTECT(found);
+  if (has_naming(x)) {
+    found = PROTECT(Rf_cons(attributes_of(x), found));
+    found = Rf_cons(Rf_ScalarInteger(*position), found);
+    UNPROTECT(1);
+  }
+  UNPROTECT(1);
+  return found;
+}
+
+sw_value swr_with_namings(sw_value list, int count, const sw_value *items, const SEXP *values) {
+  SEXP found = R_NilValue;
   int position = 0;
-  for (int i = 0; i < Rf_length(arguments); i++)
-    if (!swr_static_object(sw_at(list, i))) collect(VECTOR_ELT(arguments, i), &position, found);
-  if (!Rf_isNull(CDR(found))) list = swr_with_label(list, Rf_PairToVectorList(CDR(found)));
+  for (int i = 0; i < count; i++) {
+    sw_kind kind = sw_kind_of(items[i]);
+    if (kind == SW_KIND_ARRAY || kind == SW_KIND_STATIC)
+      position++;
+    else
+      found = collect(values[i], &position, found);
+  }
+  if (found == R_NilValue) return list;
+  list = swr_with_label(list, Rf_PairToVectorList(PROTECT(found)));
   UNPROTECT(1);
   return list;
 }

@@ -7,7 +7,9 @@
 
 enum { VARIABLE_SIZE = 128 };
 
-static SEXP dtypes_option, device_option, backend_option;
+enum { DTYPES, DEVICE, BACKEND, OPTION_COUNT };
+
+static SEXP all_options, option_names[OPTION_COUNT];
 /* As they were at load. A bad value is an error at first use. */
 static char dtypes_variable[VARIABLE_SIZE], device_variable[VARIABLE_SIZE];
 
@@ -17,9 +19,10 @@ static void read_variable(const char *name, char *value) {
 }
 
 void swr_init_options(void) {
-  dtypes_option = Rf_install("anvl.default_dtypes");
-  device_option = Rf_install("anvl.default_device");
-  backend_option = Rf_install("anvl.backend");
+  all_options = Rf_install(".Options");
+  option_names[DTYPES] = Rf_install("anvl.default_dtypes");
+  option_names[DEVICE] = Rf_install("anvl.default_device");
+  option_names[BACKEND] = Rf_install("anvl.backend");
   read_variable("ANVL_DEFAULT_DTYPES", dtypes_variable);
   read_variable("ANVL_DEFAULT_DEVICE", device_variable);
 }
@@ -85,11 +88,44 @@ static void use_device(SEXP option) {
   swr_need(sw_use_device(device));
 }
 
+/* The options are a pairlist of seventy cells or more. To search it for three that are seldom set
+ * would take a tenth of a cached call, since each step waits for the one before. So this remembers
+ * the cells. To check that they still follow one another is quick: those steps can overlap. */
+static struct {
+  SEXP list;               /* of the cells, and R's NULL; this protects them */
+  const SEXP *cells;       /* its items */
+  SEXP ours[OPTION_COUNT]; /* R's NULL for one that is not set */
+} known;
+
+static bool has_known_cells(SEXP first) {
+  const SEXP *cell = known.cells, end = R_NilValue;
+  if (!cell || *cell != first) return false;
+  while (*cell != end && CDR(cell[0]) == cell[1]) cell++;
+  return *cell == end;
+}
+
+static void learn_cells(SEXP first) {
+  SEXP list = Rf_allocVector(VECSXP, Rf_length(first) + 1);
+  R_PreserveObject(list);
+  if (known.list) R_ReleaseObject(known.list);
+  known.list = list;
+  known.cells = DATAPTR_RO(list);
+  for (int i = 0; i < OPTION_COUNT; i++) known.ours[i] = R_NilValue;
+  int count = 0;
+  for (SEXP cell = first; cell != R_NilValue; cell = CDR(cell)) {
+    SET_VECTOR_ELT(list, count++, cell);
+    for (int i = 0; i < OPTION_COUNT; i++)
+      if (TAG(cell) == option_names[i]) known.ours[i] = cell;
+  }
+}
+
 void swr_use_options(void) {
+  SEXP first = R_getVarEx(all_options, R_BaseEnv, FALSE, R_NilValue);
+  if (!has_known_cells(first)) learn_cells(first);
   sw_use_convention(SW_R_CONVENTION);
-  use_dtypes(Rf_GetOption1(dtypes_option));
-  use_device(Rf_GetOption1(device_option));
-  SEXP backend = Rf_GetOption1(backend_option);
+  use_dtypes(CAR(known.ours[DTYPES]));
+  use_device(CAR(known.ours[DEVICE]));
+  SEXP backend = CAR(known.ours[BACKEND]);
   sw_use_backend(Rf_isNull(backend) ? SW_AUTO : swr_arg_backend(backend, "anvl.backend"));
 }
 

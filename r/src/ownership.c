@@ -16,23 +16,27 @@ void swr_init_ownership(void) {
 void swr_lend(SEXP x) { SETCDR(loans, Rf_cons(x, CDR(loans))); }
 
 void swr_end_loans_if_idle(void) {
-  if (!swr_in_entry() && swr_task_depth() == 0) SETCDR(loans, R_NilValue);
+  if (swr_is_idle()) SETCDR(loans, R_NilValue);
 }
 
 sw_value swr_owned(SEXP owner) { return (sw_value){(uintptr_t)R_ExternalPtrAddr(owner)}; }
 
-static void release_owned(SEXP owner) {
+void swr_let_go(SEXP owner) {
   sw_value value = swr_owned(owner);
   R_ClearExternalPtr(owner);
   if (value.id) sw_release(value);
 }
 
+void swr_hold(SEXP owner, sw_value value) {
+  swr_need(sw_keep(value));
+  swr_let_go(owner);
+  R_SetExternalPtrAddr(owner, (void *)(uintptr_t)value.id);
+}
+
 void swr_own(SEXP owner, sw_value value) {
   /* The finalizer comes first, since registering it may fail. */
-  if (!swr_owned(owner).id) R_RegisterCFinalizerEx(owner, release_owned, FALSE);
-  swr_need(sw_keep(value));
-  release_owned(owner);
-  R_SetExternalPtrAddr(owner, (void *)(uintptr_t)value.id);
+  if (!swr_owned(owner).id) R_RegisterCFinalizerEx(owner, swr_let_go, FALSE);
+  swr_hold(owner, value);
 }
 
 SEXP swr_handle_object(sw_value value) {
@@ -74,49 +78,3 @@ bool swr_reclaim(void) {
   R_gc();
   return sw_live_bytes() < before;
 }
-
-/* Static leaves */
-
-/* Cheap, and enough to tell the usual keys apart. It reads nothing that R might compute. */
-static uint64_t hash_static(const void *payload) {
-  SEXP x = (SEXP)payload;
-  return Rf_isVector(x) ? (uint64_t)XLENGTH(x) << 8 | (uint64_t)TYPEOF(x) : (uint64_t)TYPEOF(x);
-}
-
-typedef struct {
-  SEXP a, b;
-  bool identical;
-} comparison;
-
-static SEXP compare(void *data) {
-  comparison *c = data;
-  c->identical = R_compute_identical(c->a, c->b, SWR_IDENTICAL_BITS);
-  return R_NilValue;
-}
-
-static bool equal_static(const void *a, const void *b) {
-  comparison c = {(SEXP)a, (SEXP)b, false};
-  return a == b || (swr_guard(compare, &c) && c.identical);
-}
-
-static const sw_static_class r_objects = {sizeof r_objects, hash_static, equal_static, NULL};
-
-sw_value swr_static(SEXP x) {
-  swr_lend(x);
-  return sw_static(&r_objects, x);
-}
-
-SEXP swr_static_object(sw_value leaf) { return sw_static_payload(leaf, &r_objects); }
-
-/* Labels */
-
-static void release_object(void *payload) { R_ReleaseObject(payload); }
-
-static const sw_static_class labels = {sizeof labels, NULL, equal_static, release_object};
-
-sw_value swr_with_label(sw_value list, SEXP label) {
-  R_PreserveObject(label);
-  return swr_checked(sw_with_label(list, sw_static(&labels, label)));
-}
-
-SEXP swr_label(sw_value list) { return sw_static_payload(sw_label(list), &labels); }

@@ -7,8 +7,8 @@ static SEXP pack(void *x) {
   SEXP owner = swr_owner(x);
   if (!sw_tracing()) swr_revived(x, owner);
   size_t size;
-  bool is_array = sw_kind_of(swr_owned(owner)) == SW_KIND_ARRAY;
-  if (!is_array || sw_pack(swr_owned(owner), NULL, 0, &size) == SW_ERR_STALE)
+  sw_value held = swr_thawed(owner);
+  if (sw_kind_of(held) != SW_KIND_ARRAY || sw_pack(held, NULL, 0, &size) == SW_ERR_STALE)
     return swr_sizes(owner);
   /* What R has unclassed or written to is R's own data, and opens without the package. */
   if (!swr_is_array_object(x) || swr_is_overwritten(x)) return R_UnboundValue;

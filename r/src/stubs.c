@@ -2065,6 +2065,12 @@ static SEXP run_apply_function(SEXP arguments) {
   return SWR_RESULT(swr_operate(caller, x, NULL));
 }
 
+static SEXP run_needs_r_subscripts(SEXP arguments) {
+  SEXP x = swr_arg_object(VECTOR_ELT(arguments, 0), "x");
+  SEXP subscripts = swr_arg_object(VECTOR_ELT(arguments, 1), "subscripts");
+  return SWR_RESULT(swr_needs_r_subscripts(x, subscripts));
+}
+
 static SEXP run_has_no_dtype(SEXP arguments) {
   sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
   return SWR_RESULT((bool)sw_bare_storage(x));
@@ -2319,7 +2325,7 @@ static SEXP run_library_info(SEXP arguments) {
 
 static SEXP run_live_handles(SEXP arguments) {
   (void)arguments;
-  return SWR_RESULT((double)sw_live_handles());
+  return SWR_RESULT((double)swr_live_handles());
 }
 
 static SEXP run_live_bytes(SEXP arguments) {
@@ -2455,7 +2461,27 @@ static SEXP run_simplify_graph(SEXP arguments) {
 static SEXP run_describe_graph(SEXP arguments) {
   swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
   sw_value graph = swr_arg_handle(VECTOR_ELT(arguments, 1), "graph");
-  return SWR_RESULT(sw_graph_describe(sw_as_graph(graph)));
+  return SWR_RESULT(swr_handle_object(swr_checked(sw_graph_describe(sw_as_graph(graph)))));
+}
+
+static SEXP run_graph_fact(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value facts = swr_arg_handle(VECTOR_ELT(arguments, 1), "facts");
+  const char *name = swr_arg_string(VECTOR_ELT(arguments, 2), "name");
+  return SWR_RESULT(sw_get(facts, name));
+}
+
+static SEXP run_node_facts(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value facts = swr_arg_handle(VECTOR_ELT(arguments, 1), "facts");
+  int position = swr_arg_small_count(VECTOR_ELT(arguments, 2), "position");
+  return SWR_RESULT(sw_at(sw_get(facts, "nodes"), position));
+}
+
+static SEXP run_node_count(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value facts = swr_arg_handle(VECTOR_ELT(arguments, 1), "facts");
+  return SWR_RESULT(sw_length(sw_get(facts, "nodes")));
 }
 
 static SEXP run_format_graph(SEXP arguments) {
@@ -2519,23 +2545,27 @@ static SEXP run_empty_owner(SEXP arguments) {
   return SWR_RESULT(R_MakeExternalPtr(NULL, R_NilValue, R_NilValue));
 }
 
-static SEXP run_hold_keys(SEXP arguments) {
-  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
-  SEXP state = swr_arg_object(VECTOR_ELT(arguments, 1), "state");
-  SEXP values = swr_arg_object(VECTOR_ELT(arguments, 2), "values");
-  return SWR_RESULT(swr_hold_keys(state, values));
+static SEXP run_latest_keys(SEXP arguments) {
+  SEXP state = swr_arg_object(VECTOR_ELT(arguments, 0), "state");
+  return SWR_RESULT(swr_latest_keys(state));
+}
+
+static SEXP run_distrust_programs(SEXP arguments) {
+  SEXP state = swr_arg_object(VECTOR_ELT(arguments, 0), "state");
+  return SWR_RESULT(swr_distrust_programs(state));
+}
+
+static SEXP run_watch_programs(SEXP arguments) {
+  SEXP state = swr_arg_object(VECTOR_ELT(arguments, 0), "state");
+  SEXP keys = swr_arg_object(VECTOR_ELT(arguments, 1), "keys");
+  SEXP watches = swr_arg_object(VECTOR_ELT(arguments, 2), "watches");
+  return SWR_RESULT(swr_watch_programs(state, keys, watches));
 }
 
 static SEXP run_trim_keys(SEXP arguments) {
   swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
   SEXP state = swr_arg_object(VECTOR_ELT(arguments, 1), "state");
   return SWR_RESULT(swr_trim_keys(state));
-}
-
-static SEXP run_set_watch(SEXP arguments) {
-  SEXP state = swr_arg_object(VECTOR_ELT(arguments, 0), "state");
-  SEXP watch = swr_arg_object(VECTOR_ELT(arguments, 1), "watch");
-  return SWR_RESULT(swr_set_watch(state, watch));
 }
 
 static SEXP run_free_names(SEXP arguments) {
@@ -3035,6 +3065,7 @@ const swr_row swr_rows[] = {
     {"active_backend", true, 0, run_active_backend},
     {"apply_operator", false, 3, run_apply_operator},
     {"apply_function", false, 2, run_apply_function},
+    {"needs_r_subscripts", true, 2, run_needs_r_subscripts},
     {"has_no_dtype", true, 1, run_has_no_dtype},
     {"keep_bare", true, 2, run_keep_bare},
     {"any_of", false, 5, run_any_of},
@@ -3095,6 +3126,9 @@ const swr_row swr_rows[] = {
     {"trace_begin", false, 2, run_trace_begin},
     {"simplify_graph", false, 4, run_simplify_graph},
     {"describe_graph", false, 2, run_describe_graph},
+    {"graph_fact", false, 3, run_graph_fact},
+    {"node_facts", false, 3, run_node_facts},
+    {"node_count", false, 2, run_node_count},
     {"format_graph", false, 4, run_format_graph},
     {"lower_graph", false, 5, run_lower_graph},
     {"export_graph", false, 4, run_export_graph},
@@ -3103,9 +3137,10 @@ const swr_row swr_rows[] = {
     {"execute", false, 3, run_execute},
     {"jit_begin", false, 4, run_jit_begin},
     {"empty_owner", true, 0, run_empty_owner},
-    {"hold_keys", false, 3, run_hold_keys},
+    {"latest_keys", true, 1, run_latest_keys},
+    {"distrust_programs", true, 1, run_distrust_programs},
+    {"watch_programs", true, 3, run_watch_programs},
     {"trim_keys", false, 2, run_trim_keys},
-    {"set_watch", true, 2, run_set_watch},
     {"free_names", true, 1, run_free_names},
     {"count_programs", false, 3, run_count_programs},
     {"if_begin", false, 2, run_if_begin},

@@ -10,7 +10,7 @@ typedef struct path {
   int position;     /* from 1; 0 at the root */
 } path;
 
-enum { PATH_SIZE = 512 };
+enum { PATH_SIZE = 512, FEW_ITEMS = 8 };
 
 static void spell(const path *node, char *text) {
   if (node->parent) spell(node->parent, text);
@@ -98,8 +98,6 @@ const bool *swr_bools(SEXP x, const char *name) {
   return bools;
 }
 
-static bool is_scalar(SEXP x) { return XLENGTH(x) == 1 && Rf_isNull(Rf_getAttrib(x, R_DimSymbol)); }
-
 static bool has_na(SEXP logicals) {
   const int *elements = LOGICAL_RO(logicals);
   bool found = false;
@@ -108,7 +106,9 @@ static bool has_na(SEXP logicals) {
 }
 
 static sw_value bare_value(SEXP x) {
-  sw_ints shape = is_scalar(x) ? SW_NONE : swr_data_shape(x);
+  int64_t size = XLENGTH(x);
+  bool has_dim = ANY_ATTRIB(x) && !Rf_isNull(Rf_getAttrib(x, R_DimSymbol));
+  sw_ints shape = has_dim ? swr_data_shape(x) : (sw_ints){size != 1, &size};
   if (TYPEOF(x) == REALSXP) return sw_bare(REAL_RO(x), SW_F64, shape);
   if (TYPEOF(x) == INTSXP) return sw_bare(INTEGER_RO(x), SW_I32, shape);
   /* A bool has no NA. R's logicals are integers, whose NA the library knows. */
@@ -148,8 +148,8 @@ static const char *name_at(SEXP names, int i) {
 sw_value swr_list_like(SEXP like, const sw_value *items) {
   int count = Rf_length(like);
   SEXP names = PROTECT(Rf_getAttrib(like, R_NamesSymbol));
-  const char **texts = Rf_isNull(names) ? NULL : SWR_SCRATCH(const char *, count);
-  for (int i = 0; texts && i < count; i++) texts[i] = name_at(names, i);
+  const char *few[FEW_ITEMS], **texts = Rf_isNull(names) ? NULL : SWR_ROOM(few, count);
+  for (int i = 0; texts && i < count; i++) texts[i] = swr_text(STRING_ELT(names, i));
   UNPROTECT(1);
   return swr_checked(sw_list(count, items, texts));
 }
@@ -197,7 +197,7 @@ static sw_value tree(SEXP x, swr_leaves leaves, const path *where) {
   R_CheckStack();
   int count = Rf_length(x);
   SEXP names = Rf_getAttrib(x, R_NamesSymbol);
-  sw_value *items = SWR_SCRATCH(sw_value, count);
+  sw_value few[FEW_ITEMS], *items = SWR_ROOM(few, count);
   for (int i = 0; i < count; i++)
     items[i] = tree(VECTOR_ELT(x, i), leaves, &(path){where, name_at(names, i), i + 1});
   sw_value list = swr_list_like(x, items);

@@ -14,10 +14,11 @@ static SEXP find_function(SEXP symbol, SEXP env, SEXP absent) {
   return absent;
 }
 
-static SEXP look_up(lookup how, SEXP what, SEXP where) {
+static SEXP look_up(SEXP note) {
   static SEXP absent;
   if (!absent) absent = Rf_install("<absent>");
-  switch (how) {
+  SEXP what = VECTOR_ELT(note, WHAT), where = VECTOR_ELT(note, WHERE);
+  switch ((lookup)INTEGER(VECTOR_ELT(note, HOW))[0]) {
   case VARIABLE: return R_getVarEx(what, where, TRUE, absent);
   case FUNCTION: return find_function(what, where, absent);
   case FIELD: return R_getVarEx(what, where, FALSE, absent);
@@ -30,9 +31,7 @@ static SEXP look_up(lookup how, SEXP what, SEXP where) {
 /* Holding the old value makes R copy it before any change, so its address stands for its contents.
  * A plain vector may also have been made anew with the same elements, as by an active binding. */
 static bool holds(SEXP note) {
-  SEXP former = VECTOR_ELT(note, VALUE);
-  SEXP value = look_up((lookup)INTEGER(VECTOR_ELT(note, HOW))[0], VECTOR_ELT(note, WHAT),
-                       VECTOR_ELT(note, WHERE));
+  SEXP value = look_up(note), former = VECTOR_ELT(note, VALUE);
   if (value == former) return true;
   PROTECT(value);
   bool same = Rf_isVectorAtomic(value) && !swr_is_array_object(value) &&
@@ -50,4 +49,12 @@ bool swr_unchanged(SEXP watch) {
   while (held < count && holds(VECTOR_ELT(watch, held))) held++;
   UNPROTECT(1);
   return held == count;
+}
+
+bool swr_accept_changes(SEXP watch) {
+  PROTECT(watch);
+  for (R_xlen_t i = 0; i < XLENGTH(watch); i++)
+    SET_VECTOR_ELT(VECTOR_ELT(watch, i), VALUE, look_up(VECTOR_ELT(watch, i)));
+  UNPROTECT(1);
+  return true;
 }

@@ -67,6 +67,48 @@ test_that("the cache drops what was used least recently, and frees its keys", {
   expect_true(freed)
 })
 
+test_that("each change of the options is noticed, also among others", {
+  float <- \() dtype_name(nv_scalar(1))
+  withr::local_options(anvl.default_dtypes = NULL, swage_test_last = 1)
+  expect_identical(float(), "f64")
+  options(swage_test_last = NULL, anvl.default_dtypes = c(float = "f32"))
+  expect_identical(float(), "f32")
+  options(anvl.default_dtypes = c(float = "f64"))
+  expect_identical(float(), "f64")
+  options(anvl.default_dtypes = NULL, swage_test_last = 1, anvl.default_dtypes = c(float = "f32"))
+  expect_identical(float(), "f32")
+  options(anvl.default_dtypes = NULL)
+  expect_identical(float(), "f64")
+})
+
+test_that("identical static values are one key, however R holds them", {
+  f <- jit(\(s) 1, "s")
+  g <- \(x) x + 1
+  pairs <- list(
+    list(1:1000, 1:1000 + 0L), list("\u00e9", iconv("\u00e9", "UTF-8", "latin1")),
+    list(as.character(1:2), c("1", "2")), list(g, compiler::cmpfun(g)),
+    list(structure(1, a = 1, names = "b"), structure(1, names = "b", a = 1))
+  )
+  for (pair in pairs) lapply(pair, f)
+  expect_identical(jit_cache_size(f), length(pairs))
+  # The hash looks at only some elements.
+  f(replace(1:1000, 2L, 0L))
+  expect_identical(jit_cache_size(f), length(pairs) + 1L)
+})
+
+test_that("a large cache lets go of the keys that it evicts", {
+  freed <- 0
+  count <- \(frame) freed <<- freed + 1
+  make <- function() {
+    reg.finalizer(environment(), count)
+    \() 1
+  }
+  f <- jit(\(h) h(), "h", cache_size = 20)
+  for (i in 1:100) f(make())
+  count_handles()
+  expect_true(freed >= 60 && freed <= 80)
+})
+
 test_that("options are checked at once", {
   f <- function(x, ...) x
   expect_refused(jit(f, "y"), "`static` must name formals .* `x`; got `y`")

@@ -73,6 +73,21 @@ test_that("two checks with one message are told apart on every back end", {
   }
 })
 
+test_that("a call that is traced again and again is written out once", {
+  f <- sourced(c("function(y, i, j) {", "  for (k in 1:50) {", "    y[i] <- 0", "    y[j] <- 0",
+                 "  }", "  y", "}"))
+  written <- 0
+  original <- format_location
+  local_mocked_bindings(format_location = function(location) {
+    written <<- written + 1
+    original(location)
+  })
+  jitted <- jit(f)
+  jitted(f64(1:2), 1L, 1L)
+  expect_identical(written, 2)
+  expect_located(jitted(f64(1:2), 1L, 3L), "y[j] <- 0", 4)
+})
+
 test_that("a check keeps its location through loops, derivatives and vectorize()", {
   f <- sourced(clear_two)
   looped <- function(y, js) {

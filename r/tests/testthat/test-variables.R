@@ -200,6 +200,48 @@ test_that("what the function assigns is no change", {
   expect_identical(log$n, 1)
 })
 
+test_that("in a large cache, a call checks the variables of its own key alone", as_user({
+  reads <- list2env(list(count = 0))
+  rate <- 1
+  make <- function(i) {
+    makeActiveBinding("k", env = environment(), function() {
+      reads$count <- reads$count + 1
+      i * rate
+    })
+    \(x) x * k
+  }
+  reads_of <- function(code) {
+    before <- reads$count
+    force(code)
+    reads$count - before
+  }
+  keys <- lapply(1:200, make)
+  f <- jit(\(x, g) g(x), "g", cache_size = 1000)
+  for (key in keys) f(1, key)
+  testthat::expect_identical(reads_of(for (key in keys) f(2, key)), 200)
+  testthat::expect_lt(reads_of(f(1, make(0))), 5)
+  testthat::expect_identical(jit_cache_size(f), 201L)
+  rate <- 3
+  testthat::expect_identical(sapply(keys[1:2], \(key) as.vector(f(2, key))), c(6, 12))
+}))
+
+test_that("what one key assigns is no change for another, and what the user does is", as_user({
+  log <- list2env(list(n = 0))
+  k <- 1
+  make <- function(i) {
+    function(x) {
+      log$n <- log$n + 1
+      x * i * k
+    }
+  }
+  keys <- lapply(1:3, make)
+  f <- jit(\(x, g) g(x), "g")
+  for (key in keys[c(1, 2, 1, 2)]) f(1, key)
+  testthat::expect_identical(log$n, 2)
+  k <- 10
+  testthat::expect_identical(sapply(keys[c(3, 1)], \(key) as.vector(f(1, key))), c(30, 10))
+}))
+
 test_that("missing arguments and promises that fail are no obstacle", {
   make <- \(k, absent, failing = stop("unused")) jit(\(x) if (k > 0) x * k else absent + failing)
   f <- make(2)
