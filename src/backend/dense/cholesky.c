@@ -1,75 +1,118 @@
-/* The Cholesky factor of one matrix. */
-#include <math.h>
-
+/* The Cholesky factor of one matrix.
+ *
+ *   | A    |   | L    | | L' M' |      L = chol(A)
+ *   | B  C | = | M  N | |    N' |      M = B L'^-1,   N = chol(C - M M')
+ *
+ * A small matrix is halved again and again. A large one is cut into square blocks, and each step
+ * takes one column of them: threads solve for the blocks of M, and then update those of C. The
+ * first of these is the next A, and is factorised while the others are updated (look-ahead). */
 #include "backend/dense/copy.h"
-#include "backend/dense/fortran.h"
-#include "backend/dense/tiles.h"
-#include "base/alloc.h"
+#include "backend/dense/recursion.h"
 #include "base/error.h"
+#include "base/parallel.h"
 
-enum { DIRECT_ORDER = 12 };
+enum { LEAST_BLOCKED = 200 };
 
-/* Row by row, in place. Stops at a diagonal element that is not positive, and leaves it so. */
-static void factorise_directly(int64_t n, double *factor) {
-  const swi_tiles *tiles = swi_tiles_for(SW_F64);
-  for (int64_t i = 0; i < n; i++) {
-    double *row = factor + i * n;
-    for (int64_t j = 0; j <= i; j++) {
-      const double *earlier = factor + j * n;
-      double known;
-      tiles->dots(j, 1, row, earlier, 0, &known);
-      row[j] = j < i ? (row[j] - known) / earlier[j] : sqrt(row[j] - known);
-    }
-    if (!(row[i] > 0)) return;
-  }
-}
-
-/* Reads the diagonal, since not every potrf notices NaN. */
-static bool has_positive_diagonal(sw_dtype dtype, int64_t n, const void *factor) {
-  for (int64_t i = 0; i < n; i++)
-    if (!(swi_real_at(dtype, factor, i * (n + 1)) > 0)) return false;
+static bool factorise_leaf(const swi_worker *worker, int64_t n, swi_matrix x, swi_matrix factor) {
+  _Alignas(SWI_VECTOR_BYTES) char room[sizeof(double[SWI_LEAF][SWI_LEAF])];
+  swi_matrix lines = swi_make_lines(worker, n, n, x, room);
+  if (!worker->leaves->cholesky(n, room, lines.column_stride)) return false;
+  swi_copy_into(worker, n, n, lines, factor);
   return true;
 }
 
-static bool suits_lapack(int64_t n) {
-#ifdef SWI_BLAS
-  return n > DIRECT_ORDER;
-#else
-  (void)n;
-  return false;
-#endif
+/* Makes B (rows, n) into M. */
+static void divide(swi_worker *worker, int64_t rows, int64_t n, swi_matrix l, swi_matrix b) {
+  swi_substitute(worker, n, rows, (swi_triangle){l, .lower = true}, swi_matrix_transposed(b));
 }
 
-bool swi_cholesky_by_columns(int64_t n, swi_matrix x) {
-  return suits_lapack(n) && x.row_stride == 1;
-}
-
-static bool factorise(sw_dtype dtype, int64_t n, bool by_columns, void *factor) {
-#ifdef SWI_BLAS
-  if (suits_lapack(n)) {
-    int order = (int)n, info; /* a square's order is below 2^24 */
-    SWI_FORTRAN(dtype, potrf, by_columns ? "L" : "U", &order, factor, &order, &info, 1);
-    return info == 0 && has_positive_diagonal(dtype, n, factor);
+/* C -= M M' for M (n, k). Above the diagonal it touches only the leaves, which clear that. */
+static void subtract_square(swi_worker *worker, int64_t n, int64_t k, swi_matrix m, swi_matrix c) {
+  if (n <= SWI_LEAF) {
+    swi_subtract_product(worker, n, n, k, m, swi_matrix_transposed(m), c);
+    return;
   }
-#endif
-  (void)by_columns;
-  factorise_directly(n, factor);
-  return has_positive_diagonal(dtype, n, factor);
+  sw_dtype dtype = worker->dtype;
+  int64_t half = swi_first_half(n);
+  swi_matrix below = swi_matrix_from(dtype, m, half, 0);
+  subtract_square(worker, half, k, m, c);
+  swi_subtract_product(worker, n - half, half, k, below, swi_matrix_transposed(m),
+                       swi_matrix_from(dtype, c, half, 0));
+  subtract_square(worker, n - half, k, below, swi_matrix_from(dtype, c, half, half));
+}
+
+static bool factorise(swi_worker *worker, int64_t n, swi_matrix a) {
+  if (n <= SWI_LEAF) return factorise_leaf(worker, n, a, a);
+  int64_t half = swi_first_half(n);
+  swi_matrix b = swi_matrix_from(worker->dtype, a, half, 0);
+  swi_matrix c = swi_matrix_from(worker->dtype, a, half, half);
+  if (!factorise(worker, half, a)) return false;
+  divide(worker, n - half, half, a, b);
+  subtract_square(worker, n - half, half, b, c);
+  return factorise(worker, n - half, c);
+}
+
+/* On threads */
+
+typedef struct {
+  const swi_team *team;
+  int64_t n, width;
+  swi_matrix whole;
+  int64_t column; /* of blocks, that this step finishes */
+  bool exists;    /* only one chunk of a step writes it */
+} job;
+
+static swi_matrix block_at(const job *j, int64_t row, int64_t column) {
+  return swi_matrix_from(j->team->first.dtype, j->whole, row * j->width, column * j->width);
+}
+
+static int64_t height_of(const job *j, int64_t row) {
+  return swi_smaller(j->n - row * j->width, j->width);
+}
+
+static void divide_block(void *context, int64_t chunk, int number) {
+  const job *j = context;
+  swi_worker worker = swi_member_of(j->team, number);
+  int64_t row = j->column + 1 + chunk;
+  divide(&worker, height_of(j, row), j->width, block_at(j, j->column, j->column),
+         block_at(j, row, j->column));
+}
+
+/* The chunks are the lower blocks of C, row by row. */
+static void update_block(void *context, int64_t chunk, int number) {
+  job *j = context;
+  swi_worker worker = swi_member_of(j->team, number);
+  int64_t row = j->column + 1, column = row + chunk;
+  for (; column > row; row++) column -= row - j->column;
+  swi_matrix m = block_at(j, row, j->column), c = block_at(j, row, column);
+  if (column < row)
+    swi_subtract_product(&worker, height_of(j, row), j->width, j->width, m,
+                         swi_matrix_transposed(block_at(j, column, j->column)), c);
+  else
+    subtract_square(&worker, height_of(j, row), j->width, m, c);
+  if (chunk == 0) j->exists = factorise(&worker, height_of(j, row), c);
+}
+
+static bool factorise_by_blocks(swi_team *team, int64_t n, swi_matrix a) {
+  job j = {.team = team, .n = n, .width = swi_panel_width(n), .whole = a};
+  j.exists = factorise(&team->first, j.width, a);
+  for (int64_t below = (n - 1) / j.width; below > 0 && j.exists; below--, j.column++) {
+    swi_parallel_for(below, team->count, divide_block, &j);
+    swi_parallel_for(below * (below + 1) / 2, team->count, update_block, &j);
+  }
+  return j.exists;
 }
 
 sw_status swi_dense_cholesky(sw_dtype dtype, int64_t n, swi_matrix x, void *factor) {
-  sw_dtype working = suits_lapack(n) ? swi_fortran_dtype(dtype) : SW_F64;
-  void *work = working == dtype ? factor : swi_matrix_new(working, n, n);
-  if (!work) return swi_failure();
-  bool by_columns = swi_cholesky_by_columns(n, x);
-  if (by_columns)
-    swi_matrix_copy(n, n, SWI_UPPER, dtype, swi_matrix_transposed(x), working, work);
-  else
-    swi_matrix_copy(n, n, SWI_LOWER, dtype, x, working, work);
-  if (!factorise(working, n, by_columns, work))
-    swi_fill_nan(dtype, n * n, factor);
-  else if (work != factor)
-    swi_matrix_copy(n, n, SWI_WHOLE, working, swi_row_major(work, n), dtype, factor);
-  if (work != factor) swi_free(work);
+  swi_team team;
+  double order = (double)n;
+  SWI_TRY(swi_team_new(&team, dtype, order * order * order / 6, n > SWI_LEAF ? n : 0, 0));
+  swi_matrix result = swi_row_major(factor, n);
+  if (n > SWI_LEAF) swi_matrix_copy(n, n, SWI_LOWER, dtype, x, dtype, factor);
+  bool exists = n <= SWI_LEAF       ? factorise_leaf(&team.first, n, x, result)
+                : n < LEAST_BLOCKED ? factorise(&team.first, n, result)
+                                    : factorise_by_blocks(&team, n, result);
+  if (!exists) swi_fill_nan(dtype, n * n, factor);
+  swi_buffer_release(team.memory);
   return SW_OK;
 }

@@ -1,4 +1,4 @@
-/* Moving float matrices between layouts and dtypes, as BLAS and LAPACK need. */
+/* Moving float matrices between layouts and dtypes. */
 #ifndef SWI_DENSE_COPY_H
 #define SWI_DENSE_COPY_H
 

@@ -44,15 +44,10 @@ sw_status swi_gemm_around_zeros(const swi_product *product);
 size_t swi_gemm_scratch_size(const swi_product *product);
 void swi_gemm_serial(const swi_product *product, void *scratch);
 
-/* The primitives of the same names, for one f32 or f64 matrix, which only for LU may be empty.
- * These three need no LAPACK.
- */
+/* The primitives of the same names, for one f32 or f64 matrix, which only for LU may be empty. */
 sw_status swi_dense_cholesky(sw_dtype dtype, int64_t n, swi_matrix x, void *factor);
 sw_status swi_dense_lu(sw_dtype dtype, int64_t m, int64_t n, swi_matrix x, void *factors,
                        int32_t *swaps, int32_t *permutation);
-/* The one exception to row-major results: the factor of a large column-major `x` is column-major,
- * which spares an upper factor two transposing copies. */
-bool swi_cholesky_by_columns(int64_t n, swi_matrix x);
 
 /* a X = b, or X a = b if not `left`, where X and b are (m, n). */
 typedef struct {
@@ -65,7 +60,8 @@ typedef struct {
 sw_status swi_dense_triangular_solve(const swi_triangular_system *system, void *solution);
 
 #ifdef SWI_BLAS
-/* In the last two, a matrix that is not finite, or on which LAPACK fails, gives NaN throughout. */
+/* These go to LAPACK. In the last two, a matrix that is not finite, or on which LAPACK fails, gives
+ * NaN throughout. */
 sw_status swi_dense_qr(sw_dtype dtype, int64_t m, int64_t n, swi_matrix x, void *q, void *r);
 sw_status swi_dense_svd(sw_dtype dtype, int64_t m, int64_t n, swi_matrix x, void *d, void *u,
                         void *vt);

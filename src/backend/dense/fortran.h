@@ -1,4 +1,4 @@
-/* The routines of BLAS and LAPACK that we call, by their Fortran symbols: R offers no others.
+/* The routines of LAPACK that we call, by their Fortran symbols: R offers no others.
  *
  * SWI_BLAS says that the f64 routines exist, and SWI_BLAS_F32 that the f32 ones do too. Matrices
  * are column-major. The length of each character argument follows all the others. */
@@ -14,13 +14,6 @@
 
 /* clang-format off */
 #define SWI_DECLARE_ROUTINES(p, T)                                                                 \
-  void p##trsm_(const char *side, const char *uplo, const char *trans, const char *diag,           \
-                const int *m, const int *n, const T *alpha, const T *a, const int *lda, T *b,      \
-                const int *ldb, size_t, size_t, size_t, size_t);                                   \
-  void p##trsv_(const char *uplo, const char *trans, const char *diag, const int *n, const T *a,   \
-                const int *lda, T *x, const int *incx, size_t, size_t, size_t);                    \
-  void p##potrf_(const char *uplo, const int *n, T *a, const int *lda, int *info, size_t);         \
-  void p##getrf_(const int *m, const int *n, T *a, const int *lda, int *ipiv, int *info);          \
   void p##geqrf_(const int *m, const int *n, T *a, const int *lda, T *tau, T *work,                \
                  const int *lwork, int *info);                                                     \
   void p##orgqr_(const int *m, const int *n, const int *k, T *a, const int *lda, const T *tau,     \
@@ -51,27 +44,6 @@ typedef union {
   float f32;
   double f64;
 } swi_fortran_real;
-
-static inline swi_fortran_real swi_to_fortran(double value, sw_dtype dtype) {
-  return dtype == SW_F32 ? (swi_fortran_real){.f32 = (float)value}
-                         : (swi_fortran_real){.f64 = value};
-}
-
-/* How Fortran can read a matrix where it lies. */
-typedef struct {
-  bool transposed; /* it is row-major, so Fortran sees its transpose */
-  int leading;     /* 0 if it cannot */
-} swi_fortran_layout;
-
-static inline swi_fortran_layout swi_layout_of(swi_matrix x, int64_t m, int64_t n) {
-  /* The stride of an axis of size 1 means nothing. */
-  int64_t between_rows = m == 1 ? n : x.row_stride, between_columns = n == 1 ? m : x.column_stride;
-  if ((n == 1 || x.column_stride == 1) && between_rows >= n && between_rows <= INT_MAX)
-    return (swi_fortran_layout){true, (int)between_rows};
-  if ((m == 1 || x.row_stride == 1) && between_columns >= m && between_columns <= INT_MAX)
-    return (swi_fortran_layout){false, (int)between_columns};
-  return (swi_fortran_layout){false, 0};
-}
 
 #endif
 

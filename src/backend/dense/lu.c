@@ -1,61 +1,135 @@
-/* The LU factors of one matrix, with partial pivoting. */
-#include <math.h>
-
+/* The LU factors of one matrix, with partial pivoting.
+ *
+ * Once some columns, a *panel*, are factorised, the columns to their right are updated: they get
+ * the panel's row swaps, their top is solved with its L, and a product is taken from the rest. A
+ * panel is factorised by doing that with its left half and then its right (Toledo, 1997).
+ *
+ * In a large matrix, threads update bands of columns. The first band is the next panel, and is
+ * factorised while the others are updated (look-ahead). */
 #include "backend/dense/copy.h"
-#include "backend/dense/fortran.h"
-#include "backend/strided.h"
-#include "base/alloc.h"
+#include "backend/dense/recursion.h"
 #include "base/error.h"
+#include "base/parallel.h"
 
-enum { DIRECT_ELEMENTS = 12 * 12 };
+enum { STACK_BYTES = 16 << 10 };
 
-/* In place on a column-major matrix. As in LAPACK, a column with no pivot is left as it is. */
-static void factorise_directly(int64_t m, int64_t n, double *factors, int32_t *swaps) {
-  for (int64_t j = 0; j < swi_smaller(m, n); j++) {
-    double *column = factors + j * m;
-    int64_t pivot = j;
-    for (int64_t i = j + 1; i < m; i++)
-      if (fabs(column[i]) > fabs(column[pivot])) pivot = i;
-    swaps[j] = (int32_t)pivot;
-    for (double *other = factors; other < factors + m * n; other += m) {
-      double displaced = other[j];
-      other[j] = other[pivot];
-      other[pivot] = displaced;
-    }
-    if (column[j] != 0)
-      for (int64_t i = j + 1; i < m; i++) column[i] /= column[j];
-    for (double *later = column + m; later < factors + m * n; later += m)
-      for (int64_t i = j + 1; i < m; i++) later[i] -= column[i] * later[j];
-  }
+typedef struct {
+  int64_t first, count;
+} columns;
+
+typedef struct {
+  const swi_team *team;
+  int64_t m, n, width;
+  swi_matrix whole;
+  int32_t *swaps;
+  columns panel; /* of this step */
+} job;
+
+static int64_t end_of(columns c) { return c.first + c.count; }
+
+static swi_matrix part_at(const job *j, int64_t row, int64_t column) {
+  return swi_matrix_from(j->team->first.dtype, j->whole, row, column);
 }
 
-static bool suits_lapack(int64_t m, int64_t n) { return m * n > DIRECT_ELEMENTS; }
+/* Gives `band` the swaps that factorising `panel` made. */
+static void swap_rows(const job *j, columns panel, columns band) {
+  const swi_worker *any = &j->team->first;
+  char *top = (char *)part_at(j, 0, band.first).data;
+  int64_t row_bytes = j->n * any->tiles->size;
+  for (int64_t i = panel.first; i < end_of(panel); i++)
+    if (j->swaps[i] != i)
+      any->leaves->swap(band.count, top + i * row_bytes, top + j->swaps[i] * row_bytes);
+}
 
-static void factorise(sw_dtype dtype, int64_t m, int64_t n, void *factors, int32_t *swaps) {
-#ifdef SWI_BLAS
-  if (suits_lapack(m, n)) {
-    int rows = (int)m, columns = (int)n, info;
-    SWI_FORTRAN(dtype, getrf, &rows, &columns, factors, &rows, swaps, &info);
-    /* A column of NaN can make an optimised search for its greatest element miss the range. */
-    for (int32_t j = 0; j < swi_smaller(m, n); j++)
-      swaps[j] = swaps[j] > j && swaps[j] <= m ? swaps[j] - 1 : j;
+static void update(const job *j, swi_worker *worker, columns panel, columns band) {
+  int64_t first = panel.first, end = end_of(panel);
+  swi_triangle l = {part_at(j, first, first), .lower = true, .unit_diagonal = true};
+  swi_matrix top = part_at(j, first, band.first);
+  swap_rows(j, panel, band);
+  swi_substitute(worker, panel.count, band.count, l, top);
+  if (end < j->m)
+    swi_subtract_product(worker, j->m - end, band.count, panel.count, part_at(j, end, first), top,
+                         part_at(j, end, band.first));
+}
+
+static void factorise_leaf(const job *j, const swi_worker *worker, columns panel) {
+  _Alignas(SWI_VECTOR_BYTES) char on_stack[STACK_BYTES];
+  char *room = worker->scratch ? worker->scratch : on_stack;
+  int64_t m = j->m - panel.first;
+  swi_matrix part = part_at(j, panel.first, panel.first);
+  swi_matrix lines = swi_make_lines(worker, m, panel.count, part, room);
+  worker->leaves->lu(m, panel.count, room, lines.column_stride, j->swaps + panel.first);
+  swi_copy_into(worker, m, panel.count, lines, part);
+  for (int64_t i = panel.first; i < end_of(panel); i++) j->swaps[i] += (int32_t)panel.first;
+}
+
+static void factorise(const job *j, swi_worker *worker, columns panel) {
+  if (panel.count <= SWI_LEAF) {
+    factorise_leaf(j, worker, panel);
     return;
   }
-#endif
-  (void)dtype;
-  factorise_directly(m, n, factors, swaps);
+  columns left = {panel.first, swi_first_half(panel.count)};
+  columns right = {end_of(left), panel.count - left.count};
+  factorise(j, worker, left);
+  update(j, worker, left, right);
+  factorise(j, worker, right);
+  swap_rows(j, right, left);
+}
+
+/* On threads */
+
+static columns band_from(const job *j, int64_t first, int64_t limit) {
+  return (columns){first, swi_smaller(limit - first, j->width)};
+}
+
+static void update_band(void *context, int64_t chunk, int number) {
+  const job *j = context;
+  swi_worker worker = swi_member_of(j->team, number);
+  int64_t first = end_of(j->panel) + chunk * j->width, pivots = swi_smaller(j->m, j->n);
+  update(j, &worker, j->panel, band_from(j, first, j->n));
+  if (chunk > 0 || first >= pivots) return;
+  factorise(j, &worker, band_from(j, first, pivots));
+}
+
+/* A panel gets the swaps of all later ones at the end. */
+static void finish_panel(void *context, int64_t chunk, int number) {
+  (void)number;
+  const job *j = context;
+  columns panel = {chunk * j->width, j->width};
+  swap_rows(j, (columns){end_of(panel), swi_smaller(j->m, j->n) - end_of(panel)}, panel);
+}
+
+static void factorise_by_panels(job *j, swi_worker *caller) {
+  int64_t pivots = swi_smaller(j->m, j->n);
+  factorise(j, caller, band_from(j, 0, pivots));
+  for (int64_t first = 0; first < pivots; first += j->width) {
+    j->panel = band_from(j, first, pivots);
+    swi_parallel_for(swi_divide_up(j->n - end_of(j->panel), j->width), j->team->count, update_band,
+                     j);
+  }
+  swi_parallel_for((pivots - 1) / j->width, j->team->count, finish_panel, j);
+}
+
+static sw_status factorise_in_place(sw_dtype dtype, int64_t m, int64_t n, void *factors,
+                                    int32_t *swaps) {
+  int64_t pivots = swi_smaller(m, n);
+  size_t leaf_size = swi_lines_size(dtype, m, swi_smaller(pivots, SWI_LEAF));
+  bool is_small = n <= SWI_LEAF && leaf_size <= STACK_BYTES;
+  swi_team team;
+  SWI_TRY(swi_team_new(&team, dtype, (double)m * (double)n * (double)pivots / 3,
+                       is_small ? 0 : pivots, is_small ? 0 : leaf_size));
+  job j = {&team, m, n, swi_panel_width(pivots), swi_row_major(factors, n), swaps, {0}};
+  factorise_by_panels(&j, &team.first);
+  swi_buffer_release(team.memory);
+  return SW_OK;
 }
 
 sw_status swi_dense_lu(sw_dtype dtype, int64_t m, int64_t n, swi_matrix x, void *factors,
                        int32_t *swaps, int32_t *permutation) {
-  sw_dtype working = suits_lapack(m, n) ? swi_fortran_dtype(dtype) : SW_F64;
-  void *work = swi_matrix_new(working, n, m);
-  if (!work) return swi_failure();
-  swi_matrix_copy(n, m, SWI_WHOLE, dtype, swi_matrix_transposed(x), working, work);
-  factorise(working, m, n, work, swaps);
-  swi_matrix_copy(m, n, SWI_WHOLE, working, swi_column_major(work, m), dtype, factors);
-  swi_free(work);
-
+  if (m > 0 && n > 0) {
+    swi_matrix_copy(m, n, SWI_WHOLE, dtype, x, dtype, factors);
+    SWI_TRY(factorise_in_place(dtype, m, n, factors, swaps));
+  }
   for (int32_t i = 0; i < m; i++) permutation[i] = i;
   for (int64_t j = 0; j < swi_smaller(m, n); j++) {
     int32_t displaced = permutation[j];

@@ -42,9 +42,13 @@ bool swi_is_finite_triangle(sw_dtype dtype, int64_t n, swi_matrix x, bool lower)
   return true;
 }
 
+bool swi_is_zero_matrix(sw_dtype dtype, int64_t m, int64_t n, swi_matrix x) {
+  return all_lines(is_zero, dtype, m, n, x);
+}
+
 static bool is_zero_block(sw_dtype dtype, swi_matrix x, swi_extent rows, swi_extent columns) {
-  return all_lines(is_zero, dtype, swi_length(rows), swi_length(columns),
-                   swi_matrix_from(dtype, x, rows.first, columns.first));
+  return swi_is_zero_matrix(dtype, swi_length(rows), swi_length(columns),
+                            swi_matrix_from(dtype, x, rows.first, columns.first));
 }
 
 bool swi_find_zeros(sw_dtype dtype, int64_t m, int64_t n, swi_matrix x, swi_extent *columns) {

@@ -20,6 +20,9 @@ static inline swi_extent swi_band(int64_t size, int band) {
   return (swi_extent){size * band / SWI_BANDS, size * (band + 1) / SWI_BANDS};
 }
 
+/* Whether all of x (m, n) is +0. */
+bool swi_is_zero_matrix(sw_dtype dtype, int64_t m, int64_t n, swi_matrix x);
+
 /* For each band of the rows of x (m, n), columns outside which it is +0. False if that is all of
  * them in every band, which a few elements usually show. */
 bool swi_find_zeros(sw_dtype dtype, int64_t m, int64_t n, swi_matrix x, swi_extent *columns);

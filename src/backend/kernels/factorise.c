@@ -1,9 +1,18 @@
 /* The kernels of factorisations: each runs a routine of dense/dense.h over a batch of matrices. */
+#include <limits.h>
+#include <stdio.h>
+
+#include <swage/settings.h>
+
 #include "backend/dense/dense.h"
 #include "backend/kernels/table.h"
 #include "base/context.h"
+#include "base/parallel.h"
 
 enum { MAX_OPERANDS = 2, MAX_RESULTS = 3 };
+
+/* All in elements. */
+enum { CHUNK_ELEMENTS = 1 << 13, ITEM_COST = 64, LARGE_MATRIX = 1 << 16 };
 
 /* One item of the batch. The sizes are those of the last operand. */
 typedef struct {
@@ -14,41 +23,82 @@ typedef struct {
   void *out[MAX_RESULTS];
 } item;
 
+typedef struct {
+  const swi_kernel_args *args;
+  sw_status (*factorise)(const item *);
+  item like;
+  swi_walk walk;
+  size_t bytes[MAX_RESULTS];
+  int64_t count, per_chunk;
+  /* The first failure. Its thread leaves the message here. */
+  _Atomic sw_status status;
+  char *message;
+} batch;
+
+static sw_status factorise_items(const batch *all, int64_t first, int64_t end) {
+  const swi_kernel_args *args = all->args;
+  item one = all->like;
+  int64_t size = (int64_t)sw_dtype_size(one.dtype);
+  for (int64_t index = first; index < end; index++) {
+    for (int i = 0; i < args->n_in; i++)
+      one.in[i].data =
+          (const char *)args->in[i]->data + swi_walk_offset(&all->walk, i, index) * size;
+    for (int i = 0; i < args->n_out; i++)
+      one.out[i] = (char *)args->out[i]->data + (size_t)index * all->bytes[i];
+    SWI_TRY(all->factorise(&one));
+  }
+  return SW_OK;
+}
+
+static void factorise_chunk(void *context, int64_t chunk, int worker) {
+  batch *all = context;
+  if (all->status != SW_OK) return;
+  int64_t first = chunk * all->per_chunk, end = swi_smaller(first + all->per_chunk, all->count);
+  sw_status status = factorise_items(all, first, end), none = SW_OK;
+  if (status == SW_OK && worker == 0 && end < all->count) status = swi_poll_cancel();
+  if (status != SW_OK && atomic_compare_exchange_strong(&all->status, &none, status))
+    (void)snprintf(all->message, SWI_MESSAGE_SIZE, "%s", sw_last_error());
+}
+
+/* Threads share the batch, unless it has a few matrices that are large enough to share each. */
+static int workers_for(const batch *all) {
+  swi_prim prim = all->args->prim;
+  bool in_lapack = prim == SWI_QR || prim == SWI_SVD || prim == SWI_EIGH; /* not always reentrant */
+  bool is_large = all->like.m * all->like.n >= LARGE_MATRIX;
+  return in_lapack || (is_large && all->count < sw_threads()) ? 1 : INT_MAX;
+}
+
 static sw_status for_each_matrix(const swi_kernel_args *args,
                                  sw_status (*factorise)(const item *)) {
-  enum { WORK_PER_POLL = 1 << 16 };
   const swi_type *type = args->in_types[args->n_in - 1];
-  sw_ints batch = {type->rank - 2, type->shape};
-  int64_t count = 1, size = (int64_t)sw_dtype_size(type->dtype);
-  for (int axis = 0; axis < batch.count; axis++) count *= batch.items[axis];
-  item one = {.dtype = type->dtype,
-              .m = type->shape[batch.count],
-              .n = type->shape[batch.count + 1],
-              .params = args->params};
+  int rank = type->rank - 2;
+  char message[SWI_MESSAGE_SIZE];
+  batch all = {
+      .args = args,
+      .factorise = factorise,
+      .like = {type->dtype, type->shape[rank], type->shape[rank + 1], .params = args->params},
+      .count = 1,
+      .message = message};
+  for (int axis = 0; axis < rank; axis++) all.count *= type->shape[axis];
 
   int64_t strides[MAX_OPERANDS][SWI_MAX_RANK];
   for (int i = 0; i < args->n_in; i++) {
     swi_buffer_strides(args->in[i], args->in_types[i], strides[i]);
-    one.in[i] = (swi_matrix){NULL, strides[i][batch.count], strides[i][batch.count + 1]};
+    all.like.in[i] = (swi_matrix){NULL, strides[i][rank], strides[i][rank + 1]};
   }
-  swi_walk walk;
-  swi_walk_init(&walk, batch, args->n_in, (const int64_t *const[]){strides[0], strides[1]});
-  size_t bytes[MAX_RESULTS];
+  swi_walk_init(&all.walk, (sw_ints){rank, type->shape}, args->n_in,
+                (const int64_t *const[]){strides[0], strides[1]});
   for (int i = 0; i < args->n_out; i++) {
     if (!swi_new_result(args, i)) return swi_failure();
-    bytes[i] = swi_byte_size(args->out_types[i]) / (size_t)count;
+    all.bytes[i] = swi_byte_size(args->out_types[i]) / (size_t)all.count;
   }
 
-  int64_t per_poll = swi_divide_up(WORK_PER_POLL, one.m * one.n + 1);
-  for (int64_t index = 0; index < count; index++) {
-    for (int i = 0; i < args->n_in; i++)
-      one.in[i].data = (const char *)args->in[i]->data + swi_walk_offset(&walk, i, index) * size;
-    for (int i = 0; i < args->n_out; i++)
-      one.out[i] = (char *)args->out[i]->data + (size_t)index * bytes[i];
-    SWI_TRY(factorise(&one));
-    if (index % per_poll == per_poll - 1) SWI_TRY(swi_poll_cancel());
-  }
-  return SW_OK;
+  int64_t rows = args->in_types[0]->shape[rank];
+  all.per_chunk = swi_divide_up(CHUNK_ELEMENTS, rows * swi_larger(rows, all.like.n) + ITEM_COST);
+  swi_parallel_for(swi_divide_up(all.count, all.per_chunk), workers_for(&all), factorise_chunk,
+                   &all);
+  if (all.status != SW_OK) swi_restore_error(all.status, message);
+  return all.status;
 }
 
 static sw_status cholesky(const item *x) {
@@ -75,23 +125,8 @@ static sw_status lu(const item *x) {
 }
 
 sw_status swi_kernel_cholesky(const swi_kernel_args *args) {
-  SWI_TRY(for_each_matrix(args, cholesky));
-  const swi_type *type = args->in_types[0];
-  int rows = type->rank - 2, columns = type->rank - 1;
-  int64_t strides[SWI_MAX_RANK], n = type->shape[rows];
-  swi_buffer_strides(args->in[0], type, strides);
-  if (!swi_cholesky_by_columns(n, (swi_matrix){NULL, strides[rows], strides[columns]}))
-    return SW_OK;
-
-  swi_row_major_strides(swi_shape_of(type), strides);
-  strides[rows] = 1;
-  strides[columns] = n;
-  swi_buffer *factors = args->out[0];
-  args->out[0] = swi_buffer_view(factors, factors->data, type->rank, strides);
-  swi_buffer_release(factors);
-  return args->out[0] ? SW_OK : swi_failure();
+  return for_each_matrix(args, cholesky);
 }
-
 sw_status swi_kernel_triangular_solve(const swi_kernel_args *args) {
   return for_each_matrix(args, triangular_solve);
 }
