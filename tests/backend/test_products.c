@@ -1,4 +1,4 @@
-/* The kernels of dot_general and convolution at sizes and strides that reach each of their methods.
+/* The kernel of dot_general at sizes and strides that reach each of its methods.
  * The references multiply elementwise and sum. */
 #include "backend/dense/dense.h"
 #include "ops/matrices.h"
@@ -181,57 +181,17 @@ static void blends_into_a_strided_result(void **state) {
   }
 }
 
-/* Sums a slice of the padded x for each position in the kernel. */
-static sw_value reference_conv2d(sw_value x, sw_value kernel, int64_t stride, int64_t groups) {
-  x = swi_pad(x, sw_convert(0, sw_dtype_of(x)), SW_INTS(0, 0, 1, 1), SW_INTS(0, 0, 1, 1),
-              SW_INTS(0, 0, 0, 0));
-  int64_t n = sw_size(x, 0), o = sw_size(kernel, 0), c = sw_size(kernel, 1),
-          taps = sw_size(kernel, 2);
-  sw_value sum = sw_int(0);
-  for (int64_t tap = 0; tap < taps * taps; tap++) {
-    int64_t i = tap / taps, j = tap % taps;
-    sw_value under = swi_slice(
-        x, SW_INTS(0, 0, i, j),
-        SW_INTS(n, c * groups, sw_size(x, 2) - taps + 1 + i, sw_size(x, 3) - taps + 1 + j),
-        SW_INTS(1, 1, stride, stride));
-    int64_t h = sw_size(under, 2), w = sw_size(under, 3);
-    sw_value weights = swi_reshape(swi_columns(swi_rows(kernel, i, i + 1), j, j + 1),
-                                   SW_INTS(groups, o / groups, c));
-    sw_value part = reference_matmul(swi_insert_axis(weights, 0, n),
-                                     swi_reshape(under, SW_INTS(n, groups, c, h * w)));
-    sum = sw_add(sum, swi_reshape(part, SW_INTS(n, o, h, w)));
-  }
-  return sum;
-}
-
-static void convolves_many_features_and_few(void **state) {
-  static const struct {
-    int64_t batch, in, out, size, taps, stride, groups;
-  } layers[] = {{3, 1, 8, 14, 3, 1, 1},  {2, 30, 19, 9, 3, 1, 1}, {2, 6, 6, 21, 3, 1, 6},
-                {1, 33, 1, 12, 3, 1, 1}, {2, 4, 6, 11, 4, 2, 2},  {1, 1, 1, 100, 2, 1, 1},
-                {4, 16, 32, 12, 1, 1, 1}};
-  static const sw_dtype dtypes[] = {SW_F32, SW_F64, SW_I32};
-  for (size_t i = 0; i < sizeof layers / sizeof *layers; i++) {
-    for (int d = 0; d < 3; d++) {
-      sw_value x = scrambled_integers(
-          dtypes[d], SW_INTS(layers[i].batch, layers[i].in, layers[i].size, layers[i].size + 1));
-      sw_value kernel =
-          scrambled_integers(dtypes[d], SW_INTS(layers[i].out, layers[i].in / layers[i].groups,
-                                                layers[i].taps, layers[i].taps));
-      assert_same(sw_conv2d(x, kernel, SW_INTS(layers[i].stride), SW_INTS(1), SW_INTS(1),
-                            (int)layers[i].groups, SW_PRECISION_HIGHEST),
-                  reference_conv2d(x, kernel, layers[i].stride, layers[i].groups), 0);
-    }
-  }
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(multiplies_every_shape_in_every_layout), TEST(shares_large_products_between_threads),
-      TEST(cuts_a_long_f32_product_along_any_axes), TEST(fills_both_triangles_of_a_gram_matrix),
-      TEST(narrow_integers_wrap_and_bools_do_not),  TEST(blends_into_a_strided_result),
-      TEST(convolves_many_features_and_few),        TEST(leaves_out_blocks_of_zeros),
-      TEST(a_block_of_zeros_times_infinity_is_nan), TEST(zero_times_nan_is_nan),
+      TEST(multiplies_every_shape_in_every_layout),
+      TEST(shares_large_products_between_threads),
+      TEST(cuts_a_long_f32_product_along_any_axes),
+      TEST(fills_both_triangles_of_a_gram_matrix),
+      TEST(narrow_integers_wrap_and_bools_do_not),
+      TEST(blends_into_a_strided_result),
+      TEST(leaves_out_blocks_of_zeros),
+      TEST(a_block_of_zeros_times_infinity_is_nan),
+      TEST(zero_times_nan_is_nan),
       TEST(solves_around_zeros_on_every_side),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

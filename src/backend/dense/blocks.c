@@ -21,7 +21,8 @@ enum {
   STREAM_BYTES = 16 << 10,
   DOT_ROWS = 512,      /* inner products that are computed together */
   DOT_DEPTH = 1 << 11, /* and their terms, so that the column stays in the first-level cache */
-  FEW_COLUMNS = 3
+  FEW_COLUMNS = 3,
+  FEW_TERMS = 256
 };
 
 static int64_t round_up(int64_t x, int64_t step) { return swi_divide_up(x, step) * step; }
@@ -36,9 +37,11 @@ static void *result_at(const swi_method *method, int64_t i, int64_t j) {
   return (char *)p->c + (i * p->c_stride + j * method->c_step) * method->tiles->size;
 }
 
-static swi_multiplier *strip_for(const swi_tiles *tiles, int64_t columns) {
-  if (2 * columns <= tiles->lanes) return tiles->narrow->strips[0];
-  return tiles->strips[(unsigned)(columns - 1) >> __builtin_ctz((unsigned)tiles->lanes)];
+/* What computes a product that is no wider than a strip. */
+static swi_multiplier *multiplier_for(const swi_tiles *tiles, int64_t m, int64_t n) {
+  if (2 * n <= tiles->lanes) tiles = tiles->narrow;
+  const swi_tile_shapes *shapes = &tiles->shapes[(n - 1) >> __builtin_ctz((unsigned)tiles->lanes)];
+  return m <= shapes->most_rows ? shapes->tile[m - 1] : tiles->strip;
 }
 
 /* Choosing */
@@ -61,9 +64,16 @@ static bool suits_dots(const swi_product *p, const swi_tiles *tiles) {
   return p->n <= FEW_COLUMNS && 2 * p->n <= tiles->lanes && p->k >= 8 * p->n && repays_packing;
 }
 
+/* With a vector for a factor, loads set the pace. A load that straddles two cache lines counts
+ * double, and all of the widest do unless rows are whole vectors apart. */
+static void suit_loads(swi_method *method, int64_t stride, int64_t length) {
+  const swi_tiles *tiles = method->tiles;
+  if (stride % tiles->lanes != 0 || length <= tiles->lanes) method->tiles = tiles->narrow;
+}
+
 static void plan_dots(swi_method *method) {
   const swi_product *p = &method->shape;
-  if (p->k <= 2 * method->tiles->lanes) method->tiles = method->tiles->narrow;
+  suit_loads(method, p->m > 1 ? p->a.row_stride : 0, p->k);
   int size = method->tiles->size;
   method->by_dots = true;
   method->packs_b = p->b.row_stride != 1;
@@ -73,7 +83,9 @@ static void plan_dots(swi_method *method) {
   if (method->packs_b)
     method->scratch_size = (size_t)(swi_smaller(p->k, method->depth) * p->n * size);
   bool plain = p->n == 1 && p->alpha == 1 && p->beta == 0 && p->c_stride == 1;
-  if (plain && !method->packs_b && p->k <= method->depth) method->at_once = method->tiles->column;
+  bool few = p->m >= SWI_FEWEST_DOTS && p->m * p->k <= FEW_TERMS;
+  if (plain && !method->packs_b && p->k <= method->depth)
+    method->at_once = few ? method->tiles->short_column : method->tiles->column;
 }
 
 /* Whether so many lines of a matrix, `stride` apart, are slow to read across. */
@@ -84,13 +96,16 @@ static bool lie_far(int64_t lines, int64_t stride, int size) {
 
 /* Few rows make wide tiles. A single strip is better than two, if its tiles are nearly as good. */
 static int strip_vectors(const swi_product *p, const swi_tiles *tiles) {
-  if (!tiles->has_wide_strips) return tiles->vectors;
-  if (p->m <= 2) return SWI_WIDEST_STRIP / (p->m == 2 ? 2 : 1);
-  return p->n <= 3 * tiles->lanes ? 3 : tiles->vectors;
+  if (tiles->shapes[SWI_WIDEST_STRIP - 1].most_rows == 0) return tiles->vectors;
+  int64_t vectors = swi_divide_up(p->n, tiles->lanes);
+  if (p->m == 1) return (int)swi_divide_up(vectors, swi_divide_up(vectors, SWI_WIDEST_STRIP));
+  if (p->m == 2) return SWI_WIDEST_STRIP / 2;
+  return vectors == 3 ? 3 : tiles->vectors;
 }
 
 static void plan_strips(swi_method *method, size_t room) {
   const swi_product *p = &method->shape;
+  if (p->m == 1) suit_loads(method, p->b.row_stride, p->n);
   const swi_tiles *tiles = method->tiles;
   int size = tiles->size;
   bool roomy = room > SWI_LEAST_SCRATCH;
@@ -117,7 +132,7 @@ static void plan_strips(swi_method *method, size_t room) {
   if (method->packs_b) packed += round_up(swi_smaller(p->n, method->columns), method->width);
   method->scratch_size = (size_t)(packed * method->depth * size);
   if (!packed && p->n <= method->width && p->k <= method->depth)
-    method->at_once = strip_for(tiles, p->n);
+    method->at_once = multiplier_for(tiles, p->m, p->n);
 }
 
 void swi_pick_method(const swi_product *product, size_t room, swi_method *method) {
@@ -176,18 +191,16 @@ static void add_dots(const swi_method *method, const part *at, char *scratch) {
   int64_t step = at->n == 1 ? at->m : round_up(STREAM_BYTES / size / (at->k + 1) + 1, 8);
   for (int64_t i = 0; i < at->m; i += step) {
     int64_t m = swi_smaller(at->m - i, step);
-    const void *rows = from(p->a, at->top + i, at->first_term, size).data;
+    /* A few rows that are left over take some from before, to get the bits of rows among others. */
+    int64_t before = p->m < SWI_FEWEST_DOTS ? 0 : swi_larger(SWI_FEWEST_DOTS - m, 0);
+    const void *rows = from(p->a, at->top + i - before, at->first_term, size).data;
     for (int64_t j = 0; j < at->n; j++) {
-      /* A lone row that is left over is computed twice, to get the bits that it has among others.
-       */
-      bool lone = m == 1 && p->m > 1;
-      tiles->dots(at->k, lone ? 2 : m, from(columns, j, 0, size).data, rows,
-                  lone ? 0 : p->a.row_stride, sums);
+      tiles->dots(at->k, before + m, from(columns, j, 0, size).data, rows, p->a.row_stride, sums);
       void *c = result_at(method, at->top + i, at->left + j);
       if (p->c_stride == 1)
-        tiles->blend(1, m, sums, m, at->blend, c, m);
+        tiles->blend(1, m, sums + before * size, m, at->blend, c, m);
       else
-        tiles->blend(m, 1, sums, 1, at->blend, c, p->c_stride);
+        tiles->blend(m, 1, sums + before * size, 1, at->blend, c, p->c_stride);
     }
   }
 }
@@ -218,9 +231,9 @@ static void add_strips(const swi_method *method, const part *at, char *scratch) 
     }
     for (int64_t j = 0; j < n; j += width) {
       strip.n = swi_smaller(n - j, width);
-      strip_for(tiles, strip.n)(&strip, strip.a.data,
-                                (const char *)strip.b.data + j * between_strips,
-                                result_at(method, i, at->left + j));
+      multiplier_for(tiles, strip.m, strip.n)(&strip, strip.a.data,
+                                              (const char *)strip.b.data + j * between_strips,
+                                              result_at(method, i, at->left + j));
     }
   }
 }

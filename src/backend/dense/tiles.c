@@ -12,6 +12,12 @@
 #include <arm_neon.h>
 #endif
 
+enum {
+  LINE_BYTES = 64,        /* of the cache */
+  SHORT_ROW_BYTES = 1024, /* rows that are no further apart are prefetched, ... */
+  AHEAD_BYTES = 8192      /* ... this far ahead */
+};
+
 #define UNROLLED _Pragma("GCC unroll 8")
 /* Picks four of the eight lanes of two vectors. Comparing them gives a type for the indices. */
 #ifdef __clang__
@@ -20,6 +26,12 @@
 #define INDICES(a, b) __typeof__((a < b)[0]) __attribute__((vector_size(sizeof(a))))
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (INDICES(a, b)){__VA_ARGS__})
 #endif
+
+#define UP_TO_1(X, vectors) X(vectors, 1)
+#define UP_TO_2(X, vectors) UP_TO_1(X, vectors) X(vectors, 2)
+#define UP_TO_4(X, vectors) UP_TO_2(X, vectors) X(vectors, 3) X(vectors, 4)
+#define UP_TO_6(X, vectors) UP_TO_4(X, vectors) X(vectors, 5) X(vectors, 6)
+#define UP_TO_8(X, vectors) UP_TO_6(X, vectors) X(vectors, 7) X(vectors, 8)
 
 #define VECTOR_BYTES 16
 

@@ -53,32 +53,38 @@ SWI_ALWAYS_INLINE VECTOR NAME(load)(const T *from, bool masked, MASK mask) {
   return LOAD(from);
 }
 
-/* Strips. Three quarters of the registers hold sums, and the rest factors. */
+/* Tiles. Three quarters of the registers hold sums, and the rest factors. EACH_SHAPE lists the
+ * numbers of vectors, each with its most rows. */
 
-#ifdef REGISTERS
-#define TILE_VECTORS (REGISTERS / 8)
-#define TILE_ROWS(vectors)                                                                         \
-  ((vectors) > 4               ? 1                                                                 \
-   : (vectors) == TILE_VECTORS ? 6                                                                 \
-   : (vectors) < TILE_VECTORS  ? 8                                                                 \
-                               : 10 - 2 * (vectors))
-#else
+/* clang-format off */
+#if !defined(REGISTERS)
 #define TILE_VECTORS 2
-#define TILE_ROWS(vectors) 4
+#define TILE_ROWS 4
+#define EACH_SHAPE(X) X(1, 4) X(2, 4)
+#elif REGISTERS == 16
+#define TILE_VECTORS 2
+#define TILE_ROWS 6
+#define EACH_SHAPE(X) X(1, 8) X(2, 6) X(3, 4) X(4, 2) X(5, 1) X(6, 1) X(7, 1) X(8, 1)
+#else
+#define TILE_VECTORS 4
+#define TILE_ROWS 6
+#define EACH_SHAPE(X) X(1, 8) X(2, 8) X(3, 6) X(4, 6) X(5, 1) X(6, 1) X(7, 1) X(8, 1)
 #endif
+/* clang-format on */
 
 /* With `whole`, the last vector is full. */
-SWI_ALWAYS_INLINE void NAME(tile)(int rows, int vectors, bool whole, const swi_product *shape,
-                                  const T *a, const T *b, T *c) {
+SWI_ALWAYS_INLINE void NAME(tile_of)(int rows, int vectors, bool whole, const swi_product *shape,
+                                     const T *a, const T *b, T *c) {
   int64_t a_down = shape->a.row_stride, a_across = shape->a.column_stride;
   int64_t b_down = shape->b.row_stride, c_down = shape->c_stride;
   int masked = whole ? -1 : vectors - 1;
   MASK mask = FIRST_LANES(shape->n - (vectors - 1) * LANES);
-  VECTOR sum[8][SWI_WIDEST_STRIP], row[SWI_WIDEST_STRIP];
+  VECTOR sum[SWI_TALLEST_TILE][SWI_WIDEST_STRIP], row[SWI_WIDEST_STRIP];
   UNROLLED for (int i = 0; i < rows; i++) {
     UNROLLED for (int v = 0; v < vectors; v++) {
       sum[i][v] = (VECTOR){0};
-      if (whole && v * VECTOR_BYTES % 64 == 0) __builtin_prefetch(c + i * c_down + v * LANES, 1);
+      if (whole && v * VECTOR_BYTES % LINE_BYTES == 0)
+        __builtin_prefetch(c + i * c_down + v * LANES, 1);
     }
   }
   for (int64_t left = shape->k; left > 0; left--, a += a_across, b += b_down) {
@@ -115,40 +121,41 @@ SWI_ALWAYS_INLINE void NAME(tile)(int rows, int vectors, bool whole, const swi_p
   }
 }
 
-/* Covers the rows from `first` with as many tiles as fit, and gives the first row that is left. */
-SWI_ALWAYS_INLINE int64_t NAME(cover)(int rows, int vectors, bool whole, int64_t first,
-                                      const swi_product *shape, const T *a, const T *b, T *c) {
-  for (; first + rows <= shape->m; first += rows) {
-    NAME(tile)
-    (rows, vectors, whole, shape, a + first * shape->a.row_stride, b, c + first * shape->c_stride);
-    if (rows < TILE_ROWS(vectors)) return first + rows;
-  }
-  return first;
+/* Where large products spend their time. */
+__attribute__((noinline)) static void NAME(whole_tile)(const swi_product *shape, const T *a,
+                                                       const T *b, T *c) {
+  NAME(tile_of)(TILE_ROWS, TILE_VECTORS, true, shape, a, b, c);
 }
 
-#define STRIP(vectors)                                                                             \
-  static void NAME(strip##vectors)(const swi_product *shape, const void *a, const void *b,         \
-                                   void *c) {                                                      \
-    enum { ROWS = TILE_ROWS(vectors) };                                                            \
-    int64_t i = 0;                                                                                 \
-    if (vectors == TILE_VECTORS && shape->n == vectors * LANES)                                    \
-      i = NAME(cover)(ROWS, vectors, true, i, shape, a, b, c);                                     \
-    i = NAME(cover)(ROWS, vectors, false, i, shape, a, b, c);                                      \
-    if (ROWS > 4) i = NAME(cover)(4, vectors, false, i, shape, a, b, c);                           \
-    if (ROWS > 2) i = NAME(cover)(2, vectors, false, i, shape, a, b, c);                           \
-    if (ROWS > 1) NAME(cover)(1, vectors, false, i, shape, a, b, c);                               \
+#define DEFINE_TILE(vectors, rows)                                                                 \
+  static void NAME(tile_##rows##_by_##vectors)(const swi_product *shape, const void *a,            \
+                                               const void *b, void *c) {                           \
+    NAME(tile_of)(rows, vectors, false, shape, a, b, c);                                           \
   }
+#define DEFINE_TILES(vectors, rows) UP_TO_##rows(DEFINE_TILE, vectors)
+EACH_SHAPE(DEFINE_TILES)
 
-/* clang-format off */
-STRIP(1) STRIP(2)
-#ifdef REGISTERS
-STRIP(3) STRIP(4) STRIP(5) STRIP(6) STRIP(7) STRIP(8)
-#endif
-    /* clang-format on */
+static const swi_tiles NAME(tiles);
 
-    /* Inner products */
+static void NAME(strip)(const swi_product *shape, const void *a, const void *b, void *c) {
+  const swi_tile_shapes *shapes = &NAME(tiles).shapes[(uint64_t)(shape->n - 1) / LANES];
+  int64_t most = shapes->most_rows;
+  for (int64_t i = 0, rows; i < shape->m; i += rows) {
+    const T *from = (const T *)a + i * shape->a.row_stride;
+    T *to = (T *)c + i * shape->c_stride;
+    /* The last two share what is left, since a low tile has too few sums to hide their latency. */
+    int64_t left = shape->m - i;
+    rows = left <= most ? left : swi_smaller((left + 1) / 2, most);
+    if (rows == TILE_ROWS && shape->n == TILE_VECTORS * LANES)
+      NAME(whole_tile)(shape, from, b, to);
+    else
+      shapes->tile[rows - 1](shape, from, b, to);
+  }
+}
 
-    SWI_ALWAYS_INLINE void NAME(transpose)(QUAD x[4]) {
+/* Inner products */
+
+SWI_ALWAYS_INLINE void NAME(transpose)(QUAD x[4]) {
   /* The first step interleaves pairs of rows, in the way that takes one instruction on x86-64. */
   enum { SECOND = sizeof(T) == 4 ? 1 : 2, THIRD = 3 - SECOND };
   QUAD ab = SHUFFLE(x[0], x[1], 0, 4, SECOND, 4 + SECOND);
@@ -179,24 +186,27 @@ SWI_ALWAYS_INLINE void NAME(add_lanes)(const VECTOR x[4], T *totals) {
   *(QUAD *)totals = (folded[0] + folded[1]) + (folded[2] + folded[3]);
 }
 
-/* Of `rows` inner products, those from `count` on repeat the one before. */
-SWI_ALWAYS_INLINE void NAME(dots_of)(int rows, int64_t count, int64_t k, const T *x, const T *b,
-                                     int64_t stride, T *totals) {
+SWI_ALWAYS_INLINE void NAME(dots_of)(int rows, int64_t k, const T *x, const T *b, int64_t stride,
+                                     T *totals) {
   VECTOR sum[8];
-  int64_t start[8], p = 0;
-  UNROLLED for (int i = 0; i < rows; i++) {
-    sum[i] = (VECTOR){0};
-    start[i] = swi_smaller(i, count - 1) * stride;
+  UNROLLED for (int i = 0; i < rows; i++) sum[i] = (VECTOR){0};
+  /* The processor cannot tell that short rows, read side by side, make one stream. */
+  bool prefetches = rows == 8 && (uint64_t)stride <= SHORT_ROW_BYTES / sizeof(T);
+  uintptr_t ahead = (uintptr_t)b + AHEAD_BYTES;
+  for (; k >= LANES; k -= LANES, x += LANES, b += LANES) {
+    if (prefetches) {
+      UNROLLED for (int line = 0; line < 8 * VECTOR_BYTES / LINE_BYTES; line++) {
+        __builtin_prefetch((const void *)(ahead += LINE_BYTES));
+      }
+    }
+    VECTOR factor = LOAD(x);
+    UNROLLED for (int i = 0; i < rows; i++) sum[i] = MULADD(factor, LOAD(b + i * stride), sum[i]);
   }
-  for (; p + LANES <= k; p += LANES, b += LANES) {
-    VECTOR factor = LOAD(x + p);
-    UNROLLED for (int i = 0; i < rows; i++) sum[i] = MULADD(factor, LOAD(b + start[i]), sum[i]);
-  }
-  if (p < k) {
-    MASK mask = FIRST_LANES(k - p);
-    VECTOR factor = LOAD_SOME(x + p, mask);
+  if (k > 0) {
+    MASK mask = FIRST_LANES(k);
+    VECTOR factor = LOAD_SOME(x, mask);
     UNROLLED for (int i = 0; i < rows; i++) {
-      sum[i] = MULADD(factor, LOAD_SOME(b + start[i], mask), sum[i]);
+      sum[i] = MULADD(factor, LOAD_SOME(b + i * stride, mask), sum[i]);
     }
   }
   UNROLLED for (int i = 0; i < rows; i += 4) NAME(add_lanes)(sum + i, totals + i);
@@ -220,23 +230,28 @@ static T NAME(dot)(int64_t k, const T *x, const T *y) {
   return (totals[0] + totals[1]) + (totals[2] + totals[3]);
 }
 
+/* For at least four rows. The last four may overlap those before, and go first so that a later load
+ * of whole vectors finds each in one store. */
+SWI_ALWAYS_INLINE void NAME(few_dots)(int64_t k, int64_t n, const T *x, const T *b, int64_t stride,
+                                      T *out) {
+  for (int64_t j = n - 4; j >= 0; j = (j - 1) & ~3)
+    NAME(dots_of)(4, k, x, b + j * stride, stride, out + j);
+}
+
+static void NAME(short_column)(const swi_product *shape, const void *a, const void *b, void *c) {
+  NAME(few_dots)(shape->k, shape->m, b, a, shape->a.row_stride, c);
+}
+
 static void NAME(dots)(int64_t k, int64_t n, const void *x, const void *b, int64_t stride,
                        void *sums) {
   const T *rows = b;
   T *out = sums;
-  if (n == 1) {
-    *out = NAME(dot)(k, x, b);
-    return;
-  }
   int64_t j = 0;
-  for (; j + 8 <= n; j += 8) NAME(dots_of)(8, 8, k, x, rows + j * stride, stride, out + j);
-  for (; j < n; j += 4) {
-    T totals[4];
-    NAME(dots_of)(4, n - j, k, x, rows + j * stride, stride, totals);
-    UNROLLED for (int i = 0; i < 4; i++) {
-      if (j + i < n) out[j + i] = totals[i];
-    }
-  }
+  for (; n < 4 && j < n; j++) out[j] = NAME(dot)(k, x, rows + j * stride);
+  for (; j + 8 <= n; j += 8) NAME(dots_of)(8, k, x, rows + j * stride, stride, out + j);
+  if (j == n) return;
+  j = swi_smaller(j, n - 4);
+  NAME(few_dots)(k, n - j, x, rows + j * stride, stride, out + j);
 }
 
 static void NAME(column)(const swi_product *shape, const void *a, const void *b, void *c) {
@@ -294,47 +309,38 @@ static void NAME(blend)(int64_t m, int64_t n, const void *sums, int64_t sums_str
 
 /* Convolutions */
 
-#define WIDTH (2 * LANES)
-
-static void NAME(fill_panel)(int64_t k, int columns, const void *b, const int64_t *depth,
-                             int64_t stride, void *panel) {
-  T *to = panel;
-  for (int64_t p = 0; p < k; p++, to += WIDTH) {
-    const T *from = (const T *)b + depth[p];
-    STORE(to, (VECTOR){0});
-    STORE(to + LANES, (VECTOR){0});
-    for (int j = 0; j < columns; j++) to[j] = from[j * stride];
-  }
-}
-
-SWI_ALWAYS_INLINE void NAME(windows_of)(int vectors, int64_t k, const T *a, const int64_t *rows,
-                                        const int64_t *depth, const T *panel, T *out) {
-  const T *row[SWI_WINDOW_ROWS];
-  VECTOR left[SWI_WINDOW_ROWS], right[SWI_WINDOW_ROWS];
-  UNROLLED for (int i = 0; i < SWI_WINDOW_ROWS; i++) {
-    row[i] = a + rows[i];
-    left[i] = right[i] = (VECTOR){0};
-  }
-  for (int64_t p = 0; p < k; p++, panel += WIDTH) {
-    VECTOR first = LOAD(panel), second = LOAD(panel + LANES);
+SWI_ALWAYS_INLINE void NAME(windows_of)(int vectors, const swi_windows *a, const T *panel,
+                                        bool resumes, T *out) {
+  for (int64_t top = 0; top < a->m; top += SWI_WINDOW_ROWS) {
+    const T *row[SWI_WINDOW_ROWS];
+    VECTOR sum[SWI_WINDOW_ROWS][2];
     UNROLLED for (int i = 0; i < SWI_WINDOW_ROWS; i++) {
-      VECTOR factor = SPLAT(row[i][depth[p]]);
-      left[i] = MULADD(factor, first, left[i]);
-      if (vectors == 2) right[i] = MULADD(factor, second, right[i]);
+      row[i] = (const T *)a->data + a->rows[top + i];
+      sum[i][0] = sum[i][1] = (VECTOR){0};
+    }
+    for (int64_t p = 0; p < a->k; p++) {
+      UNROLLED for (int i = 0; i < SWI_WINDOW_ROWS; i++) {
+        VECTOR factor = SPLAT(row[i][a->terms[p]]);
+        UNROLLED for (int v = 0; v < vectors; v++) {
+          sum[i][v] = MULADD(factor, LOAD(panel + (p * vectors + v) * LANES), sum[i][v]);
+        }
+      }
+    }
+    UNROLLED for (int i = 0; i < SWI_WINDOW_ROWS; i++) {
+      UNROLLED for (int v = 0; v < vectors; v++, out += LANES) {
+        if (resumes) sum[i][v] += LOAD(out);
+        STORE(out, sum[i][v]);
+      }
     }
   }
-  UNROLLED for (int i = 0; i < SWI_WINDOW_ROWS; i++, out += WIDTH) {
-    STORE(out, left[i]);
-    STORE(out + LANES, right[i]);
-  }
 }
 
-static void NAME(windows)(int64_t k, int columns, const void *a, const int64_t *rows,
-                          const int64_t *depth, const void *panel, void *sums) {
-  if (columns > LANES)
-    NAME(windows_of)(2, k, a, rows, depth, panel, sums);
+static void NAME(windows)(const swi_windows *a, int vectors, const void *panel, bool resumes,
+                          void *sums) {
+  if (vectors == 2)
+    NAME(windows_of)(2, a, panel, resumes, sums);
   else
-    NAME(windows_of)(1, k, a, rows, depth, panel, sums);
+    NAME(windows_of)(1, a, panel, resumes, sums);
 }
 
 static void NAME(combine)(int64_t k, int64_t n, const void *weights, int64_t stride, const void *b,
@@ -361,35 +367,23 @@ static void NAME(combine)(int64_t k, int64_t n, const void *weights, int64_t str
   }
 }
 
-static void NAME(scatter)(int64_t m, int columns, const void *sums, void *c, const int64_t *rows,
-                          int64_t stride) {
-  for (int j = 0; j < columns; j++) {
-    const T *from = (const T *)sums + j;
-    T *to = (T *)c + j * stride;
-    for (int64_t i = 0; i < m; i++) to[rows[i]] = from[i * WIDTH];
-  }
-}
+#define LIST_TILE(vectors, rows) NAME(tile_##rows##_by_##vectors),
+#define LIST_TILES(vectors, rows) {rows, {UP_TO_##rows(LIST_TILE, vectors)}},
 
 static const swi_tiles NAME(tiles) = {
     .size = sizeof(T),
     .lanes = LANES,
     .vectors = TILE_VECTORS,
     .narrow = &NARROW,
-#ifdef REGISTERS
-    .strips = {NAME(strip1), NAME(strip2), NAME(strip3), NAME(strip4), NAME(strip5), NAME(strip6),
-               NAME(strip7), NAME(strip8)},
-    .has_wide_strips = true,
-#else
-    .strips = {NAME(strip1), NAME(strip2)},
-#endif
+    .shapes = {EACH_SHAPE(LIST_TILES)},
+    .strip = NAME(strip),
     .dots = NAME(dots),
     .column = NAME(column),
+    .short_column = NAME(short_column),
     .pack = NAME(pack),
     .blend = NAME(blend),
-    .fill_panel = NAME(fill_panel),
     .windows = NAME(windows),
     .combine = NAME(combine),
-    .scatter = NAME(scatter),
 };
 
 #undef T
@@ -409,5 +403,4 @@ static const swi_tiles NAME(tiles) = {
 #undef SPLAT
 #undef TILE_VECTORS
 #undef TILE_ROWS
-#undef STRIP
-#undef WIDTH
+#undef EACH_SHAPE

@@ -8,74 +8,91 @@
 
 #include "backend/dense/tiles.h"
 #include "backend/kernels/widen.h"
+#include "base/alloc.h"
 #include "base/parallel.h"
 
 enum {
-  BLOCK_ROWS = 64 * SWI_WINDOW_ROWS, /* that share the filling of a panel */
+  BLOCK_ROWS = 40 * SWI_WINDOW_ROWS, /* that share the filling of a panel */
   LEAST_BLOCK_ROWS = 8 * SWI_WINDOW_ROWS,
-  RUN_BLOCK_ROWS = 1 << 13
+  RUN_BLOCK_ROWS = 1 << 13,
+  PANEL_BYTES = 2 * SWI_VECTOR_BYTES, /* the most of a row */
+  PANEL_DEPTH = 160,
+  WANTED_BLOCKS = 32,  /* for the threads */
+  SLAB_DEPTH = 1 << 10 /* the fewest terms of a slab */
 };
 
-/* The arrays of both walks. */
-enum { IN_X, IN_KERNEL = 1, IN_RESULT = 1 };
+/* The arrays of the walk over rows. */
+enum { IN_X, IN_RESULT };
 
+/* The gradient of a kernel is a small result of many terms. So threads share the terms too, in
+ * slabs that each have a result of their own. */
 typedef struct {
   const swi_tiles *tiles;
   const char *x, *kernel;
   char *result;
-  swi_walk rows, terms;
-  int64_t n_rows, n_terms, n_features; /* of each group; features are the result's */
-  int64_t x_group_stride, kernel_stride, result_stride; /* the last two lie between features */
-  int64_t block_rows, row_blocks, panels;
+  swi_walk rows, x_terms, kernel_terms;
+  int64_t n_rows, n_terms, n_features;   /* of each group; features are the result's */
+  int64_t n_positions;                   /* of a feature of the result, for one batch item */
+  int64_t x_group_stride, kernel_stride; /* the second lies between features */
+  int64_t groups, panels, slabs, block_rows, row_blocks;
+  size_t result_size;
   bool by_runs;
 } plan;
 
-/* Some rows of one group, by as many features as a panel holds. */
+/* Some rows of one group, by as many features as a panel holds, over the terms of one slab. */
 typedef struct {
   const char *x, *kernel;
   char *result;
-  int64_t first_row, n_rows;
-  int n_features;
-  int64_t n_terms, depth[SWI_BLOCK_DEPTH]; /* of the terms in hand */
-  _Alignas(SWI_VECTOR_BYTES) char panel[SWI_BLOCK_DEPTH * 2 * SWI_VECTOR_BYTES];
+  int64_t first_row, n_rows, first_term, end_term;
+  int64_t n_features, width;           /* the second in whole vectors */
+  int64_t n_terms, terms[PANEL_DEPTH]; /* those in hand, as offsets in x */
+  _Alignas(SWI_VECTOR_BYTES) char panel[PANEL_DEPTH * PANEL_BYTES];
 } block;
 
-/* The elements from `position` to the end of the last axis, but at most `count`. */
-static int64_t run_length(const swi_walk *walk, int64_t position, int64_t count) {
-  int64_t size = walk->shape[walk->rank - 1];
-  return swi_smaller(size - position % size, count);
+/* The elements from `position` to the next multiple of `period`, but at most `count`. */
+static int64_t run_length(int64_t period, int64_t position, int64_t count) {
+  return swi_smaller(period - position % period, count);
 }
 
+/* Takes the terms from `first` in hand, and copies the kernel's weights for them into the panel. */
 static void load_terms(const plan *all, block *piece, int64_t first) {
-  piece->n_terms = swi_smaller(all->n_terms - first, SWI_BLOCK_DEPTH);
-  swi_walk_offsets(&all->terms, IN_KERNEL, first, piece->n_terms, piece->depth);
-  all->tiles->fill_panel(piece->n_terms, piece->n_features, piece->kernel, piece->depth,
-                         all->kernel_stride, piece->panel);
-  swi_walk_offsets(&all->terms, IN_X, first, piece->n_terms, piece->depth);
+  const swi_walk *walk = &all->kernel_terms;
+  int64_t size = all->tiles->size, last = walk->rank - 1;
+  piece->n_terms = swi_smaller(piece->end_term - first, PANEL_DEPTH);
+  swi_walk_offsets(&all->x_terms, 0, first, piece->n_terms, piece->terms);
+  if (first == piece->first_term && piece->n_features < piece->width)
+    memset(piece->panel, 0, (size_t)(piece->n_terms * piece->width * size));
+  for (int64_t p = 0, run; p < piece->n_terms; p += run) {
+    run = run_length(walk->shape[last], first + p, piece->n_terms - p);
+    swi_matrix weights = {piece->kernel + swi_walk_offset(walk, 0, first + p) * size,
+                          walk->strides[0][last], all->kernel_stride};
+    all->tiles->pack(run, piece->n_features, weights, piece->panel + p * piece->width * size,
+                     piece->width);
+  }
 }
 
 /* Vectors run across features. */
 static void convolve_by_tiles(const plan *all, block *piece) {
   const swi_tiles *tiles = all->tiles;
-  int width = 2 * tiles->lanes;
   int64_t rows[BLOCK_ROWS];
-  _Alignas(SWI_VECTOR_BYTES) char totals[BLOCK_ROWS * 2 * SWI_VECTOR_BYTES];
-  _Alignas(SWI_VECTOR_BYTES) char sums[SWI_WINDOW_ROWS * 2 * SWI_VECTOR_BYTES];
+  _Alignas(SWI_VECTOR_BYTES) char sums[BLOCK_ROWS * PANEL_BYTES];
   swi_walk_offsets(&all->rows, IN_X, piece->first_row, piece->n_rows, rows);
   for (int64_t i = piece->n_rows; i % SWI_WINDOW_ROWS != 0; i++) rows[i] = rows[0];
 
-  for (int64_t term = 0; term < all->n_terms; term += SWI_BLOCK_DEPTH) {
+  for (int64_t term = piece->first_term; term < piece->end_term; term += PANEL_DEPTH) {
     load_terms(all, piece, term);
-    for (int64_t i = 0; i < piece->n_rows; i += SWI_WINDOW_ROWS) {
-      char *total = totals + i * width * tiles->size;
-      tiles->windows(piece->n_terms, piece->n_features, piece->x, rows + i, piece->depth,
-                     piece->panel, term == 0 ? total : sums);
-      if (term > 0)
-        tiles->blend(SWI_WINDOW_ROWS, width, sums, width, (swi_blend){1, 1}, total, width);
-    }
+    tiles->windows(&(swi_windows){piece->x, piece->n_rows, piece->n_terms, rows, piece->terms},
+                   (int)(piece->width / tiles->lanes), piece->panel, term > piece->first_term,
+                   sums);
   }
-  swi_walk_offsets(&all->rows, IN_RESULT, piece->first_row, piece->n_rows, rows);
-  tiles->scatter(piece->n_rows, piece->n_features, totals, piece->result, rows, all->result_stride);
+  for (int64_t i = 0, run; i < piece->n_rows; i += run) {
+    int64_t row = piece->first_row + i;
+    run = run_length(all->n_positions, row, piece->n_rows - i);
+    tiles->pack(piece->n_features, run,
+                swi_column_major(sums + i * piece->width * tiles->size, piece->width),
+                piece->result + swi_walk_offset(&all->rows, IN_RESULT, row) * tiles->size,
+                all->n_positions);
+  }
 }
 
 /* Vectors run along neighbouring positions, for groups with too few features to fill them. */
@@ -83,52 +100,67 @@ static void convolve_by_runs(const plan *all, block *piece) {
   const swi_tiles *tiles = all->tiles;
   int64_t size = tiles->size, end = piece->first_row + piece->n_rows, run;
   _Alignas(SWI_VECTOR_BYTES) char sums[BLOCK_ROWS * sizeof(double)];
-  for (int64_t term = 0; term < all->n_terms; term += SWI_BLOCK_DEPTH) {
+  for (int64_t term = piece->first_term; term < piece->end_term; term += PANEL_DEPTH) {
+    bool resumes = term > piece->first_term;
     load_terms(all, piece, term);
     for (int64_t row = piece->first_row; row < end; row += run) {
-      run = run_length(&all->rows, row, swi_smaller(end - row, BLOCK_ROWS));
+      run =
+          run_length(all->rows.shape[all->rows.rank - 1], row, swi_smaller(end - row, BLOCK_ROWS));
       const char *x = piece->x + swi_walk_offset(&all->rows, IN_X, row) * size;
       char *result = piece->result + swi_walk_offset(&all->rows, IN_RESULT, row) * size;
       for (int feature = 0; feature < piece->n_features; feature++) {
-        char *total = result + feature * all->result_stride * size;
-        tiles->combine(piece->n_terms, run, piece->panel + feature * size, 2 * tiles->lanes, x,
-                       piece->depth, term == 0 ? total : sums);
-        if (term > 0) tiles->blend(1, run, sums, run, (swi_blend){1, 1}, total, run);
+        char *total = result + feature * all->n_positions * size;
+        tiles->combine(piece->n_terms, run, piece->panel + feature * size, piece->width, x,
+                       piece->terms, resumes ? sums : total);
+        if (resumes) tiles->blend(1, run, sums, run, (swi_blend){1, 1}, total, run);
       }
     }
   }
 }
 
+/* Takes the last digit off a number in a mixed radix. */
+static int64_t next_digit(int64_t *number, int64_t radix) {
+  int64_t digit = *number % radix;
+  *number /= radix;
+  return digit;
+}
+
 static void convolve_block(void *context, int64_t index, int worker) {
   (void)worker;
   const plan *all = context;
-  int64_t size = all->tiles->size, width = (2 * all->tiles->lanes);
-  int64_t group = index / all->panels / all->row_blocks, within_group = index % all->panels * width;
+  int64_t size = all->tiles->size, lanes = all->tiles->lanes;
+  int64_t within_group = next_digit(&index, all->panels) * 2 * lanes;
+  int64_t band = next_digit(&index, all->row_blocks);
+  int64_t group = next_digit(&index, all->groups), slab = index;
   int64_t feature = group * all->n_features + within_group;
   block piece;
   piece.x = all->x + group * all->x_group_stride * size;
   piece.kernel = all->kernel + feature * all->kernel_stride * size;
-  piece.result = all->result + feature * all->result_stride * size;
-  piece.first_row = index / all->panels % all->row_blocks * all->block_rows;
+  piece.result = all->result + (size_t)slab * all->result_size + feature * all->n_positions * size;
+  piece.first_row = band * all->block_rows;
   piece.n_rows = swi_smaller(all->n_rows - piece.first_row, all->block_rows);
-  piece.n_features = (int)swi_smaller(all->n_features - within_group, width);
+  piece.first_term = all->n_terms * slab / all->slabs;
+  piece.end_term = all->n_terms * (slab + 1) / all->slabs;
+  piece.n_features = swi_smaller(all->n_features - within_group, 2 * lanes);
+  piece.width = piece.n_features > lanes ? 2 * lanes : lanes;
   (all->by_runs ? convolve_by_runs : convolve_by_tiles)(all, &piece);
 }
 
-/* A walk over the axis `leading` of `type` and its spatial axes, in two arrays. A step along a
- * spatial axis of x covers `x_steps` elements. */
-static void walk_windows(swi_walk *walk, const swi_type *type, int leading,
-                         const int64_t *x_strides, sw_ints x_steps, const int64_t *other_strides) {
-  int64_t shape[SWI_MAX_RANK], in_x[SWI_MAX_RANK], in_other[SWI_MAX_RANK];
+/* A walk over the axis `leading` of `type` and its spatial axes. A step along a spatial axis covers
+ * `steps` elements of the first array, or 1 if there are none. `other` may be NULL. */
+static void walk_windows(swi_walk *walk, const swi_type *type, int leading, const int64_t *strides,
+                         sw_ints steps, const int64_t *other) {
+  int64_t shape[SWI_MAX_RANK], in_first[SWI_MAX_RANK], in_other[SWI_MAX_RANK];
   for (int i = 0; i < type->rank - 1; i++) {
     int axis = i == 0 ? leading : i + 1;
     shape[i] = type->shape[axis];
     /* A step that is never taken may be of any size. */
-    in_x[i] = x_strides[axis] * (i == 0 || shape[i] == 1 ? 1 : x_steps.items[i - 1]);
-    in_other[i] = other_strides[axis];
+    in_first[i] =
+        strides[axis] * (i == 0 || i > steps.count || shape[i] == 1 ? 1 : steps.items[i - 1]);
+    if (other) in_other[i] = other[axis];
   }
-  swi_walk_init(walk, (sw_ints){type->rank - 1, shape}, 2,
-                (const int64_t *const[]){in_x, in_other});
+  swi_walk_init(walk, (sw_ints){type->rank - 1, shape}, other ? 2 : 1,
+                (const int64_t *const[]){in_first, in_other});
 }
 
 static bool suits_runs(const plan *all) {
@@ -138,21 +170,42 @@ static bool suits_runs(const plan *all) {
          rows->strides[IN_X][last] == 1 && rows->strides[IN_RESULT][last] == 1;
 }
 
-/* How the rows are cut changes no sum, so the cut may suit the threads. */
-static void run_blocks(plan *all, int64_t groups) {
-  double work = (double)all->n_rows * (double)all->n_terms * (double)(all->n_features * groups);
-  int workers = work < SWI_SHARED_WORK ? 1 : sw_threads();
+/* The slabs depend on the sizes alone. How the rows are cut changes no sum, so that may suit the
+ * threads. */
+static void cut_blocks(plan *all, int workers) {
+  if (2 * all->n_features <= all->tiles->lanes) all->tiles = all->tiles->narrow;
   all->by_runs = suits_runs(all);
-  all->panels = swi_divide_up(all->n_features, (2 * all->tiles->lanes));
-  int64_t share = swi_divide_up(all->n_rows, swi_divide_up(workers, all->panels * groups));
-  share = swi_larger(swi_divide_up(share, SWI_WINDOW_ROWS) * SWI_WINDOW_ROWS, LEAST_BLOCK_ROWS);
-  all->block_rows = swi_smaller(share, all->by_runs ? RUN_BLOCK_ROWS : BLOCK_ROWS);
+  all->panels = swi_divide_up(all->n_features, 2 * all->tiles->lanes);
+  int64_t columns = all->groups * all->panels, bands = swi_divide_up(all->n_rows, BLOCK_ROWS);
+  all->slabs =
+      swi_larger(swi_smaller(WANTED_BLOCKS / (columns * bands), all->n_terms / SLAB_DEPTH), 1);
+
+  bands = swi_divide_up(all->n_rows, all->by_runs ? RUN_BLOCK_ROWS : BLOCK_ROWS);
+  bands = swi_larger(bands, swi_divide_up(workers, columns * all->slabs));
+  int64_t tiles = swi_divide_up(all->n_rows, bands * SWI_WINDOW_ROWS);
+  all->block_rows = swi_larger(tiles * SWI_WINDOW_ROWS, LEAST_BLOCK_ROWS);
   all->row_blocks = swi_divide_up(all->n_rows, all->block_rows);
-  swi_parallel_for(groups * all->row_blocks * all->panels, workers, convolve_block, all);
 }
 
-static void convolve_padded(const swi_kernel_args *args, const swi_buffer *x,
-                            const swi_type *x_type) {
+static sw_status run_blocks(plan *all) {
+  int64_t count = all->n_rows * all->n_features * all->groups;
+  int workers = (double)count * (double)all->n_terms < SWI_SHARED_WORK ? 1 : sw_threads();
+  cut_blocks(all, workers);
+  char *result = all->result;
+  if (all->slabs > 1) all->result = swi_malloc((size_t)all->slabs * all->result_size);
+  if (!all->result) return swi_failure();
+  swi_parallel_for(all->slabs * all->groups * all->row_blocks * all->panels, workers,
+                   convolve_block, all);
+  if (all->slabs == 1) return SW_OK;
+  for (int64_t slab = 0; slab < all->slabs; slab++)
+    all->tiles->blend(1, count, all->result + (size_t)slab * all->result_size, count,
+                      (swi_blend){1, slab > 0}, result, count);
+  swi_free(all->result);
+  return SW_OK;
+}
+
+static sw_status convolve_padded(const swi_kernel_args *args, const swi_buffer *x,
+                                 const swi_type *x_type) {
   const swi_params *params = args->params;
   const swi_type *kernel_type = args->in_types[1], *type = args->out_types[0];
   int64_t x_strides[SWI_MAX_RANK], kernel_strides[SWI_MAX_RANK], result_strides[SWI_MAX_RANK];
@@ -172,12 +225,14 @@ static void convolve_padded(const swi_kernel_args *args, const swi_buffer *x,
       .n_features = type->shape[1] / groups,
       .x_group_stride = x_type->shape[grouped_axis] / groups * x_strides[grouped_axis],
       .kernel_stride = kernel_strides[0],
-      .result_stride = result_strides[1],
+      .n_positions = result_strides[1],
+      .groups = groups,
+      .result_size = swi_byte_size(type),
   };
   walk_windows(&all.rows, type, 0, x_strides, params->convolution.strides, result_strides);
-  walk_windows(&all.terms, kernel_type, 1, x_strides, params->convolution.kernel_dilation,
-               kernel_strides);
-  run_blocks(&all, groups);
+  walk_windows(&all.x_terms, kernel_type, 1, x_strides, params->convolution.kernel_dilation, NULL);
+  walk_windows(&all.kernel_terms, kernel_type, 1, kernel_strides, SW_NONE, NULL);
+  return run_blocks(&all);
 }
 
 /* A new reference to x with its padding and dilation, which is x itself if it has none. */
@@ -217,9 +272,9 @@ static sw_status convolution(const swi_kernel_args *args) {
   swi_buffer *x = NULL;
   swi_type x_type;
   SWI_TRY(pad_input(args, &x, &x_type));
-  convolve_padded(args, x, &x_type);
+  sw_status status = convolve_padded(args, x, &x_type);
   swi_buffer_release(x);
-  return SW_OK;
+  return status;
 }
 
 sw_status swi_kernel_convolution(const swi_kernel_args *args) {

@@ -6,10 +6,14 @@
 #include "backend/dense/blocks.h"
 #include "backend/native/form.h"
 
+/* The axes of a product's nest. */
+enum { SWI_BATCH, SWI_ROW, SWI_COLUMN, SWI_INNER };
+
 /* All that is known of a product before it runs. */
 typedef struct swi_product_plan {
   swi_method method; /* without its addresses; of a gemm, only the shape */
   int limited;       /* which axis of that shape is, or 0 */
+  int64_t extent;    /* of that axis */
   bool threads;
 } swi_product_plan;
 
