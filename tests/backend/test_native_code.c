@@ -27,10 +27,10 @@ static sw_value products(sw_value factors, void *data) {
 }
 
 static void products_cover_their_edges(void **state) {
-  static const int64_t shapes[][4] = {{1, 5, 5, 70},   {3, 9, 9, 37},  {13, 7, 7, 17},
-                                      {11, 6, 6, 5},   {9, 19, 19, 1}, {3, 21, 6, 21},
-                                      {20, 9, 13, 9},  {30, 7, 30, 1}, {29, 6, 29, 11},
-                                      {1003, 9, 9, 7}, {40, 3, 3, 2},  {130, 90, 90, 101}};
+  static const int64_t shapes[][4] = {
+      {1, 5, 5, 70},  {3, 9, 9, 37},      {13, 7, 7, 17},   {11, 6, 6, 5},   {9, 19, 19, 1},
+      {3, 21, 6, 21}, {20, 9, 13, 9},     {30, 7, 30, 1},   {29, 6, 29, 11}, {1003, 9, 9, 7},
+      {40, 3, 3, 2},  {130, 90, 90, 101}, {20, 40, 70, 40}, {15, 2, 2, 30},  {6, 7, 7, 1}};
   enum { COUNT = 2 * SWI_COUNT_OF(shapes) };
   sw_value factors[COUNT];
   for (int i = 0; i < COUNT; i++)

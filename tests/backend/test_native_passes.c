@@ -324,6 +324,63 @@ static void tiles_make_one_pass_over_the_data(void **state) {
   assert_int_equal(count(is_parallel), 1);
 }
 
+static sw_value ascend(sw_value both, void *x) {
+  sw_value design = *(sw_value *)x, b = sw_at(both, 0);
+  sw_value gradient = sw_matmul(sw_cos(sw_matmul(design, b)), design);
+  return SW_LIST(sw_add(b, sw_mul(1e-3, gradient)), sw_null());
+}
+
+static sw_value ascent(sw_value x, void *steps) {
+  return sw_scan(sw_select(x, 0, 0), sw_null(), sw_closure(ascend, &x), *(int *)steps, false);
+}
+
+static sw_value turn(sw_value both, void *v) {
+  sw_value x = sw_at(both, 0);
+  return SW_LIST(sw_sin(sw_add(x, sw_matmul(x, *(sw_value *)v))), sw_null());
+}
+
+static sw_value turning(sw_value x, void *data) {
+  sw_value v = sw_select(x, 0, 0);
+  return sw_scan(sw_mul(x, 0.1), sw_null(), sw_closure(turn, &v), 20, false);
+}
+
+static bool reads_the_input(const swi_instr *i) {
+  return i->kind == SWI_INSTR_LOAD && i->slab == program.unit.arguments[0];
+}
+
+static void both_products_of_a_loop_share_one_packed_matrix(void **state) {
+  start(ascent, &(int){20}, floats(SW_INTS(701, 7)));
+  int nests = count(is_nest);
+  assert_int_equal(count_within(reads_the_input, swi_is_product), 2);
+  apply(swi_repack_factors);
+  assert_int_equal(count_within(reads_the_input, swi_is_product), 0);
+  assert_int_equal(count(is_nest), nests + 1);
+  apply(swi_tile);
+  assert_int_equal(count(is_loop), 2); /* the tiles hold both products */
+}
+
+static void a_matrix_that_changes_or_is_seldom_read_is_not_packed(void **state) {
+  for (int changes = 0; changes < 2; changes++) {
+    start(changes ? turning : ascent, &(int){3}, floats(SW_INTS(changes ? 11 : 701, 11)));
+    int nests = count(is_nest);
+    assert_true(count(swi_is_product) > 0);
+    apply(swi_repack_factors);
+    assert_int_equal(count(is_nest), nests);
+  }
+}
+
+/* The last sum runs down columns, and would have each tile hold all 64 of the long rows. */
+static sw_value long_rows_then_columns(sw_value x, void *data) {
+  sw_value totals = sw_sum(sw_sin(sw_at(x, 0)), SW_INTS(1), 0);
+  return sw_sum(sw_mul(sw_at(x, 1), totals), SW_INTS(0), 0);
+}
+
+static void a_nest_that_needs_many_rows_leaves_long_ones_their_threads(void **state) {
+  start(long_rows_then_columns, NULL, SW_LIST(floats(SW_INTS(64, 1500)), floats(SW_INTS(9, 64))));
+  apply(swi_tile);
+  assert_int_equal(count(is_parallel), 1);
+}
+
 static sw_value mix_within_rows(sw_value both, void *data) {
   sw_value x = sw_at(both, 0);
   return SW_LIST(sw_sin(sw_sum(x, SW_INTS(1), SW_KEEP_AXES)), sw_null());
@@ -478,6 +535,9 @@ int main(void) {
       TEST_PROGRAM(nests_whose_points_cross_do_not_fuse),
       TEST_PROGRAM(a_guarded_store_does_not_fuse),
       TEST_PROGRAM(tiles_make_one_pass_over_the_data),
+      TEST_PROGRAM(both_products_of_a_loop_share_one_packed_matrix),
+      TEST_PROGRAM(a_matrix_that_changes_or_is_seldom_read_is_not_packed),
+      TEST_PROGRAM(a_nest_that_needs_many_rows_leaves_long_ones_their_threads),
       TEST_PROGRAM(a_loop_over_independent_rows_goes_to_threads),
       TEST_PROGRAM(a_few_long_steps_go_to_threads_whole),
       TEST_PROGRAM(a_loop_that_carries_only_counters_goes_to_threads),

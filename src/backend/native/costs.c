@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "backend/native/native.h"
+#include "backend/native/product.h"
 #include "ir/nesting.h"
 
 /* The work of operations. Any other counts 1. */
@@ -23,18 +24,12 @@ static double op_cost(const swi_instr *op) {
 }
 
 /* A product of two matrices runs in registers, a vector of terms at a time. With a vector for a
- * factor, it waits for memory. */
+ * factor, it waits for each element of the other to come from a cache. */
 static double cost_per_term(const swi_instr *product) {
-  enum { ENOUGH_REUSE = 4, VECTOR_BYTES = 32 };
-  const swi_instr *term = product->body->last->arg[0];
-  for (int k = 0; k < 2; k++) {
-    double reuse = 1;
-    for (int i = 0; i < product->n_axes; i++)
-      if (swi_stride(term->arg[k]->at, product->axes[i]) == 0)
-        reuse *= (double)product->axes[i]->extent;
-    if (reuse < ENOUGH_REUSE) return 1;
-  }
-  return (double)sw_dtype_size(term->dtype) / VECTOR_BYTES;
+  enum { ENOUGH_REUSE = 4, VECTOR_BYTES = 32, LOADED_BYTES = 4 };
+  int64_t reuse = swi_smaller(product->axes[SWI_ROW]->extent, product->axes[SWI_COLUMN]->extent);
+  double size = (double)sw_dtype_size(product->body->last->dtype);
+  return size / (reuse < ENOUGH_REUSE ? LOADED_BYTES * (double)reuse : VECTOR_BYTES);
 }
 
 double swi_cost(const swi_instr *instr) {

@@ -53,18 +53,21 @@ enum {
   SWI_CHEAP_BRANCH = 16,           /* the work that a misprediction costs */
   SWI_LONG_SORT = 256,             /* the kernel sorts so many faster, although it allocates */
   SWI_LARGE_CONVOLUTION = 1 << 14, /* multiplications, from which the kernel takes over */
-  SWI_LARGE_PRODUCT = 1 << 20,     /* multiplications, from which BLAS does, ... */
+  SWI_LARGE_PRODUCT = 1 << 20,     /* multiplications, from which a gemm does, ... */
   SWI_THIN_MATRIX = 8,             /* ... unless it has fewer rows or columns, ... */
   SWI_SMALL_MATRIX = 4096,         /* ... or a matrix has no more elements */
   SWI_TINY_MATRIX = 4,             /* a batch of such products is vectorised across the batch */
+  SWI_SHORT_COPY = 256,            /* a nest transposes so many elements faster than a call */
 
-  /* count, layout, unroll, fuse */
-  SWI_LONGEST_COUNTER = 12,   /* instructions that may run ahead of a loop */
-  SWI_WIDEST_ROW = 256,       /* of an array that is stored by columns */
-  SWI_MOST_COPIES = 32,       /* of a nest's body, ... */
-  SWI_LONGEST_UNROLLED = 160, /* ... and their operations in all */
-  SWI_LONGEST_NEST = 200,     /* a longer one spills registers, and is slow to compile */
-  SWI_FUSION_WINDOW = 48,     /* instructions searched for a nest to fuse with */
+  /* count, repack, layout, unroll, fuse */
+  SWI_LONGEST_COUNTER = 12, /* instructions that may run ahead of a loop */
+  SWI_NARROW_MATRIX = 16, /* with so few columns, one that meets a vector is read by columns, ... */
+  SWI_LARGEST_PACKED = 1 << 17, /* ... unless it has more elements, and memory sets the pace */
+  SWI_WIDEST_ROW = 256,         /* of an array that is stored by columns */
+  SWI_MOST_COPIES = 32,         /* of a nest's body, ... */
+  SWI_LONGEST_UNROLLED = 160,   /* ... and their operations in all */
+  SWI_LONGEST_NEST = 200,       /* a longer one spills registers, and is slow to compile */
+  SWI_FUSION_WINDOW = 48,       /* instructions searched for a nest to fuse with */
 
   /* fission, spread */
   SWI_FEWEST_STEPS = 16,      /* that fill vectors, or keep threads evenly busy */
@@ -75,13 +78,16 @@ enum {
   SWI_WANTED_TILES = 16,      /* of the rows of a loop */
 
   /* Tiles, in tile, spread and axes */
-  SWI_LARGE_NEST = 4096,    /* the points of a nest that starts a group */
-  SWI_HEAVY_POINT = 10,     /* with more work at a point, even a lone nest is tiled */
-  SWI_TILE_WINDOW = 64,     /* instructions passed over in the search for members */
-  SWI_TILE_ELEMENTS = 1024, /* of each array, so that a few fit the first-level cache */
-  SWI_LONG_ROW = 1 << 14,   /* a nest with longer rows is better cut along a later axis, ... */
-  SWI_FEW_ROWS = 64,        /* ... if that leaves at most so many runs in a tile */
-  SWI_SHORTEST_RUN = 64,    /* the rows of a tile, where rows are neighbours in memory */
+  SWI_LARGE_NEST = 4096,      /* the points of a nest that starts a group */
+  SWI_HEAVY_POINT = 10,       /* with more work at a point, even a lone nest is tiled */
+  SWI_TILE_WINDOW = 64,       /* instructions passed over in the search for members */
+  SWI_TILE_ELEMENTS = 1024,   /* of each array, so that a few fit the first-level cache */
+  SWI_LARGEST_TILE = 1 << 16, /* the same for the second level, where a member needs many rows */
+  SWI_PRODUCT_ROWS =
+      24, /* that repay reading a product's other matrix, or twice as many writing it */
+  SWI_LONG_ROW = 1 << 14, /* a nest with longer rows is better cut along a later axis, ... */
+  SWI_FEW_ROWS = 64,      /* ... if that leaves at most so many runs in a tile */
+  SWI_SHORTEST_RUN = 64,  /* the rows of a tile, where rows are neighbours in memory */
 
   /* Threads */
   SWI_CHUNK_COST = 1 << 16,    /* the least work that is worth handing to a thread */

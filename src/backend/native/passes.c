@@ -15,6 +15,7 @@ const swi_pass swi_passes[] = {
     {"prune", swi_prune, false},
     {"count", swi_count_steps, true},
     {"induction", swi_find_induction, false},
+    {"repack", swi_repack_factors, true},
     {"layout", swi_choose_layouts, false},
     {"unroll", swi_unroll_short_axes, false},
     {"fuse", swi_fuse_nests, false},

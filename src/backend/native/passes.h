@@ -17,6 +17,7 @@ void swi_coalesce(swi_unit *unit);
 void swi_share_donated(swi_unit *unit);
 void swi_count_steps(swi_unit *unit);
 void swi_find_induction(swi_unit *unit);
+void swi_repack_factors(swi_unit *unit);
 void swi_choose_layouts(swi_unit *unit);
 void swi_unroll_short_axes(swi_unit *unit);
 void swi_fuse_nests(swi_unit *unit);

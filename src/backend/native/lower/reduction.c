@@ -145,6 +145,11 @@ static swi_nest_form choose_form(swi_lowering *l, swi_lazy **a, swi_lazy **b) {
   if (tiny && m * (*a)->shape[0] >= SWI_THIN_MATRIX) return SWI_NEST_REDUCE;
   if (!in_slab(*a)) *a = swi_lazy_dense(l, *a);
   if (!in_slab(*b)) *b = swi_lazy_dense(l, *b);
+  /* With two terms the stores take the time, and a nest can be fused with its neighbours. */
+  if (k == 2 && n >= SWI_LONG_AXIS) {
+    if (!is_contiguous(*b, 2)) *b = swi_lazy_dense(l, *b);
+    return SWI_NEST_REDUCE;
+  }
   if (m >= SWI_THIN_MATRIX && n >= SWI_THIN_MATRIX &&
       (double)m * (double)n * (double)k >= SWI_LARGE_PRODUCT && k * n > SWI_SMALL_MATRIX &&
       m * n > SWI_SMALL_MATRIX)
@@ -156,7 +161,8 @@ static swi_nest_form choose_form(swi_lowering *l, swi_lazy **a, swi_lazy **b) {
   if (is_contiguous(*a, 2) && is_contiguous(*b, 1) && (m < SWI_THIN_MATRIX || n == 1))
     return (*a)->dtype == SW_F32 && k > LONG_PRODUCT ? SWI_NEST_REDUCE : SWI_NEST_PRODUCT;
   if (m == 1 || n == 1) return SWI_NEST_REDUCE;
-  *b = swi_lazy_dense(l, *b);
+  /* The library transposes faster than a nest, but does so for each tile of rows. */
+  if (k * n <= SWI_SHORT_COPY || m > SWI_FEW_ROWS) *b = swi_lazy_dense(l, *b);
   return SWI_NEST_PRODUCT;
 }
 
@@ -177,7 +183,9 @@ void swi_loops_dot_general(swi_lowering *l, const swi_stmt *stmt, swi_lazy *cons
       l, in[1], (sw_ints[]){p->dot.rhs_batch, p->dot.rhs_contracting, swi_ints(&columns)});
   const int64_t domain[] = {a->shape[0], a->shape[1], b->shape[2], a->shape[2]};
 
-  bool unrolled = swi_lazy_is_small(l, a) && swi_lazy_is_small(l, b) && swi_is_small(l, shape);
+  bool unrolled = swi_is_small(l, shape) &&
+                  ((swi_lazy_is_small(l, a) && swi_lazy_is_small(l, b)) ||
+                   swi_shape_count((sw_ints){4, domain}) <= SWI_TINY_MATRIX * l->small);
   swi_nest_form form = unrolled ? SWI_NEST_REDUCE : choose_form(l, &a, &b);
   bool many_terms = form == SWI_NEST_REDUCE && domain[3] > LONG_SUM;
   swi_tour tour = swi_tour_over(l, (sw_ints){4, domain}, unrolled);

@@ -1,7 +1,10 @@
 /* Decides which nests may share a loop over rows, and rewrites them for one tile of it. */
 #include "backend/native/passes/group.h"
 
+#include <math.h>
+
 #include "backend/native/costs.h"
+#include "backend/native/product.h"
 #include "backend/strided.h"
 
 swi_group *swi_group_new(swi_unit *unit) {
@@ -15,6 +18,8 @@ void swi_start_group(swi_group *group, int64_t rows) {
   SWI_FORGET(group->slabs);
   group->rows = rows;
   group->count = 0;
+  group->longest_row = 1;
+  group->fewest_rows = 1;
 }
 
 swi_slab_rows *swi_rows_of(swi_group *group, const swi_slab *slab) {
@@ -58,17 +63,63 @@ swi_instr *swi_best_axis(const swi_instr *nest) {
     double outside = points_outside(nest, axis);
     double inside = swi_domain(nest) / outside / (double)axis->extent;
     /* The outermost axis wins, unless it is short and its rows are long. */
-    bool coarse =
-        inside > SWI_LONG_ROW && axis->extent < SWI_FEW_ROWS && nest->form != SWI_NEST_PRODUCT;
+    bool coarse = axis->extent < SWI_FEW_ROWS &&
+                  (nest->form == SWI_NEST_PRODUCT
+                       ? axis == nest->axes[SWI_INNER] && inside >= SWI_SHORTEST_RUN
+                       : inside > SWI_LONG_ROW);
     double penalty = outside * (coarse ? SWI_FEW_ROWS : 1);
     if (!best || penalty < least) best = axis, least = penalty;
   }
   return best;
 }
 
+static double row_elements(swi_member member) {
+  const swi_instr *nest = member.nest;
+  if (nest->form != SWI_NEST_PRODUCT)
+    return swi_arrays_per_point(nest) * swi_domain(nest) / (double)member.axis->extent;
+  double most = 1;
+  SWI_EACH(access, nest->body) {
+    double elements = swi_stride(access->at, member.axis) != 0;
+    for (int i = 0; i < nest->n_axes; i++)
+      if (nest->axes[i] != member.axis && swi_stride(access->at, nest->axes[i]) != 0)
+        elements *= (double)nest->axes[i]->extent;
+    if (elements > most) most = elements;
+  }
+  return most / 2; /* a product has no temporaries */
+}
+
+/* Each tile of a product reads one matrix whole, and may also have to write or transpose it. */
+static int64_t fewest_product_rows(swi_member member) {
+  swi_instr *const *axes = member.nest->axes;
+  if (member.axis == axes[SWI_BATCH]) return 1;
+  if (axes[SWI_ROW]->extent == 1 || axes[SWI_COLUMN]->extent == 1) return SWI_LANES;
+  const swi_instr *right = member.nest->body->last->arg[0]->arg[1];
+  bool only_reads = member.axis != axes[SWI_INNER] && swi_stride(right->at, axes[SWI_COLUMN]) == 1;
+  return only_reads ? SWI_PRODUCT_ROWS : 2 * SWI_PRODUCT_ROWS;
+}
+
+static int64_t fewest_rows(swi_member member) {
+  const swi_instr *nest = member.nest;
+  double outside = points_outside(nest, member.axis);
+  if (outside * (double)member.axis->extent == swi_domain(nest) && outside > 1)
+    return SWI_SHORTEST_RUN;
+  for (int k = 0; k < nest->n_axes && nest->form == SWI_NEST_PLAIN; k++)
+    if (swi_transposes(nest, member.axis, nest->axes[k])) return SWI_SHORTEST_RUN / 2;
+  return nest->form == SWI_NEST_PRODUCT ? fewest_product_rows(member) : 1;
+}
+
+/* Whether the member and the group would together have far larger tiles than either has alone. */
+static bool overflows(const swi_group *group, swi_member member) {
+  double row = row_elements(member), rows = (double)fewest_rows(member);
+  double alone = fmax(row * rows, group->longest_row * (double)group->fewest_rows);
+  rows = fmin(fmax(rows, (double)group->fewest_rows), (double)group->rows);
+  return fmax(row, group->longest_row) * rows > fmax(2 * alone, SWI_LARGEST_TILE);
+}
+
 /* Sets *linked if the member depends on the group. */
 static bool fits(swi_group *group, swi_member member, bool *linked) {
   if (member.axis->extent != group->rows || !may_cut(member.nest, member.axis)) return false;
+  if (group->bounded && overflows(group, member)) return false;
   SWI_EACH(access, member.nest->body) {
     if (!access->slab || !(swi_dependence(&group->accesses, access) & SWI_MEMORY)) continue;
     int64_t stride = swi_rows_of(group, access->slab)->stride;
@@ -90,6 +141,8 @@ bool swi_join_group(swi_group *group, swi_instr *nest, swi_instr *axis) {
   if (!member.axis || group->count == SWI_MAX_MEMBERS) return false;
 
   group->members[group->count++] = member;
+  group->longest_row = fmax(group->longest_row, row_elements(member));
+  group->fewest_rows = swi_larger(group->fewest_rows, fewest_rows(member));
   SWI_EACH(access, nest->body) {
     if (!access->slab) continue;
     swi_slab_rows *rows = swi_rows_of(group, access->slab);
@@ -104,37 +157,9 @@ bool swi_reduces_rows(swi_member member) {
   return swi_is_reduction(member.nest) && swi_stride(member.nest->body->last->at, member.axis) == 0;
 }
 
-static double row_elements(swi_member member) {
-  const swi_instr *nest = member.nest;
-  if (nest->form != SWI_NEST_PRODUCT)
-    return swi_arrays_per_point(nest) * swi_domain(nest) / (double)member.axis->extent;
-  double most = 1;
-  SWI_EACH(access, nest->body) {
-    double elements = swi_stride(access->at, member.axis) != 0;
-    for (int i = 0; i < nest->n_axes; i++)
-      if (nest->axes[i] != member.axis && swi_stride(access->at, nest->axes[i]) != 0)
-        elements *= (double)nest->axes[i]->extent;
-    if (elements > most) most = elements;
-  }
-  return most / 2; /* a product has no temporaries */
-}
-
 int64_t swi_rows_per_tile(const swi_group *group) {
-  int64_t rows = SWI_TILE_ELEMENTS, fewest = 1;
-  for (int i = 0; i < group->count; i++) {
-    swi_member member = group->members[i];
-    rows = swi_smaller(rows, (int64_t)(SWI_TILE_ELEMENTS / row_elements(member)));
-    double outside = points_outside(member.nest, member.axis);
-    if (outside * (double)group->rows == swi_domain(member.nest) && outside > 1)
-      fewest = swi_larger(fewest, SWI_SHORTEST_RUN);
-    for (int k = 0; k < member.nest->n_axes && member.nest->form == SWI_NEST_PLAIN; k++)
-      if (swi_transposes(member.nest, member.axis, member.nest->axes[k]))
-        fewest = swi_larger(fewest, SWI_SHORTEST_RUN / 2);
-    if (member.nest->form == SWI_NEST_PRODUCT && outside == 1)
-      fewest = swi_larger(fewest, SWI_LANES);
-  }
-  rows = swi_larger(rows, fewest);
-  if (rows < SWI_LANES) return rows;
+  int64_t rows = swi_larger((int64_t)(SWI_TILE_ELEMENTS / group->longest_row), group->fewest_rows);
+  if (rows < SWI_LANES || rows >= group->rows) return rows;
   /* Tiles of one size make every extent a constant, so look for a divisor, from a quarter more. */
   rows -= rows % SWI_LANES;
   for (int64_t even = rows + rows / 4 / SWI_LANES * SWI_LANES; 2 * even > rows;

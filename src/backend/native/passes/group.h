@@ -24,6 +24,10 @@ typedef struct {
   swi_unit *unit;
   int64_t rows;
   int count;
+  /* What the members ask of a tile: the elements of their longest row, and the fewest rows. */
+  double longest_row;
+  int64_t fewest_rows;
+  bool bounded; /* a nest may not join if those two would then overflow the cache */
   swi_member members[SWI_MAX_MEMBERS];
   swi_region accesses; /* the members' loads and stores */
   SWI_ANNOTATIONS(swi_slab, swi_slab_rows) slabs;

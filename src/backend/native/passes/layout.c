@@ -39,12 +39,24 @@ static int64_t preferred_stride(const swi_instr *nest, const swi_instr *store) {
   return best;
 }
 
+/* Whether it reads all of a slab that is best as it is. Wide rows are slow to transpose, and what
+ * comes from such a slab tends to return to one. */
+static bool reads_rows(chooser *c, const swi_instr *nest) {
+  SWI_EACH(load, nest->body) {
+    if (load->kind == SWI_INSTR_LOAD && proposal_for(c, load->slab)->width == 1 &&
+        (double)load->slab->count >= swi_domain(nest))
+      return true;
+  }
+  return false;
+}
+
 static void propose(swi_instr *nest, void *c) {
   if (nest->kind != SWI_INSTR_NEST) return;
   SWI_EACH(store, nest->body) {
     if (store->kind != SWI_INSTR_STORE || store->slab->home == SWI_SLAB_ARGUMENT) continue;
-    proposal *p = proposal_for(c, store->slab);
     int64_t width = preferred_stride(nest, store);
+    if (width > SWI_SHORT_ROW && reads_rows(c, nest)) width = 1;
+    proposal *p = proposal_for(c, store->slab);
     if (swi_domain(nest) > p->points) *p = (proposal){width, swi_domain(nest)};
   }
 }

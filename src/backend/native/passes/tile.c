@@ -160,5 +160,7 @@ static void tile_block(swi_group *group, swi_region *deferred, swi_block *block,
 
 void swi_tile(swi_unit *unit) {
   swi_survey(unit);
-  tile_block(swi_group_new(unit), &(swi_region){.unit = unit}, &unit->top, !unit->standalone);
+  swi_group *group = swi_group_new(unit);
+  group->bounded = true;
+  tile_block(group, &(swi_region){.unit = unit}, &unit->top, !unit->standalone);
 }
