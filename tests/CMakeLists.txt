@@ -29,6 +29,7 @@ foreach(program ${programs})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 target_link_libraries(faults_fuzz fuzz_targets)
+target_link_options(transform_growth PRIVATE LINKER:--wrap=swi_buffer_new)
 add_executable(stablehlo_modules backend/stablehlo_modules.c)
 target_link_libraries(stablehlo_modules swage_static)
 
