@@ -104,6 +104,41 @@ static void a_read_stays_before_an_update(void **state) {
   assert_true(strstr(text, "dynamic_slice") < strstr(text, "dynamic_update_slice"));
 }
 
+static sw_value same_terms(sw_value x, void *data) {
+  sw_value y = sw_exp(x);
+  return SW_LIST(sw_sum(sw_mul(x, y), SW_ALL, 0), sw_sum(sw_negate(sw_mul(y, x)), SW_ALL, 0),
+                 sw_sum(sw_mul(-1, sw_mul(x, y)), SW_ALL, 0),
+                 sw_mean(sw_reshape(sw_mul(x, y), SW_INTS(4)), SW_ALL, 0));
+}
+
+static void a_sum_of_the_same_terms_is_shared(void **state) {
+  sw_value x = ARRAY(SW_F64, SW_INTS(2, 2), 0, 1, 0, 0);
+  sw_graph graph = simplified(same_terms, NULL, x);
+  assert_int_equal(occurrences(graph, "sum"), 1);
+  sw_value totals = sw_graph_call(graph, x);
+  const double factors[] = {1, -1, -1, 0.25};
+  for (int i = 0; i < 4; i++) assert_near(sw_at(totals, i), 1e-15, factors[i] * exp(1));
+  totals = sw_graph_call(graph, sw_zeros(SW_INTS(2, 2), SW_F64));
+  assert_values(sw_div(1, sw_at(totals, 1)), INFINITY);
+}
+
+static sw_value reduce_repeated(sw_value x, void *data) {
+  sw_value repeated = sw_broadcast_to(sw_unsqueeze(x, SW_INTS(1)), SW_INTS(3, 4, 7, 5));
+  return SW_LIST(sw_sum(repeated, SW_INTS(2), 0), sw_sum(repeated, SW_INTS(0, 3), 0),
+                 sw_max(repeated, SW_INTS(0, 2), 0), sw_min(repeated, SW_ALL, 0));
+}
+
+static void repeated_terms_are_counted(void **state) {
+  sw_value x = ARRAY(SW_F64, SW_INTS(4, 5), 1, 2, 3, 4, 5, -0.0, -0.0, -0.0, -0.0, -0.0, INFINITY,
+                     1, 2, 3, 4, 1e308, -6, 7, 8, -INFINITY);
+  sw_graph graph = simplified(reduce_repeated, NULL, x);
+  assert_int_equal(occurrences(graph, "[3,4,7,5]"), 0);
+  sw_value got = sw_graph_call(graph, x), eager = reduce_repeated(x, NULL);
+  assert_same(got, eager, 0);
+  /* As in R, a sum starts from 0. */
+  assert_values(sw_div(1, sw_subset(sw_at(got, 0), SW_LIST(0, 1, 0))), INFINITY);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(dead_code_twins_and_transposes_go),
@@ -113,6 +148,8 @@ int main(void) {
       TEST(a_loop_carries_only_what_is_needed),
       TEST(prints_stay_in_order),
       TEST(a_read_stays_before_an_update),
+      TEST(a_sum_of_the_same_terms_is_shared),
+      TEST(repeated_terms_are_counted),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

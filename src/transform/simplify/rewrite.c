@@ -2,6 +2,7 @@
  * statement and at those that made its operands:
  *
  *   reshape(reshape(x))  ==>  reshape(x)          x * 1  ==>  x
+ *   sum(broadcast(x))    ==>  n * x               sum(-x)  ==>  -sum(x)
  *
  * It assumes that the operands have been rewritten already. Each keeps every value, infinities and
  * NaN included, so x * 0 stays as it is. */
@@ -27,9 +28,14 @@ const swi_node *swi_rewrite_literal(swi_rewriter *r, sw_dtype dtype, swi_scalar 
   return node && swi_map_add(&r->literals, value.bits, (void *)node) ? node : NULL;
 }
 
+static bool commutes(swi_prim prim) {
+  return prim == SWI_ADD || prim == SWI_MUL || prim == SWI_SCALE;
+}
+
 static bool same_stmt(const void *a, const void *b) {
   const swi_stmt *x = a, *y = b;
   if (x->prim != y->prim || x->n_in != y->n_in) return false;
+  if (commutes(x->prim) && x->in[0] == y->in[1] && x->in[1] == y->in[0]) return true;
   for (int i = 0; i < x->n_in; i++)
     if (x->in[i] != y->in[i]) return false;
   return swi_params_equal(swi_prims[x->prim].fields, x->params, y->params);
@@ -40,7 +46,8 @@ const swi_stmt *swi_add_once(swi_rewriter *r, swi_prim prim, const swi_params *p
   uint64_t hash = swi_params_hash(prim, swi_prims[prim].fields, params);
   for (int i = 0; i < n_in; i++) {
     if (!in[i]) return NULL;
-    hash = swi_mix(hash, (uint64_t)in[i]->id);
+    uint64_t id = (uint64_t)in[i]->id;
+    hash = commutes(prim) ? hash + swi_mix(prim, id) : swi_mix(hash, id);
   }
   const swi_stmt probe = {
       .prim = prim, .params = params, .n_in = n_in, .in = (const swi_node **)in};
@@ -261,6 +268,87 @@ static const swi_node *rewrite_elementwise(swi_rewriter *r, const swi_stmt *stmt
   return uniform ? rewrite_uniform(r, stmt, in) : rewrite_repeated(r, stmt, in);
 }
 
+/* Reductions. Each rule moves one closer to the source of its terms, where it does less work, and
+ * where value numbering finds others over the same terms. A factor other than -1 stays inside a
+ * sum: outside, it would change what overflows, and what an infinite factor gives. */
+
+static const swi_node *rewrite_reduction(swi_rewriter *r, swi_prim prim, const swi_node *x,
+                                         sw_ints axes, const swi_type *type);
+
+static const swi_node *uniform(swi_rewriter *r, const swi_type *type, swi_scalar value) {
+  return spread(r, swi_rewrite_literal(r, type->dtype, value), type);
+}
+
+/* 0 + x or 0 - x. A sum starts from 0, and so is never -0. */
+static const swi_node *from_zero(swi_rewriter *r, swi_prim prim, const swi_node *x) {
+  return x ? add(r, prim, NULL, 2, (const swi_node *[]){uniform(r, x->type, (swi_scalar){0}), x})
+           : NULL;
+}
+
+/* The node of which `x` is the negative, or NULL. */
+static const swi_node *negated(const swi_node *x) {
+  if (swi_made_by(x, SWI_NEGATE)) return x->stmt->in[0];
+  for (int i = 0; swi_made_by(x, SWI_MUL) && i < 2; i++)
+    if (known_value(x->stmt->in[i]) == -1) return x->stmt->in[1 - i];
+  return NULL;
+}
+
+/* Reduces only along the axes on which a broadcast varies. Along the others a sum is a multiple. */
+static const swi_node *reduce_broadcast(swi_rewriter *r, swi_prim prim, const swi_node *x,
+                                        sw_ints axes, const swi_type *type) {
+  swi_axes varying = varying_axes(x->type, 1, &x), reduced = {0}, places = {0};
+  swi_type narrow = {.dtype = type->dtype, .rank = varying.count}, result = {.dtype = type->dtype};
+  int64_t repeats = 1;
+  for (int axis = 0, place = 0; axis < x->type->rank; axis++) {
+    int at = swi_ints_find(swi_ints(&varying), axis);
+    bool is_reduced = swi_ints_find(axes, axis) >= 0;
+    if (at >= 0) narrow.shape[at] = x->type->shape[axis];
+    if (at < 0 && is_reduced) repeats *= x->type->shape[axis];
+    if (at >= 0 && is_reduced) reduced.items[reduced.count++] = at;
+    if (at >= 0 && !is_reduced) {
+      result.shape[result.rank++] = x->type->shape[axis];
+      places.items[places.count++] = place;
+    }
+    place += !is_reduced;
+  }
+  const swi_node *y = narrowed(r, x, swi_ints(&varying), &narrow);
+  y = y ? rewrite_reduction(r, prim, y, swi_ints(&reduced), &result) : NULL;
+  if (prim == SWI_SUM && type->dtype != SW_BOOL) {
+    swi_scalar count = swi_scalar_convert((swi_scalar){.i64 = repeats}, SW_I64, type->dtype);
+    y = from_zero(r, SWI_ADD,
+                  add(r, SWI_MUL, NULL, 2, (const swi_node *[]){y, uniform(r, &result, count)}));
+  }
+  return rewrite_broadcast(r, y, type, swi_ints(&places));
+}
+
+static bool repeats_along(const swi_node *x, sw_ints axes) {
+  if (swi_element_count(x->type) == 0 || !(is_uniform(x) || swi_made_by(x, SWI_BROADCAST)))
+    return false;
+  swi_axes varying = varying_axes(x->type, 1, &x);
+  for (int i = 0; i < axes.count; i++)
+    if (swi_ints_find(swi_ints(&varying), axes.items[i]) < 0) return true;
+  return false;
+}
+
+static const swi_node *rewrite_reduction(swi_rewriter *r, swi_prim prim, const swi_node *x,
+                                         sw_ints axes, const swi_type *type) {
+  if (axes.count == 0) return x;
+  /* The order of all the elements makes no difference. */
+  swi_axes all = {0};
+  while (type->rank == 0 && (swi_made_by(x, SWI_RESHAPE) || swi_made_by(x, SWI_TRANSPOSE)) &&
+         x->stmt->in[0]->type->rank > 0) {
+    x = bypass(r, x->stmt);
+    all = swi_axis_range(x->type->rank);
+    axes = swi_ints(&all);
+  }
+  if (repeats_along(x, axes)) return reduce_broadcast(r, prim, x, axes, type);
+  const swi_node *opposite = prim == SWI_SUM ? negated(x) : NULL;
+  r->bypassed |= opposite != NULL;
+  x = opposite ? opposite : x;
+  const swi_node *total = add(r, prim, &(swi_params){.axes = {axes}}, 1, &x);
+  return opposite ? from_zero(r, SWI_SUB, total) : total;
+}
+
 const swi_node *swi_rewrite(swi_rewriter *r, const swi_stmt *stmt, const swi_node *const *in) {
   if (swi_is_elementwise(stmt->prim)) return rewrite_elementwise(r, stmt, in);
   const swi_type *type = stmt->out->type;
@@ -279,11 +367,11 @@ const swi_node *swi_rewrite(swi_rewriter *r, const swi_stmt *stmt, const swi_nod
   case SWI_CONCATENATE:
     if (stmt->n_in == 1) return in[0];
     break;
-  case SWI_REV:
   case SWI_SUM:
-  case SWI_PROD:
   case SWI_MAX:
-  case SWI_MIN:
+  case SWI_MIN: return rewrite_reduction(r, stmt->prim, in[0], stmt->params->axes.axes, type);
+  case SWI_REV:
+  case SWI_PROD:
     if (stmt->params->axes.axes.count == 0) return in[0];
     break;
   default: break;

@@ -5,7 +5,8 @@
  *   ==>  c = exp(x); return c + c
  *
  * Branches, loops and calls lose the operands and results that are dead. The pass assumes only that
- * statements without effects may be dropped, merged and moved. It changes no bit of a result. */
+ * statements without effects may be dropped, merged and moved. It may reorder a sum, and
+ * otherwise changes no bit of a result. */
 #include "transform/simplify.h"
 
 #include "ir/nesting.h"
