@@ -12,7 +12,8 @@
  * new axis. A zeroed handle means axis 0 throughout.
  *
  * Where slices disagree on a condition, both branches run for all of them, and a loop runs until
- * the last is done. */
+ * the last is done. Slices whose intermediates would not fit together run in batches; see
+ * docs/derivatives.md. */
 SW_API sw_fn sw_vectorize(sw_fn f, sw_value in_axes, sw_value out_axes);
 SW_API sw_task sw_vectorize_begin(sw_value argument, sw_value in_axes, sw_value out_axes);
 

@@ -291,7 +291,7 @@ linearize_report <- function(g, start, flat) {
     }
     map_tree(result, as_f64_vector)
   }
-  slope <- jacobian(derived, mode = "forward")
+  slope <- jacobian(derived)
   result <- jit(\(flat) list(value = derived(flat), slope = slope(flat)))(array(flat))
   estimate <- unlist(map_tree(result$value, as.double))
   if (!is.null(names(estimate))) estimate <- flat_values(estimate, prefix = "")

@@ -2,7 +2,8 @@
 #'
 #' Gives a function that does what `f` would on each slice of its arguments, and stacks the results.
 #' `f` is traced once, so this is far faster than a loop. Where slices disagree on a condition both
-#' branches run for all of them, and a loop runs until the last is done.
+#' branches run for all of them, and a loop runs until the last is done. Slices whose
+#' intermediates would take over 512 MiB together run in batches.
 #'
 #' @param f A function.
 #' @param in_axes The axis along which to slice all the arrays among the arguments, where -1 is the

@@ -21,7 +21,8 @@ A function with the formals of \code{f}.
 \description{
 Gives a function that does what \code{f} would on each slice of its arguments, and stacks the results.
 \code{f} is traced once, so this is far faster than a loop. Where slices disagree on a condition both
-branches run for all of them, and a loop runs until the last is done.
+branches run for all of them, and a loop runs until the last is done. Slices whose
+intermediates would take over 512 MiB together run in batches.
 }
 \examples{
 m <- nv_matrix(1:6, nrow = 2, dtype = "f32")

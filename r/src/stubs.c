@@ -2655,7 +2655,7 @@ static SEXP run_value_and_gradient_begin(SEXP arguments) {
 static SEXP run_jacobian_begin(SEXP arguments) {
   swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
   sw_value args = swr_arg_arguments(VECTOR_ELT(arguments, 1), "args");
-  int mode = swr_arg_choice(VECTOR_ELT(arguments, 2), "mode", (const char *const[]){"backward", "forward", NULL});
+  int mode = swr_arg_choice(VECTOR_ELT(arguments, 2), "mode", (const char *const[]){"backward", "forward", "auto", NULL});
   return SWR_RESULT(sw_jacobian_begin(args, SW_ALL, (sw_mode)mode));
 }
 

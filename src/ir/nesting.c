@@ -59,3 +59,7 @@ swi_params swi_renest(const swi_stmt *stmt, const swi_nesting *nesting) {
   default: assert(nesting->count == 0); return p;
   }
 }
+
+bool swi_applies(const swi_stmt *stmt, const void *prim) {
+  return stmt->prim == *(const swi_prim *)prim;
+}

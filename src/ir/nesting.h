@@ -37,4 +37,12 @@ int swi_subgraphs(const swi_stmt *stmt, swi_graph *found[SWI_MAX_SUBGRAPHS]);
 /* The parameters of `stmt` with the graphs, carry and captures of `nesting`. */
 swi_params swi_renest(const swi_stmt *stmt, const swi_nesting *nesting);
 
+/* A swi_stmt_test: whether the statement applies the swi_prim that `prim` points to. */
+bool swi_applies(const swi_stmt *stmt, const void *prim);
+/* Whether it is or holds a while loop. Such a statement must not run ahead of a check, which may be
+ * what keeps it from running for ever. */
+static inline bool swi_may_not_end(const swi_stmt *stmt) {
+  return swi_stmt_any(stmt, swi_applies, &(swi_prim){SWI_WHILE});
+}
+
 #endif

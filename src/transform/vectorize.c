@@ -10,6 +10,10 @@
 
 #define UNMAPPED INT64_MIN
 
+/* Fusion often saves most intermediates, while batches cost a gradient a second forward pass. So
+ * they start late. */
+static const swi_allowance allowance = {.at_once = 512 << 20, .per_batch = 64 << 20};
+
 static sw_status read_axis(sw_value spec, int64_t *axis) {
   *axis = spec.id ? UNMAPPED : 0;
   if (!spec.id || sw_kind_of(spec) == SW_KIND_NULL) return SW_OK;
@@ -74,7 +78,7 @@ static sw_status bind_slices(const vectorize_task *t, sw_value *out) {
   }
   const sw_value *operands = swi_closed_operands(t->closed, in);
   if (!operands) return swi_failure();
-  SWI_TRY(swi_batch_graph(graph, operands, mapped, t->size, out));
+  SWI_TRY(swi_batch_within(allowance, graph, operands, mapped, t->size, out));
   for (int i = 0; i < graph->outputs.count; i++) {
     int axis = 0;
     if (t->result_axes[i] == UNMAPPED)

@@ -92,7 +92,7 @@ static void jacobian_has_a_block_per_pair(void **state) {
   (void)state;
   sw_value blocks =
       NAMED2("a", ARRAY(SW_F64, SW_INTS(2, 2), 3, 0, 0, 3), "b", VECTOR(SW_F64, 1, 2));
-  for (sw_mode mode = SW_REVERSE_MODE; mode <= SW_FORWARD_MODE; mode++)
+  for (sw_mode mode = SW_REVERSE_MODE; mode <= SW_AUTO_MODE; mode++)
     assert_same(
         sw_call(sw_jacobian(FN(product_and_test), SW_INTS(0, 1), mode), weighted_arguments()),
         NAMED2("y", blocks, "big", VECTOR(SW_BOOL, 0, 1)), 0);
@@ -110,7 +110,7 @@ static void jacobian_puts_the_axes_of_the_result_first(void **state) {
       ARRAY(SW_F64, SW_INTS(3, 2, 3), 2, 0, 0, 8, 0, 0, 0, 4, 0, 0, 10, 0, 0, 0, 6, 0, 0, 12);
   for (sw_convention convention = SW_C_CONVENTION; convention <= SW_R_CONVENTION; convention++) {
     sw_use_convention(convention);
-    for (sw_mode mode = SW_REVERSE_MODE; mode <= SW_FORWARD_MODE; mode++)
+    for (sw_mode mode = SW_REVERSE_MODE; mode <= SW_AUTO_MODE; mode++)
       assert_same(sw_call(sw_jacobian(FN(column_sums), SW_ALL, mode), x), expected, 0);
   }
 }
@@ -192,7 +192,7 @@ static sw_value psigamma_of(sw_value args, void *data) {
 
 static void missing_derivative_is_an_error_only_if_needed(void **state) {
   sw_value args = SW_LIST(SCALAR(SW_F64, 1), SCALAR(SW_F64, 1));
-  for (sw_mode mode = SW_REVERSE_MODE; mode <= SW_FORWARD_MODE; mode++) {
+  for (sw_mode mode = SW_REVERSE_MODE; mode <= SW_AUTO_MODE; mode++) {
     assert_error(sw_call(sw_jacobian(FN(psigamma_of), SW_ALL, mode), args),
                  "psigamma has no derivative with respect to its order");
     /* -2 zeta(3), and zeta(2) */

@@ -1,7 +1,6 @@
 /* Batching branches and loops. Where slices may take different courses, all take every step, and a
  * mask says which of them it counts for; see swi_slices. */
 #include "runtime/control.h"
-#include "ir/dataflow.h"
 #include "ir/nesting.h"
 #include "ir/versions.h"
 #include "runtime/tree.h"
@@ -18,11 +17,13 @@ typedef struct {
 /* If one array of a sort is mapped, its rule maps them all. */
 static bool is_sort(const swi_stmt *stmt) { return stmt->prim == SWI_SORT; }
 
+const swi_analysis swi_mapped_reach = {.control = true, .is_whole = is_sort};
+
 /* Finds which results the mapped operands reach. Slices diverge if they reach what steers. */
 static sw_status plan(const swi_batching *b, course *c) {
-  static const swi_analysis reach = {.control = true, .is_whole = is_sort};
   bool *mapped = swi_new_flags(b->stmt->n_out + 1);
-  if (!mapped || !swi_flow_through(&reach, b->stmt, b->mapped, mapped)) return swi_failure();
+  if (!mapped || !swi_flow_through(&swi_mapped_reach, b->stmt, b->mapped, mapped))
+    return swi_failure();
   *c = (course){b, mapped, .diverges = mapped[b->stmt->n_out], .live = b->live};
   return SW_OK;
 }

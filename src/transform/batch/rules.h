@@ -3,6 +3,7 @@
 #ifndef SWI_TRANSFORM_BATCH_RULES_H
 #define SWI_TRANSFORM_BATCH_RULES_H
 
+#include "ir/dataflow.h"
 #include "transform/batch/batch.h"
 
 /* The slices that a graph is batched over. Inside a branch or loop where they take different
@@ -65,6 +66,11 @@ sw_value swi_fold_mapped(sw_value x, int axis, int64_t groups);
 /* The inverse, which gives `size` slices of type `slice`. */
 sw_value swi_unfold_mapped(sw_value y, const swi_type *slice, int64_t size, int axis,
                            int64_t groups);
+
+/* Finds the nodes that are mapped, from the inputs that are. */
+extern const swi_analysis swi_mapped_reach;
+/* About how many bytes each slice needs at the peak, besides the inputs. */
+sw_status swi_slice_footprint(const swi_graph *graph, const bool *mapped, double *bytes);
 
 /* Binds `graph` on values that may be mapped. Only outputs that depend on those are. */
 sw_status swi_batch_slices(const swi_graph *graph, const sw_value *in, swi_slices slices,

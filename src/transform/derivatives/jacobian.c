@@ -1,12 +1,19 @@
-/* Jacobians and Hessians: a linear map, batched over the rows of an identity matrix. */
+/* Jacobians and Hessians: a linear map, batched over the rows of an identity matrix. The map is the
+ * pushforward or the pullback, whichever has fewer rows to take. It makes each row from the row's
+ * number, so the matrix itself is never stored, and large Jacobians go a batch of rows at a time.
+ */
 #include <swage/arithmetic.h>
 
+#include "ir/nesting.h"
+#include "ops/indices.h"
 #include "runtime/promote.h"
 #include "transform/batch/batch.h"
 #include "transform/derivatives/point.h"
 #include "transform/jvp/jvp.h"
 #include "transform/simplify.h"
 #include "transform/transpose/transpose.h"
+
+static const swi_allowance allowance = {.at_once = 256 << 20, .per_batch = 64 << 20};
 
 /* One side of the matrix: the floats among some nodes, whose elements follow one another. */
 typedef struct {
@@ -41,19 +48,19 @@ static sw_value reshape_joined(sw_value x, sw_ints first, sw_ints second) {
   return swi_reshape(x, (sw_ints){first.count + second.count, shape});
 }
 
-/* The columns of the identity that belong to one node, each row in the node's shape. */
-static sw_value basis(const side *s, int i) {
+/* The part of one row of the identity that belongs to a node, in the node's shape. */
+static sw_value seed(const side *s, int i, sw_value row) {
   const swi_type *type = s->nodes[i]->type;
-  int64_t total = s->offset[s->count];
-  sw_ints shape = SW_INTS(total, swi_element_count(type));
-  sw_dtype index = total > INT32_MAX ? SW_I64 : SW_I32;
-  sw_value hit = sw_eq(swi_iota(index, shape, 0), sw_add(swi_iota(index, shape, 1), s->offset[i]));
-  return reshape_joined(swi_convert(hit, type->dtype), SW_INTS(total), swi_shape_of(type));
+  sw_value columns = swi_iota(sw_peek_dtype(row), SW_INTS(swi_element_count(type)), 0);
+  sw_value hit = sw_eq(columns, sw_sub(row, s->offset[i]));
+  return swi_reshape(swi_convert(hit, type->dtype), swi_shape_of(type));
 }
 
 /* The point's inputs are those that are differentiated, then the captures. */
 typedef struct {
   const swi_point *point;
+  const swi_graph *graph; /* the point's, or that without its effects */
+  sw_mode mode;           /* as it was asked for */
   bool forward;
   side in, out;
   int n_leaves;
@@ -62,15 +69,16 @@ typedef struct {
 static const side *source_of(const jacobian *j) { return j->forward ? &j->in : &j->out; }
 static const side *target_of(const jacobian *j) { return j->forward ? &j->out : &j->in; }
 
-static sw_status apply_map(const jacobian *j, const sw_value *seeds, sw_value *images) {
-  const swi_graph *graph = j->point->graph;
+static sw_status apply_map(const jacobian *j, sw_value row, sw_value *images) {
+  const swi_graph *graph = j->graph;
   const side *source = source_of(j), *target = target_of(j);
   sw_value *at_in = swi_new_values(graph->inputs.count);
   sw_value *at_out = swi_new_values(graph->outputs.count);
   if (!at_in || !at_out) return swi_failure();
   sw_value *from = j->forward ? at_in : at_out, *to = j->forward ? at_out : at_in;
   for (int i = 0; i < source->count; i++)
-    if (swi_can_have_tangent(source->nodes[i]->type)) from[source->position[i]] = seeds[i];
+    if (swi_can_have_tangent(source->nodes[i]->type))
+      from[source->position[i]] = seed(source, i, row);
   SWI_TRY(j->forward ? swi_push_forward(graph, j->point->in, from, to)
                      : swi_pull_back(graph, j->point->in, j->point->moving, from, NULL, to));
   for (int i = 0; i < target->count; i++)
@@ -79,25 +87,42 @@ static sw_status apply_map(const jacobian *j, const sw_value *seeds, sw_value *i
 }
 
 static void map_body(void *context, const sw_value *in, sw_value *out) {
-  if (apply_map(context, in, out) != SW_OK) swi_poison_all(target_of(context)->count, out);
+  if (apply_map(context, *in, out) != SW_OK) swi_poison_all(target_of(context)->count, out);
 }
 
-/* The image of every row of the identity. What does not depend on the row is computed once. */
-static sw_status map_identity(jacobian *j, sw_value *images) {
-  const side *source = source_of(j);
-  const sw_value *like = swi_abstract_nodes(source->nodes, source->count);
-  if (!like) return swi_failure();
+static int64_t count_of(const side *s) { return s->offset[s->count]; }
+
+/* From a row's number to its image, as a sw_graph. */
+static sw_value trace_map(jacobian *j) {
+  sw_value row = swi_abstract_new(swi_scalar_type(swi_index_dtype(count_of(source_of(j)))), false);
+  return swi_trace_flat(1, &row, target_of(j)->count, map_body, j);
+}
+
+/* Forward mode keeps nothing, so it wins a tie. But it differentiates a user's reverse rule, which
+ * may have no derivative, and reverse mode is then the only one. */
+static sw_value trace_cheaper_map(jacobian *j) {
+  j->forward = count_of(&j->in) <= count_of(&j->out);
+  sw_scope attempt = sw_open();
+  sw_value map = trace_map(j);
+  if (!j->forward || sw_check(map) != SW_ERR_DERIVATIVE) return sw_close_with(attempt, map);
+  (void)sw_close(attempt);
+  j->forward = false;
+  return trace_map(j);
+}
+
+/* The image of every row of the identity, in scratch memory; NULL on failure. */
+static const sw_value *map_identity(jacobian *j) {
   const swi_closed *map =
-      swi_closed_of(swi_trace_flat(source->count, like, target_of(j)->count, map_body, j));
-  if (!map) return swi_failure();
-  sw_value *in = swi_closed_operands(map, like);
+      swi_closed_of(j->mode == SW_AUTO_MODE ? trace_cheaper_map(j) : trace_map(j));
+  if (!map) return NULL;
+  int64_t count = count_of(source_of(j));
+  sw_value rows = swi_iota(swi_index_dtype(count), SW_INTS(count), 0);
+  sw_value *in = swi_closed_operands(map, &rows), *images = swi_new_values(target_of(j)->count);
   bool *mapped = swi_new_flags(map->graph->inputs.count);
-  if (!in || !mapped) return swi_failure();
-  for (int i = 0; i < source->count; i++) {
-    in[i] = basis(source, i);
-    mapped[i] = true;
-  }
-  return swi_batch_graph(map->graph, in, mapped, source->offset[source->count], images);
+  if (!in || !images || !mapped) return NULL;
+  mapped[0] = true;
+  return swi_batch_within(allowance, map->graph, in, mapped, count, images) == SW_OK ? images
+                                                                                     : NULL;
 }
 
 static sw_value block(const jacobian *j, const sw_value *images, int output, int input) {
@@ -108,22 +133,21 @@ static sw_value block(const jacobian *j, const sw_value *images, int output, int
   return reshape_joined(part, swi_shape_of(y), swi_shape_of(a));
 }
 
-/* The results that are not floats, computed without printing a second time. */
-static sw_status other_results(const swi_point *point, sw_value *out) {
-  swi_graph *quiet = swi_drop_effects(point->graph);
-  if (!quiet) return swi_failure();
-  sw_status status = swi_graph_call(quiet, point->in, out);
-  swi_graph_release(quiet);
-  return status;
-}
-
-/* Per output in turn: its blocks if it is a float, else itself. */
+/* Per output in turn: its blocks if it is a float, else itself. Each batch of rows may run the
+ * function again, so one that prints gets a run of its own for that. */
 static sw_status bind_leaves(jacobian *j, sw_value *leaves) {
-  const swi_nodes *outputs = &j->point->graph->outputs;
-  sw_value *images = swi_new_values(target_of(j)->count), *results = swi_new_values(outputs->count);
-  if (!images || !results) return swi_failure();
-  SWI_TRY(map_identity(j, images));
-  if (j->out.count < outputs->count) SWI_TRY(other_results(j->point, results));
+  const swi_graph *graph = j->point->graph;
+  const swi_nodes *outputs = &graph->outputs;
+  const swi_closed *quiet = swi_closed_of(swi_closed_new(swi_drop_effects(graph), NULL, NULL));
+  sw_value *results = swi_new_values(outputs->count);
+  if (!quiet || !results) return swi_failure();
+  bool prints = swi_graph_any(graph, swi_applies, &(swi_prim){SWI_PRINT});
+  j->graph = prints ? quiet->graph : graph;
+  if (prints) SWI_TRY(swi_graph_call(graph, j->point->in, results));
+  const sw_value *images = map_identity(j);
+  if (!images) return swi_failure();
+  if (!prints && j->out.count < outputs->count)
+    SWI_TRY(swi_graph_call(quiet->graph, j->point->in, results));
   for (int i = 0, output = 0; i < outputs->count; i++) {
     if (!swi_is_float(outputs->items[i]->type->dtype)) {
       *leaves++ = results[i];
@@ -141,9 +165,9 @@ static void leaves_body(void *context, const sw_value *in, sw_value *out) {
   if (bind_leaves(j, out) != SW_OK) swi_poison_all(j->n_leaves, out);
 }
 
-static sw_value jacobian_at(const swi_point *point, bool forward) {
+static sw_value jacobian_at(const swi_point *point, sw_mode mode) {
   const swi_nodes *outputs = &point->graph->outputs;
-  jacobian j = {.point = point, .forward = forward};
+  jacobian j = {.point = point, .mode = mode, .forward = mode == SW_FORWARD_MODE};
   SWI_NEED(side_init(&j.in, point->n_wrt, point->graph->inputs.items));
   SWI_NEED(side_init(&j.out, outputs->count, outputs->items));
   int64_t n_leaves = (int64_t)j.in.count * j.out.count + outputs->count - j.out.count;
@@ -162,8 +186,15 @@ static sw_value jacobian_at(const swi_point *point, bool forward) {
   return swi_unflatten(point->out_tree, items);
 }
 
-static sw_value forward_jacobian_at(const swi_point *point) { return jacobian_at(point, true); }
-static sw_value reverse_jacobian_at(const swi_point *point) { return jacobian_at(point, false); }
+static sw_value forward_jacobian_at(const swi_point *point) {
+  return jacobian_at(point, SW_FORWARD_MODE);
+}
+static sw_value reverse_jacobian_at(const swi_point *point) {
+  return jacobian_at(point, SW_REVERSE_MODE);
+}
+static sw_value auto_jacobian_at(const swi_point *point) {
+  return jacobian_at(point, SW_AUTO_MODE);
+}
 
 static void gradient_body(void *context, const sw_value *in, sw_value *out) {
   swi_point point = *(const swi_point *)context;
@@ -198,20 +229,26 @@ static sw_task reverse_jacobian_begin(sw_value argument, sw_ints wrt) {
   return SWI_BEGIN("jacobian", swi_derivative_begin(argument, wrt, reverse_jacobian_at));
 }
 
+static sw_task auto_jacobian_begin(sw_value argument, sw_ints wrt) {
+  return SWI_BEGIN("jacobian", swi_derivative_begin(argument, wrt, auto_jacobian_at));
+}
+
+static const swi_wrt_begin jacobian_begins[] = {[SW_REVERSE_MODE] = reverse_jacobian_begin,
+                                                [SW_FORWARD_MODE] = forward_jacobian_begin,
+                                                [SW_AUTO_MODE] = auto_jacobian_begin};
+
 static sw_value unknown_mode(sw_mode mode) {
   return SWI_OP("jacobian", swi_invalid("there is no mode %d", (int)mode));
 }
 
 sw_task sw_jacobian_begin(sw_value argument, sw_ints wrt, sw_mode mode) {
-  if (mode == SW_FORWARD_MODE) return forward_jacobian_begin(argument, wrt);
-  if (mode == SW_REVERSE_MODE) return reverse_jacobian_begin(argument, wrt);
-  return (sw_task){unknown_mode(mode).id};
+  if ((unsigned)mode > SW_AUTO_MODE) return (sw_task){unknown_mode(mode).id};
+  return jacobian_begins[mode](argument, wrt);
 }
 
 sw_fn sw_jacobian(sw_fn f, sw_ints wrt, sw_mode mode) {
-  if (mode == SW_FORWARD_MODE) return swi_derivative_of(f, wrt, forward_jacobian_begin);
-  if (mode == SW_REVERSE_MODE) return swi_derivative_of(f, wrt, reverse_jacobian_begin);
-  return (sw_fn){unknown_mode(mode).id};
+  if ((unsigned)mode > SW_AUTO_MODE) return (sw_fn){unknown_mode(mode).id};
+  return swi_derivative_of(f, wrt, jacobian_begins[mode]);
 }
 
 sw_task sw_hessian_begin(sw_value argument, sw_ints wrt) {

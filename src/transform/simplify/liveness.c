@@ -29,10 +29,3 @@ bool swi_operand_is_live(const swi_flow *liveness, const swi_stmt *stmt, int pos
     live |= swi_flow_at(&inner[g], nesting.graphs[g]->inputs.items[input]);
   return live;
 }
-
-static bool is_while(const swi_stmt *stmt, const void *unused) {
-  (void)unused;
-  return stmt->prim == SWI_WHILE;
-}
-
-bool swi_may_not_end(const swi_stmt *stmt) { return swi_stmt_any(stmt, is_while, NULL); }

@@ -16,8 +16,4 @@ bool swi_stmt_is_live(const swi_flow *liveness, const swi_stmt *stmt);
 /* Whether a live sort, or a statement that the analysis entered, needs its operand there. */
 bool swi_operand_is_live(const swi_flow *liveness, const swi_stmt *stmt, int position);
 
-/* Whether it is or holds a while loop. Such a statement must not run ahead of a check, which may be
- * what keeps it from running for ever. */
-bool swi_may_not_end(const swi_stmt *stmt);
-
 #endif

@@ -6,6 +6,7 @@
  *
  * This is list scheduling, which always takes the earliest statement that is ready. If a reader
  * depends on the update, a time comes when none is. The update then goes ahead, and will copy. */
+#include "ir/nesting.h"
 #include "ir/versions.h"
 #include "transform/simplify/schedule.h"
 
