@@ -48,7 +48,8 @@ SW_API sw_task sw_compile_begin(sw_value argument, const sw_compile_options *opt
 SW_API sw_executable sw_as_executable(sw_value value);
 
 /* A list with these names:
- *   constants  arrays on the chosen device, to pass first
+ *   constants  arrays on the chosen device, to pass first. For a jitted function's executable,
+ *              these may be results of work on what the function closed over.
  *   inputs     one abstract value per input; a bare one has the dtype at which to pass it
  *   bare       per input, a static integer: 1 if it was bare
  *   out_tree   the result, with abstract values for the outputs
@@ -70,7 +71,8 @@ typedef struct sw_jit_options {
 
 /* A function that compiles `f` at the first call for each key: the argument's tree, the types of
  * its arrays and bare values, its static and text leaves, the device, the default dtypes, the
- * convention and the back end. Inside a trace it simply calls `f`. */
+ * convention and the back end. Work that depends only on the arrays that `f` closes over is done at
+ * that call, and kept. Inside a trace it simply calls `f`. */
 SW_API sw_fn sw_jit(sw_fn f);
 SW_API sw_fn sw_jit_with(sw_fn f, const sw_jit_options *options);
 

@@ -3,6 +3,7 @@
  *   chooses the device   the one asked for, else that of the arguments, constants and pins
  *   simplifies           folds constants, and removes repeated and dead work
  *   decomposes           inlines calls, and rewrites what the device has no routine for
+ *   precomputes          for jit, does the work that depends on constants alone
  *   chooses a back end   the one asked for, else as backend/choose.c decides
  *   places constants     on the device, in arrays of the executable's own
  *   aliases buffers      pairs each donated input with an output that may take its memory
@@ -25,6 +26,7 @@
 #include "runtime/tree.h"
 #include "transform/chains.h"
 #include "transform/decompose.h"
+#include "transform/precompute.h"
 
 static sw_status pool_device(swi_placement *pool, sw_device device) {
   if (!device.platform) return SW_OK;
@@ -153,11 +155,19 @@ static void finalize(swi_object *object) {
   swi_release(e->closed);
 }
 
-static sw_value compile_graph(sw_value graph, const sw_compile_options *options, bool once) {
+/* Work on data runs once, so it is rarely worth a compiler, and `auto` decides. */
+static sw_status evaluate_data_work(sw_value graph, const void *executable, sw_value *out) {
+  const swi_executable *e = executable;
+  SWI_TRY(sw_use_backend(e->backend == SW_KERNELS ? SW_KERNELS : SW_AUTO));
+  return swi_evaluate_graph(graph, &(sw_compile_options){.device = e->device}, SWI_FOR_CALLER, out);
+}
+
+static sw_value compile_graph(sw_value graph, const sw_compile_options *options,
+                              swi_purpose purpose) {
   const swi_closed *closed = swi_closed_of(graph);
   swi_placement choice;
   if (!closed || choose_device(closed, options, &choice) != SW_OK) return swi_poison();
-  bool on_host = swi_is_host(choice.device);
+  bool on_host = swi_is_host(choice.device), once = purpose == SWI_FOR_ONE_RUN;
   sw_backend backend = options->backend ? options->backend : swi_current.backend;
   if (once) backend = on_host ? SW_KERNELS : SW_PJRT;
   if ((unsigned)backend > SW_NATIVE) return swi_invalid("%d is no back end", (int)backend);
@@ -176,12 +186,24 @@ static sw_value compile_graph(sw_value graph, const sw_compile_options *options,
                         .device_named = choice.named,
                         .backend = backend,
                         .reason = "it was asked for"};
+  if (purpose == SWI_FOR_JIT) {
+    graph = swi_precompute(graph, evaluate_data_work, e);
+    /* Generated code is cached by its text, which must not come to depend on the data. */
+    passes &= ~(unsigned)SW_PASS_INLINE_SCALARS;
+  }
   SWI_NEED((backend == SW_AUTO ? build_with_choice : build)(e, graph, options->donate, passes));
   return handle;
 }
 
-sw_value swi_compile_graph(sw_value graph, const sw_compile_options *options, bool once) {
-  return SWI_OP(NULL, compile_graph(graph, options, once));
+sw_value swi_compile_graph(sw_value graph, const sw_compile_options *options, swi_purpose purpose) {
+  return SWI_OP(NULL, compile_graph(graph, options, purpose));
+}
+
+sw_status swi_evaluate_graph(sw_value graph, const sw_compile_options *options, swi_purpose purpose,
+                             sw_value *out) {
+  const swi_executable *executable =
+      swi_object_of(swi_compile_graph(graph, options, purpose), SW_KIND_EXECUTABLE);
+  return executable ? swi_run_executable(executable, NULL, NULL, out) : swi_failure();
 }
 
 typedef struct {
@@ -190,7 +212,7 @@ typedef struct {
 } compile_task;
 
 static sw_value resume_compile(swi_task *task, sw_value graph) {
-  return swi_compile_graph(graph, &((compile_task *)task)->options, false);
+  return swi_compile_graph(graph, &((compile_task *)task)->options, SWI_FOR_CALLER);
 }
 
 static sw_value compile_begin(sw_value argument, const sw_compile_options *given) {

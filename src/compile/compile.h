@@ -18,9 +18,19 @@ typedef struct {
   int *aliases; /* see swi_target */
 } swi_executable;
 
-/* Compiles a sw_graph, fresh from its trace. Ignores the options' dtypes. A graph to be run `once`
- * keeps its scalar constants as operands, so that other values find the same program. */
-sw_value swi_compile_graph(sw_value graph, const sw_compile_options *options, bool once);
+/* What an executable is for, which decides what becomes of its constants. */
+typedef enum {
+  SWI_FOR_JIT,    /* no one else supplies them, so work on them alone is done now */
+  SWI_FOR_CALLER, /* sw_execute() is handed the arrays that the function closed over */
+  SWI_FOR_ONE_RUN /* on a device even scalars stay operands, so other values find the same program
+                   */
+} swi_purpose;
+
+/* Compiles a sw_graph, fresh from its trace. Ignores the options' dtypes. */
+sw_value swi_compile_graph(sw_value graph, const sw_compile_options *options, swi_purpose purpose);
+/* Compiles a sw_graph that has no inputs, and runs it. */
+sw_status swi_evaluate_graph(sw_value graph, const sw_compile_options *options, swi_purpose purpose,
+                             sw_value *out);
 /* Runs on one value per input, bare or an array of its type, on any device. `constants` is NULL for
  * the executable's own. */
 sw_status swi_run_executable(const swi_executable *executable, const sw_value *inputs,

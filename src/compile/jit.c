@@ -99,7 +99,7 @@ static sw_value resume_miss(swi_task *task, sw_value graph) {
                                 .argument_device_count = c.key.placement.named,
                                 .argument_devices = &c.key.placement.device,
                                 .fallback_device = c.key.placement.device};
-  sw_value executable = swi_compile_graph(graph, &options, false);
+  sw_value executable = swi_compile_graph(graph, &options, SWI_FOR_JIT);
   c.key.argument = t->abstract;
   SWI_NEED(swi_cache_add(&t->j->cache, &c.key, executable));
   return t->lookup ? executable : run(executable, &c);

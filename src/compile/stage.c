@@ -10,9 +10,7 @@
 
 static sw_status run_staged(int n_out, swi_body body, void *context, sw_value *out) {
   sw_value graph = swi_trace_flat(0, NULL, n_out, body, context);
-  const swi_executable *executable =
-      swi_object_of(swi_compile_graph(graph, &(sw_compile_options){0}, true), SW_KIND_EXECUTABLE);
-  return executable ? swi_run_executable(executable, NULL, NULL, out) : swi_failure();
+  return swi_evaluate_graph(graph, &(sw_compile_options){0}, SWI_FOR_ONE_RUN, out);
 }
 
 static sw_status record(int n_out, swi_body body, void *context, sw_value *out) {
