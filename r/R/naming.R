@@ -9,8 +9,10 @@
 subscript_naming <- c("dim", "names", "dimnames")
 
 naming_of <- function(x) {
-  naming <- as.list(attributes(x))
-  naming[!names(naming) %in% c("class", if (length(naming[["dim"]]) != 1L) "dim")]
+  naming <- attributes(x) %||% list()
+  naming[["class"]] <- NULL
+  if (length(naming[["dim"]]) != 1L) naming[["dim"]] <- NULL
+  naming
 }
 
 with_naming <- function(x, naming) {
@@ -79,19 +81,25 @@ at_stake <- function(x) {
 
 # R takes the naming from the first operand that has one and is as long as the result. C calls this.
 name_elementwise <- function(result, ...) {
-  named <- Filter(\(x) length(x) == length(result) && length(naming_of(x)), list(...))
+  size <- length(result)
+  named <- list(...)
+  named <- named[vapply(named, \(x) length(naming_of(x)) && length(x) == size, NA)]
   if (!length(named) || !is_bare(result)) {
     return(result)
+  }
+  first <- naming_of(named[[1L]])
+  dims <- lapply(named, attr, "dim")
+  same_dims <- all(vapply(dims, identical, NA, first[["dim"]] %||% attr(result, "dim")))
+  # Most often there is nothing to reconcile.
+  if (same_dims && all(vapply(named[-1L], \(x) identical(naming_of(x), first), NA))) {
+    return(with_naming(result, first))
   }
   if (length(unique(Filter(length, lapply(named, attr, "tsp")))) > 1L) {
     raise_error("these time series cover different times: align them with ts.intersect() first",
                 base_call = NULL)
   }
-  dims <- lapply(named, attr, "dim")
-  first <- naming_of(named[[1L]])
   stakes <- unique(unlist(lapply(named, at_stake)))
-  agree <- all(vapply(dims, identical, NA, first[["dim"]] %||% attr(result, "dim"))) &&
-    all(stakes %in% at_stake(named[[1L]]))
+  agree <- same_dims && all(stakes %in% at_stake(named[[1L]]))
   for (x in rev(named)) {
     naming <- naming_of(x)
     result <- with_naming(result, naming[!names(naming) %in% c(subscript_naming, "unknown")])
@@ -182,7 +190,8 @@ set_names <- function(x, which, value, by_base_r) {
 positions_in <- function(x) {
   naming <- naming_of(x)
   naming <- naming[names(naming) %in% subscript_naming]
-  with_naming(structure(seq_along(x), dim = if (naxes(x) > 1L) shape(x)), if (is_bare(x)) naming)
+  sizes <- shape(x)
+  with_naming(`dim<-`(seq_along(x), if (length(sizes) > 1L) sizes), if (is_bare(x)) naming)
 }
 
 position_of_names <- function(caller, x, names, axis) {

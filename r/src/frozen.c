@@ -44,6 +44,11 @@ SEXP swr_array_owner(sw_value array, SEXP sizes) {
 
 static size_t frozen_size(SEXP ice) { return (size_t)XLENGTH(ice) - FIRST_BYTE; }
 
+static void own_for_good(SEXP owner, sw_value array) {
+  swr_own(owner, array);
+  R_SetExternalPtrProtected(owner, R_NilValue);
+}
+
 sw_value swr_thawed(SEXP owner) {
   sw_value array = swr_owned(owner);
   if (array.id) return array;
@@ -52,8 +57,7 @@ sw_value swr_thawed(SEXP owner) {
 
   array = swr_checked(sw_thaw(RAW(ice) + FIRST_BYTE, frozen_size(ice)));
   if (RAW(ice)[IS_OLD]) {
-    swr_own(owner, array);
-    R_SetExternalPtrProtected(owner, R_NilValue);
+    own_for_good(owner, array);
   } else {
     SETCDR(thawed, Rf_cons(owner, CDR(thawed)));
     thawed_count++;
@@ -62,16 +66,25 @@ sw_value swr_thawed(SEXP owner) {
   return array;
 }
 
-/* The bytes are written anew, since the array may have been donated. */
+static void freeze_again(SEXP owner, bool is_old) {
+  SEXP ice = R_ExternalPtrProtected(owner);
+  sw_value array = swr_owned(owner);
+  /* The bytes are written anew, since the array may have been donated. */
+  sw_freeze(array, RAW(ice) + FIRST_BYTE, frozen_size(ice));
+  RAW(ice)[IS_OLD] = is_old;
+  swr_let_go(owner);
+  /* A graph that has captured the array must see it being donated, so the two stay one. */
+  if (sw_kind_of(array) == SW_KIND_ARRAY) own_for_good(owner, array);
+}
+
 static void freeze_thawed(bool are_old) {
-  for (SEXP rest = CDR(thawed); rest != R_NilValue; rest = CDR(rest)) {
-    SEXP owner = CAR(rest), ice = R_ExternalPtrProtected(owner);
-    sw_freeze(swr_owned(owner), RAW(ice) + FIRST_BYTE, frozen_size(ice));
-    RAW(ice)[IS_OLD] = are_old;
-    swr_let_go(owner);
+  while (thawed_count > 0) {
+    SEXP owner = PROTECT(CADR(thawed));
+    SETCDR(thawed, CDDR(thawed));
+    thawed_count--;
+    freeze_again(owner, are_old);
+    UNPROTECT(1);
   }
-  SETCDR(thawed, R_NilValue);
-  thawed_count = 0;
 }
 
 void swr_freeze_if_due(void) {

@@ -109,7 +109,8 @@ static sw_value bare_value(SEXP x) {
   int64_t size = XLENGTH(x);
   bool has_dim = ANY_ATTRIB(x) && !Rf_isNull(Rf_getAttrib(x, R_DimSymbol));
   sw_ints shape = has_dim ? swr_data_shape(x) : (sw_ints){size != 1, &size};
-  if (TYPEOF(x) == REALSXP) return sw_bare(REAL_RO(x), SW_F64, shape);
+  if (TYPEOF(x) == REALSXP)
+    return shape.count ? sw_bare(REAL_RO(x), SW_F64, shape) : sw_real(REAL_ELT(x, 0));
   if (TYPEOF(x) == INTSXP) return sw_bare(INTEGER_RO(x), SW_I32, shape);
   /* A bool has no NA. R's logicals are integers, whose NA the library knows. */
   if (has_na(x)) return sw_bare(LOGICAL_RO(x), SW_I32, shape);

@@ -29,7 +29,10 @@ static sw_status run(const swi_executable *e, const sw_value *inputs, const sw_v
 
   for (int i = 0; i < n_in; i++) {
     sw_value x = i < own ? inputs[i] : (constants ? constants : closed->captures)[i - own];
-    if (sw_kind_of(x) == SW_KIND_BARE) x = swi_bare_at(x, graph->inputs.items[i]->type->dtype);
+    sw_dtype dtype = graph->inputs.items[i]->type->dtype;
+    /* Doubles that stay doubles need neither a check nor a conversion. */
+    if (sw_kind_of(x) == SW_KIND_BARE && (dtype != SW_F64 || sw_bare_storage(x) != SW_F64))
+      x = swi_bare_at(x, dtype);
     buffers[i] = swi_buffer_on(x, e->device);
     if (buffers[i]) continue;
     for (int j = 0; j < i; j++) swi_buffer_release(buffers[j]);

@@ -34,9 +34,10 @@ static int leaves_of(const swi_object *node) {
 static sw_status measure(swi_list *counts, const sw_value *items) {
   counts->n_nodes = counts->depth = 1;
   for (int i = 0; i < counts->count; i++) {
-    SWI_TRY(sw_check(items[i]));
-    const swi_list *inner = swi_as_list(items[i]);
-    counts->n_leaves += leaves_of(swi_peek(items[i]));
+    const swi_object *item = swi_peek(items[i]);
+    if (!item || item->kind == SW_KIND_POISON) return sw_check(items[i]);
+    const swi_list *inner = item->kind == SW_KIND_LIST ? (const swi_list *)item : NULL;
+    counts->n_leaves += leaves_of(item);
     counts->n_nodes += inner ? inner->n_nodes : 1;
     if (inner && inner->depth >= counts->depth) counts->depth = inner->depth + 1;
     if (counts->n_nodes > SWI_MAX_TREE_NODES)

@@ -39,9 +39,13 @@ test_that("a trace sees one array as one constant, on its own device", {
     use_many()
     y + w
   }
-  expect_length(trace_fn(f, list(f64(c(3, 4))))$constants, 1L)
+  graph <- trace_fn(\(x) sum(f(x)), list(x = f64(c(3, 4))))
+  expect_length(graph$constants, 1L)
   use_many()
   far <- nv_array(c(3, 4), device = "cpu:1")
   expect_refused(jit(f)(far), "cpu:1", "swage_error_device")
   expect_identical(as.vector(jit(\(x) x * f64(c(1, 2)))(far)), c(3, 8))
+  use_many()
+  jit(\(x) -x, donate = "x")(w)
+  expect_refused(transform_gradient(graph, "x"), "donated")
 })

@@ -35,8 +35,10 @@ test_that("traces, rules and static keys survive frequent collections", {
     primitive[["stablehlo"]] <- \(x) list(x * 2)
     run <- function() {
       x <- nv_array(1:4, c(2, 2), "f64")
-      f <- jit(\(x, s) primitive(x) + s[[1]], "s")
-      list(as_array(f(x, list(1))), as_array(f(x, list(1))), to_abstract(x, TRUE),
+      f <- jit(\(x, s) primitive(x) + s[[1]](), "s")
+      k <- 1
+      key <- list(\() k)
+      list(as_array(f(x, key)), as_array(f(x, key)), to_abstract(x, TRUE),
            promotion_common()(list(a = x)), build_tree(list(a = x)))
     }
     expected <- run()

@@ -96,11 +96,13 @@ test_that("small calls, and a cache that keeps evicting, stay flat", {
       gc()
       as.numeric(gsub("\\D", "", grep("VmRSS", readLines("/proc/self/status"), value = TRUE)))
     }
+    # A leak shows in every round, and the heap may take two to reach its size.
     growth_over <- function(work) {
-      work()
-      before <- resident_kb()
-      work()
-      resident_kb() - before
+      sizes <- replicate(3, {
+        work()
+        resident_kb()
+      })
+      min(diff(sizes))
     }
     x <- nv_array(c(1, 2, 3))
     scale <- jit(\(a, x) a * x)
