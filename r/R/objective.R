@@ -55,7 +55,7 @@ as_objective <- function(f, par, ..., static = character()) {
     new_wrapper(signature, runner, size = length(flat), labels = names(flat), ...)
   }
   compiled <- function(name, traced) {
-    of_point(of_par, "call_objective", program = wrapper_state(jit(traced)), name = name)
+    of_point(of_par, "C_run_objective", program = wrapper_state(jit(traced)), name = name)
   }
   gr <- compiled("gr", traced(TRUE))
   he <- compiled("he", new_wrapper(of_par, "trace_hessian", slope = traced(TRUE)))
@@ -249,6 +249,7 @@ trace_hessian <- function(state, frame) {
   (hessian + t(hessian)) / 2
 }
 
+# C calls this unless it has the result at once.
 call_objective <- function(state, frame) {
   numbers <- .Call(C_call_objective, state, frame$par)
   if (!is.null(numbers)) {
