@@ -1,5 +1,6 @@
 /* What is special to the pjrt back end: memory, prints, caches, and the places where XLA differs.
  * The table of cases checks each primitive's results. */
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -209,6 +210,37 @@ static void integer_powers_use_the_whole_exponent(void **state) {
 
 CALLBACK(square) { return swi_dot(x, x, SW_INTS(1), SW_INTS(0), SW_NONE, SW_NONE); }
 
+CALLBACK(logarithms) { return SW_LIST(sw_log(x), sw_log1p(x)); }
+
+/* With the sign of a zero. */
+static bool is_within(double actual, double expected, double relative) {
+  if (isnan(expected)) return isnan(actual);
+  return !signbit(actual) == !signbit(expected) &&
+         (actual == expected || fabs(actual / expected - 1) <= relative);
+}
+
+static void logarithms_of_large_arrays_are_written_out(void **state) {
+  enum { COUNT = 1 << 14 };
+  static double x[COUNT] = {0,         -0.0, 1,       -1,      -2,     INFINITY,
+                            -INFINITY, NAN,  DBL_MAX, DBL_MIN, FLT_MAX},
+                y[2][COUNT];
+  for (int i = 11; i < COUNT; i++)
+    x[i] = i % 2 ? 4.0 * i / COUNT - 1 : copysign(exp(160.0 * i / COUNT - 80), i % 4 - 1);
+  for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++) {
+    sw_value array = make_vector(dtype, COUNT, x), results = run_on(SWI_HOST, logarithms, array);
+    assert_null(strstr(code_of(logarithms, array), "log_plus_one"));
+    for (int k = 0; k < 2; k++)
+      assert_ok(sw_read(sw_convert(sw_at(results, k), SW_F64), y[k], sizeof y[k]));
+    double tolerance = 4 * (dtype == SW_F32 ? FLT_EPSILON : DBL_EPSILON);
+    for (int i = 0; i < COUNT; i++) {
+      double given = dtype == SW_F32 ? (float)x[i] : x[i];
+      if (!is_within(y[0][i], log(given), tolerance) ||
+          !is_within(y[1][i], log1p(given), tolerance))
+        fail_msg("at %a, log is %a and log1p is %a", given, y[0][i], y[1][i]);
+    }
+  }
+}
+
 static void large_f64_products_use_the_kernel(void **state) {
   (void)state;
   sw_value x = swi_iota(SW_F64, SW_INTS(100, 100), 1);
@@ -301,6 +333,7 @@ int main(void) {
       TEST(prints_keep_their_order),
       TEST(constants_are_gathered_in_order),
       TEST(integer_powers_use_the_whole_exponent),
+      TEST(logarithms_of_large_arrays_are_written_out),
       TEST(large_f64_products_use_the_kernel),
       TEST(a_kernel_takes_any_number_of_buffers),
       TEST(a_loop_may_ignore_its_operands),

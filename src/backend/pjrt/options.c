@@ -10,7 +10,7 @@
 enum { BUILD_OPTIONS = 3, PORTABLE = 4, OVERRIDE = 7 }; /* of CompileOptions */
 enum { REPLICAS = 4, PARTITIONS = 5 };                  /* of its build options */
 enum { NAME = 1, VALUE = 2 };                           /* of an override */
-enum { STRING = 1, BOOLEAN = 2 };                       /* of that one's value */
+enum { STRING = 1, BOOLEAN = 2, INTEGER = 3 };          /* of that one's value */
 
 /* Seven bits to a byte, lowest first. The top bit says that more follow. */
 static void put_varint(swi_text *message, size_t number) {
@@ -43,9 +43,9 @@ static void put_override(swi_text *message, const char *name, swi_text *value) {
   put_payload(message, OVERRIDE, &override);
 }
 
-static void turn_off(swi_text *message, const char *name) {
+static void set(swi_text *message, const char *name, size_t kind, size_t number) {
   swi_text value = {0};
-  put_number(&value, BOOLEAN, false);
+  put_number(&value, kind, number);
   put_override(message, name, &value);
 }
 
@@ -70,9 +70,11 @@ sw_status swi_put_compile_options(swi_text *message, sw_platform platform) {
   put_number(&build, REPLICAS, 1); /* XLA aborts without these two */
   put_number(&build, PARTITIONS, 1);
   put_payload(message, BUILD_OPTIONS, &build);
-  put_number(message, PORTABLE, true);              /* the device is named at each launch */
-  turn_off(message, "xla_cpu_enable_fast_min_max"); /* which drops NaN */
-  turn_off(message, "xla_allow_excess_precision");  /* which drops conversions */
+  put_number(message, PORTABLE, true); /* the device is named at each launch */
+  set(message, "xla_cpu_enable_fast_min_max", BOOLEAN, false); /* which drops NaN */
+  set(message, "xla_allow_excess_precision", BOOLEAN, false);  /* which drops conversions */
+  /* A fusion is one long chain of operations, whose latency the widest vectors hide best. */
+  set(message, "xla_cpu_prefer_vector_width", INTEGER, 512);
   if (platform == SW_CUDA) name_cuda_folder(message);
   return message->failed ? swi_failure() : SW_OK;
 }

@@ -36,7 +36,7 @@ void swi_hlo_inline(swi_hlo *hlo, const swi_graph *graph, const swi_hlo_value *i
 const char *swi_hlo_name_of(swi_prim prim, sw_dtype dtype);
 swi_hlo_rule swi_hlo_lower_directly, swi_hlo_lower_integer_pow, swi_hlo_lower_threefry,
     swi_hlo_lower_print;
-swi_hlo_rule swi_hlo_lower_gamma, swi_hlo_lower_erf_inv;
+swi_hlo_rule swi_hlo_lower_logarithm, swi_hlo_lower_gamma, swi_hlo_lower_erf_inv;
 /* Hands the statement to the host's kernel. */
 swi_hlo_rule swi_hlo_call_kernel;
 

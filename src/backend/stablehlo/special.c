@@ -1,7 +1,7 @@
 /* Lowering the special functions that XLA has, but gets wrong somewhere. Its lgamma and digamma
  * have no correct digit near their roots, its erf_inv loses six near 1, and its polygamma is wrong
  * for negative arguments and overflows early. As in the kernels, the gamma family computes in f64.
- */
+ * Its logarithms are right, but slow on the CPU. */
 #include <math.h>
 
 #include "backend/math/scalar.h"
@@ -36,6 +36,89 @@ static value is_between(swi_hlo *hlo, value x, double low, double high) {
 }
 static value is_whole(swi_hlo *hlo, value x) {
   return swi_hlo_compare(hlo, "EQ", x, unary(hlo, "floor", x));
+}
+
+/* log(1 + f) for f in [-0.3, 0.42], as the series of 2 atanh(s) at s = f / (2 + f). */
+static value log_near_one(swi_hlo *hlo, value f) {
+  value s = over(hlo, f, plus(hlo, f, 2)), square = mul(hlo, s, s);
+  int terms = f.dtype == SW_F32 ? 4 : 10;
+  value sum = times(hlo, square, 2.0 / (2 * terms + 1));
+  for (int k = terms - 1; k > 0; k--) sum = mul(hlo, plus(hlo, sum, 2.0 / (2 * k + 1)), square);
+  return add(hlo, f, mul(hlo, s, sub(hlo, sum, f)));
+}
+
+static value with_bits(swi_hlo *hlo, const char *op, value x, int64_t bits) {
+  return swi_hlo_binary(hlo, op, x, swi_hlo_integer(hlo, x, bits));
+}
+static value bitcast(swi_hlo *hlo, value x, sw_dtype dtype) {
+  return swi_hlo_op(hlo, swi_hlo_as(x, dtype), "stablehlo.bitcast_convert $v : $f", x);
+}
+
+/* Writes a positive f64 as 2^e (1 + f), with 1 + f in [0.705, 1.41). Returns f. */
+static value split_exponent(swi_hlo *hlo, value x, value *e) {
+  const int64_t least = (int64_t)swi_bits_f64(0.705), fraction_bits = 52;
+  value above = with_bits(hlo, "subtract", bitcast(hlo, x, SW_I64), least);
+  value whole = with_bits(hlo, "shift_right_arithmetic", above, fraction_bits);
+  *e = swi_hlo_convert(hlo, swi_hlo_convert(hlo, whole, SW_I32), SW_F64);
+  value fraction = with_bits(hlo, "and", above, ((int64_t)1 << fraction_bits) - 1);
+  return plus(hlo, bitcast(hlo, with_bits(hlo, "add", fraction, least), SW_F64), -1);
+}
+
+/* log(x), given e and f as above. */
+static value log_of_parts(swi_hlo *hlo, value x, value e, value f) {
+  value y = add(hlo, times(hlo, e, 0x1.62e42fefa4p-1),
+                add(hlo, times(hlo, e, -1.7239444525614835e-13), log_near_one(hlo, f)));
+  y = swi_hlo_select(hlo, is(hlo, x, "LT", INFINITY), y, x);
+  y = swi_hlo_select(hlo, is(hlo, x, "EQ", 0), constant(hlo, x, -INFINITY), y);
+  return swi_hlo_select(hlo, is(hlo, x, "LT", 0), constant(hlo, x, NAN), y);
+}
+
+static value log_of(swi_hlo *hlo, value x) {
+  value e, f = split_exponent(hlo, x, &e);
+  return log_of_parts(hlo, x, e, f);
+}
+
+/* Away from 0, the rounding of 1 + x costs at most two units in the last place. */
+static value log1p_of(swi_hlo *hlo, value x) {
+  value sum = plus(hlo, x, 1), small = is_between(hlo, x, -0.3, 0.42), y;
+  if (x.dtype == SW_F32) {
+    y = swi_hlo_select(hlo, small, log_near_one(hlo, x), unary(hlo, "log", sum));
+  } else {
+    value e, f = split_exponent(hlo, sum, &e);
+    e = swi_hlo_select(hlo, small, constant(hlo, x, 0), e);
+    y = log_of_parts(hlo, sum, e, swi_hlo_select(hlo, small, x, f));
+  }
+  return swi_hlo_select(hlo, is_between(hlo, x, -0x1p-60, 0x1p-60), x, y);
+}
+
+/* Applies a function of scalars as one operation. Of its parts, XLA would store each that is
+ * expensive and has two uses. */
+static value map(swi_hlo *hlo, value (*function)(swi_hlo *, value), value x) {
+  value element = swi_hlo_scalar(x.dtype);
+  swi_hlo_name(hlo, swi_hlo_one(&element));
+  value y = swi_hlo_op(hlo, x, "\"stablehlo.map\"($v) (", x);
+  swi_hlo_begin(hlo);
+  swi_hlo_put(hlo, "\n^bb0($A):", swi_hlo_one(&element));
+  value result = function(hlo, element);
+  swi_hlo_end(hlo, swi_hlo_one(&result));
+  swi_axes all = {.count = x.shape.count};
+  for (int axis = 0; axis < all.count; axis++) all.items[axis] = axis;
+  swi_hlo_put(hlo, ") {dimensions = $a} : ($t) -> $t", swi_ints(&all), x, x);
+  return y;
+}
+
+/* Except for the log of f32, XLA's code for the CPU calls libm for each element, and that also
+ * slows all that is fused with it. On large arrays, operations that it vectorises repay their
+ * compilation. */
+void swi_hlo_lower_logarithm(swi_hlo *hlo, const swi_hlo_use *use) {
+  enum { LARGE = 1 << 14 };
+  bool is_log = use->stmt->prim == SWI_LOG;
+  swi_hlo_conceal(hlo, swi_hlo_operands(use));
+  if (hlo->standalone || hlo->device.platform != SW_CPU ||
+      swi_element_count(use->stmt->out->type) < LARGE || (is_log && use->in[0].dtype == SW_F32))
+    swi_hlo_lower_directly(hlo, use);
+  else
+    use->out[0] = map(hlo, is_log ? log_of : log1p_of, use->in[0]);
 }
 
 /* The Taylor series at root + t of a function that is 0 at `root`, and whose derivative is the
