@@ -11,6 +11,7 @@ enum {
   CHUNK_BYTES = 256 << 10, /* enough work to pay for waking a thread */
   TILE = 64,               /* the side of a square whose rows and columns both stay in the cache */
   CACHE_LINE = 64,
+  VECTOR = 16,
   SHORT_ROW = 8
 };
 
@@ -164,19 +165,67 @@ typedef struct {
   const char *from;
 } tiled_copy;
 
-/* Memory answers slowly to reads that hop between rows, so this reads the source in its own order
- * into a buffer, and hops only there. Its rows are padded, lest all fall in one set of the cache.
- */
+/* Vectors of 16 bytes, which every processor has, at any address. */
+typedef uint64_t pair __attribute__((vector_size(VECTOR), aligned(1), may_alias));
+typedef uint32_t quartet __attribute__((vector_size(VECTOR), aligned(1), may_alias));
+
+static inline void transpose_pairs(char *to, int64_t to_pitch, const char *from, int64_t pitch) {
+  pair a = *(const pair *)from, b = *(const pair *)(from + pitch);
+  *(pair *)to = (pair){a[0], b[0]};
+  *(pair *)(to + to_pitch) = (pair){a[1], b[1]};
+}
+
+/* Interleaves neighbouring rows, which leaves pairs of pairs to transpose. */
+static inline void transpose_quartets(char *to, int64_t to_pitch, const char *from, int64_t pitch) {
+  quartet a = *(const quartet *)from, b = *(const quartet *)(from + pitch);
+  quartet c = *(const quartet *)(from + 2 * pitch), d = *(const quartet *)(from + 3 * pitch);
+  quartet left[] = {{a[0], b[0], a[1], b[1]}, {c[0], d[0], c[1], d[1]}};
+  quartet right[] = {{a[2], b[2], a[3], b[3]}, {c[2], d[2], c[3], d[3]}};
+  transpose_pairs(to, to_pitch, (const char *)left, VECTOR);
+  transpose_pairs(to + 2 * to_pitch, to_pitch, (const char *)right, VECTOR);
+}
+
+/* The source has whole columns, and the target whole rows. Squares go through vectors, and the
+ * edges singly. */
+SWI_ALWAYS_INLINE void transpose_at_width(rectangle r, size_t width, char *to, const char *from) {
+  int64_t bytes = (int64_t)width, side = VECTOR / bytes;
+  int64_t rows = r.rows / side * side, columns = r.columns / side * side;
+  for (int64_t i = 0; i < rows; i += side)
+    for (int64_t j = 0; j < columns; j += side)
+      (side == 2 ? transpose_pairs : transpose_quartets)(
+          to + i * r.to[0] + j * bytes, r.to[0], from + i * bytes + j * r.from[1], r.from[1]);
+  rectangle right = r, below = r;
+  right.rows = rows;
+  right.columns -= columns;
+  below.rows -= rows;
+  if (right.columns > 0)
+    copy_rectangle(&right, width, to + columns * bytes, from + columns * r.from[1]);
+  if (below.rows > 0) copy_rectangle(&below, width, to + rows * r.to[0], from + rows * bytes);
+}
+
+static void transpose_rectangle(const rectangle *r, size_t width, char *to, const char *from) {
+  if (width < 4 || swi_smaller(r->rows, r->columns) < SHORT_ROW / 2)
+    copy_rectangle(r, width, to, from);
+  else if (width == 4)
+    transpose_at_width(*r, 4, to, from);
+  else
+    transpose_at_width(*r, 8, to, from);
+}
+
+static void prefetch_rows(const char *first, int64_t rows, int64_t pitch, int64_t bytes) {
+  for (int64_t i = 0; i < rows; i++)
+    for (int64_t at = 0; at < bytes; at += CACHE_LINE)
+      __builtin_prefetch(first + i * pitch + at, 0, 2);
+}
+
+/* Memory answers slowly to accesses that hop between many rows, so this first asks for both sides
+ * of the tile, each in its own order. */
 static void transpose_tile(const rectangle *r, size_t width, char *to, const char *from) {
-  _Alignas(CACHE_LINE) char buffer[TILE * (TILE * sizeof(uint64_t) + CACHE_LINE)];
-  int64_t bytes = (int64_t)width, pitch = TILE * bytes + CACHE_LINE;
-  for (int64_t i = 0; i < r->rows; i++)
-    for (int64_t at = 0; at < r->columns * bytes; at += CACHE_LINE)
-      __builtin_prefetch(to + i * r->to[0] + at, 1, 2);
-  copy_rectangle(&(rectangle){r->columns, r->rows, {pitch, bytes}, {r->from[1], r->from[0]}}, width,
-                 buffer, from);
-  copy_rectangle(&(rectangle){r->rows, r->columns, {r->to[0], r->to[1]}, {bytes, pitch}}, width, to,
-                 buffer);
+  if (r->rows > SHORT_ROW && r->columns > SHORT_ROW) {
+    prefetch_rows(from, r->columns, r->from[1], r->rows * (int64_t)width);
+    prefetch_rows(to, r->rows, r->to[0], r->columns * (int64_t)width);
+  }
+  transpose_rectangle(r, width, to, from);
 }
 
 static void copy_tiles(void *context, int64_t chunk, int worker) {
@@ -234,8 +283,9 @@ void swi_copy_strided(sw_ints shape, size_t width, void *to, const int64_t *to_s
   if (rows >= 0) r->rows = take_axis(walk, rows, width, r, 0);
   r->columns = take_axis(walk, walk->rank - 1, width, r, 1);
   int64_t planes = count / (r->rows * r->columns), per_chunk = CHUNK_BYTES / (int64_t)width;
+  bool dense = transposes && r->to[1] == (int64_t)width && r->from[0] == (int64_t)width;
   if (planes == 1 && count <= TILE * TILE) {
-    copy_rectangle(r, width, to, from);
+    (dense ? transpose_rectangle : copy_rectangle)(r, width, to, from);
     return;
   }
 
@@ -247,8 +297,7 @@ void swi_copy_strided(sw_ints shape, size_t width, void *to, const int64_t *to_s
   copy.down = swi_divide_up(r->rows, copy.tile_rows);
   copy.tiles = planes * copy.down * copy.across;
   copy.tiles_per_chunk = swi_divide_up(per_chunk, copy.tile_rows * copy.tile_columns);
-  bool square = copy.tile_rows == TILE && copy.tile_columns == TILE;
-  copy.copy_tile = transposes && square ? transpose_tile : copy_rectangle;
+  copy.copy_tile = dense ? transpose_tile : copy_rectangle;
   copy.width = width;
   copy.to = to;
   copy.from = from;
