@@ -20,6 +20,7 @@
 
 #include "base/congestion.h"
 #include "base/context.h"
+#include "base/cores.h"
 
 enum {
   STACK_BYTES = 8 << 20,
@@ -27,7 +28,6 @@ enum {
   IDLE_NS = 250000, /* the gap between two parallel loops of one program */
   WAIT_NS = 100000, /* what it costs the caller to sleep and be woken */
   YIELD_NS = 5000,  /* of spinning, after which a helper offers its core to others */
-  WAKE_NS = 250000, /* that even an idle core may take to wake */
   FAN_OUT = 4,      /* helpers that each worker wakes, since that is a system call for each */
   WATCH_NS = 10000000,
   SECOND_NS = 1000000000
@@ -44,7 +44,6 @@ typedef struct {
 
   _Alignas(LINE) atomic_bool asleep;
   _Atomic int64_t rests_until;
-  int64_t woken_at; /* under `lock` */
   pthread_mutex_t lock;
   pthread_cond_t alarm;
   pthread_t thread;
@@ -58,6 +57,7 @@ static struct {
   _Alignas(LINE) _Atomic uint64_t notice; /* the job's number, above its workers */
   void (*work)(void *context, int64_t chunk, int worker);
   void *context;
+  atomic_int callers_core;
   atomic_bool stopping;
 
   _Alignas(LINE) _Atomic uint64_t gate; /* the job's workers or 0, above the helpers inside */
@@ -99,7 +99,6 @@ static void doze(worker *self, int64_t nanoseconds) {
 static void rouse(worker *w) {
   pthread_mutex_lock(&w->lock);
   atomic_store(&w->asleep, false);
-  w->woken_at = swi_nanoseconds();
   pthread_mutex_unlock(&w->lock);
   pthread_cond_signal(&w->alarm);
 }
@@ -187,29 +186,36 @@ static bool has_notice(uint64_t known) {
   return atomic_load(&pool.notice) != known || atomic_load(&pool.stopping);
 }
 
-/* Returns when the helper was woken, which may be long before it runs. */
-static int64_t sleep_until_notice(worker *self, uint64_t known) {
+static void sleep_until_notice(worker *self, uint64_t known) {
   pthread_mutex_lock(&self->lock);
-  self->woken_at = swi_nanoseconds();
   atomic_store(&self->asleep, true);
   if (has_notice(known)) atomic_store(&self->asleep, false);
   while (atomic_load(&self->asleep)) pthread_cond_wait(&self->alarm, &self->lock);
-  int64_t woken_at = self->woken_at;
   pthread_mutex_unlock(&self->lock);
-  return woken_at;
 }
 
-/* Yielding has the helper descheduled while it holds no chunk, if anything else wants the core. */
+/* The scheduler may wake a helper on the caller's core although another is idle, above all in a
+ * virtual machine. It would take milliseconds to mend that. */
+static void avoid_caller(void) {
+  swi_leave_core(atomic_load_explicit(&pool.callers_core, memory_order_relaxed));
+}
+
+/* If anything else wants the core, the helper is descheduled here, with no chunk in hand. */
+static void offer_core(void) {
+  avoid_caller();
+  sched_yield();
+}
+
 static void await_notice(worker *self, uint64_t known, int64_t idle_since, review *current) {
   for (int64_t yield_at = idle_since + YIELD_NS; !has_notice(known);) {
     int64_t now = swi_nanoseconds();
     if (now > idle_since + IDLE_NS) {
-      int64_t due = sleep_until_notice(self, known) + WAKE_NS, awake = swi_nanoseconds();
-      current->start += (awake < due ? awake : due) - now;
+      sleep_until_notice(self, known);
+      current->start += swi_nanoseconds() - now;
       return;
     }
     if (now > yield_at) {
-      sched_yield();
+      offer_core();
       yield_at = now + YIELD_NS;
     }
     relax();
@@ -233,15 +239,15 @@ static void *serve(void *data) {
     uint64_t notice = atomic_load(&pool.notice);
     if (rest_left > 0) {
       rest(self, rest_left);
-      sched_yield(); /* tries the core, with no chunk in hand */
-      current.start = now + rest_left + WAKE_NS;
-      current.had = time_on(CLOCK_THREAD_CPUTIME_ID);
+      current = begin_review();
+      offer_core();
     } else if (notice == known) {
       await_notice(self, known, idle_since, &current);
     } else {
       known = notice;
       if (number >= workers_in(notice)) continue;
       workers = workers_in(notice);
+      avoid_caller();
       wake_children(number, workers);
       help(number);
       idle_since = swi_nanoseconds();
@@ -333,6 +339,7 @@ void swi_parallel_for_watched(int64_t chunks, int max_workers,
   deal_shares(chunks, workers);
   pool.work = work;
   pool.context = context;
+  atomic_store_explicit(&pool.callers_core, swi_current_core(), memory_order_relaxed);
   atomic_fetch_add(&pool.gate, open);
   atomic_store(&pool.notice, ++pool.jobs * WORKER * WORKER + open);
   wake_children(0, workers);

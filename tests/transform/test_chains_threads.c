@@ -142,6 +142,8 @@ static void light_chains_stay_together(void **state) {
   assert_false(is_separated(all_chains(), starts(ARRAY(SW_F64, SW_INTS(2), 3, 1), 2)));
 }
 
+static bool at_third_call(void *calls) { return ++*(int *)calls >= 3; }
+
 static void separated_chains_run_on_threads(void **state) {
   assert_ok(sw_use_backend(SW_NATIVE));
   sw_fn f = sw_jit(all_chains());
@@ -154,6 +156,14 @@ static void separated_chains_run_on_threads(void **state) {
   assert_same(alone, sw_call(all_chains(), argument), 1e-10);
   assert_ok(sw_set_threads(2));
   assert_same(sw_call(f, argument), alone, 0);
+
+  /* The caller's chains end, and a helper's does not. */
+  argument = starts(ARRAY(SW_F64, SW_INTS(4), 2000, 0, INFINITY, 0), WIDTH);
+  int calls = 0;
+  sw_set_cancel_hook(at_third_call, &calls);
+  sw_value result = sw_call(f, argument);
+  sw_set_cancel_hook(NULL, NULL);
+  assert_int_equal(sw_check(result), SW_ERR_CANCELLED);
 }
 
 int main(void) {

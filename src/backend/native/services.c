@@ -103,9 +103,15 @@ static void run_chunk(void *data, int64_t chunk, int worker) {
   if (!poll_cancel(&c.frame)) j->task(&c.frame, chunk);
 }
 
+/* A helper's chunk may be a long loop, which ends only if the caller goes on asking the hook. */
+static void watch_cancel(void *data) {
+  context c = *((const job *)data)->caller;
+  (void)poll_cancel(&c.frame);
+}
+
 static int run_parallel(swi_frame *frame, int64_t chunks, int (*task)(swi_frame *, int64_t)) {
   const context *c = (context *)frame;
-  swi_parallel_for(chunks, c->run->workers, run_chunk, &(job){c, task});
+  swi_parallel_for_watched(chunks, c->run->workers, run_chunk, watch_cancel, &(job){c, task});
   return stop_unless_ok(c, SW_OK);
 }
 

@@ -1,4 +1,6 @@
-/* How many threads the pool may use. */
+/* The cores: how many the pool may use, and which a thread is on. */
+#include "base/cores.h"
+
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -54,3 +56,25 @@ sw_status sw_set_threads(int count) {
   atomic_store(&thread_count, count);
   return SW_OK;
 }
+
+#ifdef CPU_COUNT
+
+int swi_current_core(void) { return sched_getcpu(); }
+
+/* To be barred from a core moves a thread at once, and it stays away when the bar is lifted. */
+void swi_leave_core(int core) {
+  cpu_set_t allowed;
+  if (core < 0 || sched_getcpu() != core || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+    return;
+  cpu_set_t others = allowed;
+  CPU_CLR(core, &others);
+  if (sched_setaffinity(0, sizeof others, &others) == 0)
+    sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
+#else
+
+int swi_current_core(void) { return -1; }
+void swi_leave_core(int core) { (void)core; }
+
+#endif
