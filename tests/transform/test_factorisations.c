@@ -76,7 +76,7 @@ static void assert_agree(swi_prim prim, const swi_params *params, const sw_value
     assert_same(out.decomposed[i], out.kernel[i], 20 * tolerance_of(in[0]));
 }
 
-/* Both sides of the limits for unrolling and for LAPACK, odd and even. */
+/* Both sides of the limit for unrolling, odd and even. */
 static const int64_t orders[] = {1, 2, 3, 8, 9, 20};
 enum { ORDERS = sizeof orders / sizeof *orders };
 
@@ -98,6 +98,18 @@ static void cholesky_reproduces_its_operand(void **state) {
                  (sw_value[]){sw_mul(x, ARRAY(SW_I32, SW_INTS(2, 1, 1), -1, 1))});
     assert_agree(SWI_CHOLESKY, NULL, (sw_value[]){swi_full_like(x, 4)});
   }
+}
+
+static sw_value weighted_square(sw_value x, void *weights) {
+  sw_value factor = swi_unary(SWI_CHOLESKY, x);
+  return sw_sum(sw_mul(swi_tcrossprod(factor, factor), *(sw_value *)weights), SW_ALL, 0);
+}
+
+/* L L' is the operand again, so the gradient is the symmetric part of the weights. */
+static void a_large_cholesky_is_differentiated_by_blocks(void **state) {
+  sw_value x = dominant_diagonal(SW_F64, 257), weights = scrambled_floats(SW_F64, sw_shape(x));
+  assert_same(sw_call(sw_grad(sw_closure(weighted_square, &weights)), x),
+              sw_mul(sw_add(weights, swi_flip(weights)), 0.5), 1e-11);
 }
 
 static void triangular_solve_undoes_a_product(void **state) {
@@ -199,6 +211,7 @@ static void empty_operands(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(cholesky_reproduces_its_operand),
+      TEST(a_large_cholesky_is_differentiated_by_blocks),
       TEST(triangular_solve_undoes_a_product),
       TEST(general_matrices_of_every_shape),
       TEST(deficient_rank_still_gives_orthonormal_factors),

@@ -20,17 +20,47 @@ static sw_value jvp_bilinear(const swi_jvp *d) {
 
 /* L^-1 dA L^-T is a lower triangle, L^-1 dL, plus its transpose. The operand counts as symmetric,
  * so each triangle gets half of the gradient. */
-static sw_value jvp_cholesky(const swi_jvp *d) {
-  sw_value twice = sw_add(d->dx, swi_flip(d->dx));
+static sw_value cholesky_tangent(sw_value l, sw_value da) {
+  sw_value twice = sw_add(da, swi_flip(da));
   /* In this order, the first solve of reverse mode has a triangular result, at a third of the cost.
    */
-  twice = swi_triangular_solve(d->y, twice, SWI_SOLVE_LOWER);
-  twice =
-      swi_triangular_solve(d->y, twice, SWI_SOLVE_LOWER | SWI_SOLVE_RIGHT | SWI_SOLVE_TRANSPOSED);
-  sw_value shares =
-      swi_where_diagonal(swi_full_like(d->y, 0.25), SWI_EQ, 0, swi_full_like(d->y, 0.5));
-  return swi_matmul(d->y, swi_tril(sw_mul(twice, shares), 0));
+  twice = swi_triangular_solve(l, twice, SWI_SOLVE_LOWER);
+  twice = swi_triangular_solve(l, twice, SWI_SOLVE_LOWER | SWI_SOLVE_RIGHT | SWI_SOLVE_TRANSPOSED);
+  sw_value shares = swi_where_diagonal(swi_full_like(l, 0.25), SWI_EQ, 0, swi_full_like(l, 0.5));
+  return swi_matmul(l, swi_tril(sw_mul(twice, shares), 0));
 }
+
+typedef struct {
+  sw_value top_left, top_right, bottom_left, bottom_right;
+} quarters;
+
+static quarters quarters_of(sw_value x, int64_t half, int64_t n) {
+  sw_value top = swi_rows(x, 0, half), bottom = swi_rows(x, half, n);
+  return (quarters){swi_columns(top, 0, half), swi_columns(top, half, n),
+                    swi_columns(bottom, 0, half), swi_columns(bottom, half, n)};
+}
+
+/* That formula takes twelve times the multiplications of the factorisation. For a large matrix it
+ * is cheaper to differentiate one step by blocks, which halves them, and then once more:
+ *
+ *   L11 = chol(A11),   L21 = A21 L11^-T,   L22 = chol(A22 - L21 L21') */
+static sw_value blocked_cholesky_tangent(sw_value factor, sw_value change, int levels) {
+  enum { LEAST_HALF = 128 };
+  int64_t n = swi_failed(factor) ? 0 : sw_size(factor, -1), half = n / 2;
+  if (levels == 0 || half < LEAST_HALF) return cholesky_tangent(factor, change);
+  quarters l = quarters_of(factor, half, n), da = quarters_of(change, half, n);
+  sw_value d11 = blocked_cholesky_tangent(l.top_left, da.top_left, levels - 1);
+  sw_value da21 = sw_mul(sw_add(da.bottom_left, swi_flip(da.top_right)), 0.5);
+  sw_value d21 = swi_triangular_solve(l.top_left, sw_sub(da21, swi_tcrossprod(l.bottom_left, d11)),
+                                      SWI_SOLVE_LOWER | SWI_SOLVE_RIGHT | SWI_SOLVE_TRANSPOSED);
+  /* Only the symmetric part counts, so one product serves for dL21 L21' and its transpose. */
+  sw_value rest = sw_sub(da.bottom_right, swi_tcrossprod(sw_mul(d21, 2), l.bottom_left));
+  sw_value d22 = blocked_cholesky_tangent(l.bottom_right, rest, levels - 1);
+  return swi_stack_rows(swi_stack_columns(d11, swi_full_like(l.top_right, 0)),
+                        swi_stack_columns(d21, d22));
+}
+
+static sw_value jvp_cholesky(const swi_jvp *d) { return blocked_cholesky_tangent(d->y, d->dx, 2); }
 
 /* A dX = db - dA X. The product comes first, which is cheap for few right-hand sides. */
 static sw_value jvp_triangular_solve(const swi_jvp *d) {
