@@ -10,7 +10,7 @@
  *   devices                  such as "cpu:0, cpu:1"
  *   problems                 why a plugin that is there cannot be used, a line each
  *   compiler                 the path of the C compiler that `native` runs
- *   blas                     the dtypes that go to BLAS and LAPACK: "f32, f64" or "f64"
+ *   blas                     the dtypes that go to LAPACK: "f32, f64" or "f64"
  *   threads                  of `kernels` and `native`
  *   cache                    the folder for plugins and compiled code
  * Counting devices loads the plugins. */

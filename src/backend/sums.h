@@ -2,7 +2,7 @@
  *
  * Once a running total is large, each term added to it loses digits: a million times 0.1 comes to
  * 100958. Every back end avoids that in `sum` and `cumsum`. Products, convolutions and scatters run
- * in BLAS, in XLA and in loops that add term after term, so long ones are decomposed first. */
+ * in products, in XLA and in loops that add term after term, so long ones are decomposed first. */
 #ifndef SWI_BACKEND_SUMS_H
 #define SWI_BACKEND_SUMS_H
 

@@ -113,6 +113,14 @@ static void solves_recover_known_unknowns(void **state) {
   }
 }
 
+static void inverts_a_large_transposed_triangle(void **state) {
+  sw_value l = swi_tril(dominant_diagonal(SW_F64, 260), 0), inverse;
+  const sw_value in[] = {l, swi_identity_like(l)};
+  swi_params params = {.triangular_solve = {.left = true, .lower = true, .transpose = true}};
+  bind_on_any_threads(SWI_TRIANGULAR_SOLVE, &params, in, &inverse);
+  assert_same(swi_crossprod(l, inverse), in[1], 1e-12);
+}
+
 /* Zeros among the sides are skipped only if the matrix would leave them so. */
 static void a_singular_matrix_spoils_zero_unknowns(void **state) {
   enum { N = 150 };
@@ -145,6 +153,7 @@ int main(void) {
       TEST(lu_reproduces_matrices_of_every_shape),
       TEST(the_first_of_equal_pivots_wins),
       TEST(solves_recover_known_unknowns),
+      TEST(inverts_a_large_transposed_triangle),
       TEST(a_singular_matrix_spoils_zero_unknowns),
       TEST(threads_share_a_batch),
   };

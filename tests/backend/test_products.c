@@ -112,7 +112,6 @@ static sw_value with_nan_at(sw_value x, int64_t i, int64_t j) {
 
 static sw_value count_of_nans(sw_value x) { return sw_sum(sw_is_nan(x), SW_ALL, 0); }
 
-/* The reference BLAS skips these terms. test_reference_blas.sh runs this program with it. */
 static void zero_times_nan_is_nan(void **state) {
   for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++) {
     sw_value zeros = sw_zeros(SW_INTS(200, 100), dtype), x = with_nan_at(zeros, 0, 0);

@@ -114,7 +114,7 @@ static void add_dots(void) {
         ->lawful = swi_is_float(dtype);
   }
   EACH_DTYPE(dtype, SWI_FLOATS) {
-    /* Large enough for BLAS, in each layout that it takes without a copy. */
+    /* Large enough for blocks, in each layout. */
     tensor a = sample(dtype, SW_INTS(19, 35)), b = sample(dtype, SW_INTS(35, 19));
     dot(a, b, SW_INTS(1), SW_INTS(0));
     dot(b, a, SW_INTS(0), SW_INTS(1));

@@ -11,10 +11,10 @@
 
 enum { SIDE = 300, PATIENCE_SECONDS = 20 };
 
-/* Takes the pool of threads, large blocks of memory, BLAS and LAPACK. Gives 4 SIDE. */
+/* Takes the pool of threads, large blocks of memory and LAPACK. Gives 4 SIDE. */
 static sw_value heavy(sw_value twice_identity, void *data) {
   sw_value root = sw_chol(sw_matmul(twice_identity, twice_identity), true);
-  return total(sw_add(root, sw_abs(twice_identity)));
+  return total(sw_add(root, sw_abs(sw_get(sw_qr(twice_identity), "R"))));
 }
 
 static sw_value first_item(sw_value list, void *data) { return sw_at(list, 0); }
@@ -154,9 +154,9 @@ static sw_value trace(sw_value x, void *data) { return sw_call(sw_grad(FN(linger
 static void while_a_thread_traces(void **state) { check_fork_during(trace); }
 
 static sw_value factorise(sw_value x, void *data) {
-  sw_value large = sw_mul(sw_eye(1200, SW_F64), 4);
+  sw_value large = sw_mul(sw_eye(600, SW_F64), 4);
   inside = true;
-  return sw_div(total(sw_chol(sw_matmul(large, large), true)), 2400);
+  return sw_div(total(sw_abs(sw_get(sw_qr(large), "R"))), 1200);
 }
 
 static void while_a_thread_is_in_blas(void **state) { check_fork_during(factorise); }

@@ -142,7 +142,7 @@ static void empty_matrices_follow_from_the_definitions(void **state) {
   assert_values(sw_matrix_trace(flat), 0);
 }
 
-/* On both sides of the size from which LAPACK takes over. */
+/* On both sides of the size from which a matrix is cut into blocks. */
 static void failure_gives_values_that_are_not_finite(void **state) {
   for (int64_t n = 2; n <= 40; n += 38) {
     for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++) {

@@ -8,7 +8,6 @@
 #include <limits.h>
 
 #include "backend/dense/dense.h"
-#include "base/locks.h"
 
 #ifdef SWI_BLAS
 
@@ -36,8 +35,12 @@ SWI_DECLARE_ROUTINES(s, float) /* NOLINT(bugprone-macro-parentheses) */
 #define SWI_ROUTINE(dtype, routine, ...) ((void)(dtype), d##routine##_(__VA_ARGS__))
 #endif
 
+/* These enclose each call. */
+void swi_enter_lapack(void);
+void swi_leave_lapack(void);
+
 /* Calls the routine for a dtype. Arguments that point to elements must be `void *`. */
-#define SWI_FORTRAN(...) (swi_hold_forks(), SWI_ROUTINE(__VA_ARGS__), swi_allow_forks())
+#define SWI_FORTRAN(...) (swi_enter_lapack(), SWI_ROUTINE(__VA_ARGS__), swi_leave_lapack())
 
 /* A scalar argument or result of either dtype. */
 typedef union {

@@ -13,7 +13,7 @@
 
 enum {
   WANTED_BANDS = 10,
-  WIDEST_BAND = 192,         /* sides that repay reading the whole triangle */
+  WIDEST_BAND = 128,         /* sides that repay reading the whole triangle */
   LEAST_BAND_WORK = 1 << 18, /* multiplications */
   LEAST_SKIPPING = 4 * SWI_LEAF
 };
@@ -73,9 +73,26 @@ static void solve_chunk(void *context, int64_t chunk, int number) {
   solve_band(j, &worker, j->a.lower ? chunk : j->bands - 1 - chunk);
 }
 
+/* Each band reads the whole triangle, so the larger that is, the more sides must share it. */
 static int64_t band_width(int64_t order, int64_t sides) {
-  int64_t width = swi_smaller(swi_divide_up(sides, WANTED_BANDS), WIDEST_BAND);
-  return swi_divide_up(swi_larger(width, LEAST_BAND_WORK / order / order), SWI_LEAF) * SWI_LEAF;
+  int64_t width = swi_larger(swi_divide_up(sides, WANTED_BANDS), order / 4);
+  width = swi_larger(swi_smaller(width, WIDEST_BAND), LEAST_BAND_WORK / order / order);
+  return swi_divide_up(sides, swi_divide_up(sides, width) * SWI_LEAF) * SWI_LEAF;
+}
+
+static sw_status solve(job *j, sw_dtype dtype) {
+  j->width = band_width(j->order, j->sides);
+  j->bands = swi_divide_up(j->sides, j->width);
+  double work = (double)j->order * (double)j->order * (double)j->sides / 2;
+  int64_t terms = j->bands > 1 && j->order > SWI_LEAF ? j->order : 0;
+  SWI_TRY(swi_team_new(&j->team, dtype, work, terms, 0));
+  j->skips_zeros = may_skip_zeros(j);
+  if (j->bands == 1)
+    solve_band(j, &j->team.first, 0);
+  else
+    swi_parallel_for(j->bands, j->team.count, solve_chunk, j);
+  swi_buffer_release(j->team.memory);
+  return j->team.first.status;
 }
 
 sw_status swi_dense_triangular_solve(const swi_triangular_system *system, void *solution) {
@@ -92,16 +109,5 @@ sw_status swi_dense_triangular_solve(const swi_triangular_system *system, void *
     j.b = swi_matrix_transposed(j.b);
     j.x = swi_matrix_transposed(j.x);
   }
-  j.width = band_width(j.order, j.sides);
-  j.bands = swi_divide_up(j.sides, j.width);
-  double work = (double)j.order * (double)j.order * (double)j.sides / 2;
-  int64_t terms = j.bands > 1 && j.order > SWI_LEAF ? j.order : 0;
-  SWI_TRY(swi_team_new(&j.team, system->dtype, work, terms, 0));
-  j.skips_zeros = may_skip_zeros(&j);
-  if (j.bands == 1)
-    solve_band(&j, &j.team.first, 0);
-  else
-    swi_parallel_for(j.bands, j.team.count, solve_chunk, &j);
-  swi_buffer_release(j.team.memory);
-  return j.team.first.status;
+  return solve(&j, system->dtype);
 }

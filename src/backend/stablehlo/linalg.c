@@ -79,7 +79,7 @@ static void lower_convolution(swi_hlo *hlo, const swi_hlo_use *use) {
   lower_product(hlo, use, write_convolution);
 }
 
-/* XLA's own factorisations are 3 to 400 times slower than LAPACK's, and it has no LU. */
+/* XLA's own factorisations are 3 to 400 times slower than the kernels, and it has no LU. */
 static void lower_factorisation(swi_hlo *hlo, const swi_hlo_use *use) {
   if (hlo->device.platform == SW_CPU) {
     swi_hlo_call_kernel(hlo, use);
