@@ -69,12 +69,8 @@ static void multiply_in(const swi_product *p, size_t room) {
   swi_method method;
   swi_pick_method(p, room, &method);
   assert_true(method.scratch_size <= swi_most_scratch(p) && method.scratch_size <= room);
-  if (method.at_once) {
-    method.at_once(&method.shape, method.shape.a.data, method.shape.b.data, p->c);
-    return;
-  }
   void *scratch = malloc(method.scratch_size + !method.scratch_size);
-  swi_multiply_blocks(&method, scratch);
+  swi_multiply(&method, p->a.data, p->b.data, p->c, scratch);
   free(scratch);
 }
 
@@ -98,7 +94,7 @@ enum { ROOMY = 1 << 30 };
 static void every_tile_covers_its_edges(void **state) {
   for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++) {
     int64_t lanes = swi_tiles_for(dtype)->lanes;
-    for (int64_t m = 1; m <= SWI_TALLEST_TILE + 1; m++) {
+    for (int64_t m = 1; m <= 3 * SWI_TALLEST_TILE; m += m <= SWI_TALLEST_TILE ? 1 : 3) {
       for (int64_t n = 1; n <= SWI_WIDEST_STRIP * lanes + 1; n += n < lanes ? 1 : 1 + draw(3))
         check(dtype, (sizes){m, n, draw(6)}, (int)draw(LAYOUTS), ROOMY);
     }
@@ -118,8 +114,8 @@ static void inner_products_cover_their_edges(void **state) {
 
 /* Between them these pack each operand, stream it, and have several blocks each way. */
 static void blocks_cover_the_product(void **state) {
-  static const sizes all[] = {{27, 270, 130}, {140, 37, 261}, {2, 300, 150}, {514, 3, 50},
-                              {5, 2, 2100},   {970, 9, 3},    {1, 4200, 9}};
+  static const sizes all[] = {{27, 270, 130}, {140, 37, 261}, {512, 35, 40}, {2, 300, 150},
+                              {514, 3, 50},   {5, 2, 2100},   {970, 9, 3},   {1, 4200, 9}};
   for (int s = 0; s < SWI_COUNT_OF(all); s++) {
     for (int layouts = 0; layouts < LAYOUTS; layouts++) {
       check(s % 2 ? SW_F32 : SW_F64, all[s], layouts, ROOMY);

@@ -14,19 +14,20 @@
 enum {
   BLOCK_BYTES = 1024,               /* of a row of a packed block of b */
   BLOCK_ROWS = 40 * SWI_STRIP_ROWS, /* for which that block is packed once */
-  CACHED_BYTES = 128 << 10,         /* a matrix up to this size is fast to read in any order */
-  NEAR_BYTES = 512,                 /* so is one whose lines lie no further apart */
-  /* Any other is read in place a few lines at a time, so that the prefetcher can follow them. */
-  STREAMS = 8,
-  STREAM_BYTES = 16 << 10,
-  DOT_ROWS = 512,      /* inner products that are computed together */
-  DOT_DEPTH = 1 << 11, /* and their terms, so that the column stays in the first-level cache */
-  FEW_COLUMNS = 3,
-  FEW_TERMS = 256
+  CACHED_BYTES = 128 << 10,         /* a matrix up to this size is fast to read in any order, ... */
+  NEAR_BYTES = 512,                 /* ... as is one whose lines lie no further apart */
+  PAGE_BYTES = 4096,                /* lines that lie whole pages apart evict one another */
+  UNCACHED_BYTES = 16 << 20,        /* a matrix of this size comes from memory, ... */
+  STREAMS = 8,                      /* ... in which the prefetcher can follow so many lines */
+  NEAREST_BYTES = 16 << 10,         /* what stays in the first-level cache while more passes */
+  DOT_ROWS = 512,                   /* inner products that are computed together */
+  FEW_COLUMNS = 3,                  /* that may go by dots */
+  FEW_TERMS = 256                   /* in all, up to which starting quickly matters most */
 };
 
 static int64_t round_up(int64_t x, int64_t step) { return swi_divide_up(x, step) * step; }
 
+/* swi_matrix_from(), for a size that is known. */
 static swi_matrix from(swi_matrix x, int64_t i, int64_t j, int size) {
   x.data = (const char *)x.data + (i * x.row_stride + j * x.column_stride) * size;
   return x;
@@ -78,7 +79,7 @@ static void plan_dots(swi_method *method) {
   method->by_dots = true;
   method->packs_b = p->b.row_stride != 1;
   method->width = method->columns = p->n;
-  method->depth = DOT_DEPTH / p->n;
+  method->depth = NEAREST_BYTES / size / p->n;
   method->rows = DOT_ROWS;
   if (method->packs_b)
     method->scratch_size = (size_t)(swi_smaller(p->k, method->depth) * p->n * size);
@@ -94,13 +95,22 @@ static bool lie_far(int64_t lines, int64_t stride, int size) {
   return bytes > NEAR_BYTES && lines > CACHED_BYTES / bytes;
 }
 
-/* Few rows make wide tiles. A single strip is better than two, if its tiles are nearly as good. */
-static int strip_vectors(const swi_product *p, const swi_tiles *tiles) {
-  if (tiles->shapes[SWI_WIDEST_STRIP - 1].most_rows == 0) return tiles->vectors;
+/* Few rows make wide tiles, though the prefetcher keeps up with long rows only in short steps. A
+ * single strip is better than two, if its tiles are nearly as good. */
+static int64_t strip_vectors(const swi_product *p, const swi_tiles *tiles) {
   int64_t vectors = swi_divide_up(p->n, tiles->lanes);
-  if (p->m == 1) return (int)swi_divide_up(vectors, swi_divide_up(vectors, SWI_WIDEST_STRIP));
-  if (p->m == 2) return SWI_WIDEST_STRIP / 2;
-  return vectors == 3 ? 3 : tiles->vectors;
+  if (tiles->shapes[SWI_WIDEST_STRIP - 1].most_rows == 0) return tiles->vectors;
+  if (p->m == 1 && p->n * tiles->size < 2 * PAGE_BYTES)
+    return swi_divide_up(vectors, swi_divide_up(vectors, SWI_WIDEST_STRIP));
+  return p->m <= 2 ? SWI_WIDEST_STRIP / 2 : vectors == 3 ? 3 : tiles->vectors;
+}
+
+/* The terms to take at a time from a large matrix that is read once, where it lies. More of them
+ * spare passes over c, and fewer suit the prefetcher. */
+static int64_t streamed_depth(const swi_product *p, int size) {
+  int64_t reuse = swi_smaller(p->m, p->n);
+  bool from_memory = p->k > UNCACHED_BYTES / size / swi_larger(p->m, p->n);
+  return reuse <= 2 || (from_memory && reuse <= SWI_STRIP_ROWS / 2) ? STREAMS : 4 * STREAMS;
 }
 
 static void plan_strips(swi_method *method, size_t room) {
@@ -108,22 +118,27 @@ static void plan_strips(swi_method *method, size_t room) {
   if (p->m == 1) suit_loads(method, p->b.row_stride, p->n);
   const swi_tiles *tiles = method->tiles;
   int size = tiles->size;
-  bool roomy = room > SWI_LEAST_SCRATCH;
-  bool a_far = lie_far(p->k, p->a.column_stride, size),
-       b_far = lie_far(p->k, p->b.row_stride, size);
   method->width = swi_smaller(strip_vectors(p, tiles) * tiles->lanes, round_up(p->n, tiles->lanes));
-  method->packs_a = a_far && roomy && p->m > 2 && p->n > method->width;
+  method->rows = BLOCK_ROWS;
+  method->columns = round_up(BLOCK_BYTES / size, method->width);
+  method->depth = SWI_BLOCK_DEPTH;
+
+  bool roomy = room > SWI_LEAST_SCRATCH;
+  bool a_far = p->m > 1 && lie_far(p->k, p->a.column_stride, size);
+  bool b_far = lie_far(p->k, p->b.row_stride, size);
+  /* A wide tile takes long enough over each term to hide the wait for the next. */
+  bool hides_a =
+      method->width * size >= 4 * SWI_VECTOR_BYTES && p->a.column_stride * size % PAGE_BYTES != 0;
+  bool rereads_a = p->m > 2 && p->n > method->width;
+  method->packs_a = a_far && roomy && rereads_a && !hides_a;
   method->packs_b = (p->b.column_stride != 1 && p->n > 1) ||
                     (b_far && roomy && (p->m > SWI_STRIP_ROWS || method->packs_a));
-  method->rows = BLOCK_ROWS;
-  method->depth = SWI_BLOCK_DEPTH;
-  method->columns = round_up(BLOCK_BYTES / size, method->width);
-  if (!roomy && method->packs_b) {
+  if (method->packs_b && !roomy) {
     method->columns = method->width;
     method->depth = swi_smaller(method->depth, SWI_LEAST_SCRATCH / (method->width * size));
-  } else if (!method->packs_b && (b_far || (a_far && !method->packs_a))) {
-    method->depth = p->m <= 2 ? STREAMS : 4 * STREAMS;
-    method->columns = round_up(STREAM_BYTES / size, method->width);
+  } else if (!method->packs_b && (b_far || (a_far && !rereads_a))) {
+    method->columns = round_up(NEAREST_BYTES / size, method->width);
+    method->depth = streamed_depth(p, size);
   }
   /* Blocks of equal depth leave no short one at the end. */
   method->depth = p->k ? swi_divide_up(p->k, swi_divide_up(p->k, method->depth)) : 1;
@@ -152,20 +167,14 @@ void swi_pick_method(const swi_product *product, size_t room, swi_method *method
     plan_dots(method);
   else
     plan_strips(method, room);
+  method->scratch_size = (size_t)round_up((int64_t)method->scratch_size, SWI_VECTOR_BYTES);
   assert(method->scratch_size <= room);
 }
 
 size_t swi_most_scratch(const swi_product *product) {
-  int64_t size = (int64_t)sw_dtype_size(product->dtype),
-          strip = SWI_WIDEST_STRIP * SWI_VECTOR_BYTES;
-  int64_t row = swi_smaller(product->n * size, BLOCK_BYTES) + strip + SWI_STRIP_ROWS * size;
-  return (size_t)(row * swi_smaller(product->k + 1, SWI_BLOCK_DEPTH));
-}
-
-void swi_aim_method(swi_method *method, const void *a, const void *b, void *c) {
-  method->shape.a.data = method->transposed ? b : a;
-  method->shape.b.data = method->transposed ? a : b;
-  method->shape.c = c;
+  int64_t size = (int64_t)sw_dtype_size(product->dtype);
+  int64_t of_b = swi_smaller(product->n * size, BLOCK_BYTES) + SWI_WIDEST_STRIP * SWI_VECTOR_BYTES;
+  return (size_t)((of_b + SWI_STRIP_ROWS * size) * swi_smaller(product->k + 1, SWI_BLOCK_DEPTH));
 }
 
 /* Multiplying */
@@ -188,7 +197,7 @@ static void add_dots(const swi_method *method, const part *at, char *scratch) {
   }
   _Alignas(SWI_VECTOR_BYTES) char sums[DOT_ROWS * sizeof(double)];
   /* Each column after the first should find the rows in the cache. */
-  int64_t step = at->n == 1 ? at->m : round_up(STREAM_BYTES / size / (at->k + 1) + 1, 8);
+  int64_t step = at->n == 1 ? at->m : round_up(NEAREST_BYTES / size / (at->k + 1) + 1, 8);
   for (int64_t i = 0; i < at->m; i += step) {
     int64_t m = swi_smaller(at->m - i, step);
     /* A few rows that are left over take some from before, to get the bits of rows among others. */
@@ -264,8 +273,13 @@ void swi_multiply_block(const swi_method *method, int64_t block, void *scratch) 
   multiply_from(method, block % bands * method->rows, block / bands * method->columns, scratch);
 }
 
-void swi_multiply_blocks(const swi_method *method, void *scratch) {
+void swi_multiply_blocks(const swi_method *method, const void *a, const void *b, void *c,
+                         void *scratch) {
+  swi_method aimed = *method;
+  aimed.shape.a.data = method->transposed ? b : a;
+  aimed.shape.b.data = method->transposed ? a : b;
+  aimed.shape.c = c;
   for (int64_t left = 0; left < method->shape.n; left += method->columns)
     for (int64_t top = 0; top < method->shape.m; top += method->rows)
-      multiply_from(method, top, left, scratch);
+      multiply_from(&aimed, top, left, scratch);
 }

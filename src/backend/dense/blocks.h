@@ -25,20 +25,30 @@ typedef struct {
   int64_t width;         /* of a strip */
   int64_t rows, columns; /* the most of a block */
   int64_t depth;         /* terms that are summed before they are added to c */
-  size_t scratch_size;
+  size_t scratch_size;   /* in whole vectors, to which that memory is best aligned */
 } swi_method;
 
 /* Picks a method that needs at most `room` bytes of scratch memory. It reads no address. */
 void swi_pick_method(const swi_product *product, size_t room, swi_method *method);
 /* The most that any method needs, for a product of this dtype and at most these sizes. */
 size_t swi_most_scratch(const swi_product *product);
-/* Sets the addresses, which are those of the product as it was given. */
-void swi_aim_method(swi_method *method, const void *a, const void *b, void *c);
 
-/* The caller may first shrink the sizes in `shape`, and `rows` and `columns`. */
+/* Before any of the following, the caller may shrink `rows`, `columns` and the sizes in `shape`. */
+
+/* These use the addresses that the method was picked with. */
 int64_t swi_block_count(const swi_method *method);
 void swi_multiply_block(const swi_method *method, int64_t block, void *scratch);
-/* All of them in turn. */
-void swi_multiply_blocks(const swi_method *method, void *scratch);
+/* All blocks in turn, of any product that is laid out like that one. */
+void swi_multiply_blocks(const swi_method *method, const void *a, const void *b, void *c,
+                         void *scratch);
+
+/* The same bits by the fastest way, if the sizes are as they were. */
+static inline void swi_multiply(const swi_method *method, const void *a, const void *b, void *c,
+                                void *scratch) {
+  if (method->at_once)
+    method->at_once(&method->shape, method->transposed ? b : a, method->transposed ? a : b, c);
+  else
+    swi_multiply_blocks(method, a, b, c, scratch);
+}
 
 #endif

@@ -52,12 +52,8 @@ void swi_gemm_serial(const swi_product *product, void *scratch) {
   if (is_empty(product)) return;
   swi_method method;
   pick_method(product, &method);
-  const swi_product *p = &method.shape;
-  if (method.at_once) {
-    method.at_once(p, p->a.data, p->b.data, p->c);
-    return;
-  }
-  swi_multiply_blocks(&method, (char *)scratch + -(uintptr_t)scratch % SWI_ALIGNMENT);
+  char *aligned = (char *)scratch + -(uintptr_t)scratch % SWI_ALIGNMENT;
+  swi_multiply(&method, product->a.data, product->b.data, product->c, aligned);
   finish(&method);
 }
 
@@ -135,13 +131,13 @@ static void cut(swi_method *method, int64_t wanted, int workers) {
 
 typedef struct {
   swi_method method;
-  char *scratch;
-  size_t scratch_size; /* for each worker */
+  char *scratch; /* of worker 0; the others' follow */
 } job;
 
 static void multiply_block(void *context, int64_t block, int worker) {
   const job *work = context;
-  swi_multiply_block(&work->method, block, work->scratch + (size_t)worker * work->scratch_size);
+  swi_multiply_block(&work->method, block,
+                     work->scratch + (size_t)worker * work->method.scratch_size);
 }
 
 sw_status swi_gemm(const swi_product *product) {
@@ -156,12 +152,14 @@ sw_status swi_gemm(const swi_product *product) {
   if (workers > 1) cut(&work.method, swi_smaller(shares, BLOCKS_PER_THREAD * workers), workers);
 
   _Alignas(SWI_ALIGNMENT) char on_stack[SWI_LEAST_SCRATCH];
-  work.scratch_size = whole_lines(work.method.scratch_size);
-  size_t bytes = (size_t)workers * work.scratch_size;
+  size_t bytes = (size_t)workers * work.method.scratch_size;
   swi_buffer *memory = bytes > sizeof on_stack ? swi_buffer_new(bytes) : NULL;
   if (bytes > sizeof on_stack && !memory) return swi_failure();
   work.scratch = memory ? memory->data : on_stack;
-  swi_parallel_for(swi_block_count(&work.method), workers, multiply_block, &work);
+  if (workers > 1)
+    swi_parallel_for(swi_block_count(&work.method), workers, multiply_block, &work);
+  else
+    swi_multiply(&work.method, product->a.data, product->b.data, product->c, work.scratch);
   swi_buffer_release(memory);
   finish(&work.method);
   return SW_OK;

@@ -18,11 +18,13 @@ enum {
   AHEAD_BYTES = 8192      /* ... this far ahead */
 };
 
-#define UNROLLED _Pragma("GCC unroll 8")
-/* Picks four of the eight lanes of two vectors. Comparing them gives a type for the indices. */
+/* SHUFFLE picks four of the eight lanes of two vectors. gcc wants its indices as a vector of what
+ * comparing them gives. */
 #ifdef __clang__
+#define UNROLLED _Pragma("clang loop unroll(full)")
 #define SHUFFLE __builtin_shufflevector
 #else
+#define UNROLLED _Pragma("GCC unroll 8")
 #define INDICES(a, b) __typeof__((a < b)[0]) __attribute__((vector_size(sizeof(a))))
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (INDICES(a, b)){__VA_ARGS__})
 #endif
@@ -65,7 +67,8 @@ SWI_BEGIN_TARGET(SWI_AVX2_FEATURES)
 #undef VECTOR_BYTES
 #define VECTOR_BYTES 32
 
-/* A mask of the first `count` words of a vector. */
+/* A mask of the first `count` words of a vector. It is for loads: on AMD's processors a store with
+ * such a mask takes some 20 cycles. */
 SWI_ALWAYS_INLINE __m256i first_words(int64_t count) {
   static const int32_t words[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
   return _mm256_loadu_si256((const void *)(words + 8 - count));
@@ -76,7 +79,6 @@ SWI_ALWAYS_INLINE __m256i first_words(int64_t count) {
 #define MASK __m256i
 #define FIRST_LANES(count) first_words(count)
 #define LOAD_SOME(from, mask) (VECTOR) _mm256_maskload_epi32((const int *)(from), mask)
-#define STORE_SOME(to, mask, x) _mm256_maskstore_epi32((int *)(to), mask, (__m256i)(x))
 #include "backend/dense/tiles_template.h"
 
 #define T float
@@ -86,7 +88,6 @@ SWI_ALWAYS_INLINE __m256i first_words(int64_t count) {
 #define MASK __m256i
 #define FIRST_LANES(count) first_words(count)
 #define LOAD_SOME _mm256_maskload_ps
-#define STORE_SOME _mm256_maskstore_ps
 #include "backend/dense/tiles_template.h"
 
 #define T double
@@ -96,7 +97,6 @@ SWI_ALWAYS_INLINE __m256i first_words(int64_t count) {
 #define MASK __m256i
 #define FIRST_LANES(count) first_words(2 * (count))
 #define LOAD_SOME _mm256_maskload_pd
-#define STORE_SOME _mm256_maskstore_pd
 #include "backend/dense/tiles_template.h"
 
 SWI_END_TARGET

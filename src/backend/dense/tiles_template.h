@@ -4,8 +4,9 @@
  *   MULADD(a, b, c)   a * b + c on vectors, rounded once
  *   REGISTERS         how many vectors the processor holds, to get tiles of every shape that fits
  *   NARROW            the table for vectors of half the size
- *   MASK              a type that picks lanes, with FIRST_LANES(count) to make one, LOAD_SOME(from,
- *                     mask), which gives 0 in the other lanes, and STORE_SOME(to, mask, x)
+ *   MASK              a type that picks lanes, with FIRST_LANES(count) to make one, and
+ *                     LOAD_SOME(from, mask), which gives 0 in the other lanes
+ *   STORE_SOME(to, mask, x)
  *
  * Functions that are always inlined get constants for their numbers of rows and vectors, so that
  * their arrays become registers. */
@@ -32,7 +33,6 @@ typedef T NAME(quad) __attribute__((vector_size(4 * sizeof(T)), aligned(sizeof(T
 #define MASK int
 #define FIRST_LANES(count) (int)(count)
 #define LOAD_SOME NAME(load_some)
-#define STORE_SOME NAME(store_some)
 
 SWI_ALWAYS_INLINE VECTOR NAME(load_some)(const T *from, int count) {
   if (count == LANES) return LOAD(from);
@@ -40,13 +40,30 @@ SWI_ALWAYS_INLINE VECTOR NAME(load_some)(const T *from, int count) {
   UNROLLED for (int lane = 1; lane < LANES - 1; lane++) x[lane] = lane < count ? from[lane] : 0;
   return x;
 }
-
-static inline void NAME(store_some)(T *to, int count, VECTOR x) {
-  UNROLLED for (int lane = 0; lane < LANES; lane++) {
-    if (lane < count) to[lane] = x[lane];
-  }
-}
 #endif
+
+/* Stores the first `count` lanes of x[i] at to[i * stride], for each of some rows. */
+SWI_ALWAYS_INLINE void NAME(store_first)(int rows, int64_t count, const VECTOR *x, T *to,
+                                         int64_t stride) {
+#ifdef STORE_SOME
+  UNROLLED for (int i = 0; i < rows; i++) STORE_SOME(to + i * stride, FIRST_LANES(count), x[i]);
+#else
+  if (count == LANES) {
+    UNROLLED for (int i = 0; i < rows; i++) STORE(to + i * stride, x[i]);
+    return;
+  }
+  VECTOR spilt[SWI_TALLEST_TILE];
+  UNROLLED for (int i = 0; i < rows; i++) spilt[i] = x[i];
+  /* A piece for each binary digit of the count. */
+  UNROLLED for (int piece = LANES / 2; piece > 0; piece /= 2) {
+    if (!(count & piece)) continue;
+    int64_t done = count & -2 * piece;
+    UNROLLED for (int i = 0; i < rows; i++) {
+      memcpy(to + i * stride + done, (const T *)&spilt[i] + done, piece * sizeof(T));
+    }
+  }
+#endif
+}
 
 SWI_ALWAYS_INLINE VECTOR NAME(load)(const T *from, bool masked, MASK mask) {
   if (masked) return LOAD_SOME(from, mask);
@@ -60,14 +77,17 @@ SWI_ALWAYS_INLINE VECTOR NAME(load)(const T *from, bool masked, MASK mask) {
 #if !defined(REGISTERS)
 #define TILE_VECTORS 2
 #define TILE_ROWS 4
+#define NARROW_ROWS 4
 #define EACH_SHAPE(X) X(1, 4) X(2, 4)
 #elif REGISTERS == 16
 #define TILE_VECTORS 2
 #define TILE_ROWS 6
+#define NARROW_ROWS 8
 #define EACH_SHAPE(X) X(1, 8) X(2, 6) X(3, 4) X(4, 2) X(5, 1) X(6, 1) X(7, 1) X(8, 1)
 #else
 #define TILE_VECTORS 4
 #define TILE_ROWS 6
+#define NARROW_ROWS 8
 #define EACH_SHAPE(X) X(1, 8) X(2, 8) X(3, 6) X(4, 6) X(5, 1) X(6, 1) X(7, 1) X(8, 1)
 #endif
 /* clang-format on */
@@ -78,7 +98,8 @@ SWI_ALWAYS_INLINE void NAME(tile_of)(int rows, int vectors, bool whole, const sw
   int64_t a_down = shape->a.row_stride, a_across = shape->a.column_stride;
   int64_t b_down = shape->b.row_stride, c_down = shape->c_stride;
   int masked = whole ? -1 : vectors - 1;
-  MASK mask = FIRST_LANES(shape->n - (vectors - 1) * LANES);
+  int64_t in_last = whole ? LANES : shape->n - (vectors - 1) * LANES;
+  MASK mask = FIRST_LANES(in_last);
   VECTOR sum[SWI_TALLEST_TILE][SWI_WIDEST_STRIP], row[SWI_WIDEST_STRIP];
   UNROLLED for (int i = 0; i < rows; i++) {
     UNROLLED for (int v = 0; v < vectors; v++) {
@@ -111,20 +132,34 @@ SWI_ALWAYS_INLINE void NAME(tile_of)(int rows, int vectors, bool whole, const sw
       }
     }
   }
-  UNROLLED for (int i = 0; i < rows; i++, c += c_down) {
-    UNROLLED for (int v = 0; v < vectors; v++) {
-      if (v == masked)
-        STORE_SOME(c + v * LANES, mask, sum[i][v]);
-      else
-        STORE(c + v * LANES, sum[i][v]);
-    }
+  VECTOR last[SWI_TALLEST_TILE];
+  UNROLLED for (int i = 0; i < rows; i++) {
+    UNROLLED for (int v = 0; v < vectors - 1; v++) STORE(c + i * c_down + v * LANES, sum[i][v]);
+    last[i] = sum[i][vectors - 1];
   }
+  NAME(store_first)(rows, in_last, last, c + (vectors - 1) * LANES, c_down);
 }
 
-/* Where large products spend their time. */
-__attribute__((noinline)) static void NAME(whole_tile)(const swi_product *shape, const T *a,
-                                                       const T *b, T *c) {
-  NAME(tile_of)(TILE_ROWS, TILE_VECTORS, true, shape, a, b, c);
+/* Covers rows with tiles of one shape, and gives how many. If they do not come out even, it leaves
+ * enough for two tiles. */
+SWI_ALWAYS_INLINE int64_t NAME(cover)(int rows, int vectors, bool whole, const swi_product *shape,
+                                      const T *a, const T *b, T *c) {
+  const swi_product fixed = *shape; /* no store can change a copy */
+  int64_t covered = fixed.m % rows == 0 ? fixed.m : (fixed.m / rows - 1) * rows;
+  for (int64_t i = 0; i < covered; i += rows) NAME(tile_of)
+  (rows, vectors, whole, &fixed, a + i * fixed.a.row_stride, b, c + i * fixed.c_stride);
+  return covered;
+}
+
+/* Large products spend their time in the first. A narrow tile would spend it in being called. */
+__attribute__((noinline)) static int64_t NAME(cover_whole)(const swi_product *shape, const T *a,
+                                                           const T *b, T *c) {
+  return NAME(cover)(TILE_ROWS, TILE_VECTORS, true, shape, a, b, c);
+}
+
+__attribute__((noinline)) static int64_t NAME(cover_narrow)(const swi_product *shape, const T *a,
+                                                            const T *b, T *c) {
+  return NAME(cover)(NARROW_ROWS, 1, false, shape, a, b, c);
 }
 
 #define DEFINE_TILE(vectors, rows)                                                                 \
@@ -140,16 +175,16 @@ static const swi_tiles NAME(tiles);
 static void NAME(strip)(const swi_product *shape, const void *a, const void *b, void *c) {
   const swi_tile_shapes *shapes = &NAME(tiles).shapes[(uint64_t)(shape->n - 1) / LANES];
   int64_t most = shapes->most_rows;
-  for (int64_t i = 0, rows; i < shape->m; i += rows) {
-    const T *from = (const T *)a + i * shape->a.row_stride;
-    T *to = (T *)c + i * shape->c_stride;
+  int64_t i = 0;
+  if (shape->m >= 2 * most && shape->n == TILE_VECTORS * LANES)
+    i = NAME(cover_whole)(shape, a, b, c);
+  if (shape->m >= 2 * most && shape->n <= LANES) i = NAME(cover_narrow)(shape, a, b, c);
+  for (int64_t rows; i < shape->m; i += rows) {
     /* The last two share what is left, since a low tile has too few sums to hide their latency. */
     int64_t left = shape->m - i;
     rows = left <= most ? left : swi_smaller((left + 1) / 2, most);
-    if (rows == TILE_ROWS && shape->n == TILE_VECTORS * LANES)
-      NAME(whole_tile)(shape, from, b, to);
-    else
-      shapes->tile[rows - 1](shape, from, b, to);
+    shapes->tile[rows - 1](shape, (const T *)a + i * shape->a.row_stride, b,
+                           (T *)c + i * shape->c_stride);
   }
 }
 
@@ -269,8 +304,8 @@ static void NAME(pack)(int64_t m, int64_t n, swi_matrix x, void *to, int64_t str
     for (; j + LANES <= n; j += LANES)
       STORE(out + i * stride + j, LOAD(from + i * x.row_stride + j));
     if (j == n) continue;
-    MASK mask = FIRST_LANES(n - j);
-    STORE_SOME(out + i * stride + j, mask, LOAD_SOME(from + i * x.row_stride + j, mask));
+    VECTOR rest = LOAD_SOME(from + i * x.row_stride + j, FIRST_LANES(n - j));
+    NAME(store_first)(1, n - j, &rest, out + i * stride + j, 0);
   }
   if (x.row_stride == 1 && i == 0 && m >= 4 && n >= 4) {
     /* A square that would pass an edge steps back, and copies some elements a second time. */
@@ -348,22 +383,28 @@ static void NAME(combine)(int64_t k, int64_t n, const void *weights, int64_t str
   enum { STREAMS = 4 };
   const T *weight = weights, *from = b;
   T *out = sums;
-  MASK mask = FIRST_LANES(swi_smaller(n, LANES));
+  if (n < LANES) {
+    VECTOR sum = {0};
+    for (int64_t p = 0; p < k; p++)
+      sum = MULADD(SPLAT(weight[p * stride]), LOAD_SOME(from + depth[p], FIRST_LANES(n)), sum);
+    NAME(store_first)(1, n, &sum, out, 0);
+    return;
+  }
   for (int64_t j = 0; j < n; j += STREAMS * LANES) {
     int64_t start[STREAMS];
     VECTOR sum[STREAMS];
     /* A vector that would pass the end steps back, and computes some sums a second time. */
     UNROLLED for (int s = 0; s < STREAMS; s++) {
-      start[s] = swi_larger(swi_smaller(j + s * LANES, n - LANES), 0);
+      start[s] = swi_smaller(j + s * LANES, n - LANES);
       sum[s] = (VECTOR){0};
     }
     for (int64_t p = 0; p < k; p++) {
       VECTOR factor = SPLAT(weight[p * stride]);
       UNROLLED for (int s = 0; s < STREAMS; s++) {
-        sum[s] = MULADD(factor, LOAD_SOME(from + depth[p] + start[s], mask), sum[s]);
+        sum[s] = MULADD(factor, LOAD(from + depth[p] + start[s]), sum[s]);
       }
     }
-    UNROLLED for (int s = 0; s < STREAMS; s++) STORE_SOME(out + start[s], mask, sum[s]);
+    UNROLLED for (int s = 0; s < STREAMS; s++) STORE(out + start[s], sum[s]);
   }
 }
 
@@ -403,4 +444,5 @@ static const swi_tiles NAME(tiles) = {
 #undef SPLAT
 #undef TILE_VECTORS
 #undef TILE_ROWS
+#undef NARROW_ROWS
 #undef EACH_SHAPE

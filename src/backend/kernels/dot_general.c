@@ -2,9 +2,8 @@
  */
 #include <swage/settings.h>
 
-#include "backend/dense/tiles.h"
+#include "backend/dense/blocks.h"
 #include "backend/kernels/widen.h"
-#include "base/alloc.h"
 #include "base/parallel.h"
 
 /* An operand with its axes in the order batch, free, contracting. */
@@ -92,8 +91,9 @@ typedef struct {
   swi_product first;
   swi_walk walk; /* over the batch of lhs and rhs */
   int64_t count, per_chunk, size;
+  swi_method method;
   char *scratch;
-  size_t scratch_size;
+  size_t scratch_size; /* for each worker */
 } batch;
 
 static swi_product product_at(const batch *all, int64_t index) {
@@ -110,7 +110,7 @@ static void multiply_chunk(void *context, int64_t chunk, int worker) {
   int64_t end = swi_smaller((chunk + 1) * all->per_chunk, all->count);
   for (int64_t index = chunk * all->per_chunk; index < end; index++) {
     swi_product product = product_at(all, index);
-    swi_gemm_serial(&product, scratch);
+    swi_multiply(&all->method, product.a.data, product.b.data, product.c, scratch);
   }
 }
 
@@ -128,11 +128,13 @@ static sw_status multiply_batch(batch *all) {
   all->per_chunk = swi_divide_up(SWI_SHARED_WORK, (int64_t)work + WORK_OF_A_CALL);
   int64_t chunks = swi_divide_up(all->count, all->per_chunk);
   int workers = (int)swi_smaller(sw_threads(), chunks);
-  all->scratch_size = swi_gemm_scratch_size(&all->first);
-  all->scratch = swi_malloc((size_t)workers * all->scratch_size);
-  if (!all->scratch) return swi_failure();
+  swi_pick_method(&all->first, SIZE_MAX, &all->method);
+  all->scratch_size = all->method.scratch_size;
+  swi_buffer *memory = swi_buffer_new((size_t)workers * all->scratch_size);
+  if (!memory) return swi_failure();
+  all->scratch = memory->data;
   swi_parallel_for(chunks, workers, multiply_chunk, all);
-  swi_free(all->scratch);
+  swi_buffer_release(memory);
   return SW_OK;
 }
 

@@ -27,26 +27,19 @@ void swi_plan_product(swi_unit *unit, const swi_instr *nest, swi_product_plan *p
   if (plan->limited) plan->extent = nest->limited->extent;
 }
 
-/* Not inlined, so that a product which takes one call does not pay for this frame. */
-__attribute__((noinline)) static sw_status run_blocks(const swi_product_plan *plan, int64_t limit,
-                                                      const void *a, const void *b, void *c) {
+sw_status swi_run_in_blocks(const swi_product_plan *plan, int64_t limit, const void *a,
+                            const void *b, void *c) {
   swi_method method = plan->method;
-  swi_aim_method(&method, a, b, c);
-  if (plan->threads) return swi_gemm(&method.shape);
   swi_product *p = &method.shape;
+  if (plan->threads) {
+    p->a.data = a;
+    p->b.data = b;
+    p->c = c;
+    return swi_gemm(p);
+  }
   if (plan->limited)
     *(plan->limited == SWI_ROW ? &p->m : plan->limited == SWI_COLUMN ? &p->n : &p->k) = limit;
   _Alignas(SWI_VECTOR_BYTES) char scratch[SWI_LEAST_SCRATCH];
-  swi_multiply_blocks(&method, scratch);
-  return SW_OK;
-}
-
-sw_status swi_run_product(const swi_product_plan *plan, int64_t limit, const void *a, const void *b,
-                          void *c) {
-  const swi_method *method = &plan->method;
-  /* Of the tiles of a limited axis, all but the last are whole. */
-  if (!method->at_once || (plan->limited && limit != plan->extent))
-    return run_blocks(plan, limit, a, b, c);
-  method->at_once(&method->shape, method->transposed ? b : a, method->transposed ? a : b, c);
+  swi_multiply_blocks(&method, a, b, c, scratch);
   return SW_OK;
 }

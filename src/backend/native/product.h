@@ -18,9 +18,19 @@ typedef struct swi_product_plan {
 } swi_product_plan;
 
 void swi_plan_product(swi_unit *unit, const swi_instr *nest, swi_product_plan *plan);
+/* The general case of the next. */
+sw_status swi_run_in_blocks(const swi_product_plan *plan, int64_t limit, const void *a,
+                            const void *b, void *c);
+
 /* Computes one matrix of the batch, given the first elements of the two loads and of the store.
  * `limit` is the end of the nest's limited axis, if that is not the batch. Only a gemm can fail. */
-sw_status swi_run_product(const swi_product_plan *plan, int64_t limit, const void *a, const void *b,
-                          void *c);
+static inline sw_status swi_run_product(const swi_product_plan *plan, int64_t limit, const void *a,
+                                        const void *b, void *c) {
+  /* Of the tiles of a limited axis, all but the last are whole. */
+  if (!plan->method.at_once || (plan->limited && limit != plan->extent))
+    return swi_run_in_blocks(plan, limit, a, b, c);
+  swi_multiply(&plan->method, a, b, c, NULL);
+  return SW_OK;
+}
 
 #endif

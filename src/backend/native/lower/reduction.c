@@ -133,6 +133,21 @@ static bool is_contiguous(const swi_lazy *x, int axis) {
   return in_slab(x) && x->axes[axis].step == 1;
 }
 
+/* A thin product is better cut into tiles with its neighbours: along its rows if the right factor
+ * is small, or along its terms if the result is and the left factor lies that way. */
+static bool suits_gemm(const swi_lazy *a, int64_t n) {
+  int64_t m = a->shape[1], k = a->shape[2];
+  return m >= SWI_THIN_MATRIX && n >= SWI_THIN_MATRIX &&
+         (double)m * (double)n * (double)k >= SWI_LARGE_PRODUCT && k * n > SWI_SMALL_MATRIX &&
+         (m * n > SWI_SMALL_MATRIX || (is_contiguous(a, 2) && m <= SWI_FEW_ROWS));
+}
+
+/* A tile with a handful of terms would spend its time on starting and storing. */
+static bool suits_plain_nest(int64_t m, int64_t n, int64_t k) {
+  if (n >= SWI_SHORT_ROW) return k < SWI_TINY_MATRIX;
+  return n > 1 && k * n <= SWI_SMALL_ARRAY && m >= SWI_FEW_ROWS;
+}
+
 /* Chooses how to multiply a (batch, m, k) by b (batch, k, n), and copies an operand whose layout
  * would keep that from running along vectors. */
 static swi_nest_form choose_form(swi_lowering *l, swi_lazy **a, swi_lazy **b) {
@@ -145,15 +160,11 @@ static swi_nest_form choose_form(swi_lowering *l, swi_lazy **a, swi_lazy **b) {
   if (tiny && m * (*a)->shape[0] >= SWI_THIN_MATRIX) return SWI_NEST_REDUCE;
   if (!in_slab(*a)) *a = swi_lazy_dense(l, *a);
   if (!in_slab(*b)) *b = swi_lazy_dense(l, *b);
-  /* With two terms the stores take the time, and a nest can be fused with its neighbours. */
-  if (k == 2 && n >= SWI_LONG_AXIS) {
+  if (suits_plain_nest(m, n, k)) {
     if (!is_contiguous(*b, 2)) *b = swi_lazy_dense(l, *b);
-    return SWI_NEST_REDUCE;
+    return SWI_NEST_PLAIN;
   }
-  if (m >= SWI_THIN_MATRIX && n >= SWI_THIN_MATRIX &&
-      (double)m * (double)n * (double)k >= SWI_LARGE_PRODUCT && k * n > SWI_SMALL_MATRIX &&
-      m * n > SWI_SMALL_MATRIX)
-    return SWI_NEST_GEMM;
+  if (suits_gemm(*a, n)) return SWI_NEST_GEMM;
 
   if (n > 1 ? is_contiguous(*b, 2) : is_contiguous(*a, 1)) return SWI_NEST_PRODUCT;
   if (n == 1 && is_contiguous(*a, 2) && !is_contiguous(*b, 1)) *b = swi_lazy_dense(l, *b);
@@ -164,6 +175,24 @@ static swi_nest_form choose_form(swi_lowering *l, swi_lazy **a, swi_lazy **b) {
   /* The library transposes faster than a nest, but does so for each tile of rows. */
   if (k * n <= SWI_SHORT_COPY || m > SWI_FEW_ROWS) *b = swi_lazy_dense(l, *b);
   return SWI_NEST_PRODUCT;
+}
+
+/* A nest over the result alone, with each element's terms written out. */
+static swi_lazy *write_out_terms(swi_lowering *l, const swi_lazy *a, const swi_lazy *b) {
+  sw_ints shape = SW_INTS(a->shape[0], a->shape[1], b->shape[2]);
+  swi_lazy *result = swi_lazy_new(l, a->dtype, shape, false);
+  for (swi_tour tour = swi_tour_over(l, shape, false); swi_tour_next(&tour);) {
+    const swi_affine *i = tour.index;
+    swi_instr *sum = NULL;
+    for (int64_t term = 0; term < a->shape[2]; term++) {
+      swi_instr *left = swi_lazy_get(l, a, (swi_affine[]){i[0], i[1], swi_affine_constant(term)});
+      swi_instr *right = swi_lazy_get(l, b, (swi_affine[]){i[0], swi_affine_constant(term), i[2]});
+      sum = sum ? swi_make_fma(l->unit, left, right, sum)
+                : swi_make_binary(l->unit, SWI_MUL, left, right);
+    }
+    swi_lazy_put(l, result, i, sum, NULL);
+  }
+  return result;
 }
 
 void swi_loops_dot_general(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in,
@@ -183,10 +212,15 @@ void swi_loops_dot_general(swi_lowering *l, const swi_stmt *stmt, swi_lazy *cons
       l, in[1], (sw_ints[]){p->dot.rhs_batch, p->dot.rhs_contracting, swi_ints(&columns)});
   const int64_t domain[] = {a->shape[0], a->shape[1], b->shape[2], a->shape[2]};
 
-  bool unrolled = swi_is_small(l, shape) &&
-                  ((swi_lazy_is_small(l, a) && swi_lazy_is_small(l, b)) ||
-                   swi_shape_count((sw_ints){4, domain}) <= SWI_TINY_MATRIX * l->small);
+  /* Scalars are faster than a call for a small result of few terms, even from larger factors. */
+  bool few_terms = (swi_lazy_is_small(l, a) && swi_lazy_is_small(l, b)) ||
+                   swi_lazy_count(a) <= SWI_TINY_MATRIX * l->small / domain[2];
+  bool unrolled = few_terms && swi_is_small(l, shape);
   swi_nest_form form = unrolled ? SWI_NEST_REDUCE : choose_form(l, &a, &b);
+  if (form == SWI_NEST_PLAIN) {
+    *out = swi_lazy_reshape(l, write_out_terms(l, a, b), shape);
+    return;
+  }
   bool many_terms = form == SWI_NEST_REDUCE && domain[3] > LONG_SUM;
   swi_tour tour = swi_tour_over(l, (sw_ints){4, domain}, unrolled);
   swi_lazy *totals = totals_for(l, &tour, SWI_ADD, dtype_of_totals(SWI_ADD, dtype, many_terms),

@@ -95,7 +95,8 @@ static int64_t fewest_product_rows(swi_member member) {
   if (axes[SWI_ROW]->extent == 1 || axes[SWI_COLUMN]->extent == 1) return SWI_LANES;
   const swi_instr *right = member.nest->body->last->arg[0]->arg[1];
   bool only_reads = member.axis != axes[SWI_INNER] && swi_stride(right->at, axes[SWI_COLUMN]) == 1;
-  return only_reads ? SWI_PRODUCT_ROWS : 2 * SWI_PRODUCT_ROWS;
+  if (!only_reads) return 2 * SWI_PRODUCT_ROWS;
+  return member.axis->extent > SWI_FEW_ROWS ? SWI_PRODUCT_ROWS : SWI_LANES; /* for the threads */
 }
 
 static int64_t fewest_rows(swi_member member) {
