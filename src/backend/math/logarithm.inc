@@ -52,7 +52,7 @@ MATH(Real, log, (Real x),
 MATH(Real, log_of_sum, (Real a, Real b), {
   Real sum = a + b, e = FN(log_whole)(sum, 0);
   Real scale = FN(from_bits)((2 * BIAS + 2 - FN(log_exponent)(sum)) << FRACTION_BITS);
-  Real four_f = FMA(b, scale, FMA(a, scale, -4));
+  Real four_f = FMA(b, scale, a * scale - 4);
   Real y = FMA(e, LOG_2_SHORT, FN(log_rest)(e, 0.25f * four_f, four_f / (8 + four_f)));
   return FN(log_or_special)(sum, y);
 })
