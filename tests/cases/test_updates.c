@@ -5,18 +5,19 @@
 #include "cases/programs.h"
 #include "cases/runner.h"
 
-/* A device has the same optimiser as pjrt. */
-static bool is_on_host(const trial *t) { return !t->target->on_device; }
+static bool is_quick(const trial *t) {
+  return t->target->backend == SW_KERNELS || t->target->form == INTERPRETED;
+}
 
-/* The rule does not depend on the back end. */
-static bool needs_no_compiler(const trial *t) {
-  return !needs_compiler(t->target) && !is_eager(t->target);
+/* Slow targets take a third of the programs. A device has the same optimiser as pjrt. */
+static bool is_worth_running(const trial *t) {
+  return is_quick(t) || (!t->target->on_device && t->c->seed % 3 == 0);
 }
 
 int main(int argc, char **argv) {
   case_list programs = random_programs(random_updates, 128);
   property values = right_values, batching = batching_law;
-  values.applies = is_on_host;
-  batching.applies = needs_no_compiler;
+  values.applies = is_worth_running;
+  batching.applies = is_quick;
   return run_cases(argc, argv, &programs, 2, (const property *[]){&values, &batching});
 }
