@@ -24,7 +24,8 @@ SW_API sw_task sw_value_and_grad_begin(sw_value argument, sw_ints wrt);
 SW_API sw_graph sw_graph_gradient(sw_graph graph, sw_ints wrt);
 
 /* Reverse mode makes a pass per element of the result, forward mode one per element of `wrt`.
- * SW_AUTO_MODE takes the one with fewer. Passes run together, in batches of bounded memory. */
+ * SW_AUTO_MODE takes the one with fewer, but reverse mode through a user's reverse rule. Passes run
+ * together, in batches of bounded memory. */
 typedef enum sw_mode { SW_REVERSE_MODE = 0, SW_FORWARD_MODE, SW_AUTO_MODE } sw_mode;
 
 /* Gives the result of `f` with each float array y replaced by a derivative, whose leaf for the

@@ -11,8 +11,8 @@
 #'   matrix.
 #' @param wrt The names or positions of formals; `NULL` for all the arguments of a call.
 #' @param mode `"backward"` makes a pass for each element of the result, and `"forward"` one for
-#'   each element of the arguments. `"auto"` takes the one with fewer. Passes run together, in
-#'   batches of bounded memory.
+#'   each element of the arguments. `"auto"` takes the one with fewer, but goes backward through a
+#'   reverse rule of yours. Passes run together, in batches of bounded memory.
 #' @return A function. That of `gradient()` gives a list named by argument, each item with the
 #'   structure of its argument, and that of `value_and_gradient()` gives `list(value, grad)`. That
 #'   of `jacobian()` gives the result of `f` with each float array `y` replaced by such a list,

@@ -22,8 +22,8 @@ matrix.}
 \item{wrt}{The names or positions of formals; \code{NULL} for all the arguments of a call.}
 
 \item{mode}{\code{"backward"} makes a pass for each element of the result, and \code{"forward"} one for
-each element of the arguments. \code{"auto"} takes the one with fewer. Passes run together, in
-batches of bounded memory.}
+each element of the arguments. \code{"auto"} takes the one with fewer, but goes backward through a
+reverse rule of yours. Passes run together, in batches of bounded memory.}
 }
 \value{
 A function. That of \code{gradient()} gives a list named by argument, each item with the

@@ -29,6 +29,7 @@ typedef struct {
   sw_status (*batch)(const struct swi_batching *b, sw_value *out);
   bool follows_platform; /* `body` may bind other statements for another platform */
   bool fallible;         /* as SWI_TRAIT_FALLIBLE: a user's rule may be lacking, or wrong */
+  bool reverse_only; /* the user wrote only a reverse rule, and forward mode is derived from it */
 } swi_call_rules;
 
 typedef struct {

@@ -44,7 +44,7 @@ test_that("gradients at kinks follow their table", {
 test_that("Jacobians and Hessians have the axes of the result, then of the argument", {
   a <- matrix(c(1, 2, 3, 4, 5, 6), 3)
   x <- c(0.5, -1)
-  for (mode in c("backward", "forward")) {
+  for (mode in c("auto", "backward", "forward")) {
     result <- jacobian(\(x) list(y = exp(a %*% x)), mode = mode)(f64(x))
     expect_equal(as_array(result$y$x), c(exp(a %*% x)) * a)
   }
@@ -52,6 +52,13 @@ test_that("Jacobians and Hessians have the axes of the result, then of the argum
   expect_equal(as_array(blocks$x$x), diag(24 * x))
   expect_equal(as.vector(blocks$x$k), 12 * x^2)
   expect_equal(as.vector(blocks$k$k), 2 * sum(x^3))
+})
+
+test_that("by default a Jacobian runs a reverse rule as it was written", {
+  rule <- \(x, out, grad, required) list(x = 3 * nv_stop_gradient(grad))
+  f <- \(x) prim_custom_gradient(list(x = x), \(x) x, rule)
+  expect_identical(as_array(jacobian(f)(f64(c(1, 2)))$x), diag(3, 2))
+  expect_identical(as_array(jacobian(vectorize(f))(f64(c(1, 2)))$x), diag(3, 2))
 })
 
 test_that("pullbacks and pushforwards are the derivative's two products", {

@@ -21,6 +21,15 @@ test_that("fn, gr and he give plain numbers in full precision, on every back end
   expect_identical(as.character(default_float()), "f32")
 })
 
+test_that("work on the data alone is done once", {
+  y <- c(0L, 3L, 1L, 7L)
+  objective <- as_objective(\(par, y) -sum(y * par - exp(par) - lgamma(y + 1)), 0, y = y)
+  expect_equal(objective$fn(0.5), -sum(dpois(y, exp(0.5), log = TRUE)))
+  counts <- nv_array(y)
+  program <- jit_explain(jit(\(par) sum(par - lgamma(counts + 1))), 0.5)
+  expect_no_match(paste(format(program$graph), collapse = ""), "lgamma")
+})
+
 test_that("the function is traced once, whatever form the point has", {
   traces <- 0
   objective <- as_objective(function(par) {

@@ -101,6 +101,8 @@ static void bind_one_slice(void *stmt, const sw_value *in, sw_value *out) {
 sw_status swi_batch_call(const swi_batching *b, sw_value *out) {
   static const swi_call_rules mapped = {
       .body = body_mapped, .jvp = jvp_mapped, .transpose = transpose_mapped};
+  static const swi_call_rules mapped_reverse_only = {
+      .body = body_mapped, .jvp = jvp_mapped, .transpose = transpose_mapped, .reverse_only = true};
   const swi_stmt *stmt = b->stmt;
   swi_callee callee = swi_callee_of(b->params);
   if (callee.rules->batch) return callee.rules->batch(b, out);
@@ -109,7 +111,8 @@ sw_status swi_batch_call(const swi_batching *b, sw_value *out) {
   sw_value slice = swi_trace_flat(stmt->n_in, swi_abstract_nodes(stmt->in, stmt->n_in), stmt->n_out,
                                   bind_one_slice, (void *)stmt);
   SWI_TRY(sw_check(slice));
-  return swi_trace_call((swi_callee){callee.name, &mapped, slice}, stmt->n_in, b->in, stmt->n_out,
+  const swi_call_rules *rules = callee.rules->reverse_only ? &mapped_reverse_only : &mapped;
+  return swi_trace_call((swi_callee){callee.name, rules, slice}, stmt->n_in, b->in, stmt->n_out,
                         out);
 }
 

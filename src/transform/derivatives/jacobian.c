@@ -6,8 +6,10 @@
 
 #include "ir/nesting.h"
 #include "ops/indices.h"
+#include "runtime/control.h"
 #include "runtime/promote.h"
 #include "transform/batch/batch.h"
+#include "transform/call.h"
 #include "transform/derivatives/point.h"
 #include "transform/jvp/jvp.h"
 #include "transform/simplify.h"
@@ -60,7 +62,6 @@ static sw_value seed(const side *s, int i, sw_value row) {
 typedef struct {
   const swi_point *point;
   const swi_graph *graph; /* the point's, or that without its effects */
-  sw_mode mode;           /* as it was asked for */
   bool forward;
   side in, out;
   int n_leaves;
@@ -92,37 +93,18 @@ static void map_body(void *context, const sw_value *in, sw_value *out) {
 
 static int64_t count_of(const side *s) { return s->offset[s->count]; }
 
-/* From a row's number to its image, as a sw_graph. */
-static sw_value trace_map(jacobian *j) {
-  sw_value row = swi_abstract_new(swi_scalar_type(swi_index_dtype(count_of(source_of(j)))), false);
-  return swi_trace_flat(1, &row, target_of(j)->count, map_body, j);
-}
-
-/* Forward mode keeps nothing, so it wins a tie. But it differentiates a user's reverse rule, which
- * may have no derivative, and reverse mode is then the only one. */
-static sw_value trace_cheaper_map(jacobian *j) {
-  j->forward = count_of(&j->in) <= count_of(&j->out);
-  sw_scope attempt = sw_open();
-  sw_value map = trace_map(j);
-  if (!j->forward || sw_check(map) != SW_ERR_DERIVATIVE) return sw_close_with(attempt, map);
-  (void)sw_close(attempt);
-  j->forward = false;
-  return trace_map(j);
-}
-
-/* The image of every row of the identity, in scratch memory; NULL on failure. */
-static const sw_value *map_identity(jacobian *j) {
-  const swi_closed *map =
-      swi_closed_of(j->mode == SW_AUTO_MODE ? trace_cheaper_map(j) : trace_map(j));
-  if (!map) return NULL;
+/* The image of every row of the identity. */
+static sw_status map_identity(jacobian *j, sw_value *images) {
   int64_t count = count_of(source_of(j));
-  sw_value rows = swi_iota(swi_index_dtype(count), SW_INTS(count), 0);
-  sw_value *in = swi_closed_operands(map, &rows), *images = swi_new_values(target_of(j)->count);
+  sw_value rows = swi_iota(swi_index_dtype(count), SW_INTS(count), 0),
+           row = swi_abstract_slice(rows);
+  const swi_closed *map = swi_closed_of(swi_trace_flat(1, &row, target_of(j)->count, map_body, j));
+  if (!map) return swi_failure();
+  const sw_value *in = swi_closed_operands(map, &rows);
   bool *mapped = swi_new_flags(map->graph->inputs.count);
-  if (!in || !images || !mapped) return NULL;
+  if (!in || !mapped) return swi_failure();
   mapped[0] = true;
-  return swi_batch_within(allowance, map->graph, in, mapped, count, images) == SW_OK ? images
-                                                                                     : NULL;
+  return swi_batch_within(allowance, map->graph, in, mapped, count, images);
 }
 
 static sw_value block(const jacobian *j, const sw_value *images, int output, int input) {
@@ -139,13 +121,12 @@ static sw_status bind_leaves(jacobian *j, sw_value *leaves) {
   const swi_graph *graph = j->point->graph;
   const swi_nodes *outputs = &graph->outputs;
   const swi_closed *quiet = swi_closed_of(swi_closed_new(swi_drop_effects(graph), NULL, NULL));
-  sw_value *results = swi_new_values(outputs->count);
-  if (!quiet || !results) return swi_failure();
+  sw_value *images = swi_new_values(target_of(j)->count), *results = swi_new_values(outputs->count);
+  if (!quiet || !images || !results) return swi_failure();
   bool prints = swi_graph_any(graph, swi_applies, &(swi_prim){SWI_PRINT});
   j->graph = prints ? quiet->graph : graph;
   if (prints) SWI_TRY(swi_graph_call(graph, j->point->in, results));
-  const sw_value *images = map_identity(j);
-  if (!images) return swi_failure();
+  SWI_TRY(map_identity(j, images));
   if (!prints && j->out.count < outputs->count)
     SWI_TRY(swi_graph_call(quiet->graph, j->point->in, results));
   for (int i = 0, output = 0; i < outputs->count; i++) {
@@ -165,11 +146,24 @@ static void leaves_body(void *context, const sw_value *in, sw_value *out) {
   if (bind_leaves(j, out) != SW_OK) swi_poison_all(j->n_leaves, out);
 }
 
+static bool is_reverse_only(const swi_stmt *stmt, const void *unused) {
+  (void)unused;
+  return stmt->prim == SWI_CALL && swi_callee_of(stmt->params).rules->reverse_only;
+}
+
+/* Forward mode keeps nothing, so it wins a tie. But it would differentiate a user's reverse rule,
+ * and so give another answer for one that clips or stops its cotangent. */
+static bool prefers_forward(const jacobian *j) {
+  return count_of(&j->in) <= count_of(&j->out) &&
+         !swi_graph_any(j->point->graph, is_reverse_only, NULL);
+}
+
 static sw_value jacobian_at(const swi_point *point, sw_mode mode) {
   const swi_nodes *outputs = &point->graph->outputs;
-  jacobian j = {.point = point, .mode = mode, .forward = mode == SW_FORWARD_MODE};
+  jacobian j = {.point = point};
   SWI_NEED(side_init(&j.in, point->n_wrt, point->graph->inputs.items));
   SWI_NEED(side_init(&j.out, outputs->count, outputs->items));
+  j.forward = mode == SW_AUTO_MODE ? prefers_forward(&j) : mode == SW_FORWARD_MODE;
   int64_t n_leaves = (int64_t)j.in.count * j.out.count + outputs->count - j.out.count;
   if (n_leaves > SWI_MAX_TREE_NODES)
     return swi_error(SW_ERR_LIMIT, "the Jacobian would have more than %d blocks",

@@ -169,7 +169,8 @@ static sw_value custom_begin(swi_callee callee, sw_value args, sw_fn rule, sw_fn
 }
 
 sw_task sw_custom_gradient_begin(sw_value args, sw_fn rule, sw_fn forward) {
-  static const swi_call_rules rules = {.jvp = jvp_custom_gradient, .fallible = true};
+  static const swi_call_rules rules = {
+      .jvp = jvp_custom_gradient, .fallible = true, .reverse_only = true};
   swi_callee callee = {"custom_gradient", &rules, SWI_NOTHING};
   return SWI_BEGIN("custom_gradient", custom_begin(callee, args, rule, forward));
 }

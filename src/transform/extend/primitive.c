@@ -178,6 +178,11 @@ static sw_value primitive_apply(sw_value primitive, sw_value inputs, sw_value pa
       .body = body_primitive, .follows_platform = true, .fallible = true};
   static const swi_call_rules ruled = {
       .body = body_primitive, .jvp = jvp_primitive, .follows_platform = true, .fallible = true};
+  static const swi_call_rules reversed = {.body = body_primitive,
+                                          .jvp = jvp_primitive,
+                                          .follows_platform = true,
+                                          .fallible = true,
+                                          .reverse_only = true};
   const definition *p = swi_object_of(primitive, SW_KIND_PRIMITIVE);
   const swi_list *operands = p ? swi_object_of(inputs, SW_KIND_LIST) : NULL;
   const swi_list *results = operands ? swi_object_of(types, SW_KIND_LIST) : NULL;
@@ -190,7 +195,11 @@ static sw_value primitive_apply(sw_value primitive, sw_value inputs, sw_value pa
   sw_value *out = swi_new_values(results->count);
   if (!out || swi_failed(data)) return swi_poison();
   bool is_plain = p->rules.decompose.id && !p->rules.reverse.id && !p->rules.tangent.id;
-  swi_callee callee = {sw_text_of(p->name), is_plain ? &plain : &ruled, data};
+  swi_callee callee = {sw_text_of(p->name),
+                       is_plain              ? &plain
+                       : p->rules.tangent.id ? &ruled
+                                             : &reversed,
+                       data};
   SWI_NEED(swi_trace_call(callee, operands->count, operands->items, results->count, out));
   return swi_unflatten(types, out);
 }
