@@ -1,8 +1,9 @@
 /* Loop interchange for a long loop over a few independent chains, as `vectorize` makes of a
  * sampler: a scan with no carry goes over the chains, and each of its steps runs the whole loop.
  *
- *   x = scan t { x: f64[4,2] = step(x) }   ==>   x = scan c < 4 { scan t { x: f64[1,2] = step(x) }
- * }
+ *   scan t < 10000 { x: f64[4,2] = step(x) }
+ * becomes
+ *   scan c < 4 { scan t < 10000 { x: f64[1,2] = step(x) } }
  *
  * The native back end gives the steps of such a scan to threads (passes/spread.c). That pass also
  * cuts loops over many chains. A few do not fill vectors, so they are lowered to scalars and

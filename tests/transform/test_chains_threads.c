@@ -24,10 +24,14 @@ static sw_value run_loop(sw_value inputs, void *step) {
   return sw_scan(init, sw_at(inputs, 1), sw_closure(take_step, step), -1, false);
 }
 
-static bool is_separated(sw_fn f, sw_value argument) {
-  sw_value traced = SWI_VALUE_OF(sw_trace(f, argument));
+/* As the compiler's driver hands it to the pass. */
+static sw_value prepared(sw_value traced) {
   sw_graph inlined = {swi_decompose(traced, SWI_KEEP_FACTORISATIONS).id};
-  sw_value graph = SWI_VALUE_OF(sw_graph_simplify(inlined, SW_PASS_ALL));
+  return SWI_VALUE_OF(sw_graph_simplify(inlined, SW_PASS_ALL));
+}
+
+static bool is_separated(sw_fn f, sw_value argument) {
+  sw_value traced = SWI_VALUE_OF(sw_trace(f, argument)), graph = prepared(traced);
   sw_value separated = swi_separate_chains(graph);
   assert_ok(sw_check(separated));
   assert_same(sw_graph_call((sw_graph){separated.id}, argument),
@@ -142,6 +146,20 @@ static void light_chains_stay_together(void **state) {
   assert_false(is_separated(all_chains(), starts(ARRAY(SW_F64, SW_INTS(2), 3, 1), 2)));
 }
 
+static void any_allocation_may_fail(void **state) {
+  sw_value argument = starts(ARRAY(SW_F64, SW_INTS(2), 3, 1), WIDTH);
+  sw_value graph = prepared(SWI_VALUE_OF(sw_trace(all_chains(), argument)));
+  bool failed = true;
+  for (int64_t count = 0; failed; count++) {
+    sw_scope scope = sw_open();
+    swi_fail_allocation(count, false);
+    sw_status status = sw_check(swi_separate_chains(graph));
+    failed = swi_fail_allocation(-1, false);
+    assert_int_equal(status, failed ? SW_ERR_MEMORY : SW_OK);
+    assert_int_equal(sw_close(scope), status);
+  }
+}
+
 static bool at_third_call(void *calls) { return ++*(int *)calls >= 3; }
 
 static void separated_chains_run_on_threads(void **state) {
@@ -173,6 +191,7 @@ int main(void) {
       TEST(each_chain_ends_by_itself),
       TEST(a_shared_end_joins_the_chains),
       TEST(light_chains_stay_together),
+      TEST(any_allocation_may_fail),
       TEST(separated_chains_run_on_threads),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

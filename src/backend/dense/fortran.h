@@ -50,7 +50,7 @@ typedef union {
 
 #endif
 
-/* The dtype at which to work on a large matrix of floats. */
+/* The dtype at which LAPACK works on a matrix of floats. */
 static inline sw_dtype swi_fortran_dtype(sw_dtype dtype) {
 #ifdef SWI_BLAS_F32
   return dtype;
