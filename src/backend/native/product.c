@@ -35,7 +35,7 @@ sw_status swi_run_in_blocks(const swi_product_plan *plan, int64_t limit, const v
     p->a.data = a;
     p->b.data = b;
     p->c = c;
-    return swi_gemm(p);
+    return swi_gemm_around_zeros(p);
   }
   if (plan->limited)
     *(plan->limited == SWI_ROW ? &p->m : plan->limited == SWI_COLUMN ? &p->n : &p->k) = limit;
