@@ -18,13 +18,24 @@ enum {
   AHEAD_BYTES = 8192      /* ... this far ahead */
 };
 
-/* SHUFFLE picks four of the eight lanes of two vectors. gcc wants its indices as a vector of what
- * comparing them gives. */
-#ifdef __clang__
+/* A SHAPED function is compiled again for each shape of tile, with its loops UNROLLED. With a
+ * sanitizer's checks on every copy that would take minutes, so there one copy serves. */
+#if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
+#define SHAPED static __attribute__((noinline))
+#define UNROLLED
+#elif defined(__clang__)
+#define SHAPED SWI_ALWAYS_INLINE
 #define UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define SHAPED SWI_ALWAYS_INLINE
+#define UNROLLED _Pragma("GCC unroll 8")
+#endif
+
+/* Picks four of the eight lanes of two vectors. gcc wants the indices as a vector of what comparing
+ * those gives. */
+#ifdef __clang__
 #define SHUFFLE __builtin_shufflevector
 #else
-#define UNROLLED _Pragma("GCC unroll 8")
 #define INDICES(a, b) __typeof__((a < b)[0]) __attribute__((vector_size(sizeof(a))))
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (INDICES(a, b)){__VA_ARGS__})
 #endif

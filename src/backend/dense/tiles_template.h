@@ -8,7 +8,7 @@
  *                     LOAD_SOME(from, mask), which gives 0 in the other lanes
  *   STORE_SOME(to, mask, x)
  *
- * Functions that are always inlined get constants for their numbers of rows and vectors, so that
+ * SHAPED functions get constants for their numbers of rows and vectors, so that
  * their arrays become registers. */
 
 typedef T NAME(vector) __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(T)), may_alias));
@@ -93,8 +93,8 @@ SWI_ALWAYS_INLINE VECTOR NAME(load)(const T *from, bool masked, MASK mask) {
 /* clang-format on */
 
 /* With `whole`, the last vector is full. */
-SWI_ALWAYS_INLINE void NAME(tile_of)(int rows, int vectors, bool whole, const swi_product *shape,
-                                     const T *a, const T *b, T *c) {
+SHAPED void NAME(tile_of)(int rows, int vectors, bool whole, const swi_product *shape, const T *a,
+                          const T *b, T *c) {
   int64_t a_down = shape->a.row_stride, a_across = shape->a.column_stride;
   int64_t b_down = shape->b.row_stride, c_down = shape->c_stride;
   int masked = whole ? -1 : vectors - 1;
@@ -221,8 +221,7 @@ SWI_ALWAYS_INLINE void NAME(add_lanes)(const VECTOR x[4], T *totals) {
   *(QUAD *)totals = (folded[0] + folded[1]) + (folded[2] + folded[3]);
 }
 
-SWI_ALWAYS_INLINE void NAME(dots_of)(int rows, int64_t k, const T *x, const T *b, int64_t stride,
-                                     T *totals) {
+SHAPED void NAME(dots_of)(int rows, int64_t k, const T *x, const T *b, int64_t stride, T *totals) {
   VECTOR sum[8];
   UNROLLED for (int i = 0; i < rows; i++) sum[i] = (VECTOR){0};
   /* The processor cannot tell that short rows, read side by side, make one stream. */
@@ -344,8 +343,8 @@ static void NAME(blend)(int64_t m, int64_t n, const void *sums, int64_t sums_str
 
 /* Convolutions */
 
-SWI_ALWAYS_INLINE void NAME(windows_of)(int vectors, const swi_windows *a, const T *panel,
-                                        bool resumes, T *out) {
+SHAPED void NAME(windows_of)(int vectors, const swi_windows *a, const T *panel, bool resumes,
+                             T *out) {
   for (int64_t top = 0; top < a->m; top += SWI_WINDOW_ROWS) {
     const T *row[SWI_WINDOW_ROWS];
     VECTOR sum[SWI_WINDOW_ROWS][2];
