@@ -18,8 +18,9 @@ enum {
   AHEAD_BYTES = 8192      /* ... this far ahead */
 };
 
-/* A SHAPED function is compiled again for each shape of tile, with its loops UNROLLED. With a
- * sanitizer's checks on every copy that would take minutes, so there one copy serves. */
+/* A SHAPED function is compiled again for each shape of tile, with its loops UNROLLED so that its
+ * arrays become registers. With a sanitizer's checks on every copy that would take minutes, so
+ * there one copy serves. */
 #if defined(__SANITIZE_ADDRESS__) || !defined(__OPTIMIZE__)
 #define SHAPED static __attribute__((noinline))
 #define UNROLLED
@@ -40,6 +41,7 @@ enum {
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (INDICES(a, b)){__VA_ARGS__})
 #endif
 
+/* X(vectors, rows), for each number of rows up to some. */
 #define UP_TO_1(X, vectors) X(vectors, 1)
 #define UP_TO_2(X, vectors) UP_TO_1(X, vectors) X(vectors, 2)
 #define UP_TO_4(X, vectors) UP_TO_2(X, vectors) X(vectors, 3) X(vectors, 4)
@@ -50,11 +52,11 @@ enum {
 
 #define T uint32_t
 #define NAME(x) x##_u32
-#include "backend/dense/tiles_template.h"
+#include "backend/dense/tiles/table.inc"
 
 #define T uint64_t
 #define NAME(x) x##_u64
-#include "backend/dense/tiles_template.h"
+#include "backend/dense/tiles/table.inc"
 
 #define T float
 #define NAME(x) x##_f32
@@ -62,7 +64,7 @@ enum {
 #define REGISTERS 32
 #define MULADD(a, b, c) vfmaq_f32(c, a, b)
 #endif
-#include "backend/dense/tiles_template.h"
+#include "backend/dense/tiles/table.inc"
 
 #define T double
 #define NAME(x) x##_f64
@@ -70,7 +72,7 @@ enum {
 #define REGISTERS 32
 #define MULADD(a, b, c) vfmaq_f64(c, a, b)
 #endif
-#include "backend/dense/tiles_template.h"
+#include "backend/dense/tiles/table.inc"
 
 #if SWI_HAS_AVX
 
@@ -90,7 +92,7 @@ SWI_ALWAYS_INLINE __m256i first_words(int64_t count) {
 #define MASK __m256i
 #define FIRST_LANES(count) first_words(count)
 #define LOAD_SOME(from, mask) (VECTOR) _mm256_maskload_epi32((const int *)(from), mask)
-#include "backend/dense/tiles_template.h"
+#include "backend/dense/tiles/table.inc"
 
 #define T float
 #define NAME(x) x##_f32_avx2
@@ -99,7 +101,7 @@ SWI_ALWAYS_INLINE __m256i first_words(int64_t count) {
 #define MASK __m256i
 #define FIRST_LANES(count) first_words(count)
 #define LOAD_SOME _mm256_maskload_ps
-#include "backend/dense/tiles_template.h"
+#include "backend/dense/tiles/table.inc"
 
 #define T double
 #define NAME(x) x##_f64_avx2
@@ -108,7 +110,7 @@ SWI_ALWAYS_INLINE __m256i first_words(int64_t count) {
 #define MASK __m256i
 #define FIRST_LANES(count) first_words(2 * (count))
 #define LOAD_SOME _mm256_maskload_pd
-#include "backend/dense/tiles_template.h"
+#include "backend/dense/tiles/table.inc"
 
 SWI_END_TARGET
 
@@ -125,7 +127,7 @@ SWI_BEGIN_TARGET(SWI_AVX512_FEATURES)
 #define FIRST_LANES(count) (MASK)((1U << (count)) - 1)
 #define LOAD_SOME(from, mask) _mm512_maskz_loadu_ps(mask, from)
 #define STORE_SOME _mm512_mask_storeu_ps
-#include "backend/dense/tiles_template.h"
+#include "backend/dense/tiles/table.inc"
 
 #define T double
 #define NAME(x) x##_f64_avx512
@@ -136,7 +138,7 @@ SWI_BEGIN_TARGET(SWI_AVX512_FEATURES)
 #define FIRST_LANES(count) (MASK)((1U << (count)) - 1)
 #define LOAD_SOME(from, mask) _mm512_maskz_loadu_pd(mask, from)
 #define STORE_SOME _mm512_mask_storeu_pd
-#include "backend/dense/tiles_template.h"
+#include "backend/dense/tiles/table.inc"
 
 SWI_END_TARGET
 
