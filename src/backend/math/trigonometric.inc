@@ -3,7 +3,7 @@
 #define HALF_PI PICK(1.57079637f, 1.5707963267948966)
 #define HALF_PI_LOW PICK((-4.37113883e-8f), 6.123233995736766e-17)
 
-/* Below this size an angle is usual. Without an FMA none is, and libm takes them all. */
+/* Without an FMA no angle is usual, and libm takes them all. */
 MATH(int, is_usual_angle, (Real x), { return SWI_FAST_FMA && FN(abs)(x) < PICK(0x1p17f, 0x1p40); })
 
 /* Writes a usual |x| as q pi / 2 + r, with q whole and |r| at most about pi / 4, by Cody and
@@ -18,14 +18,14 @@ MATH(Real, usual_angle, (Real x, Bits *quarters), {
 
 /* The same for any other |x|. */
 #if FRACTION_BITS == 52
-/* This is Payne and Hanek's reduction. A large |x| is a multiple of 2^(32 row), so the bits of 2 /
- * pi that give only whole turns can be left out. Each product with a part of the others is two
+/* This is Payne and Hanek's reduction. A large |x| is a multiple of 2^(32 row), so those bits of
+ * 2 / pi that give only whole turns can be left out. Each product with a part of the others is two
  * exact terms, whose quarter turns are summed as q + f + low. */
 SWI_ROUTINE(double, unusual_angle_f64, (double x, uint64_t *quarters), {
   *quarters = 0;
   if (!swi_is_finite_f64(x)) return x * 0;
-  uint64_t bits = swi_bits_f64(swi_abs_f64(x)),
-           row = bits >> 52 > 1075 ? ((bits >> 52) - 1075) / 32 : 0;
+  uint64_t bits = swi_bits_f64(swi_abs_f64(x)), exponent = bits >> 52;
+  uint64_t row = exponent > 1075 ? (exponent - 1075) / 32 : 0;
   double y = swi_from_bits_f64(bits - (row << 57)), f = 0, low = 0;
   for (uint64_t i = 0; i < 8; i++) {
     double part = swi_two_over_pi(row, i / 2), term = i % 2 ? FMA(y, part, -(y * part)) : y * part;
@@ -47,8 +47,7 @@ SWI_ROUTINE(float, unusual_angle_f32, (float x, uint32_t *quarters), {
 })
 #endif
 
-/* sin(r + quarters pi / 2). The choices are made on bits, which keeps them from becoming branches.
- */
+/* sin(r + quarters pi / 2). Choices on bits do not become branches. */
 MATH(Real, turned_sine, (Real r, Bits quarters), {
   Real z = r * r;
   Bits sine = FN(bits)(FMA(r * z, FN(sin_polynomial)(z), r));
