@@ -478,6 +478,23 @@ static void costly_operations_leave_nests_for_maps(void **state) {
   assert_int_equal(count(swi_is_costly), 2);
 }
 
+static bool is_map_in_place(const swi_instr *i) {
+  return is_map(i) && i->body->first->slab == i->body->last->slab;
+}
+
+/* Only the sine and the tanh have an operand that is neither an input nor needed again. */
+static sw_value shared_operand(sw_value x, void *data) {
+  sw_value y = sw_sin(sw_exp(x));
+  return sw_mul(y, sw_tanh(sw_cos(y)));
+}
+
+static void a_map_overwrites_an_operand_that_nothing_else_needs(void **state) {
+  start(shared_operand, NULL, floats(SW_INTS(50)));
+  apply(swi_extract_maps);
+  assert_int_equal(count(is_map), 4);
+  assert_int_equal(count(is_map_in_place), 2);
+}
+
 static sw_value rotate_sines(sw_value both, void *data) {
   return SW_LIST(sw_sin(sw_rev(sw_at(both, 0), SW_ALL)), sw_null());
 }
@@ -543,6 +560,7 @@ int main(void) {
       TEST_PROGRAM(a_loop_that_carries_only_counters_goes_to_threads),
       TEST_PROGRAM(axes_merge_and_transpositions_go_by_blocks),
       TEST_PROGRAM(costly_operations_leave_nests_for_maps),
+      TEST_PROGRAM(a_map_overwrites_an_operand_that_nothing_else_needs),
       TEST_PROGRAM(scalars_in_a_loop_share_a_map_if_they_are_enough),
       TEST_PROGRAM(long_blocks_become_functions),
       TEST_PROGRAM(slabs_that_never_meet_share_memory),

@@ -2,13 +2,13 @@
  * vectorised loops.
  *
  *   nest i { y[i] = add(exp(mul(x[i], 2)), 1) }       nest i { a[i] = mul(x[i], 2) }
- *                                                     map i { b[i] = exp(a[i]) }
- *                                                     nest i { y[i] = add(b[i], 1) }
+ *                                                     map i { a[i] = exp(a[i]) }
+ *                                                     nest i { y[i] = add(a[i], 1) }
  *
  * A loop with one exponential keeps the processor busier than one with a chain of them, and the
  * compiler is spared their code. An operation's level is the number of costly ones on the way to
  * it. For each level in turn, one nest stores the operands and a map per operation gives the
- * results.
+ * results, in place of an operand that nothing else needs.
  *
  * It assumes that no costly operation needs what its own nest stores, which lowering and fusion see
  * to, and that tiling has made nests small, so that the arrays between stay in the cache. */
@@ -18,8 +18,9 @@
 
 typedef struct {
   swi_instr *instr;
-  int level;
-  swi_instr *store; /* of its value, which a map may do instead */
+  int level, n_uses;
+  swi_slab *temporary; /* that this pass has stored its value in */
+  swi_instr *store;    /* of its value, which a map may do instead */
   /* For the level under way */
   bool early, late; /* the operands need it; something else does */
   int work;
@@ -102,9 +103,11 @@ static void find_uses(extraction *e, int level) {
   }
 }
 
-/* Stores `value`, in the nest under way, and turns `instr` into a load of it. */
-static void pass_on(extraction *e, swi_instr *instr, swi_instr *value) {
-  swi_slab *slab = swi_slab_new(e->unit, value->dtype, (int64_t)swi_domain(e->nest));
+/* Stores `value`, in the nest under way, and turns `instr` into a load of it. `slab` may be NULL
+ * for a new one. */
+static void pass_on(extraction *e, swi_instr *instr, swi_instr *value, swi_slab *slab) {
+  if (!slab) slab = swi_slab_new(e->unit, value->dtype, (int64_t)swi_domain(e->nest));
+  if (fact_of(e, instr)) fact_of(e, instr)->temporary = slab;
   swi_make_store(e->unit, slab, swi_affine_image(e->unit, e->dense), value);
   swi_become_load(e->unit, instr, slab, e->dense);
 }
@@ -113,12 +116,12 @@ static void store_operand(extraction *e, swi_instr **place) {
   swi_instr *operand = *place;
   if (is_streamed(e, operand)) return;
   if (fact_of(e, operand)) {
-    pass_on(e, operand, operand->image);
+    pass_on(e, operand, operand->image, NULL);
     return;
   }
   *place = SWI_UNIT_NEW(e->unit, swi_instr, 1); /* a stand-in, which only make_map() sees */
   (*place)->dtype = operand->dtype;
-  pass_on(e, *place, operand);
+  pass_on(e, *place, operand, NULL);
 }
 
 static void store_operands(extraction *e, int level) {
@@ -127,7 +130,7 @@ static void store_operands(extraction *e, int level) {
   for (const fact *f = e->facts; f < e->facts + e->count; f++) {
     swi_instr *instr = f->instr;
     if (f->early) instr->image = swi_make_copy(e->unit, instr);
-    if (f->early && f->late && f->work >= SWI_WORTH_KEEPING) pass_on(e, instr, instr->image);
+    if (f->early && f->late && f->work >= SWI_WORTH_KEEPING) pass_on(e, instr, instr->image, NULL);
     for (int k = 0; k < 3 && instr->arg[k] && is_due(f, level); k++)
       store_operand(e, &instr->arg[k]);
   }
@@ -145,7 +148,8 @@ static void make_map(extraction *e, const fact *f) {
     swi_become_load(unit, op, f->store->slab, f->store->at);
     swi_become(f->store, op); /* which nothing uses */
   } else {
-    pass_on(e, op, op->image);
+    const fact *operand = fact_of(e, op->arg[0]);
+    pass_on(e, op, op->image, operand && operand->n_uses == 1 ? operand->temporary : NULL);
   }
   end_like(unit, map);
 }
@@ -174,8 +178,10 @@ static int find_facts(extraction *e) {
     fact *f = SWI_ANNOTATION(e->unit, e->fact_by_instr, instr) = next++;
     f->instr = instr;
     SWI_EACH_OPERAND(value, instr) {
-      const fact *operand = fact_of(e, value);
-      if (operand && operand->level > f->level) f->level = operand->level;
+      fact *operand = fact_of(e, value);
+      if (!operand) continue;
+      operand->n_uses++;
+      if (operand->level > f->level) f->level = operand->level;
     }
     f->level += swi_is_costly(instr);
     if (f->level > highest) highest = f->level;
