@@ -69,6 +69,7 @@ static void multiply_in(const swi_product *p, size_t room) {
   swi_method method;
   swi_pick_method(p, room, &method);
   assert_true(method.scratch_size <= swi_most_scratch(p) && method.scratch_size <= room);
+  if (draw(2)) swi_expect_in_cache(&method);
   void *scratch = malloc(method.scratch_size + !method.scratch_size);
   swi_multiply(&method, p->a.data, p->b.data, p->c, scratch);
   free(scratch);

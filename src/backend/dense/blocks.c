@@ -171,6 +171,10 @@ void swi_pick_method(const swi_product *product, size_t room, swi_method *method
   assert(method->scratch_size <= room);
 }
 
+void swi_expect_in_cache(swi_method *method) {
+  if (method->at_once == method->tiles->column) method->at_once = method->tiles->cached_column;
+}
+
 size_t swi_most_scratch(const swi_product *product) {
   int64_t size = (int64_t)sw_dtype_size(product->dtype);
   int64_t of_b = swi_smaller(product->n * size, BLOCK_BYTES) + SWI_WIDEST_STRIP * SWI_VECTOR_BYTES;

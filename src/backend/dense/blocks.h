@@ -30,6 +30,8 @@ typedef struct {
 
 /* Picks a method that needs at most `room` bytes of scratch memory. It reads no address. */
 void swi_pick_method(const swi_product *product, size_t room, swi_method *method);
+/* Says that the factors will be in a cache. That changes no bit. */
+void swi_expect_in_cache(swi_method *method);
 /* The most that any method needs, for a product of this dtype and at most these sizes. */
 size_t swi_most_scratch(const swi_product *product);
 

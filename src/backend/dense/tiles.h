@@ -56,9 +56,9 @@ typedef struct swi_tiles {
   /* sums[j] = the sum over p of x[p] * b[j * stride + p], for j below n. The bits are the same for
    * any n from SWI_FEWEST_DOTS. */
   void (*dots)(int64_t k, int64_t n, const void *x, const void *b, int64_t stride, void *sums);
-  /* The same as a product with one column, alpha 1 and beta 0. The second starts faster, and
-   * needs SWI_FEWEST_DOTS rows. */
-  swi_multiplier *column, *short_column;
+  /* The same as a product with one column, alpha 1 and beta 0. The second does not prefetch. The
+   * third also starts faster, and needs SWI_FEWEST_DOTS rows. */
+  swi_multiplier *column, *cached_column, *short_column;
   /* Copies x (m, n) to rows that lie `stride` apart. */
   void (*pack)(int64_t m, int64_t n, swi_matrix x, void *to, int64_t stride);
   /* Blends sums (m, n) into c. Both strides lie between rows. */

@@ -1,6 +1,8 @@
 /* Plans and runs the products of the loop form. */
 #include "backend/native/product.h"
 
+enum { CACHE_BYTES = 1 << 20 };
+
 void swi_plan_product(swi_unit *unit, const swi_instr *nest, swi_product_plan *plan) {
   (void)unit;
   swi_instr *const *axes = nest->axes;
@@ -20,6 +22,8 @@ void swi_plan_product(swi_unit *unit, const swi_instr *nest, swi_product_plan *p
   if (plan->threads) return;
 
   swi_pick_method(&product, SWI_LEAST_SCRATCH, &plan->method);
+  if (swi_slab_bytes(a->slab) + swi_slab_bytes(b->slab) <= CACHE_BYTES)
+    swi_expect_in_cache(&plan->method);
   bool transposed = plan->method.transposed;
   if (nest->limited == axes[SWI_ROW]) plan->limited = transposed ? SWI_COLUMN : SWI_ROW;
   if (nest->limited == axes[SWI_COLUMN]) plan->limited = transposed ? SWI_ROW : SWI_COLUMN;

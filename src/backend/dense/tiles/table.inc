@@ -30,6 +30,7 @@ static const swi_tiles NAME(tiles) = {
     .strip = NAME(strip),
     .dots = NAME(dots),
     .column = NAME(column),
+    .cached_column = NAME(cached_column),
     .short_column = NAME(short_column),
     .pack = NAME(pack),
     .blend = NAME(blend),
