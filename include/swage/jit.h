@@ -55,7 +55,8 @@ SW_API sw_executable sw_as_executable(sw_value value);
  *   out_tree   the result, with abstract values for the outputs
  *   backend, reason, code   text: what runs the program, why, and its StableHLO or C
  *   device     text such as "cpu:0"
- *   graph      the graph that the back end received */
+ *   graph      the graph that the back end received
+ *   tier       "interpreted" or "compiled": how the next run would start */
 SW_API sw_value sw_executable_describe(sw_executable executable);
 /* Runs on a list of the constants, then the inputs. Gives the list of outputs. */
 SW_API sw_value sw_execute(sw_executable executable, sw_value operands);

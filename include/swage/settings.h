@@ -48,6 +48,10 @@ SW_API sw_status sw_device_count(sw_platform platform, int *count);
 SW_API int sw_threads(void);
 SW_API sw_status sw_set_threads(int count);
 
+/* Stops the C compiler, if `auto` has one at work in the background, and waits until it is gone.
+ * Programs go on in the interpreter, and may start it again. The same happens at exit. */
+SW_API void sw_stop_compiler(void);
+
 /* Long work started by this thread calls `hook`, on this thread, several times a second. When it
  * returns true the work ends with SW_ERR_CANCELLED. XLA's programs run to their end. NULL removes
  * it. */

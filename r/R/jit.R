@@ -29,7 +29,8 @@
 #' @param backend The name of a back end.
 #' @return `jit()` gives a `JitFunction` with the formals of `f`, and `jit_cache_size()` the number
 #'   of its programs. `jit_explain()` gives a list of the `backend` that the call would use, the
-#'   `reason`, the `graph`, and the `code` in StableHLO or C.
+#'   `reason`, the `graph`, the `code` in StableHLO or C, and the `tier` that would run it now:
+#'   `"interpreted"` or `"compiled"`.
 #' @examples
 #' f <- jit(function(x, times) x * times, static = "times")
 #' f(nv_array(1:3), times = 2L)
@@ -114,7 +115,7 @@ jit_explain <- function(f, ...) {
   executable <- run_jit_task(caller, state, match_arguments(caller, f, list(...)), lookup = TRUE)
   facts <- describe_executable(caller, executable)
   facts$graph <- new_graph(facts$graph)
-  facts[c("backend", "reason", "graph", "code")]
+  facts[c("backend", "reason", "graph", "code", "tier")]
 }
 
 #' @export

@@ -30,6 +30,8 @@ the <- new.env(parent = emptyenv())
   }
 }
 
+.onUnload <- function(libpath) stop_compiler()
+
 # A method for AnvlArray serves GraphBox too, unless that has its own. R needs the two to be one
 # function to dispatch an operator on an array and a traced value.
 share_array_methods <- function(namespace) {

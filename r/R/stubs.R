@@ -2161,6 +2161,10 @@ is_tracing <- function() {
   .Call(C_call, "is_tracing", list())
 }
 
+stop_compiler <- function() {
+  .Call(C_call, "stop_compiler", list())
+}
+
 thread_count <- function() {
   .Call(C_call, "thread_count", list())
 }

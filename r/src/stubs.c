@@ -2307,6 +2307,11 @@ static SEXP run_is_tracing(SEXP arguments) {
   return SWR_RESULT(sw_tracing());
 }
 
+static SEXP run_stop_compiler(SEXP arguments) {
+  (void)arguments;
+  return SWR_RESULT((sw_stop_compiler(), R_NilValue));
+}
+
 static SEXP run_thread_count(SEXP arguments) {
   (void)arguments;
   return SWR_RESULT(sw_threads());
@@ -3102,6 +3107,7 @@ const swr_row swr_rows[] = {
     {"parse_backend", false, 2, run_parse_backend},
     {"current_device", false, 1, run_current_device},
     {"is_tracing", true, 0, run_is_tracing},
+    {"stop_compiler", true, 0, run_stop_compiler},
     {"thread_count", true, 0, run_thread_count},
     {"set_threads", false, 2, run_set_threads},
     {"library_info", false, 1, run_library_info},

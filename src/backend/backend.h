@@ -10,7 +10,15 @@ typedef struct {
   /* Per input, the output whose memory it may become, or -1. NULL if none is donated. */
   const int *aliases;
   bool standalone; /* the text is for other consumers, so it cannot call the library */
+  bool tiered;     /* `native` starts in its interpreter, and does not wait for a compiler */
 } swi_target;
+
+/* The texts belong to the program. */
+typedef struct {
+  const char *code;   /* StableHLO or C; NULL if there is none */
+  bool compiled;      /* to machine code, and not interpreted */
+  const char *remark; /* why it is not, if it could be; else NULL */
+} swi_description;
 
 /* A back end's program embeds this as its first member. Threads may run one at the same time. */
 typedef struct swi_program {
@@ -19,7 +27,8 @@ typedef struct swi_program {
    * success each output is a new reference. */
   sw_status (*run)(const struct swi_program *program, swi_buffer **in, swi_buffer **out);
   void (*destroy)(struct swi_program *program);
-  const char *code; /* StableHLO or C; NULL if there is none */
+  /* NULL stands for a description of zeros. */
+  sw_status (*describe)(const struct swi_program *program, swi_description *description);
 } swi_program;
 
 /* Takes a graph without interim primitives, and gives NULL on failure. Only `kernels` can stop at a

@@ -1,34 +1,20 @@
-/* Choosing the back end for `auto`. Off the host it is XLA. On it, is the graph worth the wait
- * for a C compiler? Generated C saves two things over kernels: the interpreter's cost per
- * statement, which matters in long loops, and the memory traffic of temporaries, which fusion
- * removes. Native's cost model estimates both.
+/* Choosing the back end for `auto`. Off the host it is XLA. On it, `native` saves two things over
+ * kernels: the cost of each statement, which matters in loops and on scalars, and the memory
+ * traffic of temporaries, which fusion removes. It starts in its interpreter, so the price is only
+ * the time to lower the graph. Native's cost model weighs the two.
  *
- *   tanh(x * 2), 100 elements       kernels: it is over before a compiler could start
- *   tanh(x * 2), 10^6 elements      native: one pass over memory in place of two
- *   a scan of 10^4 scalar steps     native: no dispatch per step
- *   a product of large matrices     kernels: both would call the same routine
+ *   tanh(x * 2)                       native: one pass over memory in place of two
+ *   a scan of scalar steps            native: far less work per step
+ *   a product of large matrices       kernels: both would call the same routine
+ *   1,000 operations on 10 elements   kernels: lowering would take longer than many runs
  *
  * It assumes a simplified graph, since dead statements would count. */
 #include "backend/choose.h"
 
-#include <stdio.h>
-
 #include "backend/native/native.h"
 
-static sw_backend choose(const swi_graph *graph, sw_device device, const char **reason) {
-  if (!swi_is_host(device)) {
-    *reason = "only XLA reaches this device";
-    return SW_PJRT;
-  }
-  if (!swi_native_pays(graph, reason)) return SW_KERNELS;
-  if (swi_native_compiler()) return SW_NATIVE;
-  *reason = "generated C would be faster, but there is no C compiler";
-  return SW_KERNELS;
-}
-
-sw_backend swi_choose_backend(const swi_graph *graph, sw_device device, char *reason, size_t size) {
-  const char *why = NULL;
-  sw_backend backend = choose(graph, device, &why);
-  snprintf(reason, size, "%s", why);
-  return backend;
+sw_backend swi_choose_backend(const swi_graph *graph, sw_device device, const char **reason) {
+  if (swi_is_host(device)) return swi_native_pays(graph, reason) ? SW_NATIVE : SW_KERNELS;
+  *reason = "only XLA reaches this device";
+  return SW_PJRT;
 }

@@ -4,7 +4,8 @@
 
 #include "ir/graph.h"
 
-/* Looks at the graph and at what is installed, never at a clock. Writes a sentence to `reason`. */
-sw_backend swi_choose_backend(const swi_graph *graph, sw_device device, char *reason, size_t size);
+/* Looks at the graph alone, since back ends differ in the last bits of a sum. The reason is a
+ * static text. */
+sw_backend swi_choose_backend(const swi_graph *graph, sw_device device, const char **reason);
 
 #endif

@@ -8,11 +8,8 @@
 /* Each on a cache line of its own. */
 static struct {
   _Alignas(64) pthread_mutex_t mutex;
-} locks[] = {{PTHREAD_MUTEX_INITIALIZER},
-             {PTHREAD_MUTEX_INITIALIZER},
-             {PTHREAD_MUTEX_INITIALIZER},
-             {PTHREAD_MUTEX_INITIALIZER},
-             {PTHREAD_MUTEX_INITIALIZER}};
+} locks[] = {{PTHREAD_MUTEX_INITIALIZER}, {PTHREAD_MUTEX_INITIALIZER}, {PTHREAD_MUTEX_INITIALIZER},
+             {PTHREAD_MUTEX_INITIALIZER}, {PTHREAD_MUTEX_INITIALIZER}, {PTHREAD_MUTEX_INITIALIZER}};
 _Static_assert(sizeof locks / sizeof *locks == SWI_LOCK_COUNT, "one mutex per name");
 
 static atomic_int foreign_calls;

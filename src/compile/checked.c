@@ -59,6 +59,11 @@ static sw_status run(const swi_program *base, swi_buffer **in, swi_buffer **out)
   return status;
 }
 
+static sw_status describe(const swi_program *base, swi_description *description) {
+  const swi_program *inner = ((const checked_program *)base)->inner;
+  return inner->describe(inner, description);
+}
+
 static void destroy(swi_program *base) {
   checked_program *p = (checked_program *)base;
   if (p->inner) p->inner->destroy(p->inner);
@@ -80,6 +85,6 @@ swi_program *swi_compile_checked(swi_backend_entry *compile, swi_graph *graph,
     destroy(&p->base);
     return NULL;
   }
-  p->base = (swi_program){.run = run, .destroy = destroy, .code = p->inner->code};
+  p->base = (swi_program){.run = run, .destroy = destroy, .describe = describe};
   return &p->base;
 }

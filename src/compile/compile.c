@@ -9,18 +9,15 @@
  *   aliases buffers      pairs each donated input with an output that may take its memory
  *   generates code       a plan of kernels, C, or StableHLO for XLA
  *
- * If `auto` chose a back end that then cannot compile, the graph goes to `kernels`. The graph
- * must have captured only arrays: a value of an enclosing trace has no data to run on. */
+ * The graph must have captured only arrays: a value of an enclosing trace has no data to run on. */
 #include "compile/compile.h"
 
 #include <assert.h>
-#include <stdio.h>
 
 #include <swage/settings.h>
 
 #include "backend/choose.h"
 #include "backend/stablehlo/stablehlo.h"
-#include "base/utf8.h"
 #include "compile/checked.h"
 #include "runtime/task.h"
 #include "runtime/tree.h"
@@ -116,6 +113,12 @@ static swi_program *compile_for(sw_backend backend, swi_graph *graph, const swi_
 }
 
 static sw_status build(swi_executable *e, sw_value graph, sw_ints donate, unsigned passes) {
+  bool chosen = e->backend == SW_AUTO;
+  if (chosen) {
+    const swi_closed *simple = swi_closed_of(graph);
+    if (!simple) return swi_failure();
+    e->backend = swi_choose_backend(simple->graph, e->device, &e->reason);
+  }
   if (e->backend == SW_NATIVE) graph = suited_to_native(graph, passes);
   swi_assign(&e->closed, with_own_constants(graph, e->device));
   const swi_closed *closed = swi_closed_of(e->closed);
@@ -123,29 +126,14 @@ static sw_status build(swi_executable *e, sw_value graph, sw_ints donate, unsign
   if (donate.count) {
     const int *aliases = find_aliases(closed, donate);
     int count = closed->graph->inputs.count;
-    int *room = aliases ? swi_realloc(e->aliases, (size_t)count, sizeof *room) : NULL;
-    if (!room) return swi_failure();
-    e->aliases = room;
-    for (int i = 0; i < count; i++) room[i] = aliases[i];
+    e->aliases = aliases ? swi_calloc((size_t)count, sizeof *aliases) : NULL;
+    if (!e->aliases) return swi_failure();
+    for (int i = 0; i < count; i++) e->aliases[i] = aliases[i];
   }
-  e->program = compile_for(e->backend, closed->graph,
-                           &(swi_target){.device = e->device, .aliases = e->aliases});
+  e->program =
+      compile_for(e->backend, closed->graph,
+                  &(swi_target){.device = e->device, .aliases = e->aliases, .tiered = chosen});
   return e->program ? SW_OK : swi_failure();
-}
-
-static sw_status build_with_choice(swi_executable *e, sw_value graph, sw_ints donate,
-                                   unsigned passes) {
-  const swi_closed *closed = swi_closed_of(graph);
-  if (!closed) return swi_failure();
-  e->backend = swi_choose_backend(closed->graph, e->device, e->reason, sizeof e->reason);
-  sw_status status = build(e, graph, donate, passes);
-  bool unusable = status == SW_ERR_UNAVAILABLE || status == SW_ERR_BACKEND || status == SW_ERR_IO;
-  if (!unusable || !swi_is_host(e->device) || e->backend == SW_KERNELS) return status;
-  (void)snprintf(e->reason, sizeof e->reason, "%s failed: %.280s", sw_backend_name(e->backend),
-                 sw_last_error());
-  swi_utf8_mend(e->reason);
-  e->backend = SW_KERNELS;
-  return build(e, graph, donate, passes);
 }
 
 static void finalize(swi_object *object) {
@@ -191,7 +179,7 @@ static sw_value compile_graph(sw_value graph, const sw_compile_options *options,
     /* Generated code is cached by its text, which must not come to depend on the data. */
     passes &= ~(unsigned)SW_PASS_INLINE_SCALARS;
   }
-  SWI_NEED((backend == SW_AUTO ? build_with_choice : build)(e, graph, options->donate, passes));
+  SWI_NEED(build(e, graph, options->donate, passes));
   return handle;
 }
 

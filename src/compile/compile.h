@@ -14,8 +14,8 @@ typedef struct {
   sw_device device;
   bool device_named; /* by an option, an array or a pin, and not by default */
   sw_backend backend;
-  char reason[320];
-  int *aliases; /* see swi_target */
+  const char *reason; /* for that back end */
+  int *aliases;       /* see swi_target */
 } swi_executable;
 
 /* What an executable is for, which decides what becomes of its constants. */

@@ -7,6 +7,7 @@
  * graph's: jit has matched them through its key, and sw_execute() checks them. */
 #include <swage/settings.h>
 
+#include "base/utf8.h"
 #include "compile/compile.h"
 #include "runtime/promote.h"
 #include "runtime/tree.h"
@@ -116,17 +117,24 @@ static sw_value describe(sw_value handle) {
     constants[i] = swi_array_new(graph->inputs.items[own + i]->type,
                                  swi_buffer_on(closed->captures[i], e->device));
 
+  swi_description about = {0};
+  if (e->program->describe) SWI_NEED(e->program->describe(e->program, &about));
+  swi_text reason = {0};
+  swi_printf(&reason, about.remark ? "%s; %s" : "%s", e->reason, about.remark);
+  if (reason.data) swi_utf8_mend(reason.data);
+
   static const char *const names[] = {"constants", "inputs", "bare",   "out_tree", "backend",
-                                      "reason",    "code",   "device", "graph"};
+                                      "reason",    "code",   "device", "graph",    "tier"};
   sw_value items[] = {sw_list(graph->n_captures, constants, NULL),
                       sw_list(own, inputs, NULL),
                       sw_list(own, bare, NULL),
                       swi_output_tree(closed),
                       sw_text(sw_backend_name(e->backend)),
-                      sw_text(e->reason),
-                      sw_text(e->program->code ? e->program->code : ""),
+                      swi_text_value(swi_text_take(&reason)),
+                      sw_text(about.code ? about.code : ""),
                       sw_text(swi_device_name(e->device).text),
-                      e->closed};
+                      e->closed,
+                      sw_text(about.compiled ? "compiled" : "interpreted")};
   return sw_list(SWI_COUNT_OF(items), items, names);
 }
 

@@ -16,6 +16,7 @@ static const target targets[] = {
     {.name = "kernels", .backend = SW_KERNELS},
     {.name = "pjrt", .backend = SW_PJRT},
     {.name = "native", .backend = SW_NATIVE},
+    {.name = "clang", .backend = SW_NATIVE, .compiler = "clang"},
     {.name = "loops", .backend = SW_NATIVE, .form = INTERPRETED},
     {.name = "exported", .backend = SW_NATIVE, .form = INTERPRETED_STANDALONE},
     {.name = "device", .backend = SW_PJRT, .on_device = true},
@@ -74,11 +75,12 @@ bool agrees(const trial *t, const char *what, sw_value got, tensor expected, tol
   return true;
 }
 
-/* Rules are the same at both float dtypes, so compilers get one. A device differs from pjrt in how
- * it factorises; run eagerly, it would compile every statement by itself. */
+/* Rules are the same at both float dtypes and for any C compiler, so one of each will do. A device
+ * differs from pjrt in how it factorises; run eagerly, it would compile every statement by itself.
+ */
 bool obeys_laws(const trial *t) {
   if (!t->c->lawful || (needs_compiler(t->target) && t->c->dtype == SW_F32)) return false;
-  if (!t->target->on_device) return true;
+  if (!t->target->on_device) return !t->target->compiler;
   return !is_eager(t->target) &&
          (swi_is_factorisation(t->c->prim) || swi_getenv("SWAGE_TEST_DEVICE"));
 }
@@ -110,10 +112,65 @@ static void expect_no_warnings(sw_value graph) {
   assert_int_equal(run_program(plain), 0);
 }
 
+/* Equal bits from the two tiers */
+
+/* NaNs count as equal: a compiler may swap the operands of a sum, and so which NaN is passed on. */
+static bool same_bits(sw_value a, sw_value b) {
+  tensor x = to_tensor(a), y = to_tensor(b);
+  for (int64_t i = 0; i < x.count; i++)
+    if (!is_close(x.items[i], y.items[i], x.dtype, (tolerance){.signed_zeros = true})) return false;
+  return true;
+}
+
+static sw_value call_with(const char *compiler, sw_fn f, sw_value argument) {
+  const char *before = swi_getenv("CC");
+  before = sw_text_of(sw_text(before ? before : ""));
+  if (compiler) setenv("CC", compiler, 1);
+  sw_value result = sw_call(f, argument);
+  setenv("CC", before, 1);
+  return result;
+}
+
+static sw_value is_negative(sw_value x, void *data) { return sw_lt(x, 0); }
+static sw_value halved(sw_value x, void *data) { return sw_div(x, 2); }
+
+/* With a loop beside it, `auto` takes `native` for any function. */
+static sw_value beside_a_loop(sw_value both, void *f) {
+  return SW_LIST(sw_call(*(sw_fn *)f, sw_at(both, 0)),
+                 sw_while(sw_at(both, 1), sw_closure(is_negative, NULL), sw_closure(halved, NULL)));
+}
+
+/* Gives the compiled code's result, or an error if another run differs from it in any bit. */
+static sw_value call_on_both_tiers(const target *t, sw_fn f, sw_value argument) {
+  static const int thread_counts[] = {1, 2, 7};
+  sw_fn jitted = sw_jit(sw_closure(beside_a_loop, &f));
+  argument = SW_LIST(argument, SCALAR(SW_F64, 1));
+  sw_value result = call_with(t->compiler, jitted, argument), wanted = sw_tree_leaves(result);
+  int threads = sw_threads();
+  for (int run = 0; run < 2 * SWI_COUNT_OF(thread_counts) && !swi_failed(result); run++) {
+    const char *tier = run % 2 ? "compiled" : "interpreted";
+    assert_ok(sw_use_backend(run % 2 ? SW_NATIVE : SW_AUTO));
+    assert_ok(sw_set_threads(thread_counts[run / 2]));
+    sw_value got = sw_tree_leaves(call_with("none", jitted, argument));
+    assert_ok(sw_check(got));
+    sw_value about = sw_executable_describe(sw_jit_lookup(jitted, argument));
+    assert_string_equal(sw_text_of(sw_get(about, "backend")), "native");
+    assert_string_equal(sw_text_of(sw_get(about, "tier")), tier);
+    for (int i = 0; i < sw_length(wanted) && !swi_failed(result); i++)
+      if (!same_bits(sw_at(got, i), sw_at(wanted, i)))
+        result =
+            swi_invalid("result %d has other bits when %s on %d threads", i, tier, sw_threads());
+  }
+  assert_ok(sw_set_threads(threads));
+  return sw_at(result, 0);
+}
+
 static sw_value call_on(const target *t, sw_fn f, sw_value argument) {
+  if (t->form == COMPILED && t->backend == SW_NATIVE) return call_on_both_tiers(t, f, argument);
   if (t->form == COMPILED) return sw_call(is_eager(t) ? f : sw_jit(f), argument);
   lowered program;
   lower(&program, f, argument, t->form == INTERPRETED_STANDALONE);
+  program.unit.interpreted = t->form == INTERPRETED;
   apply_passes(&program);
   sw_value result = interpret(&program);
   release_lowered(&program);

@@ -1,10 +1,11 @@
 /* Running cases on each target, many to a compiled program.
  *
  * A test program's arguments narrow the run: `cases_values native pad sort` runs the cases of two
- * primitives on one target. The targets are eager, kernels, pjrt, native, loops, exported, device
- * and device-eager. `loops` interprets what native would compile, and `exported` what export to C
- * would write, which must also compile without a warning. The device is SWAGE_TEST_DEVICE, else
- * cpu:1. */
+ * primitives on one target. The targets are eager, kernels, pjrt, native, clang, loops, exported,
+ * device and device-eager. `native` and `clang`, which is native with that compiler, also require
+ * the same bits from the interpreter, and from both at 1, 2 and 7 threads. `loops` only interprets.
+ * `exported` interprets what export to C would write, which must also compile without a warning.
+ * The device is SWAGE_TEST_DEVICE, else cpu:1. */
 #ifndef TESTS_CASES_RUNNER_H
 #define TESTS_CASES_RUNNER_H
 
@@ -14,6 +15,7 @@ typedef struct {
   const char *name;
   sw_backend backend; /* SW_AUTO runs eagerly */
   bool on_device;
+  const char *compiler;                                        /* in place of CC */
   enum { COMPILED, INTERPRETED, INTERPRETED_STANDALONE } form; /* of the native back end's loops */
 } target;
 

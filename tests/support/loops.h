@@ -12,6 +12,8 @@ typedef struct {
   sw_value graph, inputs;
   swi_graph *threaded; /* what was lowered */
   swi_checks checks;
+  void (*passes[40])(swi_unit *); /* that it has had */
+  int n_passes;
 } lowered;
 
 /* Traces `f` as sw_jit() would, and lowers it. The argument is a tree of arrays. */
@@ -20,8 +22,8 @@ void lower(lowered *program, sw_fn f, sw_value argument, bool standalone);
 void apply_pass(lowered *program, void (*pass)(swi_unit *));
 /* All that the back end runs, in their order. */
 void apply_passes(lowered *program);
-/* The function's result, as the program now computes it. An access out of bounds fails the test.
- * Memory starts as NaN, and the steps of a parallel loop run backwards. */
+/* The function's result, as the program now computes it. In a build that verifies graphs,
+ * work memory starts as NaN, and an access out of bounds fails an assertion. */
 sw_value interpret(lowered *program);
 void release_lowered(lowered *program);
 

@@ -75,11 +75,10 @@
     T product = t * s;                                                                             \
     return ((t == 0) | (s == 0)) ? 0 : product;                                                    \
   })                                                                                               \
-  /* The same but for the sign of a zero. Outside vectors, a rare branch is faster than selects.   \
-   */                                                                                              \
+  /* The same. Outside vectors, a rare branch is faster than selects. */                           \
   SWI_MATH(T, scale_alone##S, (T t, T s), {                                                        \
     T product = t * s;                                                                             \
-    return SWI_LIKELY(product == product) ? product : swi_scale##S(t, s);                 \
+    return SWI_LIKELY(SWI_LIBC(islessgreater)(product, 0)) ? product : swi_scale##S(t, s);         \
   })                                                                                               \
   /* The two choices differ only at a NaN or at zeros of both signs, and "or" keeps NaN and -0. */ \
   SWI_MATH(T, pmin##S, (T a, T b),                                                                 \

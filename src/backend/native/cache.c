@@ -26,11 +26,14 @@
 
 #include "backend/native/compiler.h"
 #include "base/alloc.h"
+#include "base/arena.h"
 #include "base/error.h"
 #include "base/locks.h"
 #include "base/paths.h"
 #include "base/sha256.h"
 #include "base/text.h"
+
+extern char **environ; /* NOLINT(readability-redundant-declaration): not every libc declares it */
 
 enum { CACHE_BYTES = 64 << 20, ABANDONED_SECONDS = 3600 };
 
@@ -144,45 +147,6 @@ void swi_unload_compiled(void *library) {
   swi_allow_forks();
 }
 
-/* The code for one source. */
-typedef struct {
-  swi_compiler compiler;
-  const char *source;
-  swi_digest key;
-  swi_text object; /* its compiled bytes; empty until they are read or made */
-} job;
-
-/* Creates the shared object `output`, in the folder `build`. */
-static sw_status make_object(job *j, const char *build, const char *output) {
-  path input = join(build, "program", ".c");
-  bool known = j->object.length > 0;
-  if (!(known ? write_file(output, j->object.data, j->object.length, "")
-              : write_file(input.text, j->source, strlen(j->source), "")))
-    return swi_fail(SW_ERR_IO, "cannot write in %s: %s", build, strerror(errno));
-  if (known) return SW_OK;
-  SWI_TRY(swi_compiler_run(&j->compiler, input.text, output, join(build, "log", "").text));
-  if (!read_file(output, &j->object)) swi_text_free(&j->object);
-  return SW_OK;
-}
-
-/* Works in a new folder below `parent`. A fault of the folder is SW_ERR_IO. */
-static void *load_below(const char *parent, job *j) {
-  path build = join(parent, BUILD_PREFIX, "XXXXXX");
-  if (!mkdtemp(build.text)) {
-    swi_record(SW_ERR_IO, "cannot make a folder in %s: %s", parent, strerror(errno));
-    return NULL;
-  }
-  /* The loader knows libraries by their paths, so the key is part of this one too. */
-  path output = join(build.text, j->key.hex, ENTRY_SUFFIX);
-  void *library = NULL;
-  if (make_object(j, build.text, output.text) == SW_OK) {
-    library = load(output.text);
-    if (!library) swi_record(SW_ERR_IO, "cannot load the compiled code: %s", dlerror());
-  }
-  remove_build(build.text);
-  return library;
-}
-
 /* A failure only costs a later compilation. */
 static void write_entry(const char *folder, const char *entry, const swi_text *object) {
   path build = join(folder, BUILD_PREFIX, "XXXXXX");
@@ -234,48 +198,146 @@ void swi_trim_compiled(const char *folder, int64_t limit) {
   (void)closedir(listing);
 }
 
-/* `folder` is the cache, or NULL. It stands in for a temporary folder that is full, or from which
- * the system runs no code. */
-static void *load_privately(const char *folder, job *j) {
-  const char *temporary = swi_getenv("TMPDIR");
-  void *library = load_below(temporary ? temporary : "/tmp", j);
-  return library || !folder || swi_last_status() != SW_ERR_IO ? library : load_below(folder, j);
+struct swi_build {
+  const char *source;
+  swi_compiler compiler;
+  swi_digest key;
+  char *cache;        /* its folder; NULL if there is none that is the user's alone */
+  path temporary;     /* the system's folder for such files */
+  char **environment; /* the first is left for TMPDIR */
+  swi_arena arena;    /* holds that */
+  swi_text object;    /* the compiled bytes; empty until they are read or made */
+  void *library;
+};
+
+static path entry_of(const swi_build *b) { return join(b->cache, b->key.hex, ENTRY_SUFFIX); }
+
+static bool copy_environment(swi_build *b) {
+  size_t count = 0, kept = 1;
+  while (environ && environ[count]) count++;
+  b->environment = swi_arena_alloc(&b->arena, count + 2, sizeof(char *));
+  for (size_t i = 0; b->environment && i < count; i++) {
+    if (strncmp(environ[i], "TMPDIR=", strlen("TMPDIR=")) == 0) continue;
+    b->environment[kept] = swi_arena_copy(&b->arena, environ[i], strlen(environ[i]) + 1, 1);
+    if (!b->environment[kept++]) return false;
+  }
+  return b->environment;
 }
 
-static void *load_through(char *folder, job *j) {
-  path entry = join(folder, j->key.hex, ENTRY_SUFFIX);
-  read_entry(entry.text, &j->object);
-  void *library = j->object.length ? load_privately(folder, j) : NULL;
-  if (library) {
-    (void)utimensat(AT_FDCWD, entry.text, NULL, 0);
-    return library;
-  }
-  swi_text_free(&j->object);
-  library = load_privately(folder, j);
-  /* Someone may have deleted the cache in the meantime. */
-  if (library && prepare_folder(folder)) {
-    write_entry(folder, entry.text, &j->object);
-    swi_trim_compiled(folder, CACHE_BYTES);
-  }
-  return library;
-}
-
-void *swi_load_compiled(const char *source) {
-  job j = {.source = source};
-  if (!swi_compiler_find(&j.compiler)) {
+static bool prepare(swi_build *b) {
+  if (!swi_compiler_find(&b->compiler)) {
     const char *command = swi_getenv("CC");
     swi_record(SW_ERR_UNAVAILABLE,
                "the native back end needs a C compiler, and `%s` was not found; install one, or "
                "name one in CC",
                command ? command : "cc");
-    return NULL;
+    return false;
   }
-  if (!make_key(&j.compiler, source, &j.key)) return NULL;
+  const char *temporary = swi_getenv("TMPDIR");
+  b->temporary = join(temporary ? temporary : "/tmp", ".", "");
+  b->cache = swi_cache_path("native");
+  if (b->cache && !prepare_folder(b->cache)) {
+    swi_free(b->cache);
+    b->cache = NULL;
+  }
+  return make_key(&b->compiler, b->source, &b->key) && copy_environment(b);
+}
 
-  char *folder = swi_cache_path("native");
-  void *library =
-      folder && prepare_folder(folder) ? load_through(folder, &j) : load_privately(NULL, &j);
-  swi_free(folder);
-  swi_text_free(&j.object);
+swi_build *swi_build_new(const char *source) {
+  swi_build *b = swi_calloc(1, sizeof *b);
+  if (!b) return NULL;
+  b->source = source;
+  if (prepare(b)) return b;
+  swi_build_free(b);
+  return NULL;
+}
+
+void swi_build_free(swi_build *build) {
+  if (!build) return;
+  swi_free(build->cache);
+  swi_arena_free(&build->arena);
+  swi_text_free(&build->object);
+  swi_free(build);
+}
+
+/* Work in a folder, which blames that folder with SW_ERR_IO. */
+typedef sw_status folder_work(swi_build *b, const char *folder);
+
+static sw_status work_below(const char *parent, folder_work *work, swi_build *b) {
+  path folder = join(parent, BUILD_PREFIX, "XXXXXX");
+  if (!mkdtemp(folder.text))
+    return swi_fail(SW_ERR_IO, "cannot make a folder in %s: %s", parent, strerror(errno));
+  sw_status status = work(b, folder.text);
+  remove_build(folder.text);
+  return status;
+}
+
+/* The cache stands in for a temporary folder that is full, or from which the system runs no code.
+ */
+static sw_status work_privately(folder_work *work, swi_build *b) {
+  sw_status status = work_below(b->temporary.text, work, b);
+  return status == SW_ERR_IO && b->cache ? work_below(b->cache, work, b) : status;
+}
+
+static sw_status put_file(const char *name, const char *bytes, size_t size) {
+  return write_file(name, bytes, size, "")
+             ? SW_OK
+             : swi_fail(SW_ERR_IO, "cannot write %s: %s", name, strerror(errno));
+}
+
+/* The compiler's own temporary files go in the folder too, so that none outlives a kill. */
+static sw_status compile_in(swi_build *b, const char *folder) {
+  path source = join(folder, "program", ".c"), object = join(folder, "program", ENTRY_SUFFIX);
+  char setting[SWI_PATH_SIZE + sizeof "TMPDIR="];
+  (void)snprintf(setting, sizeof setting, "TMPDIR=%s", folder);
+  b->environment[0] = setting;
+  SWI_TRY(put_file(source.text, b->source, strlen(b->source)));
+  SWI_TRY(swi_compiler_run(
+      &b->compiler,
+      (swi_compiler_files){folder, source.text, object.text, join(folder, "log", "").text},
+      b->environment));
+  swi_text_free(&b->object);
+  if (read_file(object.text, &b->object)) return SW_OK;
+  return b->object.failed ? swi_failure() : swi_fail(SW_ERR_IO, "cannot read %s", object.text);
+}
+
+sw_status swi_compile_build(swi_build *build) {
+  SWI_TRY(work_privately(compile_in, build));
+  /* Someone may have deleted the cache in the meantime. */
+  if (build->cache && prepare_folder(build->cache)) {
+    write_entry(build->cache, entry_of(build).text, &build->object);
+    swi_trim_compiled(build->cache, CACHE_BYTES);
+  }
+  return SW_OK;
+}
+
+/* The loader knows libraries by their paths, so the key is part of this one too. */
+static sw_status load_in(swi_build *b, const char *folder) {
+  path object = join(folder, b->key.hex, ENTRY_SUFFIX);
+  SWI_TRY(put_file(object.text, b->object.data, b->object.length));
+  b->library = load(object.text);
+  return b->library ? SW_OK : swi_fail(SW_ERR_IO, "cannot load the compiled code: %s", dlerror());
+}
+
+void *swi_load_build(swi_build *build) {
+  if (work_privately(load_in, build) == SW_OK) return build->library;
+  if (build->cache) (void)unlink(entry_of(build).text);
+  return NULL;
+}
+
+void *swi_load_cached(swi_build *build) {
+  if (!build->cache) return NULL;
+  path entry = entry_of(build);
+  read_entry(entry.text, &build->object);
+  if (!build->object.length) return NULL;
+  (void)utimensat(AT_FDCWD, entry.text, NULL, 0);
+  return swi_load_build(build);
+}
+
+void *swi_load_compiled(const char *source) {
+  swi_build *build = swi_build_new(source);
+  void *library = build ? swi_load_cached(build) : NULL;
+  if (build && !library && swi_compile_build(build) == SW_OK) library = swi_load_build(build);
+  swi_build_free(build);
   return library;
 }

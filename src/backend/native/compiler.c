@@ -1,4 +1,4 @@
-/* Finds the system's C compiler and runs it, without a shell. */
+/* Finds the system's C compiler and runs it. No shell sees its command. */
 #include "backend/native/compiler.h"
 
 #include <errno.h>
@@ -17,8 +17,6 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/paths.h"
-
-extern char **environ; /* NOLINT(readability-redundant-declaration): not every libc declares it */
 
 /* Flags that gcc and clang both take. They follow those in CC, and undo any that give up IEEE
  * arithmetic: with those, merely loading the code makes the whole process flush subnormals. */
@@ -86,8 +84,16 @@ const char *swi_native_compiler(void) {
   return swi_compiler_find(&compiler) ? compiler.path : NULL;
 }
 
-/* Gives an errno. The child leads a process group, so that its own children can be stopped too. */
-static int spawn(const char *const *arguments, const char *log, pid_t *child) {
+typedef struct {
+  const char *const *arguments;
+  char *const *environment;
+  int input;       /* a descriptor */
+  const char *log; /* for its output */
+  pid_t group;     /* to join, or 0 to lead a new one */
+} launch;
+
+/* Gives an errno. */
+static int spawn(launch l, pid_t *child) {
   posix_spawn_file_actions_t files;
   posix_spawnattr_t attributes;
   int error = posix_spawn_file_actions_init(&files);
@@ -99,34 +105,62 @@ static int spawn(const char *const *arguments, const char *log, pid_t *child) {
     posix_spawnattr_setsigmask(&attributes, &signals);
     /* A compiler that inherits an ignored SIGCHLD cannot wait for its own children. */
     sigaddset(&signals, SIGCHLD);
+    sigaddset(&signals, SIGTERM);
     posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setpgroup(&attributes, l.group);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
                                               POSIX_SPAWN_SETSIGDEF);
-    error = posix_spawn_file_actions_addopen(&files, 0, "/dev/null", O_RDONLY, 0);
-    if (!error) error = posix_spawn_file_actions_addopen(&files, 1, log, O_WRONLY | O_CREAT, 0600);
+    error = l.input >= 0 ? posix_spawn_file_actions_adddup2(&files, l.input, 0)
+                         : posix_spawn_file_actions_addopen(&files, 0, "/dev/null", O_RDONLY, 0);
+    if (!error)
+      error = posix_spawn_file_actions_addopen(&files, 1, l.log, O_WRONLY | O_CREAT, 0600);
     if (!error) error = posix_spawn_file_actions_adddup2(&files, 1, 2);
     if (!error)
-      error =
-          posix_spawn(child, arguments[0], &files, &attributes, (char *const *)arguments, environ);
+      error = posix_spawn(child, l.arguments[0], &files, &attributes, (char *const *)l.arguments,
+                          l.environment);
     posix_spawnattr_destroy(&attributes);
   }
   posix_spawn_file_actions_destroy(&files);
   return error;
 }
 
+/* A process can die with no chance to tidy up, as the children of mclapply() do. So a guard leads
+ * the compiler's process group, and reads from a pipe that closes only then. */
+typedef struct {
+  pid_t process;
+  int pipe;
+} guard;
+
+static int start_guard(const char *folder, guard *g) {
+  static const char script[] = "trap '' TERM; read -r _; kill 0; command -p rm -rf -- \"$1\"";
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) return errno;
+  const char *const arguments[] = {"/bin/sh", "-c", script, "swage", folder, NULL};
+  int error = spawn((launch){arguments, (char *[]){NULL}, ends[0], "/dev/null", 0}, &g->process);
+  close(ends[0]);
+  if (error) close(ends[1]);
+  g->pipe = ends[1];
+  return error;
+}
+
+static void reap(pid_t child) {
+  while (waitpid(child, NULL, 0) < 0 && errno == EINTR) continue;
+}
+
+/* Ends all of the group. */
+static void stop_guard(guard g) {
+  kill(-g.process, SIGKILL);
+  reap(g.process);
+  close(g.pipe);
+}
+
 /* If the program reaps children itself, the status is lost and counts as success: the caller
  * then learns of a failure from the missing output. */
 static sw_status await(pid_t child, int *exit_status) {
-  *exit_status = 0;
   for (;;) {
     pid_t ended = waitpid(child, exit_status, WNOHANG);
     if (ended == child || (ended < 0 && errno != EINTR)) return SW_OK;
-    sw_status status = swi_poll_cancel();
-    if (status != SW_OK) {
-      kill(-child, SIGKILL);
-      while (waitpid(child, NULL, 0) < 0 && errno == EINTR) continue;
-      return status;
-    }
+    SWI_TRY(swi_poll_cancel());
     nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
   }
 }
@@ -148,23 +182,30 @@ static sw_status report(const swi_compiler *compiler, int exit_status, const cha
                   *output ? ":\n" : "", output);
 }
 
-sw_status swi_compiler_run(const swi_compiler *compiler, const char *source, const char *object,
-                           const char *log) {
+sw_status swi_compiler_run(const swi_compiler *compiler, swi_compiler_files files,
+                           char *const *environment) {
   const char *arguments[SWI_MAX_COMPILER_WORDS + SWI_COUNT_OF(swi_compiler_flags) + 5];
   int count = 0;
   arguments[count++] = compiler->path;
   for (int i = 0; i < compiler->n_words; i++) arguments[count++] = compiler->words[i];
   for (int i = 0; swi_compiler_flags[i]; i++) arguments[count++] = swi_compiler_flags[i];
-  const char *const files[] = {"-o", object, source, "-lm", NULL};
-  memcpy(arguments + count, files, sizeof files);
+  const char *const last[] = {"-o", files.object, files.source, "-lm", NULL};
+  memcpy(arguments + count, last, sizeof last);
 
+  guard g = {0};
   pid_t child = 0;
-  int error = spawn(arguments, log, &child);
+  int exit_status = 0, error = start_guard(files.folder, &g);
+  sw_status status = SW_OK;
+  if (!error) {
+    error = spawn((launch){arguments, environment, -1, files.log, g.process}, &child);
+    if (!error) status = await(child, &exit_status);
+    stop_guard(g);
+    if (status != SW_OK) reap(child);
+  }
   if (error)
     return swi_fail(SW_ERR_UNAVAILABLE, "cannot start the C compiler %s: %s", compiler->path,
                     strerror(error));
-  int exit_status = 0;
-  SWI_TRY(await(child, &exit_status));
-  if (exit_status != 0 || access(object, R_OK) != 0) return report(compiler, exit_status, log);
-  return SW_OK;
+  if (status == SW_OK && (exit_status != 0 || access(files.object, R_OK) != 0))
+    return report(compiler, exit_status, files.log);
+  return status;
 }

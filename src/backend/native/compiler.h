@@ -18,9 +18,16 @@ typedef struct {
 bool swi_compiler_find(swi_compiler *compiler);
 /* The flags of every compilation, ended by NULL. */
 extern const char *const swi_compiler_flags[];
-/* Compiles the file `source` to the shared object `object`. The compiler's messages go to the file
- * `log`, and from there into the error. The cancel hook ends the wait. */
-sw_status swi_compiler_run(const swi_compiler *compiler, const char *source, const char *object,
-                           const char *log);
+
+/* Paths, of which the last three are in the first. */
+typedef struct {
+  const char *folder, *source, *object, *log;
+} swi_compiler_files;
+
+/* Compiles the source to a shared object, with the variables of `environment`. The compiler's
+ * messages go to the log, and from there into the error. The cancel hook ends the wait. If this
+ * process dies meanwhile, the compiler is stopped and the folder removed. */
+sw_status swi_compiler_run(const swi_compiler *compiler, swi_compiler_files files,
+                           char *const *environment);
 
 #endif

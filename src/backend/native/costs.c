@@ -54,6 +54,20 @@ double swi_total_cost(const swi_instr *instr) {
   return cost * (swi_has_fixed_steps(instr) ? swi_domain(instr) : ASSUMED_STEPS);
 }
 
+static double longest_run_of(const swi_block *block) {
+  double cost = 0;
+  SWI_EACH(instr, block) {
+    if (!instr->body || swi_is_atomic(instr))
+      cost += swi_cost(instr);
+    else
+      cost += swi_domain(instr) * (1 + longest_run_of(instr->body));
+    if (instr->otherwise) cost += longest_run_of(instr->otherwise);
+  }
+  return cost;
+}
+
+double swi_longest_run(const swi_unit *unit) { return longest_run_of(&unit->top); }
+
 double swi_scalar_cost(const swi_stmt *stmt) {
   if (swi_is_costly_primitive(stmt->prim, stmt->out->type->dtype)) return INFINITY;
   return (double)swi_element_count((stmt->n_in > 0 ? stmt->in[0] : stmt->out)->type);
@@ -120,30 +134,40 @@ int64_t swi_code_length(const swi_instr *instr) {
   return length;
 }
 
+static void add_compile_time(swi_instr *instr, void *total) {
+  enum { INSTRUCTION = 100000, LOOP = 2000000 };
+  bool loops = instr->kind == SWI_INSTR_LOOP || swi_is_general_nest(instr);
+  *(int64_t *)total += loops ? LOOP : INSTRUCTION;
+}
+
+int64_t swi_compile_time(const swi_unit *unit) {
+  int64_t total = 40000000; /* to start it and the linker */
+  SWI_EACH(instr, &unit->top) swi_visit(instr, add_compile_time, &total);
+  return total;
+}
+
 /* These look at the graph, since lowering it may take longer than running it on the kernels. */
 
 enum {
-  /* A graph with fewer elements and no loop runs for less time than a compiler takes to start. */
-  FEW_ELEMENTS = 100000,
-  /* A compiler would take minutes over a graph this long. */
-  MANY_STATEMENTS = 100000,
-  /* Without a loop, a long graph repays its compilation only if each statement is this large. */
-  ELEMENTS_PER_STATEMENT = 10000,
-  /* With fewer elements, what a statement stores stays in the cache, fused or not. */
-  LARGE_STATEMENT = 1000,
-  /* The statements that loops must run, over all their steps, and per statement as written. */
-  LONG_LOOP = 2000,
+  /* Lowering a statement on arrays takes as long as a hundred runs of its kernel on small ones. So
+   * a graph with this many of them is lowered only if ... */
+  MANY_ARRAY_STATEMENTS = 500,
+  /* ... they have so many elements each, or its loops run so many statements for each. */
+  ELEMENTS_PER_STATEMENT = 5000,
   RUNS_PER_STATEMENT = 20,
+  /* With so many times the elements in routines, fusing the rest would not show. */
+  ROUTINE_WEIGHT = 8,
   /* The steps assumed of a `while`: many, since a long one is far slower on the kernels. */
   UNKNOWN_STEPS = 1000
 };
 
 /* Doubles, because nested loops multiply their counts. */
 typedef struct {
-  double statements; /* as written */
-  double repeated;   /* statements run inside loops */
-  double elements;   /* touched by the statements that generated C fuses */
-  double fusable;    /* how many of those statements are large */
+  double statements;                 /* as written */
+  double fusable;                    /* of those, all but views, routines and control flow */
+  double on_arrays;                  /* of those, the ones with more than scalars */
+  double repeated;                   /* statements run inside loops */
+  double elements, routine_elements; /* touched by fusable statements, and by routines */
 } census;
 
 static double largest_array(const swi_stmt *stmt) {
@@ -157,7 +181,7 @@ static double largest_array(const swi_stmt *stmt) {
 }
 
 static void take_census(const swi_graph *graph, double runs, bool in_loop, census *total) {
-  for (int i = 0; i < graph->stmts.count && total->statements < MANY_STATEMENTS; i++) {
+  for (int i = 0; i < graph->stmts.count; i++) {
     const swi_stmt *stmt = graph->stmts.items[i];
     total->statements++;
     if (in_loop) total->repeated += runs;
@@ -166,12 +190,17 @@ static void take_census(const swi_graph *graph, double runs, bool in_loop, censu
     double steps = nesting.n_tests ? UNKNOWN_STEPS : (double)nesting.steps;
     for (int k = 0; k < nesting.count; k++)
       take_census(nesting.graphs[k], runs * steps, in_loop || nesting.loops, total);
-    unsigned unfused = SWI_TRAIT_NESTS | SWI_TRAIT_ROUTINE | SWI_TRAIT_VIEW;
-    if (swi_has_trait(stmt->prim, unfused) || stmt->prim == SWI_FILL) continue;
+    if (swi_has_trait(stmt->prim, SWI_TRAIT_NESTS | SWI_TRAIT_VIEW) || stmt->prim == SWI_FILL)
+      continue;
 
     double elements = largest_array(stmt);
-    total->elements += runs * elements;
-    if (elements >= LARGE_STATEMENT) total->fusable += runs;
+    if (swi_has_trait(stmt->prim, SWI_TRAIT_ROUTINE)) {
+      total->routine_elements += runs * elements;
+    } else {
+      total->elements += runs * elements;
+      total->fusable++;
+      total->on_arrays += elements > 1;
+    }
   }
 }
 
@@ -184,19 +213,16 @@ int64_t swi_most_scalars(const swi_graph *graph) {
 bool swi_native_pays(const swi_graph *graph, const char **reason) {
   census total = {0};
   take_census(graph, 1, false, &total);
-  bool long_loop =
-      total.repeated >= LONG_LOOP && total.repeated >= RUNS_PER_STATEMENT * total.statements;
-
-  if (total.statements >= MANY_STATEMENTS ||
-      (!long_loop && total.statements >= SWI_LONG_GRAPH &&
-       total.elements < total.statements * ELEMENTS_PER_STATEMENT)) {
-    *reason = "the graph is so long that compiling it would cost more than it saves";
-  } else if (!long_loop && total.elements < FEW_ELEMENTS) {
-    *reason = "the graph has no long loop, and little work outside library calls";
-  } else if (!long_loop && total.fusable < 2) {
-    *reason = "the graph has no large operations to fuse";
+  if (total.on_arrays >= MANY_ARRAY_STATEMENTS &&
+      total.repeated < RUNS_PER_STATEMENT * total.on_arrays &&
+      total.elements < ELEMENTS_PER_STATEMENT * total.on_arrays) {
+    *reason = "the graph has so many operations on small arrays that fusing them would not pay";
+  } else if (total.repeated == 0 && total.fusable < 2) {
+    *reason = "the graph has no loop, and no operations to fuse";
+  } else if (total.repeated == 0 && ROUTINE_WEIGHT * total.elements < total.routine_elements) {
+    *reason = "the graph has no loop, and little work outside library calls";
   } else {
-    *reason = long_loop ? "the graph has a long loop" : "the graph has large operations to fuse";
+    *reason = total.repeated > 0 ? "the graph has a loop" : "the graph has operations to fuse";
     return true;
   }
   return false;

@@ -14,6 +14,8 @@
 double swi_cost(const swi_instr *instr);
 /* The same, with all the steps of loops. */
 double swi_total_cost(const swi_instr *instr);
+/* The most work that a run of the unit can be, which a loop with no bound makes immense. */
+double swi_longest_run(const swi_unit *unit);
 /* The work of a statement that is lowered to scalars; infinite if it is costly. */
 double swi_scalar_cost(const swi_stmt *stmt);
 /* What stands in the way of vectors along an axis of a nest; 0 if nothing does. */
@@ -34,6 +36,8 @@ bool swi_transposes(const swi_instr *nest, const swi_instr *across, const swi_in
 
 /* What an instruction adds to the length of the C function that it is in. */
 int64_t swi_code_length(const swi_instr *instr);
+/* What a compiler takes over all of a unit, in nanoseconds. */
+int64_t swi_compile_time(const swi_unit *unit);
 /* The elements of the largest array that lowering keeps as scalars. */
 int64_t swi_most_scalars(const swi_graph *graph);
 
@@ -96,6 +100,13 @@ enum {
   SWI_LARGEST_TOTAL = 1 << 12, /* the elements of a reduction across rows, kept once per chunk */
   SWI_TOTAL_COST = 8,          /* of each of those: cleared, sent to another core, combined */
   SWI_FUEL = 1 << 20,          /* the work between two polls to cancel, each some 30 ns */
+
+  /* Tiers. When a program has been interpreted for 1 / so much of the time to compile it, ... */
+  SWI_SEEK_FRACTION = 16,           /* ... the cache is asked, ... */
+  SWI_COMPILE_FRACTION = 4,         /* ... and the compiler is started, ... */
+  SWI_LONGEST_COMPILE_SECONDS = 30, /* ... unless it would take longer than this */
+  SWI_RESTART_RATIO = 4, /* a run with more library time per own time is left to finish */
+  SWI_LARGEST_SPARE_COPY = 1 << 26, /* bytes of donated inputs that are kept for a restart */
 
   /* maps, bundle, outline */
   SWI_FEWEST_POINTS = 4,      /* are faster as a map than as scalars, padding included */

@@ -154,6 +154,14 @@ bool swi_points_stay_apart(const swi_instr *first, const swi_instr *second) {
   return true;
 }
 
+bool swi_accesses_stay_apart(const swi_instr *nest, int first, const swi_instr *a,
+                             const swi_instr *b) {
+  if (a->slab != b->slab) return true;
+  swi_instr inner = {.n_axes = nest->n_axes - first, .axes = nest->axes + first};
+  return inner.n_axes > 0 && move_together(nest, a->at, nest, b->at) &&
+         meets_only_itself(&inner, a->at, a->at.constant - b->at.constant);
+}
+
 typedef struct {
   const swi_instr *loop;
   bool apart;

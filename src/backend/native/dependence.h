@@ -67,6 +67,10 @@ swi_alias swi_alias_of(const swi_instr *instr, const swi_slab *slab, swi_affine 
 /* Whether no point of the nest `first` touches what another point of `second` writes, or the
  * reverse: no dependence is carried by an axis. The two have the same extents, and may be one. */
 bool swi_points_stay_apart(const swi_instr *first, const swi_instr *second);
+/* The same for two instructions of one nest, among the points that differ only in the axes from
+ * `first` on. */
+bool swi_accesses_stay_apart(const swi_instr *nest, int first, const swi_instr *a,
+                             const swi_instr *b);
 /* The same for the steps of a loop, given a copy each of its local slabs. Needs a survey. */
 bool swi_steps_stay_apart(swi_instr *loop);
 /* If an access in `nest` sees its slab as [outer][rows][inner], and at row r of `axis` stays in row

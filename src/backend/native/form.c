@@ -100,6 +100,12 @@ bool swi_is_costly_primitive(swi_prim prim, sw_dtype dtype) {
   return swi_has_trait(prim, SWI_TRAIT_COSTLY) && (swi_is_float(dtype) || prim == SWI_THREEFRY);
 }
 
+int swi_first_total_axis(const swi_instr *nest) {
+  int first = nest->n_axes;
+  while (first > 0 && swi_stride(nest->body->last->at, nest->axes[first - 1]) == 0) first--;
+  return first;
+}
+
 double swi_domain(const swi_instr *instr) {
   double points = 1;
   for (int i = 0; i < instr->n_axes; i++) points *= (double)instr->axes[i]->extent;

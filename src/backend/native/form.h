@@ -161,8 +161,10 @@ typedef struct {
   /* The code gets no services (frame.h), and is ISO C: it has no kernels, parallel loops, maps,
    * products or gemms. */
   bool standalone;
-  bool outlined; /* no value is used in another function than its own; see swi_is_function() */
-  bool planned;  /* slabs have their homes, and share memory where their lives allow */
+  bool interpreted; /* it is for the interpreter, and not for a C compiler */
+  unsigned kinds;   /* of the instructions with a body that it has had, as SWI_KIND() bits */
+  bool outlined;    /* no value is used in another function than its own; see swi_is_function() */
+  bool planned;     /* slabs have their homes, and share memory where their lives allow */
   size_t shared_bytes, private_bytes;
   /* From settle.c: what the services run, and the most steps of any parallel loop. */
   const swi_stmt **kernels;
@@ -185,6 +187,11 @@ _Noreturn void swi_unit_abandon(swi_unit *unit);
 /* Zeroed memory. */
 void *swi_unit_alloc(swi_unit *unit, size_t count, size_t size);
 #define SWI_UNIT_NEW(unit, T, count) ((T *)swi_unit_alloc(unit, (size_t)(count), sizeof(T)))
+
+#define SWI_KIND(name) (1U << SWI_INSTR_##name)
+static inline bool swi_has_kind(const swi_unit *unit, unsigned kinds) {
+  return unit->kinds & kinds;
+}
 
 swi_slab *swi_slab_new(swi_unit *unit, sw_dtype dtype, int64_t count);
 static inline size_t swi_slab_bytes(const swi_slab *slab) {
@@ -308,6 +315,8 @@ bool swi_is_costly_primitive(swi_prim prim, sw_dtype dtype);
 static inline bool swi_is_costly(const swi_instr *instr) {
   return instr->kind == SWI_INSTR_OP && swi_is_costly_primitive(instr->prim, instr->dtype);
 }
+/* The first of those axes at the end of a reduction that its address lacks; n_axes if none. */
+int swi_first_total_axis(const swi_instr *nest);
 /* The points of a nest, or the steps of a loop, at most. */
 double swi_domain(const swi_instr *instr);
 

@@ -12,6 +12,7 @@ typedef struct swi_frame swi_frame;
  *   arrays    the inputs, then the outputs
  *   shared    the work memory, and `own` that of this thread
  *   fuel      the work left until the next poll, which refills it
+ *   bytecode  what the interpreter is to run
  *   loops     the kernels' elementwise loops, by primitive and dtype
  *   kernel    runs the unit's kernel of that number
  *   multiply  runs its product of that number, as swi_run_product() does
@@ -20,6 +21,7 @@ typedef struct swi_frame swi_frame;
   void *const *arrays;                                                                             \
   char *shared, *own;                                                                              \
   int64_t fuel;                                                                                    \
+  const struct swi_bytecode *bytecode;                                                             \
   void (*const *loops)(int64_t count, void *out, const void *a, const void *b, const void *c);     \
   int (*poll)(swi_frame *);                                                                        \
   int (*kernel)(swi_frame *, int number, void *const *arrays);                                     \

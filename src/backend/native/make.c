@@ -273,6 +273,7 @@ swi_instr *swi_make_axis(swi_unit *unit, swi_block *body, int64_t extent) {
 swi_instr *swi_begin_instr(swi_unit *unit, swi_instr_kind kind, int n_axes,
                            const int64_t *extents) {
   swi_instr *instr = allocate(unit, &(swi_instr){.kind = kind, .block = unit->here});
+  unit->kinds |= 1U << kind;
   instr->body = SWI_UNIT_NEW(unit, swi_block, 1);
   if (kind == SWI_INSTR_IF) instr->otherwise = SWI_UNIT_NEW(unit, swi_block, 1);
   instr->n_axes = n_axes;

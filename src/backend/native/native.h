@@ -8,7 +8,7 @@
  * process. The text lasts until this thread's next call. */
 const char *swi_native_compiler(void);
 
-/* Whether compiling the graph should save more than it costs, against running kernel by kernel.
+/* Whether lowering the graph should save more than it costs, against running kernel by kernel.
  * The reason is a static text. */
 bool swi_native_pays(const swi_graph *graph, const char **reason);
 

@@ -7,31 +7,50 @@
 #include "base/paths.h"
 #include "ir/format.h"
 
-const swi_pass swi_passes[] = {
-    {"prune", swi_prune, false},
-    {"hoist", swi_hoist, false},
-    {"coalesce", swi_coalesce, false},
-    {"donate", swi_share_donated, true},
-    {"prune", swi_prune, false},
-    {"count", swi_count_steps, true},
-    {"induction", swi_find_induction, false},
-    {"repack", swi_repack_factors, true},
-    {"layout", swi_choose_layouts, false},
-    {"unroll", swi_unroll_short_axes, false},
-    {"fuse", swi_fuse_nests, false},
-    {"prune", swi_prune, false},
-    {"fission", swi_fission, true},
-    {"spread", swi_spread_loops, true},
-    {"tile", swi_tile, false},
-    {"axes", swi_order_axes, false},
-    {"maps", swi_extract_maps, true},
-    {"prune", swi_prune, false},
-    {"bundle", swi_bundle_scalars, true},
-    {"settle", swi_settle, false},
-    {"outline", swi_outline, false},
-    {"memory", swi_plan_memory, false},
-    {NULL, NULL, false},
+enum {
+  TIERS = SWI_COMPILED_CODE | SWI_BYTECODE,
+  C_CODE = SWI_COMPILED_CODE | SWI_STANDALONE_CODE,
+  ALL = TIERS | C_CODE,
+  LOOPS = SWI_KIND(LOOP),
+  NESTS = SWI_KIND(NEST),
+  BODIES = LOOPS | NESTS | SWI_KIND(IF) | SWI_KIND(KERNEL) | SWI_KIND(SORT)
 };
+
+const swi_pass swi_passes[] = {
+    {"prune", swi_prune, ALL, 0},
+    {"hoist", swi_hoist, ALL, LOOPS},
+    {"coalesce", swi_coalesce, ALL, BODIES},
+    {"donate", swi_share_donated, TIERS, 0},
+    {"prune", swi_prune, ALL, BODIES},
+    {"count", swi_count_steps, TIERS, LOOPS},
+    {"induction", swi_find_induction, ALL, LOOPS},
+    {"repack", swi_repack_factors, TIERS, LOOPS},
+    {"layout", swi_choose_layouts, ALL, NESTS},
+    {"unroll", swi_unroll_short_axes, ALL, NESTS},
+    {"fuse", swi_fuse_nests, ALL, NESTS},
+    {"prune", swi_prune, ALL, LOOPS | NESTS},
+    {"fission", swi_fission, TIERS, LOOPS},
+    {"spread", swi_spread_loops, TIERS, LOOPS},
+    {"tile", swi_tile, ALL, NESTS},
+    {"axes", swi_order_axes, ALL, NESTS},
+    {"settle", swi_settle, ALL, BODIES},
+    /* The two tiers part here, so no pass that follows may change a bit of a result. */
+    {"maps", swi_extract_maps, SWI_COMPILED_CODE, NESTS},
+    {"strips", swi_fission_for_strips, SWI_BYTECODE, LOOPS},
+    {"prune", swi_prune, ALL, LOOPS | NESTS},
+    {"bundle", swi_bundle_scalars, SWI_COMPILED_CODE, 0},
+    {"outline", swi_outline, C_CODE, 0},
+    {"outline", swi_outline, SWI_BYTECODE, LOOPS},
+    {"memory", swi_plan_memory, ALL, 0},
+    {NULL, NULL, 0, 0},
+};
+
+bool swi_pass_applies(const swi_pass *pass, const swi_unit *unit) {
+  unsigned use = unit->standalone    ? SWI_STANDALONE_CODE
+                 : unit->interpreted ? SWI_BYTECODE
+                                     : SWI_COMPILED_CODE;
+  return pass->uses & use && (!pass->kinds || swi_has_kind(unit, pass->kinds));
+}
 
 static void print_after(swi_unit *unit, const char *name) {
   swi_text text = {0};
@@ -54,7 +73,7 @@ void swi_compile_to_loops(swi_unit *unit, const swi_graph *graph) {
   swi_lower_to_loops(unit, graph);
   inspect(unit, "lower");
   for (const swi_pass *pass = swi_passes; pass->name; pass++) {
-    if (pass->needs_services && unit->standalone) continue;
+    if (!swi_pass_applies(pass, unit)) continue;
     pass->run(unit);
     inspect(unit, pass->name);
   }

@@ -22,6 +22,8 @@ void swi_choose_layouts(swi_unit *unit);
 void swi_unroll_short_axes(swi_unit *unit);
 void swi_fuse_nests(swi_unit *unit);
 void swi_fission(swi_unit *unit);
+/* The same for all scalar work, which the interpreter does many times faster in a nest. */
+void swi_fission_for_strips(swi_unit *unit);
 void swi_spread_loops(swi_unit *unit);
 void swi_tile(swi_unit *unit);
 void swi_order_axes(swi_unit *unit);
@@ -33,11 +35,16 @@ void swi_settle(swi_unit *unit);
 void swi_outline(swi_unit *unit);
 void swi_plan_memory(swi_unit *unit);
 
+enum { SWI_COMPILED_CODE = 1, SWI_BYTECODE = 2, SWI_STANDALONE_CODE = 4 };
+
 typedef struct {
   const char *name;
   void (*run)(swi_unit *);
-  bool needs_services; /* so it is left out for a standalone unit */
+  unsigned uses;  /* which of those three it is for */
+  unsigned kinds; /* it has nothing to do in a unit with none of these; 0 if it always may */
 } swi_pass;
+
+bool swi_pass_applies(const swi_pass *pass, const swi_unit *unit);
 
 /* The passes in their order, ended by one without a name. */
 extern const swi_pass swi_passes[];

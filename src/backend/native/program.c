@@ -1,29 +1,18 @@
-/* The native back end: translates a graph to C, loads it compiled, and runs it on buffers. */
-#include <dlfcn.h>
-
-#include "backend/native/cache.h"
+/* The native back end: turns a graph into the loop form, and runs that on buffers. */
+#include "backend/native/costs.h"
 #include "backend/native/emit/emit.h"
 #include "backend/native/native.h"
 #include "backend/native/passes.h"
-#include "backend/native/services.h"
+#include "backend/native/tiers.h"
 #include "backend/strided.h"
 #include "base/error.h"
 
-typedef struct {
-  const swi_graph *graph;
-  swi_text *source;
-} translation;
-
-static void translate(swi_unit *unit, void *context) {
-  const translation *t = context;
-  swi_compile_to_loops(unit, t->graph);
-  swi_emit_c(unit, t->source);
-  if (t->source->failed) swi_unit_abandon(unit);
-}
+static void lower(swi_unit *unit, void *graph) { swi_compile_to_loops(unit, graph); }
 
 sw_status swi_native_standalone(const swi_graph *graph, swi_text *code, size_t *work_bytes) {
   swi_unit unit = {.standalone = true};
-  sw_status status = swi_unit_try(&unit, translate, &(translation){graph, code});
+  sw_status status = swi_unit_try(&unit, lower, (void *)graph);
+  if (status == SW_OK) status = swi_emit_c(&unit, code);
   *work_bytes = unit.shared_bytes;
   swi_unit_free(&unit);
   return status;
@@ -32,75 +21,94 @@ sw_status swi_native_standalone(const swi_graph *graph, swi_text *code, size_t *
 typedef struct {
   swi_program base;
   swi_graph *graph;
-  swi_text source;
-  swi_unit unit; /* its aliases name the outputs that start as an input */
-  void *library;
-  swi_entry *entry;
+  swi_tiers *tiers;
+  const int *aliases;   /* per input, the output that starts as it, or -1; NULL for none */
+  size_t donated_bytes; /* of those inputs */
+  bool restarts;        /* there are none, or a run could outlast a compilation */
 } program;
 
-static sw_status make_outputs(const program *p, swi_buffer **in, swi_buffer **out) {
-  const swi_graph *graph = p->graph;
-  const int *aliases = p->unit.aliases;
-  for (int i = 0; aliases && i < graph->inputs.count; i++) {
-    if (aliases[i] < 0) continue;
-    size_t size = swi_byte_size(graph->inputs.items[i]->type);
-    swi_buffer *start =
-        swi_buffer_is_unique(in[i]) ? swi_buffer_retain(in[i]) : swi_buffer_new(size);
-    if (!start) return swi_failure();
-    if (start != in[i]) swi_copy_bytes(start->data, in[i]->data, size);
-    out[aliases[i]] = start;
-  }
+typedef struct {
+  const program *program;
+  swi_buffer **in, **out;
+} call;
+
+static int alias_of(const program *p, int input) { return p->aliases ? p->aliases[input] : -1; }
+
+static size_t input_bytes(const program *p, int input) {
+  return swi_byte_size(p->graph->inputs.items[input]->type);
+}
+
+static sw_status make_outputs(const call *c, bool in_place) {
+  const swi_graph *graph = c->program->graph;
+  for (int i = 0; in_place && i < graph->inputs.count; i++)
+    if (alias_of(c->program, i) >= 0 && swi_buffer_is_unique(c->in[i]))
+      c->out[alias_of(c->program, i)] = swi_buffer_retain(c->in[i]);
   for (int i = 0; i < graph->outputs.count; i++) {
-    if (!out[i]) out[i] = swi_buffer_new(swi_byte_size(graph->outputs.items[i]->type));
-    if (!out[i]) return swi_failure();
+    if (!c->out[i]) c->out[i] = swi_buffer_new(swi_byte_size(graph->outputs.items[i]->type));
+    if (!c->out[i]) return swi_failure();
   }
   return SW_OK;
+}
+
+static void start_outputs(void *data) {
+  const call *c = data;
+  for (int i = 0; i < c->program->graph->inputs.count; i++) {
+    int output = alias_of(c->program, i);
+    if (output >= 0 && c->out[output] != c->in[i])
+      swi_copy_bytes(c->out[output]->data, c->in[i]->data, input_bytes(c->program, i));
+  }
+}
+
+/* A run that overwrites its inputs cannot start again in compiled code. So a long one works on a
+ * copy of them, or if that would take much memory, waits for the compiler. */
+static sw_status run_on(call *c, void **arrays) {
+  const program *p = c->program;
+  int n_in = p->graph->inputs.count, n_out = p->graph->outputs.count;
+  bool restarts = swi_may_move(p->tiers) && p->restarts;
+  if (restarts && p->donated_bytes > SWI_LARGEST_SPARE_COPY) {
+    SWI_TRY(swi_await_compiled(p->tiers));
+    restarts = false;
+  }
+  SWI_TRY(make_outputs(c, !restarts));
+  start_outputs(c);
+  for (int i = 0; i < n_in + n_out; i++) arrays[i] = (i < n_in ? c->in[i] : c->out[i - n_in])->data;
+  return swi_run_tiers(p->tiers, arrays, restarts ? start_outputs : NULL, c);
 }
 
 static sw_status run_program(const swi_program *base, swi_buffer **in, swi_buffer **out) {
   const program *p = (const program *)base;
   int n_in = p->graph->inputs.count, n_out = p->graph->outputs.count;
   for (int i = 0; i < n_out; i++) out[i] = NULL;
+  swi_arena spill = {0};
   void *few[32];
-  void **arrays = n_in + n_out <= SWI_COUNT_OF(few)
-                      ? few
-                      : swi_calloc((size_t)n_in + (size_t)n_out, sizeof(void *));
-  sw_status status = arrays ? make_outputs(p, in, out) : swi_failure();
-  if (status == SW_OK) {
-    for (int i = 0; i < n_in + n_out; i++) arrays[i] = (i < n_in ? in[i] : out[i - n_in])->data;
-    status = swi_run_compiled(&p->unit, p->entry, arrays);
-  }
-  if (arrays != few) swi_free(arrays);
+  void **arrays = SWI_ROOM(few, n_in + n_out, &spill);
+  sw_status status = arrays ? run_on(&(call){p, in, out}, arrays) : swi_failure();
+  swi_arena_free(&spill);
   for (int i = 0; i < n_in; i++) swi_buffer_release(in[i]);
   for (int i = 0; i < n_out && status != SW_OK; i++) swi_buffer_release(out[i]);
   return status;
 }
 
+static sw_status describe_program(const swi_program *base, swi_description *description) {
+  return swi_describe_tiers(((const program *)base)->tiers, description);
+}
+
 static void destroy_program(swi_program *base) {
   program *p = (program *)base;
-  if (p->library) swi_unload_compiled(p->library);
-  swi_free(p->unit.aliases);
-  swi_unit_free(&p->unit);
-  swi_text_free(&p->source);
+  if (p->tiers) swi_tiers_free(p->tiers);
+  swi_free(p->tiers);
   swi_graph_release(p->graph);
   swi_free(p);
 }
 
-static sw_status build(program *p, const int *aliases) {
-  swi_unit *t = &p->unit;
-  size_t n_in = (size_t)p->graph->inputs.count;
-  if (aliases && n_in > 0) {
-    t->aliases = swi_calloc(n_in, sizeof *aliases);
-    if (!t->aliases) return swi_failure();
-    memcpy(t->aliases, aliases, n_in * sizeof *aliases);
-  }
-  SWI_TRY(swi_unit_try(t, translate, &(translation){p->graph, &p->source}));
-  p->base.code = p->source.data;
-  p->library = swi_load_compiled(p->source.data);
-  if (!p->library) return swi_failure();
-  void *entry = dlsym(p->library, SWI_ENTRY_NAME);
-  if (!entry) return swi_fail(SW_ERR_BACKEND, "the compiled code has no entry point");
-  memcpy(&p->entry, &entry, sizeof entry);
+static sw_status build(program *p, const swi_target *target) {
+  p->tiers = swi_calloc(1, sizeof *p->tiers);
+  const swi_unit *unit = p->tiers ? swi_start_tiers(p->tiers, p->graph, target) : NULL;
+  if (!unit) return swi_failure();
+  p->aliases = unit->aliases;
+  for (int i = 0; i < p->graph->inputs.count; i++)
+    p->donated_bytes += alias_of(p, i) >= 0 ? input_bytes(p, i) : 0;
+  p->restarts = p->donated_bytes == 0 || swi_longest_run(unit) > (double)swi_compile_time(unit);
   return SW_OK;
 }
 
@@ -112,9 +120,10 @@ swi_program *swi_native_compile(swi_graph *graph, const swi_target *target) {
   }
   program *p = swi_calloc(1, sizeof *p);
   if (!p) return NULL;
-  p->base = (swi_program){.run = run_program, .destroy = destroy_program};
+  p->base =
+      (swi_program){.run = run_program, .describe = describe_program, .destroy = destroy_program};
   p->graph = swi_graph_retain(graph);
-  if (build(p, target->aliases) == SW_OK) return &p->base;
+  if (build(p, target) == SW_OK) return &p->base;
   destroy_program(&p->base);
   return NULL;
 }

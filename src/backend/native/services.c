@@ -1,4 +1,4 @@
-/* The services that generated code calls: threads, kernels, products and the cancel hook. */
+/* The services that both tiers call: threads, kernels, products and the cancel hook. */
 #include "backend/native/services.h"
 
 #include <stdalign.h>
@@ -14,13 +14,16 @@
 #include "base/error.h"
 #include "base/parallel.h"
 
-enum { STACK_BYTES = 4096 }; /* work memory up to this size is not allocated */
+enum { STACK_BYTES = 32768 }; /* work memory up to this size is not allocated */
 
 typedef struct {
   const swi_unit *unit;
   char *own; /* of worker 0; the others' follow */
+  size_t private_bytes;
   int workers;
-  atomic_bool stopped; /* why is the calling thread's last error */
+  swi_watch *watch;
+  int64_t effects;     /* that the run has come to */
+  atomic_bool stopped; /* by the watch, or else why is the calling thread's last error */
 } run;
 
 typedef struct {
@@ -37,8 +40,18 @@ static int stop_unless_ok(const context *c, sw_status status) {
 static int poll_cancel(swi_frame *frame) {
   const context *c = (context *)frame;
   frame->fuel = SWI_FUEL;
-  bool asks = c->worker == 0 && !atomic_load_explicit(&c->run->stopped, memory_order_relaxed);
-  return stop_unless_ok(c, asks ? swi_poll_cancel() : SW_OK);
+  if (stop_unless_ok(c, SW_OK)) return 1;
+  if (c->worker != 0) return 0;
+  if (stop_unless_ok(c, swi_poll_cancel())) return 1;
+  swi_watch *watch = c->run->watch;
+  watch->ended = watch->ends && watch->ends(watch);
+  if (watch->ended) atomic_store(&c->run->stopped, true);
+  return watch->ended;
+}
+
+/* Reads the clock only for a watch that will look at the time. */
+static int64_t watched_time(const context *c) {
+  return c->run->watch->ends ? swi_nanoseconds() : 0;
 }
 
 /* The buffers own nothing, and their second reference keeps a kernel from reusing or freeing them.
@@ -63,7 +76,7 @@ static sw_status run_kernel(const swi_stmt *stmt, void *const *arrays, swi_buffe
   return status;
 }
 
-sw_status swi_run_kernel_on(const swi_stmt *stmt, void *const *arrays) {
+static sw_status run_kernel_on(const swi_stmt *stmt, void *const *arrays) {
   swi_buffer few_lent[4], *few_buffers[4];
   const swi_type *few_types[4];
   swi_arena spill = {0};
@@ -77,17 +90,30 @@ sw_status swi_run_kernel_on(const swi_stmt *stmt, void *const *arrays) {
   return status;
 }
 
-static int serve_kernel(swi_frame *frame, int index, void *const *arrays) {
+static int serve_kernel(swi_frame *frame, int number, void *const *arrays) {
   const context *c = (context *)frame;
-  return stop_unless_ok(c, swi_run_kernel_on(c->run->unit->kernels[index], arrays));
+  const swi_stmt *stmt = c->run->unit->kernels[number];
+  swi_watch *watch = c->run->watch;
+  if (swi_has_trait(stmt->prim, SWI_TRAIT_EFFECT)) {
+    assert(stmt->n_out == 0);
+    if (++c->run->effects <= watch->effects) return 0;
+    watch->effects++;
+  }
+  int64_t start = watched_time(c);
+  sw_status status = run_kernel_on(stmt, arrays);
+  watch->library_time += watched_time(c) - start;
+  return stop_unless_ok(c, status);
 }
 
 static int multiply(swi_frame *frame, int number, int64_t limit, const void *a, const void *b,
                     void *c) {
   const context *here = (context *)frame;
   const swi_product_plan *plan = &here->run->unit->products[number];
+  if (!plan->threads) return swi_run_product(plan, limit, a, b, c) != SW_OK;
+  int64_t start = watched_time(here);
   sw_status status = swi_run_product(plan, limit, a, b, c);
-  return plan->threads && (stop_unless_ok(here, status) || poll_cancel(frame));
+  here->run->watch->library_time += watched_time(here) - start;
+  return stop_unless_ok(here, status) || poll_cancel(frame);
 }
 
 typedef struct {
@@ -99,7 +125,7 @@ static void run_chunk(void *data, int64_t chunk, int worker) {
   const job *j = data;
   context c = *j->caller;
   c.worker = worker;
-  c.frame.own = c.run->own + (size_t)worker * c.run->unit->private_bytes;
+  c.frame.own = c.run->own + (size_t)worker * c.run->private_bytes;
   if (!poll_cancel(&c.frame)) j->task(&c.frame, chunk);
 }
 
@@ -115,10 +141,11 @@ static int run_parallel(swi_frame *frame, int64_t chunks, int (*task)(swi_frame 
   return stop_unless_ok(c, SW_OK);
 }
 
-sw_status swi_run_compiled(const swi_unit *unit, swi_entry *entry, void *const *arrays) {
-  int workers = (int)swi_smaller(unit->most_chunks, sw_threads());
+sw_status swi_run_code(const swi_code *code, void *const *arrays, swi_watch *watch) {
+  const swi_unit *unit = code->unit;
+  int workers = unit->most_chunks > 1 ? (int)swi_smaller(unit->most_chunks, sw_threads()) : 1;
   size_t bytes = 0;
-  if (__builtin_mul_overflow(unit->private_bytes, (size_t)workers, &bytes) ||
+  if (__builtin_mul_overflow(code->private_bytes, (size_t)workers, &bytes) ||
       __builtin_add_overflow(bytes, unit->shared_bytes, &bytes)) {
     swi_out_of_memory(SIZE_MAX);
     return swi_failure();
@@ -127,18 +154,27 @@ sw_status swi_run_compiled(const swi_unit *unit, swi_entry *entry, void *const *
   swi_buffer *memory = bytes > STACK_BYTES ? swi_buffer_new(bytes) : NULL;
   if (bytes > STACK_BYTES && !memory) return swi_failure();
   char *work = memory ? memory->data : on_stack;
+#ifdef SWI_VERIFY_GRAPHS
+  memset(work, 0xFF, bytes); /* so that what is read before it is stored shows as NaN */
+#endif
 
-  run r = {.unit = unit, .own = work + unit->shared_bytes, .workers = workers};
+  run r = {.unit = unit,
+           .own = work + unit->shared_bytes,
+           .private_bytes = code->private_bytes,
+           .workers = workers,
+           .watch = watch};
   context c = {.frame = {.arrays = arrays,
                          .shared = work,
+                         .own = r.own,
                          .fuel = SWI_FUEL,
+                         .bytecode = code->bytecode,
                          .loops = swi_loops()->of[0],
                          .poll = poll_cancel,
                          .kernel = serve_kernel,
                          .multiply = multiply,
                          .parallel = run_parallel},
                .run = &r};
-  bool stopped = entry(&c.frame) != 0;
+  bool stopped = code->entry(&c.frame) != 0;
   swi_buffer_release(memory);
-  return stopped ? swi_failure() : SW_OK;
+  return stopped && !watch->ended ? swi_failure() : SW_OK;
 }

@@ -138,6 +138,12 @@ static sw_status run(const swi_program *base, swi_buffer **in, swi_buffer **out)
   return status;
 }
 
+static sw_status describe_program(const swi_program *base, swi_description *description) {
+  *description =
+      (swi_description){.code = ((const xla_program *)base)->executable->text, .compiled = true};
+  return SW_OK;
+}
+
 static void destroy(swi_program *base) {
   xla_program *program = (xla_program *)base;
   swi_xla_release(program->executable);
@@ -178,6 +184,6 @@ swi_program *swi_pjrt_compile(swi_graph *graph, const swi_target *target) {
     destroy(&program->base);
     return NULL;
   }
-  program->base = (swi_program){.run = run, .destroy = destroy, .code = program->executable->text};
+  program->base = (swi_program){.run = run, .destroy = destroy, .describe = describe_program};
   return &program->base;
 }

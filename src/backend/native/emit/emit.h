@@ -5,8 +5,8 @@
 #include "backend/native/form.h"
 
 /* Appends to `source` a translation unit that defines the entry of frame.h, which is static if the
- * unit is standalone. The unit must have had all passes. A failure shows in source->failed. */
-void swi_emit_c(swi_unit *unit, swi_text *source);
+ * unit is standalone. The unit must have had all passes. */
+sw_status swi_emit_c(swi_unit *unit, swi_text *source);
 
 /* Appends the loop form as text, at any point between passes. It surveys the unit. */
 void swi_print_unit(swi_unit *unit, swi_text *text);

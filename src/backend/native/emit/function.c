@@ -13,6 +13,7 @@
 #include "backend/native/costs.h"
 #include "backend/native/emit/listing.h"
 #include "backend/native/frame.h"
+#include "base/error.h"
 
 typedef struct {
   size_t start, length; /* of its text from the parameters on, in the emitter's `code` */
@@ -277,7 +278,7 @@ static void count_nest(swi_instr *instr, void *count) {
   *(int *)count += instr->kind == SWI_INSTR_NEST;
 }
 
-void swi_emit_c(swi_unit *unit, swi_text *source) {
+static void emit_unit(swi_unit *unit, void *source) {
   assert(unit->outlined && unit->planned);
   int n_nests = 0;
   SWI_EACH(instr, &unit->top) swi_visit(instr, count_nest, &n_nests);
@@ -291,4 +292,9 @@ void swi_emit_c(swi_unit *unit, swi_text *source) {
   append_text(source, &e.code);
   swi_text_free(&e.code);
   swi_map_free(&e.nests);
+}
+
+sw_status swi_emit_c(swi_unit *unit, swi_text *source) {
+  SWI_TRY(swi_unit_try(unit, emit_unit, source));
+  return source->failed ? swi_failure() : SW_OK;
 }

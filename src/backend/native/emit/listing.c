@@ -172,7 +172,7 @@ void swi_write_scalar(swi_listing *w, const swi_instr *instr) {
   case SWI_INSTR_AFFINE: swi_line_more(w, "%A", instr->at); break;
   case SWI_INSTR_LOAD: swi_line_more(w, "%E", instr->slab, instr->at); break;
   case SWI_INSTR_FMA:
-    swi_line_more(w, "SWI_FMA_%s(%V, %V, %V)", sw_dtype_name(instr->dtype), arg[0], arg[1], arg[2]);
+    swi_line_more(w, "swi_fma_%s(%V, %V, %V)", sw_dtype_name(instr->dtype), arg[0], arg[1], arg[2]);
     break;
   default: put_op(w, instr);
   }

@@ -27,6 +27,7 @@ static void write_total(swi_listing *w, const swi_instr *nest, int first, const 
   swi_line(w, "int64_t done = 0;");
   if (lanes > 1) {
     swi_line(w, "for (; done + %d <= %A; done += %d) {", lanes, end, lanes);
+    swi_line(w, "SWI_UNROLLED(%d)", lanes / 2);
     swi_line(w, "for (int l = 0; l < %d; l++) {", lanes);
     swi_line(w, "int64_t %V = done + l;", inner);
     swi_line(w, "(void)%V;", inner);
@@ -56,18 +57,7 @@ static void write_reduction(swi_listing *w, const swi_instr *nest) {
                         .dtype = slab->dtype,
                         .constant = swi_identity(nest->prim, slab->dtype)};
 
-  /* The reduced axes that come last have their total in a register. */
-  int n_outer = nest->n_axes, n_kept = 0;
-  while (n_outer > 0 && swi_stride(store->at, nest->axes[n_outer - 1]) == 0) n_outer--;
-  for (int i = 0; i < n_outer; i++) n_kept += swi_stride(store->at, nest->axes[i]) != 0;
-  bool stored_once = n_kept == n_outer && n_outer < nest->n_axes && !nest->resumes;
-
-  if (!stored_once && !nest->resumes) {
-    for (int i = 0; i < n_outer; i++)
-      if (swi_stride(store->at, nest->axes[i]) != 0) swi_open_axis(w, nest, nest->axes[i]);
-    swi_line(w, "%E = %V;", slab, store->at, &identity);
-    swi_close_blocks(w, n_kept);
-  }
+  int n_outer = swi_first_total_axis(nest);
   for (int i = 0; i < n_outer; i++) swi_open_axis(w, nest, nest->axes[i]);
   if (n_outer < nest->n_axes) {
     write_total(w, nest, n_outer, combine.text, &identity);
@@ -75,7 +65,7 @@ static void write_reduction(swi_listing *w, const swi_instr *nest) {
     write_points(w, nest);
     swi_line(w, "%T total = %V;", slab->dtype, store->arg[0]);
   }
-  if (stored_once)
+  if (!nest->resumes)
     swi_line(w, "%E = total;", slab, store->at);
   else
     swi_line(w, "%E = %s(%E, total);", slab, store->at, combine.text, slab, store->at);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "backend/kernels/isa.h"
 #include "backend/native/emit/listing.h"
 #include "backend/native/frame.h"
 
@@ -36,42 +37,19 @@ static const struct {
                     "#else\n"
                     "#define SWI_ROUNDED(product) (product)\n"
                     "#endif\n\n"},
+    /* Without it gcc keeps the lanes of a sum in memory. Given all of them, it unrolls the loop
+     * before it can vectorise that. */
+    {"SWI_UNROLLED", "#if defined(__GNUC__) && __GNUC__ >= 8 && !defined(__clang__)\n"
+                     "#define SWI_PRAGMA(text) _Pragma(#text)\n"
+                     "#define SWI_UNROLLED(n) SWI_PRAGMA(GCC unroll n)\n"
+                     "#else\n"
+                     "#define SWI_UNROLLED(n)\n"
+                     "#endif\n\n"},
     {"SWI_INDEPENDENT", "#if defined(__GNUC__) && !defined(__clang__)\n"
                         "#define SWI_INDEPENDENT _Pragma(\"GCC ivdep\")\n"
                         "#else\n"
                         "#define SWI_INDEPENDENT\n"
                         "#endif\n\n"},
-    {"SWI_FMA_", "#if SWI_FAST_FMA\n"
-                 "#define SWI_FMA_f32 SWI_LIBC(fmaf)\n"
-                 "#define SWI_FMA_f64 SWI_LIBC(fma)\n"
-                 "#else\n"
-                 "#define SWI_FMA_f32(a, b, c) (a * b + c)\n"
-                 "#define SWI_FMA_f64(a, b, c) (a * b + c)\n"
-                 "#endif\n\n"},
-    /* Stores for each row the positions that put its keys in order, stably. */
-    {"swi_sort_rows",
-     "static void swi_sort_rows(int64_t rows, int64_t n, const uint64_t *keys, int64_t *order,\n"
-     "                          int64_t *spare) {\n"
-     "  for (; rows > 0; rows--, keys += n, order += n) {\n"
-     "    int64_t *from = order, *to = spare;\n"
-     "    for (int64_t i = 0; i < n; i++) order[i] = i;\n"
-     "    for (int64_t run = 1; run < n; run *= 2) {\n"
-     "      for (int64_t k = 0; k < n;) {\n"
-     "        int64_t i = k, middle = k + run < n ? k + run : n;\n"
-     "        int64_t j = middle, end = middle + run < n ? middle + run : n;\n"
-     "        while (i < middle && j < end) {\n"
-     "          int64_t right = keys[from[j]] < keys[from[i]];\n"
-     "          to[k++] = from[right ? j : i];\n"
-     "          i += 1 - right, j += right;\n"
-     "        }\n"
-     "        while (k < end) to[k++] = from[i < middle ? i++ : j++];\n"
-     "      }\n"
-     "      int64_t *merged = to;\n"
-     "      to = from, from = merged;\n"
-     "    }\n"
-     "    for (int64_t i = 0; from != order && i < n; i++) order[i] = from[i];\n"
-     "  }\n"
-     "}\n\n"},
 };
 
 /* The scalar source is always inlined. These wrappers leave the choice to the compiler. */
@@ -94,7 +72,8 @@ static void write_wrappers(swi_text *source, const char *code) {
 }
 
 void swi_write_prelude(swi_text *source, const char *code, bool standalone) {
-  if (!standalone) swi_puts(source, gcc_options);
+  if (!standalone)
+    swi_printf(source, "%s#define SWI_FAST_FMA %d\n", gcc_options, swi_isa_has_fma());
   swi_math_define(source, code);
   swi_puts(source, standalone ? standalone_frame : full_frame);
   for (int i = 0; i < SWI_COUNT_OF(pieces); i++)

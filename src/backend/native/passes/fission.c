@@ -10,7 +10,10 @@
  * Values pass between these stages in slabs (scalar expansion), and taking the steps in blocks
  * (strip mining) keeps those small. Every operation gets the same operands as before, so no result
  * changes. It assumes that count.c and induction.c have run: a loop with an exit is left alone, and
- * a counter that is still a carry keeps all that it feeds out of the early stage. */
+ * a counter that is still a carry keeps all that it feeds out of the early stage.
+ *
+ * In the interpreter every scalar instruction is costly. So for that, a second round moves all that
+ * the recurrence does not need, and the totals that are plain sums go in a nest too. */
 #include "backend/native/costs.h"
 #include "backend/native/dependence.h"
 #include "backend/native/passes.h"
@@ -26,6 +29,7 @@ typedef struct {
 typedef struct {
   swi_instr *instr;
   stage stage;
+  int uses;
   bool free;          /* of the carries */
   bool needed;        /* by the recurrence */
   bool used_within;   /* by an instruction with a body */
@@ -38,6 +42,7 @@ static const usage anything;
 
 typedef struct {
   swi_unit *unit;
+  bool for_strips; /* the interpreter's round */
   swi_instr *loop;
   swi_region step;
   fact *facts; /* in program order */
@@ -108,15 +113,32 @@ static void find_free(stager *s) {
   }
 }
 
+/* Whether it leaves the core if it can. */
+static bool is_movable(stager *s, const swi_instr *instr) {
+  return s->for_strips ? !instr->body && !carry_of(s, instr) : swi_is_costly(instr);
+}
+
+/* Whether the step stores there the sum, or the like, of what it loaded and something else. */
+static bool is_plain_total(stager *s, const swi_instr *load) {
+  const swi_instr *value = swi_accesses_to(&s->step, load->slab).last_store->arg[0];
+  bool combines = value->prim == SWI_ADD || value->prim == SWI_MUL || value->prim == SWI_PMAX ||
+                  value->prim == SWI_PMIN;
+  return value->kind == SWI_INSTR_OP && combines &&
+         (value->arg[0] == load || value->arg[1] == load) && fact_of(s, load)->uses == 1;
+}
+
 static void find_early_and_totals(stager *s) {
   for (int i = s->count - 1; i >= 0; i--) {
     fact *f = &s->facts[i];
     usage *carry = carry_of(s, f->instr);
-    if (f->free && swi_is_costly(f->instr)) f->stage = EARLY;
+    if (f->free && !f->instr->slab && is_movable(s, f->instr)) f->stage = EARLY;
     if (is_pinned(s, f->instr) || swi_is_costly(f->instr)) f->feeds = &anything;
     if (carry && f->instr->kind == SWI_INSTR_STORE) f->feeds = carry;
-    if (carry && f->instr->kind == SWI_INSTR_LOAD) carry->is_total = !f->feeds || f->feeds == carry;
+    if (carry && f->instr->kind == SWI_INSTR_LOAD)
+      carry->is_total =
+          (!f->feeds || f->feeds == carry) && (!s->for_strips || is_plain_total(s, f->instr));
     EACH_OPERAND(operand, s, f->instr) {
+      operand->uses++;
       if (f->stage == EARLY) operand->stage = EARLY;
       if (f->feeds && f->feeds != operand->feeds)
         operand->feeds = operand->feeds ? &anything : f->feeds;
@@ -136,7 +158,7 @@ static void find_needed(stager *s) {
 static void find_late(stager *s) {
   for (fact *f = s->facts; f < s->facts + s->count; f++) {
     if (f->stage == EARLY || f->needed) continue;
-    if (swi_is_costly(f->instr)) f->stage = LATE;
+    if (is_movable(s, f->instr)) f->stage = LATE;
     const usage *carry = carry_of(s, f->instr);
     if (carry && fact_of(s, swi_accesses_to(&s->step, f->instr->slab).last_store)->stage > CORE)
       f->stage = TOTALS;
@@ -151,6 +173,26 @@ static void pass_on(const stager *s, fact *f) {
   if (!f->passed) f->passed = swi_slab_new(s->unit, f->instr->dtype, SWI_BLOCK_STEPS);
 }
 
+/* In units of one scalar instruction of the interpreter. */
+static bool saves_instructions(const stager *s) {
+  static const double in_a_nest = 0.15, strided_or_in_order = 0.5, wanted = 0.85;
+  double before = 1, after = 1;
+  for (const fact *f = s->facts; f < s->facts + s->count; f++) {
+    const swi_instr *instr = f->instr;
+    if (instr->body) return false;
+    bool is_cell = instr->slab && instr->slab->count == 1;
+    double alone = is_cell ? 0 : swi_cost(instr);
+    before += alone;
+    if (f->stage == CORE)
+      after += alone + (f->passed != NULL);
+    else
+      after +=
+          (instr->slab || f->stage == TOTALS) && !is_cell ? strided_or_in_order : in_a_nest * alone;
+    after += f->stage == EARLY && f->passed && f->needed;
+  }
+  return after < wanted * before;
+}
+
 /* Assigns the stages. False unless the loop suits, and something would leave its core. */
 static bool analyse(stager *s) {
   double costly = 0;
@@ -160,7 +202,7 @@ static bool analyse(stager *s) {
     if (swi_is_costly(instr)) costly += swi_cost(instr);
     s->count++;
   }
-  if (SWI_LEAST_SHARE * costly < swi_cost(s->loop)) return false;
+  if (!s->for_strips && SWI_LEAST_SHARE * costly < swi_cost(s->loop)) return false;
   start_facts(s);
   find_free(s);
   find_early_and_totals(s);
@@ -176,13 +218,13 @@ static bool analyse(stager *s) {
       if (operand->stage != f->stage) pass_on(s, operand);
     }
   }
-  return moves;
+  return moves && (!s->for_strips || saves_instructions(s));
 }
 
 /* Copies the instructions of a stage other than the core. */
 static swi_instr *make_stage(stager *s, stage current, swi_affine first_step, swi_instr *steps) {
   swi_unit *unit = s->unit;
-  swi_instr_kind kind = current == TOTALS ? SWI_INSTR_LOOP : SWI_INSTR_NEST;
+  swi_instr_kind kind = current == TOTALS && !s->for_strips ? SWI_INSTR_LOOP : SWI_INSTR_NEST;
   swi_instr *made = swi_begin_instr(unit, kind, 1, (int64_t[]){SWI_BLOCK_STEPS});
   swi_limit(made, made->axes[0], steps);
   swi_affine place = swi_affine_of(unit, made->axes[0]);
@@ -263,13 +305,18 @@ static void distribute(stager *s) {
 static void distribute_if_useful(swi_instr *instr, void *context) {
   stager *s = context;
   s->loop = instr;
-  if (instr->kind == SWI_INSTR_LOOP && instr->axes[0]->extent >= SWI_FEWEST_STEPS && analyse(s))
+  if (instr->kind == SWI_INSTR_LOOP && !instr->parallel &&
+      instr->axes[0]->extent >= SWI_FEWEST_STEPS && analyse(s))
     distribute(s);
   else
     swi_block_append(s->unit->here, instr);
 }
 
-void swi_fission(swi_unit *unit) {
+static void distribute_loops(swi_unit *unit, bool for_strips) {
   swi_survey(unit);
-  swi_replace_each(unit, distribute_if_useful, &(stager){.unit = unit, .step = {.unit = unit}});
+  swi_replace_each(unit, distribute_if_useful,
+                   &(stager){.unit = unit, .for_strips = for_strips, .step = {.unit = unit}});
 }
+
+void swi_fission(swi_unit *unit) { distribute_loops(unit, false); }
+void swi_fission_for_strips(swi_unit *unit) { distribute_loops(unit, true); }

@@ -126,7 +126,7 @@ static void export_in(const importer *m, swi_block *block, const swi_instr *owne
 }
 
 void swi_outline(swi_unit *unit) {
-  swi_each_block(unit, cut, unit);
+  if (!unit->interpreted) swi_each_block(unit, cut, unit);
   swi_survey(unit);
   value_homes homes = {0};
   importer m = {.unit = unit, .homes = &homes};

@@ -15,7 +15,8 @@
  *                                               lane[0] += lane[1]
  *                                               element += total + lane[0]
  *
- * With one lane, all terms go to the total. */
+ * With one lane, all terms go to the total. A reduction that comes to an element more than once
+ * resumes, after a nest that stores the identities. One that does not simply stores its total. */
 #include "backend/native/costs.h"
 #include "backend/native/passes.h"
 #include "backend/native/product.h"
@@ -25,6 +26,31 @@ typedef struct {
   swi_unit *unit;
   int n_kernels, n_products;
 } numbering;
+
+static void start_elements(swi_instr *nest, void *context) {
+  swi_unit *unit = context;
+  const swi_instr *store =
+      nest->form == SWI_NEST_REDUCE && !nest->resumes ? nest->body->last : NULL;
+  int64_t *extents = store ? SWI_UNIT_NEW(unit, int64_t, nest->n_axes) : NULL;
+  int n_kept = 0;
+  for (int i = 0; store && i < nest->n_axes; i++)
+    if (swi_stride(store->at, nest->axes[i]) != 0) extents[n_kept++] = nest->axes[i]->extent;
+
+  if (store && (n_kept != swi_first_total_axis(nest) || n_kept == nest->n_axes)) {
+    swi_instr *start = swi_begin_instr(unit, SWI_INSTR_NEST, n_kept, extents);
+    for (int i = 0, k = 0; i < nest->n_axes; i++) {
+      swi_instr *axis = nest->axes[i];
+      if (swi_stride(store->at, axis) == 0) continue;
+      axis->image = start->axes[k++];
+      if (axis == nest->limited) swi_limit(start, axis->image, nest->arg[0]);
+    }
+    swi_make_store(unit, store->slab, swi_affine_image(unit, store->at),
+                   swi_make_constant(unit, store->dtype, swi_identity(nest->prim, store->dtype)));
+    swi_end_instr(unit, start);
+    nest->resumes = true;
+  }
+  swi_block_append(unit->here, nest);
+}
 
 static void give_number(swi_instr *instr, void *context) {
   numbering *n = context;
@@ -42,10 +68,11 @@ static void settle(swi_instr *instr, void *context) {
 }
 
 void swi_settle(swi_unit *unit) {
+  swi_survey(unit);
+  swi_replace_each(unit, start_elements, unit);
   numbering n = {.unit = unit};
   SWI_EACH(instr, &unit->top) swi_visit(instr, give_number, &n);
   unit->kernels = SWI_UNIT_NEW(unit, const swi_stmt *, n.n_kernels);
   unit->products = SWI_UNIT_NEW(unit, swi_product_plan, n.n_products);
-  unit->most_chunks = 1;
   SWI_EACH(instr, &unit->top) swi_visit(instr, settle, unit);
 }
