@@ -133,11 +133,14 @@ static sw_value call_with(const char *compiler, sw_fn f, sw_value argument) {
 
 static sw_value is_negative(sw_value x, void *data) { return sw_lt(x, 0); }
 static sw_value halved(sw_value x, void *data) { return sw_div(x, 2); }
+static sw_value while_negative(sw_value x, void *step) {
+  return sw_while(x, sw_closure(is_negative, NULL), *(sw_fn *)step);
+}
 
-/* With a loop beside it, `auto` takes `native` for any function. */
+/* With a loop in a loop beside it, `auto` takes `native` for any function. */
 static sw_value beside_a_loop(sw_value both, void *f) {
-  return SW_LIST(sw_call(*(sw_fn *)f, sw_at(both, 0)),
-                 sw_while(sw_at(both, 1), sw_closure(is_negative, NULL), sw_closure(halved, NULL)));
+  sw_fn inner = sw_closure(halved, NULL), outer = sw_closure(while_negative, &inner);
+  return SW_LIST(sw_call(*(sw_fn *)f, sw_at(both, 0)), while_negative(sw_at(both, 1), &outer));
 }
 
 /* Gives the compiled code's result, or an error if another run differs from it in any bit. */
