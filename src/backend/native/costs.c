@@ -23,13 +23,13 @@ static double op_cost(const swi_instr *op) {
   return op->prim == SWI_DIV || op->prim == SWI_SQRT || op->prim == SWI_RSQRT ? DIVISION : 1;
 }
 
-/* A product of two matrices runs in registers, a vector of terms at a time. With a vector for a
+/* A product of two matrices runs in registers, a vector of terms at a time. With a thin
  * factor, it waits for each element of the other to come from a cache. */
 static double cost_per_term(const swi_instr *product) {
-  enum { ENOUGH_REUSE = 4, VECTOR_BYTES = 32, LOADED_BYTES = 4 };
+  enum { ENOUGH_REUSE = 8, MULTIPLIED_BYTES = 16, LOADED_BYTES = 4 }; /* per unit of work */
   int64_t reuse = swi_smaller(product->axes[SWI_ROW]->extent, product->axes[SWI_COLUMN]->extent);
   double size = (double)sw_dtype_size(product->body->last->dtype);
-  return size / (reuse < ENOUGH_REUSE ? LOADED_BYTES * (double)reuse : VECTOR_BYTES);
+  return size / (reuse < ENOUGH_REUSE ? LOADED_BYTES : MULTIPLIED_BYTES);
 }
 
 double swi_cost(const swi_instr *instr) {

@@ -65,8 +65,8 @@ enum {
 
   /* count, repack, layout, unroll, fuse */
   SWI_LONGEST_COUNTER = 12, /* instructions that may run ahead of a loop */
-  SWI_NARROW_MATRIX = 16, /* with so few columns, one that meets a vector is read by columns, ... */
-  SWI_LARGEST_PACKED = 1 << 17, /* ... unless it has more elements, and memory sets the pace */
+  SWI_NARROW_MATRIX = 15, /* with so few columns, one that meets a vector is read by columns, ... */
+  SWI_LARGEST_PACKED = 1 << 16, /* ... unless it has more elements, and memory sets the pace */
   SWI_WIDEST_ROW = 256,         /* of an array that is stored by columns */
   SWI_MOST_COPIES = 32,         /* of a nest's body, ... */
   SWI_LONGEST_UNROLLED = 160,   /* ... and their operations in all */
@@ -87,11 +87,10 @@ enum {
   SWI_TILE_WINDOW = 64,       /* instructions passed over in the search for members */
   SWI_TILE_ELEMENTS = 1024,   /* of each array, so that a few fit the first-level cache */
   SWI_LARGEST_TILE = 1 << 16, /* the same for the second level, where a member needs many rows */
-  SWI_PRODUCT_ROWS =
-      24, /* that repay reading a product's other matrix, or twice as many writing it */
-  SWI_LONG_ROW = 1 << 14, /* a nest with longer rows is better cut along a later axis, ... */
-  SWI_FEW_ROWS = 64,      /* ... if that leaves at most so many runs in a tile */
-  SWI_SHORTEST_RUN = 64,  /* the rows of a tile, where rows are neighbours in memory */
+  SWI_PRODUCT_ROWS = 24,      /* that repay a product's reading its other matrix again */
+  SWI_LONG_ROW = 1 << 14,     /* a nest with longer rows is better cut along a later axis, ... */
+  SWI_FEW_ROWS = 64,          /* ... if that leaves at most so many runs in a tile */
+  SWI_SHORTEST_RUN = 64,      /* the rows of a tile, where rows are neighbours in memory */
 
   /* Threads */
   SWI_CHUNK_COST = 1 << 16,    /* the least work that is worth handing to a thread */
