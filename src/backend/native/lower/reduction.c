@@ -142,8 +142,11 @@ static bool suits_gemm(const swi_lazy *a, int64_t n) {
          (m * n > SWI_SMALL_MATRIX || (is_contiguous(a, 2) && m <= SWI_FEW_ROWS));
 }
 
-/* A tile with a handful of terms would spend its time on starting and storing. */
-static bool suits_plain_nest(int64_t m, int64_t n, int64_t k) {
+/* A tile with a handful of terms would spend its time on starting and storing. So would the least
+ * of products, but for a batch of matrices, which a compiler vectorises badly. */
+static bool suits_plain_nest(int64_t batch, int64_t m, int64_t n, int64_t k) {
+  if (m <= SWI_LANES && n <= SWI_LANES && k <= SWI_LANES)
+    return batch > 1 ? m == 1 || n == 1 : n > 1 && m * n * k <= 2 * SWI_LANES * SWI_LANES;
   if (n >= SWI_SHORT_ROW) return k < SWI_TINY_MATRIX;
   return n > 1 && k * n <= SWI_SMALL_ARRAY && m >= SWI_FEW_ROWS;
 }
@@ -160,8 +163,8 @@ static swi_nest_form choose_form(swi_lowering *l, swi_lazy **a, swi_lazy **b) {
   if (tiny && m * (*a)->shape[0] >= SWI_THIN_MATRIX) return SWI_NEST_REDUCE;
   if (!in_slab(*a)) *a = swi_lazy_dense(l, *a);
   if (!in_slab(*b)) *b = swi_lazy_dense(l, *b);
-  if (suits_plain_nest(m, n, k)) {
-    if (!is_contiguous(*b, 2)) *b = swi_lazy_dense(l, *b);
+  if (suits_plain_nest((*a)->shape[0], m, n, k)) {
+    if (n > 1 && !is_contiguous(*b, 2)) *b = swi_lazy_dense(l, *b);
     return SWI_NEST_PLAIN;
   }
   if (suits_gemm(*a, n)) return SWI_NEST_GEMM;
