@@ -80,10 +80,11 @@ Ops.AnvlDevice <- function(e1, e2) {
 #' The back end, which is the option `anvl.backend`, is what runs a [jitted][jit] function. Arrays
 #' work with all of them.
 #'
-#' * `"auto"`, the default, takes whichever of the others suits the program and is installed;
-#'   [jit_explain()] tells which and why.
+#' * `"auto"`, the default, takes whichever of the others suits the program; [jit_explain()] tells
+#'   which and why. It runs `"native"` in an interpreter at first, so it needs no compiler and never
+#'   waits for one. A program that runs long is compiled in the background, with the same results.
 #' * `"kernels"` runs one precompiled kernel at a time, on the CPU, and needs nothing.
-#' * `"native"` generates C for the CPU, and needs a C compiler.
+#' * `"native"` generates C for the CPU, and waits for a C compiler.
 #' * `"pjrt"` compiles with XLA, and needs a plugin from [install_swage()].
 #'
 #' @param backend One of these names.

@@ -36,10 +36,11 @@ work with all of them.
 }
 \details{
 \itemize{
-\item \code{"auto"}, the default, takes whichever of the others suits the program and is installed;
-\code{\link[=jit_explain]{jit_explain()}} tells which and why.
+\item \code{"auto"}, the default, takes whichever of the others suits the program; \code{\link[=jit_explain]{jit_explain()}} tells
+which and why. It runs \code{"native"} in an interpreter at first, so it needs no compiler and never
+waits for one. A program that runs long is compiled in the background, with the same results.
 \item \code{"kernels"} runs one precompiled kernel at a time, on the CPU, and needs nothing.
-\item \code{"native"} generates C for the CPU, and needs a C compiler.
+\item \code{"native"} generates C for the CPU, and waits for a C compiler.
 \item \code{"pjrt"} compiles with XLA, and needs a plugin from \code{\link[=install_swage]{install_swage()}}.
 }
 }
