@@ -173,14 +173,14 @@ static sw_value which(swi_prim extreme, sw_value x, sw_ints axes, unsigned flags
                        swi_type_name(over.type).text);
   bool skips = swi_skips_nan(over.type, flags);
   sw_value best = swi_reduce_by(extreme, swi_replace_nan(x, extreme, flags), &over);
-  sw_value found = sw_eq(x, swi_spread(best, &over));
-  if (swi_is_float(over.type->dtype) && !skips) found = sw_or(found, sw_is_nan(x));
+  sw_value beaten = sw_ne(x, swi_spread(best, &over));
+  if (swi_is_float(over.type->dtype) && !skips) beaten = sw_and(beaten, sw_eq(x, x));
 
   swi_axes sizes = swi_sizes_at(over.type, swi_ints(&over.axes));
   sw_value positions = swi_reshape_as(swi_iota(swi_index_dtype(over.count), SW_INTS(over.count), 0),
                                       swi_ints(&sizes), swi_current.convention);
   positions = swi_broadcast(positions, swi_shape_of(over.type), swi_ints(&over.axes));
-  sw_value first = swi_reduce_by(SWI_MIN, sw_ifelse(found, positions, over.count), &over);
+  sw_value first = swi_reduce_by(SWI_MIN, sw_ifelse(beaten, over.count, positions), &over);
   /* A slice of nothing but skipped NaN gives its first position. */
   if (skips) first = sw_ifelse(sw_eq(first, over.count), 0, first);
   return swi_restore_axes(swi_returned_index(first, over.count), &over, flags);

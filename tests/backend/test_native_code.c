@@ -58,6 +58,31 @@ static void reductions_cover_their_edges(void **state) {
                        0);
 }
 
+static sw_value extremes(sw_value arrays, void *data) {
+  sw_value results[8];
+  for (int i = 0; i < sw_length(arrays); i++) {
+    sw_value x = sw_at(arrays, i);
+    results[i] = SW_LIST(sw_div(1, sw_max(x, SW_INTS(0), 0)), sw_which_max(x, SW_INTS(0), 0),
+                         sw_div(1, sw_min(x, SW_INTS(1), 0)), sw_which_min(x, SW_INTS(1), 0));
+  }
+  return sw_list(sw_length(arrays), results, NULL);
+}
+
+/* Mostly zeros of both signs, with some NaN and some that are less. */
+static sw_value close_calls(sw_dtype dtype, sw_ints shape) {
+  sw_value x = scrambled_floats(dtype, shape);
+  return sw_ifelse(sw_gt(x, 0.9), NAN, sw_ifelse(sw_lt(x, -0.9), x, sw_mul(x, 0)));
+}
+
+/* As scalars, in overlapping vectors, and packed. */
+static void short_searches_keep_nan_and_ties(void **state) {
+  expect_eager_results(
+      extremes,
+      SW_LIST(close_calls(SW_F64, SW_INTS(3, 5)), close_calls(SW_F64, SW_INTS(6, 10)),
+              close_calls(SW_F32, SW_INTS(5, 13)), close_calls(SW_F64, SW_INTS(1009, 6))),
+      0);
+}
+
 static sw_value plus_transpose(sw_value x, void *data) { return sw_add(x, sw_t(x)); }
 
 static void a_large_transposition_goes_by_blocks(void **state) {
@@ -137,6 +162,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(products_cover_their_edges),
       TEST(reductions_cover_their_edges),
+      TEST(short_searches_keep_nan_and_ties),
       TEST(a_large_transposition_goes_by_blocks),
       TEST(small_powers_keep_their_special_values),
       TEST(constant_bounds_keep_nan_and_order_the_zeros),

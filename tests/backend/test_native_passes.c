@@ -1,5 +1,6 @@
 /* What lowering and each pass do to a program, with no compiler. Every step is also checked to keep
  * the results that the function gives eagerly. */
+#include "backend/native/costs.h"
 #include "backend/native/dependence.h"
 #include "support/loops.h"
 #include "support/scrambled.h"
@@ -290,6 +291,82 @@ static void short_axes_are_unrolled_and_then_fuse(void **state) {
   assert_int_equal(largest_temporary(), 0);
 }
 
+/* A step of Viterbi's algorithm, whose first row stands for the scores so far. */
+static sw_value best_predecessors(sw_value x, void *data) {
+  sw_value scores = sw_add(sw_unsqueeze(sw_select(x, 0, 0), SW_INTS(1)), x);
+  return SW_LIST(sw_max(scores, SW_INTS(0), 0), sw_which_max(scores, SW_INTS(0), 0));
+}
+
+static bool reduces(const swi_instr *nest) { return is_nest(nest) && swi_is_reduction(nest); }
+static bool has_narrow_vectors(const swi_instr *nest) {
+  return is_nest(nest) && swi_vector_points(nest) > 4;
+}
+static bool is_select(const swi_instr *i) {
+  return i->kind == SWI_INSTR_OP && i->prim == SWI_IFELSE;
+}
+
+static void the_few_terms_of_a_reduction_stay_in_registers(void **state) {
+  start(best_predecessors, NULL, floats(SW_INTS(8, 8)));
+  assert_int_equal(largest_temporary(), 64);
+  apply(swi_unroll_short_axes); /* which the interpreter has too */
+  assert_int_equal(count(reduces), 2);
+  apply(swi_unroll_small_nests);
+  assert_int_equal(count(reduces), 0);
+  apply(swi_fuse_small_nests);
+  apply(swi_prune);
+  assert_true(largest_temporary() <= 8);
+}
+
+static void a_short_search_is_as_wide_as_what_it_compares(void **state) {
+  start(best_predecessors, NULL, floats(SW_INTS(10, 10)));
+  assert_int_equal(count_within(is_select, has_narrow_vectors), 1);
+  apply(swi_widen_searches);
+  apply(swi_unroll_small_nests);
+  apply(swi_fuse_small_nests);
+  assert_int_equal(count(is_select), 10);
+  assert_int_equal(count_within(is_select, has_narrow_vectors), 0);
+}
+
+static sw_value normal_draws(sw_value state, void *data) {
+  return sw_get(sw_rnorm(SW_INTS(100), state, 0, 1, SW_F64), "values");
+}
+
+static bool is_logarithm(const swi_instr *i) { return swi_is_costly(i) && i->prim == SWI_LOG; }
+
+/* Box and Muller's sines and cosines have one radius. */
+static void fused_nests_share_their_work(void **state) {
+  start(normal_draws, NULL, sw_rng_state(1));
+  assert_int_equal(count(is_logarithm), 2);
+  apply(swi_fuse_nests);
+  assert_int_equal(count(is_logarithm), 1);
+}
+
+static sw_value running_sum_and_maximum(sw_value x, void *data) {
+  return SW_LIST(sw_cumsum(x, 0, 0), sw_cummax(x, 0, 0), sw_negate(x));
+}
+
+static void recurrences_fuse_only_with_each_other(void **state) {
+  start(running_sum_and_maximum, NULL, floats(SW_INTS(40)));
+  apply(swi_coalesce);
+  assert_int_equal(count(is_nest), 3);
+  apply(swi_fuse_nests);
+  assert_int_equal(count(is_nest), 2);
+  assert_int_equal(count(has_independent_points), 1);
+}
+
+static sw_value running_polynomial(sw_value x, void *data) {
+  return sw_cumsum(sw_add(sw_mul(sw_add(sw_mul(x, x), 2), x), 3), 0, 0);
+}
+
+static bool is_product_of_two(const swi_instr *i) {
+  return i->kind == SWI_INSTR_OP && i->prim == SWI_MUL;
+}
+
+static void a_recurrence_leaves_long_work_to_vectors(void **state) {
+  start(running_polynomial, NULL, floats(SW_INTS(40)));
+  assert_int_equal(count_within(is_product_of_two, has_independent_points), 2);
+}
+
 static sw_value with_its_reverse(sw_value x, void *data) {
   x = sw_exp(x);
   return sw_add(x, sw_rev(x, SW_ALL));
@@ -381,6 +458,66 @@ static void a_nest_that_needs_many_rows_leaves_long_ones_their_threads(void **st
   assert_int_equal(count(is_parallel), 1);
 }
 
+/* Adds the rows of x to five of its own, of which the last gets none. */
+static sw_value add_by_group(sw_value x, void *data) {
+  sw_value group = sw_prim_convert(sw_mul(sw_abs(sw_select(x, 1, 0)), 4), SW_I32);
+  sw_value start = sw_rbind(SW_LIST(sw_select(x, 0, sw_span(0, 4, 1)), VECTOR(SW_F64, -0.0, 1)));
+  sw_window_axes *rows =
+      SW_OPTIONS(sw_window_axes, .window_axes = SW_INTS(1), .collapsed_axes = SW_INTS(0),
+                 .indexed_axes = SW_INTS(0), .index_vector_axis = 1);
+  return sw_div(1, sw_prim_scatter(start, group, x, rows, true)); /* which tells the zeros apart */
+}
+
+static bool is_guarded(const swi_instr *i) { return is_store(i) && i->arg[1]; }
+
+static int guarded_stores_on_threads(void) {
+  int total = 0;
+  SWI_EACH(instr, &program.unit.top) {
+    if (instr->parallel) total += count_in(instr->body, instr, is_guarded, NULL);
+  }
+  return total;
+}
+
+static void a_scatter_adds_to_totals_of_each_chunk(void **state) {
+  start(add_by_group, NULL, floats(SW_INTS(20011, 2)));
+  apply(swi_tile);
+  assert_int_equal(guarded_stores_on_threads(), 1);
+}
+
+static sw_value squared_distances(sw_value points, sw_value centres) {
+  sw_value differences = sw_sub(sw_unsqueeze(points, SW_INTS(1)), centres);
+  return sw_sum(sw_mul(differences, differences), SW_INTS(2), 0);
+}
+
+static sw_value to_the_start(sw_value both, void *r) {
+  return SW_LIST(sw_sin(squared_distances(sw_at(both, 0), ((recursion *)r)->start)), sw_null());
+}
+
+static sw_value to_each_other(sw_value both, void *data) {
+  return SW_LIST(sw_sin(squared_distances(sw_at(both, 0), sw_at(both, 0))), sw_null());
+}
+
+static bool reads_across_rows(const swi_instr *nest) {
+  if (!reduces(nest)) return false;
+  SWI_EACH(load, nest->body) {
+    if (load->kind == SWI_INSTR_LOAD && swi_stride(load->at, nest->axes[1]) > 1) return true;
+  }
+  return false;
+}
+
+static void rows_that_are_read_often_are_packed_as_early_as_can_be(void **state) {
+  for (int changing = 0; changing < 2; changing++) {
+    start(recur, &(recursion){.step = changing ? to_each_other : to_the_start, .steps = 3},
+          floats(SW_INTS(9, 9)));
+    int nests = count(is_nest), in_loop = count_within(is_nest, is_loop);
+    assert_int_equal(count(reads_across_rows), 1);
+    apply(swi_copy_columns);
+    assert_int_equal(count(reads_across_rows), 0);
+    assert_int_equal(count(is_nest), nests + 1);
+    assert_int_equal(count_within(is_nest, is_loop), in_loop + changing);
+  }
+}
+
 static sw_value mix_within_rows(sw_value both, void *data) {
   sw_value x = sw_at(both, 0);
   return SW_LIST(sw_sin(sw_sum(x, SW_INTS(1), SW_KEEP_AXES)), sw_null());
@@ -454,7 +591,7 @@ static void a_loop_that_carries_only_counters_goes_to_threads(void **state) {
 }
 
 static sw_value square(sw_value x, void *data) { return sw_mul(x, x); }
-static sw_value transposed(sw_value x, void *data) { return sw_t(x); }
+static sw_value transposed(sw_value x, void *data) { return sw_transpose(x, SW_ALL); }
 
 static void axes_merge_and_transpositions_go_by_blocks(void **state) {
   start(square, NULL, floats(SW_INTS(5, 1, 6, 7)));
@@ -464,6 +601,10 @@ static void axes_merge_and_transpositions_go_by_blocks(void **state) {
   apply(swi_order_axes);
   assert_int_equal(first_nest()->n_axes, 3);
   assert_int_equal(first_nest()->axes[2]->extent, 8);
+  start(transposed, NULL, floats(SW_INTS(128, 3, 50)));
+  apply(swi_order_axes);
+  assert_int_equal(first_nest()->axes[2]->extent, 50);
+  assert_int_equal(first_nest()->axes[3]->extent, 8);
 }
 
 static sw_value chain_of_functions(sw_value x, void *data) {
@@ -549,12 +690,19 @@ int main(void) {
       TEST_PROGRAM(short_rows_are_stored_by_columns),
       TEST_PROGRAM(unrolled_rows_stay_apart),
       TEST_PROGRAM(short_axes_are_unrolled_and_then_fuse),
+      TEST_PROGRAM(the_few_terms_of_a_reduction_stay_in_registers),
+      TEST_PROGRAM(a_short_search_is_as_wide_as_what_it_compares),
+      TEST_PROGRAM(fused_nests_share_their_work),
+      TEST_PROGRAM(recurrences_fuse_only_with_each_other),
+      TEST_PROGRAM(a_recurrence_leaves_long_work_to_vectors),
       TEST_PROGRAM(nests_whose_points_cross_do_not_fuse),
       TEST_PROGRAM(a_guarded_store_does_not_fuse),
       TEST_PROGRAM(tiles_make_one_pass_over_the_data),
       TEST_PROGRAM(both_products_of_a_loop_share_one_packed_matrix),
       TEST_PROGRAM(a_matrix_that_changes_or_is_seldom_read_is_not_packed),
       TEST_PROGRAM(a_nest_that_needs_many_rows_leaves_long_ones_their_threads),
+      TEST_PROGRAM(a_scatter_adds_to_totals_of_each_chunk),
+      TEST_PROGRAM(rows_that_are_read_often_are_packed_as_early_as_can_be),
       TEST_PROGRAM(a_loop_over_independent_rows_goes_to_threads),
       TEST_PROGRAM(a_few_long_steps_go_to_threads_whole),
       TEST_PROGRAM(a_loop_that_carries_only_counters_goes_to_threads),

@@ -87,6 +87,15 @@
     T either = swi_from_bits##S(swi_bits##S(a > b ? a : b) & swi_bits##S(b > a ? b : a));          \
     return SWI_LIBC(isunordered)(a, b) ? a + b : either;                                           \
   })                                                                                               \
+  /* The same outside vectors, where the bits would travel to an integer register and back. */     \
+  SWI_MATH(T, pmin_alone##S, (T a, T b), {                                                         \
+    T less = a < b ? a : b;                                                                        \
+    return SWI_LIKELY(swi_abs##S(a) + swi_abs##S(b) > 0) ? less : swi_pmin##S(a, b);               \
+  })                                                                                               \
+  SWI_MATH(T, pmax_alone##S, (T a, T b), {                                                         \
+    T more = a > b ? a : b;                                                                        \
+    return SWI_LIKELY(swi_abs##S(a) + swi_abs##S(b) > 0) ? more : swi_pmax##S(a, b);               \
+  })                                                                                               \
   SWI_MATH(T, sqrt##S, (T x), { return SWI_LIBC(sqrt##f)(x); })                                    \
   SWI_MATH(T, rsqrt##S, (T x), { return 1 / SWI_LIBC(sqrt##f)(x); })                               \
   SWI_MATH(T, floor##S, (T x), { return SWI_LIBC(floor##f)(x); })                                  \

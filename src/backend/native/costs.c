@@ -84,6 +84,21 @@ int swi_friction(const swi_instr *nest, const swi_instr *axis) {
   return total;
 }
 
+int64_t swi_vector_points(const swi_instr *nest) {
+  enum { VECTOR_BYTES = 32 };
+  size_t narrowest = sizeof(double);
+  SWI_EACH(access, nest->body) {
+    if (access->slab && sw_dtype_size(access->dtype) < narrowest)
+      narrowest = sw_dtype_size(access->dtype);
+  }
+  return VECTOR_BYTES / (int64_t)narrowest;
+}
+
+bool swi_has_heavy_short_rows(const swi_instr *nest) {
+  return nest->n_axes > 0 && nest->axes[nest->n_axes - 1]->extent < SWI_SHORT_ROW &&
+         swi_cost(nest) > SWI_HEAVY_POINT * swi_domain(nest);
+}
+
 /* Two vectors of sums hide the latency of an addition, if there are terms enough for both. */
 int swi_sum_lanes(sw_dtype dtype, const swi_instr *axis) {
   enum { FOR_ONE_VECTOR = 16, FOR_TWO_VECTORS = 64 };

@@ -20,6 +20,11 @@ double swi_longest_run(const swi_unit *unit);
 double swi_scalar_cost(const swi_stmt *stmt);
 /* What stands in the way of vectors along an axis of a nest; 0 if nothing does. */
 int swi_friction(const swi_instr *nest, const swi_instr *axis);
+/* The points that a compiler takes at a time: as many as fill a vector of the narrowest array. */
+int64_t swi_vector_points(const swi_instr *nest);
+/* Whether its last axis is so short, and its body so long, that much of its time would go into the
+ * points after the last whole vector. */
+bool swi_has_heavy_short_rows(const swi_instr *nest);
 /* Into how many partial sums a reduction along its innermost `axis` is divided. */
 int swi_sum_lanes(sw_dtype dtype, const swi_instr *axis);
 
@@ -53,6 +58,7 @@ enum {
   SWI_LONG_GRAPH = 2000,           /* ... but so many statements compile slowly, ... */
   SWI_SMALL_IN_LONG_GRAPH = 4,     /* ... so then the limit is this */
   SWI_DEEPEST_FUSION = 64,         /* bounds a nest's length, and the recursion of swi_lazy_get() */
+  SWI_DEEPEST_SERIAL = 3,          /* of the fusion into a nest that cannot run in vectors */
   SWI_UNROLLED_STATEMENTS = 256,   /* a scan over small arrays is unrolled if that takes no more */
   SWI_CHEAP_BRANCH = 16,           /* the work that a misprediction costs */
   SWI_LONG_SORT = 256,             /* the kernel sorts so many faster, although it allocates */
@@ -68,6 +74,7 @@ enum {
   SWI_NARROW_MATRIX = 15, /* with so few columns, one that meets a vector is read by columns, ... */
   SWI_LARGEST_PACKED = 1 << 16, /* ... unless it has more elements, and memory sets the pace */
   SWI_WIDEST_ROW = 256,         /* of an array that is stored by columns */
+  SWI_FEW_TERMS = 16,           /* of a large reduction that is unrolled */
   SWI_MOST_COPIES = 32,         /* of a nest's body, ... */
   SWI_LONGEST_UNROLLED = 160,   /* ... and their operations in all */
   SWI_LONGEST_NEST = 200,       /* a longer one spills registers, and is slow to compile */
@@ -81,7 +88,7 @@ enum {
   SWI_LONGEST_STEP = 1 << 24, /* ... and more is enough for all of them, and takes much memory */
   SWI_WANTED_TILES = 16,      /* of the rows of a loop */
 
-  /* Tiles, in tile, spread and axes */
+  /* Tiles, in tile, spread, columns and axes */
   SWI_LARGE_NEST = 4096,      /* the points of a nest that starts a group */
   SWI_HEAVY_POINT = 10,       /* with more work at a point, even a lone nest is tiled */
   SWI_TILE_WINDOW = 64,       /* instructions passed over in the search for members */

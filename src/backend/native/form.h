@@ -234,8 +234,8 @@ void swi_make_exit(swi_unit *unit, swi_instr *go_on);
 /* A copy of an instruction without a body, in which each operand with an image is that image. */
 swi_instr *swi_make_copy(swi_unit *unit, const swi_instr *instr);
 
-/* As swi_make_copy(), but a load gives the value that unit->here has already read or written there:
- * redundant load elimination, and store-to-load forwarding. */
+/* As swi_make_copy(), but gives the value that unit->here already has, if it has one: common
+ * subexpression elimination, and store-to-load forwarding. */
 swi_instr *swi_copy_or_reuse(swi_unit *unit, const swi_instr *instr);
 
 /* Begins an instruction with a body and an axis per extent, and makes that body unit->here. Until

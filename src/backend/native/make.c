@@ -217,7 +217,8 @@ void swi_make_exit(swi_unit *unit, swi_instr *go_on) {
   append(unit, &(swi_instr){.kind = SWI_INSTR_EXIT, .arg = {go_on}});
 }
 
-swi_instr *swi_make_copy(swi_unit *unit, const swi_instr *instr) {
+/* A model of the copy. */
+static swi_instr with_images(swi_unit *unit, const swi_instr *instr) {
   assert(!instr->body);
   swi_instr copy = {.kind = instr->kind,
                     .dtype = instr->dtype,
@@ -225,6 +226,11 @@ swi_instr *swi_make_copy(swi_unit *unit, const swi_instr *instr) {
                     .slab = instr->slab,
                     .at = swi_affine_image(unit, instr->at)};
   for (int i = 0; i < 3; i++) copy.arg[i] = swi_image_of(instr->arg[i]);
+  return copy;
+}
+
+swi_instr *swi_make_copy(swi_unit *unit, const swi_instr *instr) {
+  swi_instr copy = with_images(unit, instr);
   return append(unit, &copy);
 }
 
@@ -240,11 +246,30 @@ static swi_instr *known_element(const swi_block *block, const swi_slab *slab, sw
   return known;
 }
 
+/* After lowering, one constant may be several instructions. */
+static bool same_operand(const swi_instr *a, const swi_instr *b) {
+  return a == b || (is_constant(a) && is_constant(b) && same_value(a, b));
+}
+
+static swi_instr *known_result(const swi_block *block, const swi_instr *model) {
+  SWI_EACH(instr, block) {
+    bool same =
+        instr->kind == model->kind && instr->prim == model->prim && instr->dtype == model->dtype;
+    for (int i = 0; i < 3 && same; i++) same = same_operand(instr->arg[i], model->arg[i]);
+    if (same && swi_affine_equal(instr->at, model->at)) return instr;
+  }
+  return NULL;
+}
+
 swi_instr *swi_copy_or_reuse(swi_unit *unit, const swi_instr *instr) {
-  swi_instr *known = instr->kind == SWI_INSTR_LOAD
-                         ? known_element(unit->here, instr->slab, swi_affine_image(unit, instr->at))
-                         : NULL;
-  return known ? known : swi_make_copy(unit, instr);
+  swi_instr copy = with_images(unit, instr), *known = NULL;
+  if (copy.kind == SWI_INSTR_LOAD)
+    known = known_element(unit->here, copy.slab, copy.at);
+  else if (copy.kind == SWI_INSTR_AFFINE && copy.at.n_terms == 0)
+    known = swi_make_integer(unit, copy.at.constant);
+  else if (swi_gives_value(&copy))
+    known = known_result(unit->here, &copy);
+  return known ? known : append(unit, &copy);
 }
 
 void swi_become_load(swi_unit *unit, swi_instr *instr, swi_slab *slab, swi_affine at) {

@@ -32,9 +32,15 @@ const swi_pass swi_passes[] = {
     {"fission", swi_fission, TIERS, LOOPS},
     {"spread", swi_spread_loops, TIERS, LOOPS},
     {"tile", swi_tile, ALL, NESTS},
+    {"columns", swi_copy_columns, ALL, NESTS},
     {"axes", swi_order_axes, ALL, NESTS},
+    /* The two tiers part here, so no pass that only one has may change a bit of a result. */
+    {"widen", swi_widen_searches, C_CODE, NESTS},
+    {"unroll", swi_unroll_small_nests, C_CODE, NESTS},
+    {"fuse", swi_fuse_small_nests, C_CODE, NESTS},
+    {"prune", swi_prune, C_CODE, NESTS},
+    {"columns", swi_copy_columns, C_CODE, NESTS},
     {"settle", swi_settle, ALL, BODIES},
-    /* The two tiers part here, so no pass that follows may change a bit of a result. */
     {"maps", swi_extract_maps, SWI_COMPILED_CODE, NESTS},
     {"strips", swi_fission_for_strips, SWI_BYTECODE, LOOPS},
     {"prune", swi_prune, ALL, LOOPS | NESTS},

@@ -26,9 +26,14 @@ void swi_fission(swi_unit *unit);
 void swi_fission_for_strips(swi_unit *unit);
 void swi_spread_loops(swi_unit *unit);
 void swi_tile(swi_unit *unit);
+void swi_copy_columns(swi_unit *unit);
 void swi_order_axes(swi_unit *unit);
 /* Its collapsing of axes alone, for a nest that is about to be appended to unit->here. */
 void swi_merge_nest_axes(swi_unit *unit, swi_instr *nest);
+void swi_widen_searches(swi_unit *unit);
+/* Unrolling and fusion again, for the nests of a few points that only C gains by. */
+void swi_unroll_small_nests(swi_unit *unit);
+void swi_fuse_small_nests(swi_unit *unit);
 void swi_extract_maps(swi_unit *unit);
 void swi_bundle_scalars(swi_unit *unit);
 void swi_settle(swi_unit *unit);

@@ -145,9 +145,10 @@ static void put_op(swi_listing *w, const swi_instr *op) {
     swi_line_more(w, format, op->arg[0], op->arg[1], op->arg[2]);
     return;
   }
-  if (op->prim == SWI_SCALE && !w->in_nest) {
-    swi_line_more(w, "swi_scale_alone_%s(%V, %V)", sw_dtype_name(op->dtype), op->arg[0],
-                  op->arg[1]);
+  bool has_scalar_version = op->prim == SWI_SCALE || op->prim == SWI_PMAX || op->prim == SWI_PMIN;
+  if (has_scalar_version && swi_is_float(op->dtype) && !w->in_nest) {
+    swi_line_more(w, "swi_%s_alone_%s(%V, %V)", swi_prims[op->prim].name, sw_dtype_name(op->dtype),
+                  op->arg[0], op->arg[1]);
     return;
   }
   int last = op->arg[2] ? 2 : op->arg[1] ? 1 : 0;

@@ -1,4 +1,5 @@
 /* Writes nests as plain loops that a compiler vectorises. */
+#include "backend/native/costs.h"
 #include "backend/native/dependence.h"
 #include "backend/native/emit/listing.h"
 
@@ -72,9 +73,58 @@ static void write_reduction(swi_listing *w, const swi_instr *nest) {
   swi_close_blocks(w, n_outer);
 }
 
+/* Whether running a point twice changes nothing. */
+static bool is_idempotent(const swi_instr *nest) {
+  SWI_EACH(load, nest->body)
+    SWI_EACH(store, nest->body) {
+      if (load->kind == SWI_INSTR_LOAD && store->kind == SWI_INSTR_STORE &&
+          load->slab == store->slab)
+        return false;
+    }
+  return swi_points_stay_apart(nest, nest);
+}
+
+/* A compiler takes the points after its last whole vector singly. In a short row it is faster to
+ * run some points twice, so that 10 points are the vectors from 6, 4 and 0. This gives their
+ * length, or 0 for a plain loop. */
+static int overlapping_points(const swi_instr *nest) {
+  const swi_instr *inner = nest->axes[nest->n_axes - 1];
+  if (inner == nest->limited || !swi_has_heavy_short_rows(nest)) return 0;
+  SWI_EACH(access, nest->body) {
+    int64_t stride = access->slab ? swi_stride(access->at, inner) : 0;
+    if (stride != 0 && stride != 1) return 0;
+  }
+  int64_t points = swi_vector_points(nest);
+  if (inner->extent < points) points /= 2;
+  bool overlaps = inner->extent > points && inner->extent % points != 0;
+  return overlaps && is_idempotent(nest) ? (int)points : 0;
+}
+
+/* The vectors descend, so that a later loop over the row finds each of its own vectors within one
+ * store. The processor then forwards it, with no wait for the cache. */
+static void write_overlapping(swi_listing *w, const swi_instr *nest, int points) {
+  const swi_instr *inner = nest->axes[nest->n_axes - 1];
+  int64_t last = inner->extent - points;
+  swi_line(w, "for (int64_t at = %L; at >= 0; at -= %d) {", inner->extent / points * points,
+           points);
+  swi_line(w, "int64_t first = at < %L ? at : %L;", last, last);
+  swi_line(w, "SWI_INDEPENDENT");
+  swi_line(w, "for (int l = 0; l < %d; l++) {", points);
+  swi_line(w, "int64_t %V = first + l;", inner);
+  write_points(w, nest);
+  swi_close_blocks(w, 2);
+}
+
 void swi_write_nest(swi_listing *w, const swi_instr *nest) {
   if (swi_is_reduction(nest)) {
     write_reduction(w, nest);
+    return;
+  }
+  int points = nest->n_axes > 0 ? overlapping_points(nest) : 0;
+  if (points > 0) {
+    for (int i = 0; i < nest->n_axes - 1; i++) swi_open_axis(w, nest, nest->axes[i]);
+    write_overlapping(w, nest, points);
+    swi_close_blocks(w, nest->n_axes - 1);
     return;
   }
   for (int i = 0; i < nest->n_axes; i++) {

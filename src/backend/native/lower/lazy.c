@@ -285,7 +285,7 @@ swi_lazy *swi_lazy_copy(swi_lowering *l, const swi_lazy *x) {
 }
 
 swi_lazy *swi_lazy_ready(swi_lowering *l, swi_lazy *x) {
-  return x->source->costly ? swi_lazy_copy(l, x) : x;
+  return x->source->costly || x->source->depth > SWI_DEEPEST_SERIAL ? swi_lazy_copy(l, x) : x;
 }
 
 swi_lazy *swi_lazy_dense(swi_lowering *l, swi_lazy *x) {

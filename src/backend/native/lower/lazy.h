@@ -107,7 +107,7 @@ swi_instr *swi_clamp_index(swi_unit *unit, swi_instr *index, int64_t highest);
 void swi_lazy_assign(swi_lowering *l, const swi_lazy *to, const swi_lazy *from);
 /* A new row-major copy: scalars if it is small, else in a slab. */
 swi_lazy *swi_lazy_copy(swi_lowering *l, const swi_lazy *x);
-/* `x`, or a copy if it is costly to compute: for a nest that cannot be tiled or vectorised. */
+/* `x`, or a copy if it takes much to compute: for a nest that cannot be vectorised. */
 swi_lazy *swi_lazy_ready(swi_lowering *l, swi_lazy *x);
 /* `x` in a slab, row-major: itself if it is. */
 swi_lazy *swi_lazy_dense(swi_lowering *l, swi_lazy *x);

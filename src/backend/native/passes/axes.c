@@ -51,30 +51,34 @@ void swi_merge_nest_axes(swi_unit *unit, swi_instr *nest) {
   }
 }
 
+static void move_inwards(swi_instr *nest, int from, int to) {
+  swi_instr *axis = nest->axes[from];
+  for (; from < to; from++) nest->axes[from] = nest->axes[from + 1];
+  nest->axes[to] = axis;
+}
+
 static void choose_innermost(swi_instr *nest) {
   int last = nest->n_axes - 1, best = last;
   for (int i = last - 1; i >= 0; i--)
     if (swi_friction(nest, nest->axes[i]) < swi_friction(nest, nest->axes[best]) &&
         nest->axes[i]->extent >= SWI_SHORT_AXIS)
       best = i;
-  for (; best < last; best++) {
-    swi_instr *axis = nest->axes[best];
-    nest->axes[best] = nest->axes[best + 1];
-    nest->axes[best + 1] = axis;
-  }
+  move_inwards(nest, best, last);
 }
 
 /* In a transposition, runs a short piece of the innermost axis at every point of the axis that is
  * contiguous in the source. Both arrays then use each cache line whole while they have it. */
 static void block_transposition(swi_unit *unit, swi_instr *nest) {
-  int last = nest->n_axes - 1;
-  swi_instr *inner = nest->axes[last], *across = nest->axes[last - 1];
+  int last = nest->n_axes - 1, source = last - 1;
+  swi_instr *inner = nest->axes[last];
+  while (source >= 0 && !swi_transposes(nest, nest->axes[source], inner)) source--;
   int64_t piece = SWI_LANES;
   while (inner->extent % piece != 0) piece--;
   if (nest->form != SWI_NEST_PLAIN || inner == nest->limited || piece < SWI_SHORT_AXIS ||
-      !swi_transposes(nest, across, inner))
+      source < 0)
     return;
 
+  move_inwards(nest, source, last - 1);
   swi_instr *pieces = swi_make_axis(unit, nest->body, inner->extent / piece);
   inner->extent = piece;
   SWI_EACH(instr, nest->body) {
@@ -83,7 +87,7 @@ static void block_transposition(swi_unit *unit, swi_instr *nest) {
   swi_instr **axes = SWI_UNIT_NEW(unit, swi_instr *, ++nest->n_axes);
   for (int i = 0; i < last - 1; i++) axes[i] = nest->axes[i];
   axes[last - 1] = pieces;
-  axes[last] = across;
+  axes[last] = nest->axes[last - 1];
   axes[last + 1] = inner;
   nest->axes = axes;
 }

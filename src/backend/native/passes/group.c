@@ -31,12 +31,29 @@ static int count_accesses(swi_group *group, const swi_slab *slab) {
   return accesses.loads + accesses.stores;
 }
 
+/* Whether it adds to an element whose place the nest computes, as a scatter does. The nest must
+ * have no other use for that slab. */
+static bool is_scattered_sum(const swi_instr *nest, const swi_instr *store) {
+  const swi_instr *sum = store->arg[0];
+  if (sum->kind != SWI_INSTR_OP || sum->prim != SWI_ADD ||
+      swi_alias_of(sum->arg[0], store->slab, store->at) != SWI_MUST_ALIAS)
+    return false;
+  SWI_EACH(other, nest->body) {
+    if (other->slab == store->slab && other != store && other != sum->arg[0]) return false;
+  }
+  for (int i = 0; i < store->at.n_terms; i++) {
+    const swi_instr *value = store->at.terms[i].value;
+    if (value->block == nest->body && value->kind != SWI_INSTR_AXIS) return true;
+  }
+  return false;
+}
+
 static bool may_cut(const swi_instr *nest, const swi_instr *axis) {
   if (nest->form == SWI_NEST_GEMM || nest->limited || axis->extent < 2) return false;
   SWI_EACH(store, nest->body) {
-    if (store->kind == SWI_INSTR_STORE && swi_stride(store->at, axis) == 0 &&
-        !(swi_is_reduction(nest) && store->slab->count <= SWI_LARGEST_TOTAL))
-      return false;
+    if (store->kind != SWI_INSTR_STORE || swi_stride(store->at, axis) != 0) continue;
+    bool is_total = swi_is_reduction(nest) || is_scattered_sum(nest, store);
+    if (!is_total || store->slab->count > SWI_LARGEST_TOTAL) return false;
   }
   return true;
 }
@@ -152,10 +169,6 @@ bool swi_join_group(swi_group *group, swi_instr *nest, swi_instr *axis) {
     swi_region_add(&group->accesses, access);
   }
   return true;
-}
-
-bool swi_reduces_rows(swi_member member) {
-  return swi_is_reduction(member.nest) && swi_stride(member.nest->body->last->at, member.axis) == 0;
 }
 
 int64_t swi_rows_per_tile(const swi_group *group) {

@@ -2,7 +2,9 @@
  *
  * Each member has one axis with the group's number of rows. Where one member writes what another
  * touches, both see that slab as [outer][rows][inner], and row r of each stays in row r of it. So
- * all members may finish some rows before any starts the next, and rows may go to threads. */
+ * all members may finish some rows before any starts the next, and rows may go to threads. A store
+ * that does not move with the rows is that of a small total: a reduction, or a scatter that adds.
+ */
 #ifndef SWI_NATIVE_GROUP_H
 #define SWI_NATIVE_GROUP_H
 
@@ -41,8 +43,6 @@ swi_slab_rows *swi_rows_of(swi_group *group, const swi_slab *slab);
 swi_instr *swi_best_axis(const swi_instr *nest);
 /* Adds a nest along `axis`, or with NULL along one that suits it. False if it does not fit. */
 bool swi_join_group(swi_group *group, swi_instr *nest, swi_instr *axis);
-/* Whether the member sums, or otherwise combines, across rows. */
-bool swi_reduces_rows(swi_member member);
 /* How many rows keep the members' data in the nearest cache. */
 int64_t swi_rows_per_tile(const swi_group *group);
 /* How much of [first, first + most) is below `total`, where `first` is a multiple of `most`. */

@@ -16,52 +16,78 @@
 #include "backend/native/passes/group.h"
 #include "backend/strided.h"
 
-static int64_t count_chunks(const swi_group *group, double cost, int64_t tiles) {
+/* A store that sums, or otherwise combines, across rows. */
+typedef struct total {
+  swi_instr *nest, *store;
+  swi_slab *slab; /* of the final totals */
+  struct total *next;
+} total;
+
+static total *find_totals(const swi_group *group) {
+  total *first = NULL, **end = &first;
+  for (const swi_member *m = group->members; m < group->members + group->count; m++)
+    SWI_EACH(store, m->nest->body) {
+      if (store->kind != SWI_INSTR_STORE || swi_stride(store->at, m->axis) != 0) continue;
+      *end = SWI_UNIT_NEW(group->unit, total, 1);
+      **end = (total){m->nest, store, store->slab, NULL};
+      end = &(*end)->next;
+    }
+  return first;
+}
+
+static int64_t count_chunks(const total *totals, double cost, int64_t tiles) {
   double overhead = SWI_CHUNK_COST;
-  for (int i = 0; i < group->count; i++)
-    if (swi_reduces_rows(group->members[i]))
-      overhead += SWI_TOTAL_COST * (double)group->members[i].nest->body->last->slab->count;
+  for (const total *t = totals; t; t = t->next) overhead += SWI_TOTAL_COST * (double)t->slab->count;
   double chunks = cost / overhead;
   if (chunks > SWI_MOST_CHUNKS) chunks = SWI_MOST_CHUNKS + cost / SWI_LONG_CHUNK;
   if (chunks < 2) return 1;
   return chunks < (double)tiles ? (int64_t)chunks & ~(int64_t)1 : tiles;
 }
 
-static void make_identities(swi_unit *unit, swi_prim prim, swi_slab *slab, swi_affine at,
-                            int64_t count) {
-  swi_instr *identity = swi_make_constant(unit, slab->dtype, swi_identity(prim, slab->dtype));
+static void make_fill(swi_unit *unit, swi_scalar value, swi_slab *slab, swi_affine at,
+                      int64_t count) {
+  swi_instr *constant = swi_make_constant(unit, slab->dtype, value);
   swi_instr *nest = count > 1 ? swi_begin_instr(unit, SWI_INSTR_NEST, 1, &count) : NULL;
-  swi_make_store(unit, slab, nest ? swi_affine_step(unit, at, 1, nest->axes[0]) : at, identity);
+  swi_make_store(unit, slab, nest ? swi_affine_step(unit, at, 1, nest->axes[0]) : at, constant);
   if (nest) swi_end_instr(unit, nest);
 }
 
-/* Points a reduction across rows at its chunk's own totals, and returns the slab of the final ones.
- */
-static swi_slab *start_totals(swi_unit *unit, swi_instr *nest, const swi_instr *chunks) {
-  assert(swi_is_reduction(nest) && !nest->resumes);
-  swi_instr *store = nest->body->last;
-  swi_slab *totals = store->slab;
+/* Points the nest at its chunk's own totals (privatisation), and starts those. A scatter adds to
+ * what its slab holds, so a chunk's totals start at -0, which changes no number. */
+static void start_totals(swi_unit *unit, const total *t, const swi_instr *chunks) {
+  assert(!t->nest->resumes);
+  sw_dtype dtype = t->slab->dtype;
   swi_affine start = swi_affine_constant(0);
   if (chunks) {
-    int64_t stride = swi_divide_up(totals->count, 16) * 16; /* no cache line is shared */
-    store->slab = swi_slab_new(unit, totals->dtype, stride * chunks->axes[0]->extent);
+    int64_t stride = swi_divide_up(t->slab->count, 16) * 16; /* no cache line is shared */
+    swi_slab *partial = swi_slab_new(unit, dtype, stride * chunks->axes[0]->extent);
     start = swi_affine_step(unit, start, stride, chunks->axes[0]);
-    store->at = swi_affine_add(unit, store->at, 1, start);
+    SWI_EACH(access, t->nest->body) {
+      if (access->slab != t->slab) continue;
+      access->slab = partial;
+      access->at = swi_affine_add(unit, access->at, 1, start);
+    }
   }
-  make_identities(unit, nest->prim, store->slab, start, totals->count);
-  nest->resumes = true;
-  return totals;
+  t->nest->resumes = swi_is_reduction(t->nest);
+  if (t->nest->resumes)
+    make_fill(unit, swi_identity(t->nest->prim, dtype), t->store->slab, start, t->slab->count);
+  else if (chunks)
+    make_fill(unit, swi_scalar_of(-0.0, dtype), t->store->slab, start, t->slab->count);
 }
 
-static void combine_totals(swi_unit *unit, const swi_instr *nest, swi_slab *totals,
-                           int64_t chunks) {
-  swi_slab *partial = nest->body->last->slab;
-  swi_instr *sum = swi_begin_instr(unit, SWI_INSTR_NEST, 2, (int64_t[]){chunks, totals->count});
-  sum->form = SWI_NEST_REDUCE;
-  sum->prim = nest->prim;
+static void combine_totals(swi_unit *unit, const total *t, int64_t chunks) {
+  swi_slab *partial = t->store->slab;
+  swi_instr *sum = swi_begin_instr(unit, SWI_INSTR_NEST, 2, (int64_t[]){chunks, t->slab->count});
   swi_affine at = swi_affine_of(unit, sum->axes[1]);
-  swi_affine from = swi_affine_step(unit, at, partial->count / chunks, sum->axes[0]);
-  swi_make_store(unit, totals, at, swi_make_load(unit, partial, from));
+  swi_instr *term = swi_make_load(unit, partial,
+                                  swi_affine_step(unit, at, partial->count / chunks, sum->axes[0]));
+  if (swi_is_reduction(t->nest)) {
+    sum->form = SWI_NEST_REDUCE;
+    sum->prim = t->nest->prim;
+  } else {
+    term = swi_make_binary(unit, SWI_ADD, swi_make_load(unit, t->slab, at), term);
+  }
+  swi_make_store(unit, t->slab, at, term);
   swi_end_instr(unit, sum);
 }
 
@@ -74,8 +100,9 @@ static void finish_group(swi_group *group, bool threads) {
   swi_unit *unit = group->unit;
   double cost = 0;
   for (int i = 0; i < group->count; i++) cost += swi_cost(group->members[i].nest);
+  const total *totals = find_totals(group);
   int64_t rows = swi_rows_per_tile(group), n_tiles = swi_divide_up(group->rows, rows);
-  int64_t per_chunk = swi_divide_up(n_tiles, threads ? count_chunks(group, cost, n_tiles) : 1);
+  int64_t per_chunk = swi_divide_up(n_tiles, threads ? count_chunks(totals, cost, n_tiles) : 1);
   int64_t n_chunks = swi_divide_up(n_tiles, per_chunk);
   const swi_instr *first = group->members[0].nest;
   bool gains = group->count > 1 || n_chunks > 1 || cost > SWI_HEAVY_POINT * swi_domain(first);
@@ -87,10 +114,7 @@ static void finish_group(swi_group *group, bool threads) {
   swi_instr *chunks = n_chunks > 1 ? swi_begin_instr(unit, SWI_INSTR_LOOP, 1, &n_chunks) : NULL;
   swi_affine first_tile = swi_affine_constant(0);
   if (chunks) first_tile = swi_affine_step(unit, first_tile, per_chunk, chunks->axes[0]);
-  swi_slab *totals[SWI_MAX_MEMBERS] = {NULL};
-  for (int i = 0; i < group->count; i++)
-    if (swi_reduces_rows(group->members[i]))
-      totals[i] = start_totals(unit, group->members[i].nest, chunks);
+  for (const total *t = totals; t; t = t->next) start_totals(unit, t, chunks);
 
   swi_instr *in_chunk = swi_make_share(unit, first_tile, per_chunk, n_tiles);
   swi_instr *tiles = swi_begin_instr(unit, SWI_INSTR_LOOP, 1, &per_chunk);
@@ -104,8 +128,7 @@ static void finish_group(swi_group *group, bool threads) {
 
   chunks->parallel = true;
   swi_end_instr(unit, chunks);
-  for (int i = 0; i < group->count; i++)
-    if (totals[i]) combine_totals(unit, group->members[i].nest, totals[i], n_chunks);
+  for (const total *t = totals; t; t = t->next) combine_totals(unit, t, n_chunks);
 }
 
 static bool is_large_nest(const swi_instr *instr) {
