@@ -176,7 +176,7 @@ typedef struct {
 static int64_t count_time(interpreted_run *run) {
   int64_t more = swi_nanoseconds() - run->start - run->watch.library_time - run->own_time;
   run->own_time += more;
-  return run->tiers->spent += more;
+  return atomic_fetch_add(&run->tiers->spent, more) + more;
 }
 
 /* A run that is nearly all library calls would lose more by starting again than it could gain. */

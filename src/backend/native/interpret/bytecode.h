@@ -24,8 +24,8 @@
  *   RETURN
  *   JUMP         jump
  *   JUMP_UNLESS  test, jump
- *   ENTER        axis, end, jump                  sets the axis to 0, and jumps unless that is
- * below REPEAT       axis, step, end, cost, jump      advances it, and jumps if it is still below
+ *   ENTER        axis, end, jump                  zeroes the axis; jumps unless it is below `end`
+ *   REPEAT       axis, step, end, cost, jump      advances it; jumps if it is still below
  *   ADVANCE      out, start, index, stride        out = start + index * stride
  *   APPLY        out, a, b, c, loop, count        a loop of the kernels, on addresses
  *   STRIP        operation                        a swi_strip_op
@@ -33,11 +33,11 @@
  *   MULTIPLY     number, limit, a, b, c
  *   PARALLEL     chunks, bytecode
  *   SORT         rows, length, keys, order, spare */
+/* clang-format off */
 #define SWI_CONTROL_OPCODES(X)                                                                     \
-  X(RETURN)                                                                                        \
-  X(JUMP)                                                                                          \
-  X(JUMP_UNLESS)                                                                                   \
-  X(ENTER) X(REPEAT) X(ADVANCE) X(APPLY) X(STRIP) X(KERNEL) X(MULTIPLY) X(PARALLEL) X(SORT)
+  X(RETURN) X(JUMP) X(JUMP_UNLESS) X(ENTER) X(REPEAT) X(ADVANCE) X(APPLY) X(STRIP) X(KERNEL)       \
+  X(MULTIPLY) X(PARALLEL) X(SORT)
+/* clang-format on */
 
 /* For each width of an element, in this order:
  *

@@ -141,7 +141,7 @@ static void translate_access(swi_translator *t, const swi_instr *access, int val
   address a = address_of(t, access, access->at);
   if (CHECKS_BOUNDS && access->at.n_terms > 0) {
     int one = swi_integer_preset(t, 1), start = sum_of(t, a, access->position);
-    swi_put_bounds_check(t, (swi_strip_op){.rows = one, .columns = one, .at = {start}},
+    swi_put_bounds_check(t, (swi_strip_op){.rows = one, .columns = one, .at.start = start},
                          access->slab);
   }
   SWI_PUT(t, opcode_to(loads ? SWI_LOAD : SWI_STORE, access), value, a.start, a.index, a.stride);

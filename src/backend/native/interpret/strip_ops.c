@@ -37,19 +37,23 @@ SWI_ALWAYS_INLINE void next_row(row *w) {
 /* Runs a statement for each point `i`, with `place` where it is. There are two loops, so that the
  * common one does not ask for the index at each point. */
 #define EACH_POINT(op, r, ...)                                                                     \
-  if ((op)->at.factor)                                                                             \
+  do {                                                                                             \
+    if ((op)->at.factor) {                                                                         \
+      ALONG_ROWS(op, r, (uintptr_t)w.index[i] * (uintptr_t)w.at.factor, __VA_ARGS__)               \
+    } else {                                                                                       \
+      ALONG_ROWS(op, r, 0, __VA_ARGS__)                                                            \
+    }                                                                                              \
+  } while (0)
+#define ALONG_ROWS(op, r, indexed, ...)                                                            \
   EACH_ROW(w, op, r)                                                                               \
-  ALONG_ROW((uintptr_t)w.index[i] * (uintptr_t)w.at.factor, __VA_ARGS__) else EACH_ROW(w, op, r)   \
-      ALONG_ROW(0, __VA_ARGS__)
-#define ALONG_ROW(indexed, ...)                                                                    \
-  for (int64_t i = w.first, offset = 0; i < w.end; i++, offset += w.at.stride) {                   \
-    const swi_register place = {w.start.address + (uintptr_t)offset + (indexed)};                  \
-    __VA_ARGS__;                                                                                   \
-  }
+    for (int64_t i = w.first, offset = 0; i < w.end; i++, offset += w.at.stride) {                 \
+      const swi_register place = {w.start.address + (uintptr_t)offset + (indexed)};                \
+      __VA_ARGS__;                                                                                 \
+    }
 
 void swi_strip_count(const swi_strip_op *op, swi_register *r) {
   int64_t *out = r[op->out].pointer;
-  EACH_POINT(op, r, out[i] = place.as_i64)
+  EACH_POINT(op, r, out[i] = place.as_i64);
 }
 
 void swi_strip_fill(const swi_strip_op *op, swi_register *r) {
@@ -64,7 +68,7 @@ void swi_strip_fill(const swi_strip_op *op, swi_register *r) {
 void swi_strip_check(const swi_strip_op *op, swi_register *r) {
   bool within = true;
   EACH_POINT(op, r,
-             within &= place.address >= r[op->in].address && place.address < r[op->out].address)
+             within &= place.address >= r[op->in].address && place.address < r[op->out].address);
   assert(within);
   (void)within;
 }
@@ -80,7 +84,7 @@ static bool has_long_rows(const swi_strip_op *op, const swi_register *r) {
     if (has_long_rows(op, r))                                                                      \
       EACH_ROW(w, op, r) memmove(out + w.first, w.start.pointer, (size_t)w.columns * (width));     \
     else                                                                                           \
-      EACH_POINT(op, r, out[i] = *(const T *)place.pointer)                                        \
+      EACH_POINT(op, r, out[i] = *(const T *)place.pointer);                                       \
   }                                                                                                \
   static void write##S(const swi_strip_op *op, swi_register *r) {                                  \
     const T *in = r[op->in].pointer;                                                               \
@@ -88,9 +92,9 @@ static bool has_long_rows(const swi_strip_op *op, const swi_register *r) {
     if (has_long_rows(op, r))                                                                      \
       EACH_ROW(w, op, r) memmove(w.start.pointer, in + w.first, (size_t)w.columns * (width));      \
     else if (!guard)                                                                               \
-      EACH_POINT(op, r, *(T *)place.pointer = in[i])                                               \
+      EACH_POINT(op, r, *(T *)place.pointer = in[i]);                                              \
     else                                                                                           \
-      EACH_POINT(op, r, if (guard[i]) * (T *)place.pointer = in[i])                                \
+      EACH_POINT(op, r, if (guard[i]) memcpy(place.pointer, in + i, width));                       \
   }
 SWI_EACH_WIDTH(MOVERS)
 
@@ -106,11 +110,10 @@ swi_strip_function *swi_strip_writer(int width) { return movers[width][1]; }
   SWI_EACH_ANY(X, 0, add) SWI_EACH_ANY(X, 1, mul) SWI_EACH_ANY(X, 2, pmax) SWI_EACH_ANY(X, 3, pmin)
 
 int swi_combiner(swi_prim prim) {
-  return prim == SWI_ADD    ? 0
-         : prim == SWI_MUL  ? 1
-         : prim == SWI_PMAX ? 2
-         : prim == SWI_PMIN ? 3
-                            : -1;
+  static const swi_prim prims[] = {SWI_ADD, SWI_MUL, SWI_PMAX, SWI_PMIN};
+  int number = 3;
+  while (number >= 0 && prims[number] != prim) number--;
+  return number;
 }
 
 /* A running total of one element stays in a register of the processor. */
@@ -121,7 +124,7 @@ int swi_combiner(swi_prim prim) {
     const uint8_t *guard = op->guard ? r[op->guard].pointer : NULL;                                \
     if (!out && has_long_rows(op, r)) {                                                            \
       EACH_ROW(w, op, r)                                                                           \
-      op->combine(w.columns, w.start.pointer, w.start.pointer, in + w.first, in);                  \
+        op->combine(w.columns, w.start.pointer, w.start.pointer, in + w.first, in);                \
     } else if (!guard && !op->at.stride && !op->at.factor) {                                       \
       EACH_ROW(w, op, r) {                                                                         \
         T total = *(T *)w.start.pointer;                                                           \
@@ -136,19 +139,21 @@ int swi_combiner(swi_prim prim) {
         T total = swi_##name##S(*(T *)place.pointer, in[i]);                                       \
         if (!guard || guard[i]) *(T *)place.pointer = total;                                       \
         if (out) out[i] = total;                                                                   \
-      })                                                                                           \
+      });                                                                                          \
     }                                                                                              \
   }
 EACH_COMBINER(ACCUMULATE)
 
-/* Whole rows with no lanes, four at a time, so that their sums overlap. Returns how many it took. */
+/* Whole rows with no lanes, four at a time, so that their sums overlap. Returns how many it took.
+ */
 #define FOLD_SHORT_ROWS(dtype, S, T, number, name)                                                 \
   static int64_t fold_short_rows_##name##S(const swi_strip_op *op, const swi_register *r) {        \
     const int64_t rows = r[op->rows].as_i64 & -4, n = r[op->columns].as_i64;                       \
     const int64_t step = op->at.row_stride / (int64_t)sizeof(T);                                   \
     const T *in = r[op->in].pointer;                                                               \
     for (int64_t i = 0; i < rows; i += 4, in += 4 * n) {                                           \
-      T a = r[op->identity].as##S, b = a, c = a, d = a, *out = (T *)r[op->at.start].pointer + i * step; \
+      T a = r[op->identity].as##S, b = a, c = a, d = a,                                            \
+        *out = (T *)r[op->at.start].pointer + i * step;                                            \
       for (int64_t j = 0; j < n; j++) {                                                            \
         a = swi_##name##S(a, in[j]), b = swi_##name##S(b, in[n + j]);                              \
         c = swi_##name##S(c, in[2 * n + j]), d = swi_##name##S(d, in[3 * n + j]);                  \
@@ -163,11 +168,11 @@ EACH_COMBINER(FOLD_SHORT_ROWS)
   static void fold_##name##S(const swi_strip_op *op, swi_register *r) {                            \
     const swi_strip_op o = *op;                                                                    \
     const int64_t columns = r[o.columns].as_i64;                                                   \
-    int64_t done = o.finishes && !o.lanes && !o.resumes ? fold_short_rows_##name##S(op, r) : 0; \
-    const T *in = (const T *)r[o.in].pointer + done * columns, identity = r[o.identity].as##S; \
+    int64_t done = o.finishes && !o.lanes && !o.resumes ? fold_short_rows_##name##S(op, r) : 0;    \
+    const T *in = (const T *)r[o.in].pointer + done * columns, identity = r[o.identity].as##S;     \
     T *lanes = r[o.out].pointer, total = o.starts ? identity : lanes[o.lanes];                     \
-    swi_register element = {r[o.at.start].address + (uintptr_t)(done * o.at.row_stride)};                                                          \
-    for (int64_t rows = r[o.rows].as_i64 - done; rows > 0; rows--, in += columns) {                       \
+    swi_register element = {r[o.at.start].address + (uintptr_t)(done * o.at.row_stride)};          \
+    for (int64_t rows = r[o.rows].as_i64 - done; rows > 0; rows--, in += columns) {                \
       int64_t i = 0;                                                                               \
       for (int l = 0; o.starts && l < o.lanes; l++) lanes[l] = identity;                           \
       if (o.lanes) i = o.deal(op, lanes, in, columns);                                             \
