@@ -6,13 +6,13 @@
 
 enum { CARRIES = 4, OPERATIONS = 14, VALUES = CARRIES + 1 + OPERATIONS };
 
-static int draw(uint64_t *seed, int below) {
-  return (int)((*seed = swi_mix(*seed, 1)) % (uint64_t)below);
+static int below(uint64_t *seed, int limit) {
+  return (int)((*seed = swi_mix(*seed, 1)) % (uint64_t)limit);
 }
 
 static sw_value random_operation(uint64_t *seed, const sw_value *values, int count) {
-  sw_value a = values[draw(seed, count)], b = values[draw(seed, count)];
-  switch (draw(seed, 6)) {
+  sw_value a = values[below(seed, count)], b = values[below(seed, count)];
+  switch (below(seed, 6)) {
   case 0: return sw_mul(sw_add(a, b), 0.5);
   case 1: return sw_sub(sw_mul(a, 0.25), sw_mul(b, 0.5));
   case 2: return sw_div(a, sw_add(sw_mul(b, b), 1));
@@ -27,15 +27,15 @@ static sw_value random_step(sw_value both, void *data) {
   uint64_t seed = *(uint64_t *)data;
   sw_value carry = sw_at(both, 0), values[VALUES] = {sw_at(both, 1)}, next[CARRIES];
   int count = 1;
-  for (int i = 0, read = 2 + draw(&seed, 2); i < read; i++) values[count++] = sw_at(carry, i);
+  for (int i = 0, read = 2 + below(&seed, 2); i < read; i++) values[count++] = sw_at(carry, i);
   for (int i = 0; i < OPERATIONS; i++, count++)
     values[count] = random_operation(&seed, values, count);
   for (int i = 0; i < CARRIES; i++) {
-    sw_value chosen = values[draw(&seed, count)];
+    sw_value chosen = values[below(&seed, count)];
     next[i] = i < 2 ? chosen : sw_add(sw_at(carry, i), sw_mul(chosen, 0.001));
   }
   return SW_LIST(sw_list(CARRIES, next, NULL),
-                 SW_LIST(values[draw(&seed, count)], next[draw(&seed, CARRIES)]));
+                 SW_LIST(values[below(&seed, count)], next[below(&seed, CARRIES)]));
 }
 
 static sw_value random_recurrence(sw_value y, void *seed) {
@@ -93,8 +93,8 @@ static void cheap_work_leaves_a_recurrence_for_the_interpreter_alone(void **stat
 /* Two indices at once, updates that meet, running sums, and reductions. */
 static sw_value indexed(sw_value all, void *data) {
   sw_value x = sw_at(all, 0), rows = sw_at(all, 1), picked = swi_gather(x, rows, 0);
-  return SW_LIST(swi_gather(picked, sw_at(all, 2), 1), swi_scatter(x, rows, picked, 0, true),
-                 swi_scatter(x, rows, picked, 0, false), sw_prim_cumsum(picked, 0),
+  return SW_LIST(swi_gather(picked, sw_at(all, 2), 1), swi_scatter(x, rows, picked, 0, true, false),
+                 swi_scatter(x, rows, picked, 0, false, false), sw_prim_cumsum(picked, 0),
                  sw_prim_cumsum(picked, 1), sw_prim_sum(picked, SW_INTS(0), 0),
                  sw_prim_sum(picked, SW_INTS(1), 0), sw_max(picked, SW_INTS(1), 0),
                  sw_min(picked, SW_ALL, 0));

@@ -56,13 +56,27 @@ void swi_strip_count(const swi_strip_op *op, swi_register *r) {
   EACH_POINT(op, r, out[i] = place.as_i64);
 }
 
-void swi_strip_fill(const swi_strip_op *op, swi_register *r) {
-  if (op->guard) {
-    if (r[op->guard].as_i64 && memcmp(&r[op->at.start], &r[op->in], (size_t)op->width) == 0) return;
-    r[op->guard].as_i64 = 1;
-    r[op->at.start] = r[op->in];
+/* The element, repeated to fill a word. */
+static uint64_t repeated(const swi_register *value, int width) {
+  switch (width) {
+  case 1: return value->as_u8 * UINT64_C(0x0101010101010101);
+  case 2: return value->as_u16 * UINT64_C(0x0001000100010001);
+  case 4: return value->as_u32 * UINT64_C(0x0000000100000001);
+  default: return value->as_u64;
   }
-  swi_fill_elements(r[op->out].pointer, &r[op->in], r[op->columns].as_i64, (size_t)op->width);
+}
+
+/* It fills whole lines of the cache, for which a temporary has room. */
+void swi_strip_fill(const swi_strip_op *op, swi_register *r) {
+  uint64_t word = repeated(&r[op->in], op->width);
+  if (op->guard) {
+    if (r[op->guard].as_u64 && r[op->at.start].as_u64 == word) return;
+    r[op->guard].as_u64 = 1;
+    r[op->at.start].as_u64 = word;
+  }
+  const uint64_t line[] = {word, word, word, word, word, word, word, word};
+  char *out = r[op->out].pointer, *end = out + r[op->columns].as_i64 * op->width;
+  for (; out < end; out += sizeof line) memcpy(out, line, sizeof line);
 }
 
 void swi_strip_check(const swi_strip_op *op, swi_register *r) {
