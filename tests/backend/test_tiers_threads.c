@@ -223,7 +223,7 @@ static void kill_self(int signal) { (void)raise(signal); }
 static void exit_stops_the_compiler(void **state) { expect_clean_death(exit, 0); }
 static void a_kill_stops_the_compiler(void **state) { expect_clean_death(kill_self, SIGKILL); }
 
-static void both_sides_of_a_fork_get_compiled_code(void **state) {
+__attribute__((unused)) static void both_sides_of_a_fork_get_compiled_code(void **state) {
   use_compiler_script(
       "if mkdir started; then until [ -e go ]; do sleep 0.01; done; fi\n" COUNTING_COMPILER);
   sw_fn f = adder();
@@ -277,7 +277,9 @@ int main(void) {
       TEST_IN_FOLDER(a_stopped_compiler_starts_again),
       TEST_IN_FOLDER(exit_stops_the_compiler),
       TEST_IN_FOLDER(a_kill_stops_the_compiler),
+#ifndef __SANITIZE_THREAD__ /* which cannot follow a thread that starts in such a child */
       TEST_IN_FOLDER(both_sides_of_a_fork_get_compiled_code),
+#endif
       TEST_IN_FOLDER(threads_share_programs_as_they_move),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

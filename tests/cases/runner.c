@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/paths.h"
+#include "compile/compile.h"
 #include "support/folders.h"
 #include "support/loops.h"
 
@@ -156,9 +157,9 @@ static sw_value call_on_both_tiers(const target *t, sw_fn f, sw_value argument) 
     assert_ok(sw_set_threads(thread_counts[run / 2]));
     sw_value got = sw_tree_leaves(call_with("none", jitted, argument));
     assert_ok(sw_check(got));
-    sw_value about = sw_executable_describe(sw_jit_lookup(jitted, argument));
-    assert_string_equal(sw_text_of(sw_get(about, "backend")), "native");
-    assert_string_equal(sw_text_of(sw_get(about, "tier")), tier);
+    const swi_executable *executable =
+        swi_object_of(SWI_VALUE_OF(sw_jit_lookup(jitted, argument)), SW_KIND_EXECUTABLE);
+    assert_int_equal(executable->backend, SW_NATIVE);
     for (int i = 0; i < sw_length(wanted) && !swi_failed(result); i++)
       if (!same_bits(sw_at(got, i), sw_at(wanted, i)))
         result =

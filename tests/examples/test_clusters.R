@@ -41,6 +41,9 @@ test_that("cluster_bootstrap.R fits on daemons, and notices when one dies", {
 test_that("cluster_shards.R finds the fit of glm() to all rows, and notices a dead worker", {
   machine <- local_machine()
   example <- run_example("cluster_shards.R", env = machine, then = {
+    first <- start_workers(1)
+    clusterEvalQ(first, with_backend("native", objective$gr(numeric(4))))
+    stopCluster(first)
     cluster <- start_workers(2)
     pids <- unlist(clusterCall(cluster, Sys.getpid))
     threads <- unlist(clusterCall(cluster, swage_threads))
@@ -55,7 +58,7 @@ test_that("cluster_shards.R finds the fit of glm() to all rows, and notices a de
   expected <- glm(c(shards[[1]]$y, shards[[2]]$y) ~ 0 + x, poisson, epsilon = 1e-12)
   expect_within(example$coefficients, coef(summary(expected))[, 1:2], 1e-6)
 
-  # The first cluster has compiled all that the second needs.
+  # The first cluster has compiled all that the second needs, although on other data.
   expect_length(intersect(compiling_processes(machine), example$then$pids), 0)
   expect_identical(example$then$threads, c(3L, 3L))
   expect_match(example$then$failure, "connection|SIGPIPE")
