@@ -78,7 +78,7 @@ conda_install() {
   die "cannot install $*: put these on the PATH, or micromamba, mamba or conda to fetch them"
 }
 
-R_PACKAGES=(bit64 digest lintr mirai pkgload remotes roxygen2 testthat withr)
+R_PACKAGES=(bit64 deSolve digest lintr mirai pkgload remotes roxygen2 testthat withr)
 
 r_is_suitable() {
   "$1" --vanilla -e 'found <- vapply(commandArgs(TRUE), \(p) system.file(package = p), "")' \
@@ -89,8 +89,9 @@ r_is_suitable() {
 # R 4.4 or later with the packages above: the one on the PATH, else conda-forge's.
 need_r() {
   r_is_suitable Rscript && return
+  local names=("${R_PACKAGES[@],,}")
   r_is_suitable "$SWAGE_DEV/r/bin/Rscript" ||
-    conda_install "$SWAGE_DEV/r" r-base=4.5 "${R_PACKAGES[@]/#/r-}"
+    conda_install "$SWAGE_DEV/r" r-base=4.5 "${names[@]/#/r-}"
   export PATH=$SWAGE_DEV/r/bin:$PATH
 }
 

@@ -5,12 +5,15 @@
 #include "backend/buffer.h"
 #include "ir/graph.h"
 
+/* Where `native` runs a program: it waits for a compiler, moves there in time, or uses none. */
+typedef enum { SWI_ONLY_COMPILED, SWI_TIERED, SWI_ONLY_INTERPRETED } swi_tiering;
+
 typedef struct {
   sw_device device;
   /* Per input, the output whose memory it may become, or -1. NULL if none is donated. */
   const int *aliases;
   bool standalone; /* the text is for other consumers, so it cannot call the library */
-  bool tiered;     /* `native` starts in its interpreter, and does not wait for a compiler */
+  swi_tiering tiering;
 } swi_target;
 
 /* The texts belong to the program. */

@@ -13,8 +13,9 @@
 
 #include "backend/native/native.h"
 
-sw_backend swi_choose_backend(const swi_graph *graph, sw_device device, const char **reason) {
-  if (swi_is_host(device)) return swi_native_pays(graph, reason) ? SW_NATIVE : SW_KERNELS;
+sw_backend swi_choose_backend(const swi_graph *graph, sw_device device, bool once,
+                              const char **reason) {
+  if (swi_is_host(device)) return swi_native_pays(graph, once, reason) ? SW_NATIVE : SW_KERNELS;
   *reason = "only XLA reaches this device";
   return SW_PJRT;
 }

@@ -6,6 +6,7 @@
 
 /* Looks at the graph alone, since back ends differ in the last bits of a sum. The reason is a
  * static text. */
-sw_backend swi_choose_backend(const swi_graph *graph, sw_device device, const char **reason);
+sw_backend swi_choose_backend(const swi_graph *graph, sw_device device, bool once,
+                              const char **reason);
 
 #endif

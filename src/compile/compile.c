@@ -23,6 +23,7 @@
 #include "runtime/tree.h"
 #include "transform/chains.h"
 #include "transform/decompose.h"
+#include "transform/pointwise.h"
 #include "transform/precompute.h"
 
 static sw_status pool_device(swi_placement *pool, sw_device device) {
@@ -85,10 +86,10 @@ static sw_value decomposed(sw_value graph, swi_keep keep, unsigned passes) {
   return result.id == graph.id ? graph : simplified(result, passes);
 }
 
-/* The rewrites that only the native back end wants. */
-static sw_value suited_to_native(sw_value graph, unsigned passes) {
-  graph = decomposed(graph, SWI_KEEP_LARGE_FACTORISATIONS, passes);
-  sw_value result = swi_separate_chains(graph);
+/* The rewrites that depend on the back end. */
+static sw_value suited_to(sw_backend backend, sw_value graph, unsigned passes) {
+  if (backend == SW_NATIVE) graph = decomposed(graph, SWI_KEEP_LARGE_FACTORISATIONS, passes);
+  sw_value result = (backend == SW_NATIVE ? swi_separate_chains : swi_batch_pointwise_scans)(graph);
   return result.id == graph.id ? graph : simplified(result, passes);
 }
 
@@ -112,14 +113,16 @@ static swi_program *compile_for(sw_backend backend, swi_graph *graph, const swi_
                              target);
 }
 
-static sw_status build(swi_executable *e, sw_value graph, sw_ints donate, unsigned passes) {
-  bool chosen = e->backend == SW_AUTO;
-  if (chosen) {
+static sw_status build(swi_executable *e, sw_value graph, sw_ints donate, unsigned passes,
+                       bool once) {
+  swi_tiering tiering = SWI_ONLY_COMPILED;
+  if (e->backend == SW_AUTO) {
+    tiering = once ? SWI_ONLY_INTERPRETED : SWI_TIERED;
     const swi_closed *simple = swi_closed_of(graph);
     if (!simple) return swi_failure();
-    e->backend = swi_choose_backend(simple->graph, e->device, &e->reason);
+    e->backend = swi_choose_backend(simple->graph, e->device, once, &e->reason);
   }
-  if (e->backend == SW_NATIVE) graph = suited_to_native(graph, passes);
+  graph = suited_to(e->backend, graph, passes);
   swi_assign(&e->closed, with_own_constants(graph, e->device));
   const swi_closed *closed = swi_closed_of(e->closed);
   if (!closed) return swi_failure();
@@ -132,7 +135,7 @@ static sw_status build(swi_executable *e, sw_value graph, sw_ints donate, unsign
   }
   e->program =
       compile_for(e->backend, closed->graph,
-                  &(swi_target){.device = e->device, .aliases = e->aliases, .tiered = chosen});
+                  &(swi_target){.device = e->device, .aliases = e->aliases, .tiering = tiering});
   return e->program ? SW_OK : swi_failure();
 }
 
@@ -157,7 +160,7 @@ static sw_value compile_graph(sw_value graph, const sw_compile_options *options,
   if (!closed || choose_device(closed, options, &choice) != SW_OK) return swi_poison();
   bool on_host = swi_is_host(choice.device), once = purpose == SWI_FOR_ONE_RUN;
   sw_backend backend = options->backend ? options->backend : swi_current.backend;
-  if (once) backend = on_host ? SW_KERNELS : SW_PJRT;
+  if (once && (!on_host || backend != SW_KERNELS)) backend = SW_AUTO;
   if ((unsigned)backend > SW_NATIVE) return swi_invalid("%d is no back end", (int)backend);
   if (!on_host && (backend == SW_KERNELS || backend == SW_NATIVE))
     return swi_error(SW_ERR_DEVICE, "the back end \"%s\" runs on cpu:0 only, not on %s",
@@ -179,7 +182,7 @@ static sw_value compile_graph(sw_value graph, const sw_compile_options *options,
     /* Generated code is cached by its text, which must not come to depend on the data. */
     passes &= ~(unsigned)SW_PASS_INLINE_SCALARS;
   }
-  SWI_NEED(build(e, graph, options->donate, passes));
+  SWI_NEED(build(e, graph, options->donate, passes, once));
   return handle;
 }
 
@@ -240,8 +243,8 @@ static sw_value lower(sw_value graph, const char *name, sw_ints donate, sw_platf
   if ((unsigned)platform > SW_CUDA) return swi_invalid("%d is no platform", (int)platform);
   /* Rewriting removes the checks that cannot fail, and keeps the constants that the caller knows.
    */
-  const swi_closed *closed =
-      swi_closed_of(simplified(swi_decompose_for_platform(graph), SW_PASS_REWRITE));
+  const swi_closed *closed = swi_closed_of(
+      simplified(swi_batch_pointwise_scans(swi_decompose_for_platform(graph)), SW_PASS_REWRITE));
   const int *aliases = closed ? find_aliases(closed, donate) : NULL;
   if (!aliases) return swi_poison();
   swi_checks checks = {0};

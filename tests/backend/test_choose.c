@@ -35,7 +35,7 @@ static void expect_choice(sw_callback f, int count, sw_ints shape, sw_backend wa
   assert_ok(sw_check(graph));
   const char *reason = NULL;
   const swi_graph *traced = swi_closed_of(sw_graph_value(graph))->graph;
-  assert_int_equal(swi_choose_backend(traced, SWI_HOST, &reason), wanted);
+  assert_int_equal(swi_choose_backend(traced, SWI_HOST, false, &reason), wanted);
   if (!strstr(reason, why)) fail_msg("the reason is: %s", reason);
 }
 

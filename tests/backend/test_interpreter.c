@@ -61,6 +61,7 @@ static sw_value run_for(bool interpreter, sw_fn f, sw_value argument, int *nests
 }
 
 static void random_recurrences_keep_their_bits(void **state) {
+  assert_ok(sw_use_backend(SW_KERNELS));
   for (uint64_t seed = 0; seed < 150; seed++) {
     sw_scope scope = sw_open();
     sw_fn f = sw_closure(random_recurrence, &seed);

@@ -17,6 +17,7 @@ static int close_program(void **state) {
 
 static void start(sw_callback f, void *data, sw_value argument) {
   release_lowered(&program);
+  assert_ok(sw_use_backend(SW_KERNELS));
   expected = f(argument, data);
   lower(&program, sw_closure(f, data), argument, false);
   assert_same(interpret(&program), expected, 1e-10);

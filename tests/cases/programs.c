@@ -307,6 +307,7 @@ static test_case *program_case(uint64_t seed, scope s, int64_t slices) {
 
 test_case *expecting_eager_results(test_case *c, int count) {
   c->n_out = count;
+  assert_ok(sw_use_backend(SW_KERNELS)); /* or else a long loop would be lowered as for native */
   sw_value results = case_apply(c, case_operands(c));
   if (swi_failed(results)) fail_msg("%s: %s", c->label, sw_last_error());
   for (int i = 0; i < count; i++) c->expected[i] = to_tensor(sw_at(results, i));

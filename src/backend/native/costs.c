@@ -170,6 +170,9 @@ enum {
   /* ... they have so many elements each, or its loops run so many statements for each. */
   ELEMENTS_PER_STATEMENT = 5000,
   RUNS_PER_STATEMENT = 20,
+  /* A graph that runs once needs the same for each of its statements, and so many besides. */
+  MANY_ELEMENTS = 1000000,
+  LONG_LOOP = 2000,
   /* With so many times the elements in routines, fusing the rest would not show. */
   ROUTINE_WEIGHT = 8,
   /* The steps assumed of a `while`: many, since a long one is far slower on the kernels. */
@@ -225,12 +228,15 @@ int64_t swi_most_scalars(const swi_graph *graph) {
   return total.statements < SWI_LONG_GRAPH ? SWI_SMALL_ARRAY : SWI_SMALL_IN_LONG_GRAPH;
 }
 
-bool swi_native_pays(const swi_graph *graph, const char **reason) {
+bool swi_native_pays(const swi_graph *graph, bool once, const char **reason) {
   census total = {0};
   take_census(graph, 1, false, &total);
-  if (total.on_arrays >= MANY_ARRAY_STATEMENTS &&
-      total.repeated < RUNS_PER_STATEMENT * total.on_arrays &&
-      total.elements < ELEMENTS_PER_STATEMENT * total.on_arrays) {
+  if (once && total.repeated < RUNS_PER_STATEMENT * total.statements + LONG_LOOP &&
+      total.elements < ELEMENTS_PER_STATEMENT * total.statements + MANY_ELEMENTS) {
+    *reason = "the graph has too little work for its one run";
+  } else if (total.on_arrays >= MANY_ARRAY_STATEMENTS &&
+             total.repeated < RUNS_PER_STATEMENT * total.on_arrays &&
+             total.elements < ELEMENTS_PER_STATEMENT * total.on_arrays) {
     *reason = "the graph has so many operations on small arrays that fusing them would not pay";
   } else if (total.repeated == 0 && total.fusable < 2) {
     *reason = "the graph has no loop, and no operations to fuse";

@@ -8,9 +8,10 @@
  * process. The text lasts until this thread's next call. */
 const char *swi_native_compiler(void);
 
-/* Whether lowering the graph should save more than it costs, against running kernel by kernel.
+/* Whether lowering the graph should save more than it costs, against running kernel by kernel, if
+ * it runs `once` or else many times.
  * The reason is a static text. */
-bool swi_native_pays(const swi_graph *graph, const char **reason);
+bool swi_native_pays(const swi_graph *graph, bool once, const char **reason);
 
 /* Appends to `code` standalone C11 for a graph whose factorisations and calls are decomposed:
  *

@@ -59,14 +59,15 @@ static sw_status move_to(swi_tiers *t, void *library) {
 
 const swi_unit *swi_start_tiers(swi_tiers *tiers, const swi_graph *graph,
                                 const swi_target *target) {
-  swi_unit *unit = target->tiered ? &tiers->for_interpreter : &tiers->for_compiler;
+  bool interprets = target->tiering != SWI_ONLY_COMPILED;
+  swi_unit *unit = interprets ? &tiers->for_interpreter : &tiers->for_compiler;
   tiers->graph = graph;
   if (target->aliases) {
     tiers->donated =
         swi_arena_copy(&unit->arena, target->aliases, (size_t)graph->inputs.count, sizeof(int));
     if (!tiers->donated) return NULL;
   }
-  if (!target->tiered)
+  if (!interprets)
     return write_source(tiers) == SW_OK &&
                    move_to(tiers, swi_load_compiled(tiers->source.data)) == SW_OK
                ? unit
@@ -74,6 +75,7 @@ const swi_unit *swi_start_tiers(swi_tiers *tiers, const swi_graph *graph,
   unit->interpreted = true;
   if (lower(tiers, unit) != SW_OK || swi_translate_unit(unit, &tiers->interpreted) != SW_OK)
     return NULL;
+  if (target->tiering == SWI_ONLY_INTERPRETED) tiers->stage = SWI_STAYS;
   tiers->due = swi_compile_time(unit) / SWI_SEEK_FRACTION;
   return unit;
 }

@@ -32,7 +32,7 @@ typedef struct {
   char *obstacle; /* why it stays */
 } swi_tiers;
 
-/* Starts zeroed tiers, and waits for the compiler unless the target is tiered. They borrow the
+/* Starts zeroed tiers, and waits for the compiler if the target asks for that. They borrow the
  * graph. Gives the first unit, whose aliases hold for both; NULL on failure. */
 const swi_unit *swi_start_tiers(swi_tiers *tiers, const swi_graph *graph, const swi_target *target);
 void swi_tiers_free(swi_tiers *tiers);
