@@ -30,6 +30,13 @@ double swi_literal_value(sw_value x) {
   return swi_scalar_to_double(operand->scalar, operand->type->dtype);
 }
 
+sw_value swi_polynomial(sw_value x, int count, const double *coefficients) {
+  sw_value sum = sw_real(coefficients[count - 1]);
+  for (int degree = count - 2; degree >= 0; degree--)
+    sum = sw_add(sw_mul(sum, x), coefficients[degree]);
+  return sum;
+}
+
 sw_value swi_is_odd(sw_value whole) {
   sw_value half = sw_mul(whole, 0.5);
   return sw_ne(half, swi_unary(SWI_FLOOR, half));

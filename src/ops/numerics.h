@@ -23,6 +23,8 @@ sw_value swi_nan_where(sw_value invalid, sw_value x);
 void swi_check_interval(sw_value *min, sw_value *max);
 /* The value of a bare scalar, which is known even in a trace; NaN for anything else. */
 double swi_literal_value(sw_value x);
+/* Coefficients ascend in degree. */
+sw_value swi_polynomial(sw_value x, int count, const double *coefficients);
 /* Whether a whole float is odd. */
 sw_value swi_is_odd(sw_value whole);
 

@@ -157,8 +157,8 @@ static void the_first_argument_sets_the_dtype(void **state) {
   assert_type(sw_dnorm(0, 0, 1, false), "f64[]");
   assert_type(sw_dnorm(ARRAY(SW_F64, SW_INTS(1, 2), 1, 2), x, SCALAR(SW_I32, 1), true), "f64[1,2]");
   assert_error(sw_dnorm(x, SCALAR(SW_F64, 0), 1, false), "dnorm");
-  assert_error(sw_pnorm(VECTOR(SW_I32, 1), 0, 1, true, false), "pnorm");
-  assert_error(sw_dnorm(VECTOR(SW_I32, 1), x, 1, false), "first argument");
+  assert_type(sw_pnorm(VECTOR(SW_I32, 1), 0, 1, true, false), "f64[1]");
+  assert_type(sw_dnorm(VECTOR(SW_I32, 1), x, 1, false), "f32[2]");
   assert_error(sw_qunif(x, VECTOR(SW_F32, 1, 2, 3), 4, true, false), "qunif");
 }
 
