@@ -2,6 +2,7 @@
 #include "transform/pointwise.h"
 
 #include <assert.h>
+#include <limits.h>
 
 #include "runtime/control.h"
 #include "runtime/tree.h"
@@ -12,8 +13,8 @@
 #include "transform/retrace.h"
 #include "transform/simplify.h"
 
-/* The data of a call: the graph for one element, and the options. */
-enum { ELEMENT, OPTIONS };
+/* The data of a call: the graph for one element, and the two numbers of its `variant`. */
+enum { ELEMENT, OPTIONS, ORDERS };
 
 static const swi_graph *element_of(sw_value data) { return swi_held_graph(sw_at(data, ELEMENT)); }
 
@@ -54,48 +55,20 @@ sw_status swi_pointwise_body(sw_value data, int n_in, const sw_value *in, sw_val
   return sw_check(*out);
 }
 
-/* Traces `body` for one element of `in`, and binds the call of that. */
-static sw_value bind_call(const swi_pointwise *f, int options, int n_in, const sw_value *in,
-                          swi_body body, void *context) {
-  assert(n_in <= SWI_MAX_POINTWISE_OPERANDS);
-  SWI_NEED(swi_check_values(n_in, in));
-  sw_value like[SWI_MAX_POINTWISE_OPERANDS], result = SWI_NOTHING;
-  for (int i = 0; i < n_in; i++)
-    like[i] = swi_abstract_new(swi_scalar_type(sw_dtype_of(in[i])), false);
-  const swi_closed *traced = swi_closed_of(swi_trace_flat(n_in, like, 1, body, context));
-  if (!traced) return swi_poison();
-  assert(traced->graph->n_captures == 0);
-  sw_value data = SW_LIST(swi_closed_new(swi_simplify(traced->graph, NULL), NULL, NULL),
-                          sw_static_int(options));
-  SWI_NEED(sw_check(data));
-  SWI_NEED(swi_trace_call((swi_callee){f->name, &f->rules, data}, n_in, in, 1, &result));
-  return result;
-}
-
+/* A function, or a partial derivative of it. `orders` has a byte for each operand. */
 typedef struct {
   const swi_pointwise *f;
   int options;
+  int64_t orders;
   const sw_value *in;
-} request;
+} variant;
+
+static int64_t once_in(int operand) { return (int64_t)1 << (CHAR_BIT * operand); }
 
 static void bind_element(void *context, const sw_value *in, sw_value *out) {
-  const request *r = context;
-  *out = r->f->element(in, r->options);
+  const variant *v = context;
+  *out = v->f->element(in, v->options);
 }
-
-static void bind_request(void *context, const sw_value *unused, sw_value *out) {
-  (void)unused;
-  const request *r = context;
-  *out = bind_call(r->f, r->options, r->f->n_in, r->in, bind_element, context);
-}
-
-sw_value swi_apply_pointwise(const swi_pointwise *f, int options, const sw_value *in) {
-  sw_value result = SWI_NOTHING;
-  (void)swi_stage(1, bind_request, &(request){f, options, in}, &result);
-  return result;
-}
-
-/* Derivatives */
 
 typedef struct {
   const swi_graph *element;
@@ -109,16 +82,63 @@ static void bind_partial(void *context, const sw_value *in, sw_value *out) {
   if (swi_push_forward(p->element, in, d_in, out) != SW_OK) *out = swi_poison();
 }
 
+/* A simplified sw_graph of `body`, for one element of the operands. */
+static sw_value trace_element(const variant *v, swi_body body, void *context) {
+  sw_value like[SWI_MAX_POINTWISE_OPERANDS];
+  for (int i = 0; i < v->f->n_in; i++)
+    like[i] = swi_abstract_new(swi_scalar_type(sw_dtype_of(v->in[i])), false);
+  const swi_closed *traced = swi_closed_of(swi_trace_flat(v->f->n_in, like, 1, body, context));
+  if (!traced) return swi_poison();
+  assert(traced->graph->n_captures == 0);
+  return swi_closed_new(swi_simplify(traced->graph, NULL), NULL, NULL);
+}
+
+/* The operands take their turns in one order. So a mixed derivative has one graph however it was
+ * reached, and is computed once. */
+static sw_value element_graph(variant *v) {
+  sw_value graph = trace_element(v, bind_element, v);
+  for (int k = 0; k < v->f->n_in; k++) {
+    for (int64_t order = v->orders / once_in(k) & UCHAR_MAX; order > 0; order--) {
+      const swi_closed *lower = swi_closed_of(graph);
+      if (!lower) return swi_poison();
+      graph = trace_element(v, bind_partial, &(partial){lower->graph, k});
+    }
+  }
+  return graph;
+}
+
+static void bind_variant(void *context, const sw_value *unused, sw_value *out) {
+  (void)unused;
+  variant *v = context;
+  sw_value data = SW_LIST(element_graph(v), sw_static_int(v->options), sw_static_int(v->orders));
+  swi_callee callee = {v->f->name, &v->f->rules, data};
+  if (swi_failed(data) || swi_trace_call(callee, v->f->n_in, v->in, 1, out) != SW_OK)
+    *out = swi_poison();
+}
+
+static sw_value apply(variant v) {
+  assert(v.f->n_in <= SWI_MAX_POINTWISE_OPERANDS);
+  SWI_NEED(swi_check_values(v.f->n_in, v.in));
+  sw_value result = SWI_NOTHING;
+  (void)swi_stage(1, bind_variant, &v, &result);
+  return result;
+}
+
+sw_value swi_apply_pointwise(const swi_pointwise *f, int options, const sw_value *in) {
+  return apply((variant){f, options, 0, in});
+}
+
+/* Derivatives */
+
 static sw_value slope_in(const swi_jvp *d, int k, sw_value y) {
-  static const swi_pointwise derived = {SWI_POINTWISE_RULES, .name = "slope"};
   swi_callee callee = swi_callee_of(d->params);
   const swi_pointwise *f = (const swi_pointwise *)callee.rules;
-  int64_t options = 0;
+  int64_t options = 0, orders = 0;
   SWI_NEED(sw_static_int_of(sw_at(callee.data, OPTIONS), &options));
-  sw_value given = f->slope ? f->slope(k, d->in, y, (int)options) : SWI_NOTHING;
-  return given.id ? given
-                  : bind_call(&derived, 0, d->stmt->n_in, d->in, bind_partial,
-                              &(partial){element_of(callee.data), k});
+  SWI_NEED(sw_static_int_of(sw_at(callee.data, ORDERS), &orders));
+  sw_value given = f->slope && orders == 0 ? f->slope(k, d->in, y, (int)options) : SWI_NOTHING;
+  if (given.id) return given;
+  return apply((variant){f, (int)options | f->when_derived, orders + once_in(k), d->in});
 }
 
 sw_status swi_pointwise_jvp(const swi_jvp *d, sw_value *out, sw_value *d_out) {

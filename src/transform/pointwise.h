@@ -24,6 +24,8 @@ typedef struct {
   /* The partial derivative in operand `k`, from the operands and the result `y`, as arrays or
    * scalars. A zeroed handle, or NULL here, leaves it to be derived from `element`. */
   sw_value (*slope)(int k, const sw_value *in, sw_value y, int options);
+  /* The bits that `element` gets besides, among its options, when it is to be differentiated. */
+  int when_derived;
 } swi_pointwise;
 
 #define SWI_POINTWISE_RULES                                                                        \
