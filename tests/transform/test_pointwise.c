@@ -33,7 +33,8 @@ static sw_value slope(int k, const sw_value *in, sw_value y, int options) {
 }
 
 static sw_value pointwise(sw_value both, void *data) {
-  static const swi_pointwise root = {SWI_POINTWISE_RULES, "root", 2, root_of_product, slope};
+  static const swi_pointwise root = {SWI_POINTWISE_RULES, "root", 2, root_of_product,
+                                     .slope = slope};
   return swi_apply_pointwise(&root, 0, (sw_value[]){sw_at(both, 0), sw_at(both, 1)});
 }
 
