@@ -3,6 +3,8 @@
  * Differentiating the factors costs nine times as much as computing them. So in a trace, a solution
  * and a log determinant are calls, whose derivatives follow from their definitions and
  * only use the factors. The determinant itself is in cofactors.c. */
+#include "numerics/solvers.h"
+
 #include <swage/function.h>
 #include <swage/linalg.h>
 #include <swage/tree.h>
@@ -121,6 +123,17 @@ static sw_status eliminate(sw_value x, elimination *steps) {
   SWI_TRY(swi_bind(SWI_LU, NULL, 1, &x, out));
   *steps = (elimination){{x, out[SWI_LU_FACTORS], out[SWI_LU_PERMUTATION]}, out[SWI_LU_SWAPS]};
   return SW_OK;
+}
+
+sw_status swi_factorise(sw_value a, sw_value factored[SWI_FACTORED]) {
+  elimination steps;
+  SWI_TRY(eliminate(a, &steps));
+  for (int i = 0; i < SWI_FACTORED; i++) factored[i] = steps.factored[i];
+  return SW_OK;
+}
+
+sw_value swi_solve_factored(const sw_value factored[SWI_FACTORED], sw_value b) {
+  return solve_with(factored, b, false);
 }
 
 static sw_value solve(sw_value a, sw_value b) {

@@ -1,0 +1,269 @@
+/* Marching through time, with adaptive steps or with those of a mesh.
+ *
+ *   scan(times) { target -> while (elapsed < target) step;  interpolate back to the target }
+ *
+ * So a step may pass many times, and only the last is cut to end on one. The loops count the time
+ * that has elapsed since the first, in f64 and always upwards. The choice of steps follows Hairer,
+ * Norsett and Wanner (1993), "Solving Ordinary Differential Equations I", section II.4. */
+#include "numerics/ode/march.h"
+
+#include <float.h>
+#include <math.h>
+
+#include <swage/arithmetic.h>
+#include <swage/elementary.h>
+
+#include "runtime/bind.h"
+#include "runtime/control.h"
+#include "runtime/promote.h"
+
+/* The first step, as a share of the whole way. It costs a few more to grow or shrink from there. */
+static const double first_step = 1e-4;
+/* A step is this share of the one that would just meet the tolerance, within these factors of the
+ * one before. */
+static const double safety = 0.9, most_shrinkage = 0.1, most_growth = 10;
+/* A mesh has room for max_steps, up to 32 MiB. */
+enum { LONGEST_MESH = 1 << 22 };
+
+/* Why a march has stopped short. */
+enum { NO_FAILURE, INVALID_INPUT, NOT_FINITE, STEP_UNDERFLOW, TOO_MANY_STEPS };
+
+/* The carry is these, then the blocks, then the stages of each in the latest step. */
+enum {
+  ELAPSED,
+  LATEST, /* the size of the step that ended there */
+  STEPS,
+  REPLAY_OWN,
+  /* Only where steps are adaptive: */
+  PROPOSED = REPLAY_OWN, /* the size of the next step */
+  GROWTH,                /* how many times larger the one after may be */
+  TRIES,
+  FAILURE,
+  MESH,
+  ADAPTIVE_OWN
+};
+
+typedef struct {
+  const swi_ode *ode;
+  int n_blocks, n_own, n_carry;
+  sw_value first, last, direction; /* two of the times, and 1 or -1 */
+  sw_value span, targets;          /* the time elapsed at the last, and at each */
+  sw_value mesh;                   /* to replay, or zeroed */
+  sw_value target;                 /* that the inner loop is heading for */
+} march;
+
+static sw_value all_axes(swi_prim reduction, sw_value x) {
+  SWI_NEED(sw_check(x));
+  return swi_over_axes(reduction, swi_reshape(x, SW_INTS(sw_count(x))), SW_INTS(0));
+}
+
+static sw_value all_of(sw_value tests) { return all_axes(SWI_MIN, tests); }
+
+static sw_value real(double x) { return swi_scalar_value(SW_F64, (swi_scalar){.f64 = x}); }
+
+static sw_value as_time(const march *m, sw_value x) {
+  return swi_convert(x, sw_dtype_of(m->ode->times));
+}
+
+/* Times that are out of order, or not finite, get targets of NaN after the first. */
+static march plan(const swi_ode *ode, sw_value mesh) {
+  int n_blocks = ode->start.count, n_own = mesh.id ? REPLAY_OWN : ADAPTIVE_OWN;
+  march m = {ode, n_blocks, n_own, n_own + 2 * n_blocks, .mesh = mesh};
+  int64_t count = sw_count(ode->times);
+  sw_value times = swi_convert(swi_unary(SWI_STOP_GRADIENT, ode->times), SW_F64);
+  m.first = swi_remove_axis(swi_slice_axis(times, 0, 0, 1), 0);
+  m.last = swi_remove_axis(swi_slice_axis(times, 0, count - 1, count), 0);
+  m.direction = sw_ifelse(sw_lt(m.last, m.first), real(-1), real(1));
+  m.span = sw_abs(sw_sub(m.last, m.first));
+  sw_value elapsed = sw_mul(m.direction, sw_sub(times, m.first));
+  sw_value rises =
+      sw_ge(swi_slice_axis(elapsed, 0, 1, count), swi_slice_axis(elapsed, 0, 0, count - 1));
+  sw_value in_order = sw_and(all_of(rises), sw_is_finite(m.span));
+  sw_value is_first = sw_eq(swi_iota(SW_I64, SW_INTS(count), 0), 0);
+  m.targets = sw_ifelse(is_first, 0, sw_ifelse(in_order, elapsed, NAN));
+  return m;
+}
+
+static sw_value time_at(const march *m, sw_value elapsed) {
+  sw_value time = sw_add(m->first, sw_mul(m->direction, elapsed));
+  return as_time(m, sw_ifelse(sw_lt(elapsed, m->span), time, m->last));
+}
+
+/* Sets the carry as it is after a step to `end`, but for what only adaptive steps have. */
+static void step_to(const march *m, sw_value end, const sw_value *in, sw_value *out) {
+  out[ELAPSED] = end;
+  out[LATEST] = sw_sub(end, in[ELAPSED]);
+  out[STEPS] = sw_add(in[STEPS], 1);
+  const sw_value step[] = {time_at(m, in[ELAPSED]), time_at(m, end),
+                           as_time(m, sw_mul(m->direction, out[LATEST]))};
+  const sw_value *before = in + m->n_own;
+  sw_value *after = out + m->n_own, *stages = after + m->n_blocks;
+  swi_ode_apply(m->ode, m->ode->stages, step, before, stages);
+  for (int i = 0; i < m->n_blocks; i++)
+    after[i] = sw_add(before[i], swi_ode_change(m->ode->method, stages[i]));
+}
+
+/* Adaptive steps */
+
+/* The largest error of that step in units of the tolerance, or NaN. A mean would let a few
+ * sensitivities hide among many elements. */
+static sw_value worst_error(const march *m, const sw_value *in, const sw_value *out) {
+  const sw_value *before = in + m->n_own, *after = out + m->n_own, *stages = after + m->n_blocks;
+  sw_value worst = SWI_NOTHING;
+  for (int i = 0; i < m->n_blocks; i++) {
+    sw_value allowed = swi_ode_tolerance(m->ode, sw_pmax(sw_abs(before[i]), sw_abs(after[i])));
+    sw_value errors = sw_div(swi_ode_error(m->ode->method, stages[i]), allowed);
+    sw_value error = all_axes(SWI_MAX, sw_ifelse(sw_is_finite(after[i]), errors, NAN));
+    worst = i ? sw_pmax(worst, error) : error;
+  }
+  return swi_convert(worst, SW_F64);
+}
+
+static sw_value reason(int failure) {
+  return swi_scalar_value(SW_I32, (swi_scalar){.i32 = failure});
+}
+
+static sw_value failure_at_start(const march *m) {
+  const swi_ode *ode = m->ode;
+  sw_value valid = sw_and(all_of(sw_is_finite(m->targets)), sw_is_finite(ode->rtol));
+  valid = sw_and(valid, all_of(sw_is_finite(ode->atol)));
+  valid = sw_and(valid, all_of(sw_is_finite(ode->start.items[0])));
+  return sw_ifelse(valid, reason(NO_FAILURE), reason(INVALID_INPUT));
+}
+
+/* A NaN from f only shortens the step, since a shorter one may stay inside its domain. If none
+ * does, or the solution blows up, steps shrink until they no longer move the time. */
+static sw_value failure_after(const march *m, const sw_value *carry, sw_value error) {
+  sw_value moves = sw_gt(carry[PROPOSED], sw_mul(carry[ELAPSED], 4 * DBL_EPSILON));
+  sw_value stuck = sw_ifelse(sw_is_finite(error), reason(STEP_UNDERFLOW), reason(NOT_FINITE));
+  sw_value may_try = sw_lt(carry[TRIES], m->ode->max_steps);
+  return sw_ifelse(moves, sw_ifelse(may_try, reason(NO_FAILURE), reason(TOO_MANY_STEPS)), stuck);
+}
+
+static void can_try(void *context, const sw_value *in, sw_value *out) {
+  const march *m = context;
+  *out = sw_and(sw_lt(in[ELAPSED], m->target), sw_eq(in[FAILURE], NO_FAILURE));
+}
+
+/* A step that is rejected leaves its stages in the carry. No row reads them: the loop goes on until
+ * it accepts one that passes the target, or else the target is not reached. */
+static void try_step(void *context, const sw_value *in, sw_value *out) {
+  const march *m = context;
+  sw_value end = sw_pmin(sw_add(in[ELAPSED], in[PROPOSED]), m->span);
+  step_to(m, end, in, out);
+  sw_value error = worst_error(m, in, out), accepted = sw_le(error, 1);
+  sw_value ideal = sw_mul(sw_pow(error, -1.0 / swi_ode_error_order(m->ode->method)), safety);
+  sw_value factor = sw_ifelse(sw_gt(ideal, most_shrinkage), ideal, most_shrinkage);
+  out[PROPOSED] = sw_mul(out[LATEST], sw_pmin(factor, in[GROWTH]));
+  out[GROWTH] = sw_ifelse(accepted, real(most_growth), real(1));
+  out[TRIES] = sw_add(in[TRIES], 1);
+  out[MESH] = swi_update_axis(in[MESH], 0, in[STEPS], sw_ifelse(accepted, end, NAN));
+
+  for (int i = 0; i < REPLAY_OWN; i++) out[i] = sw_ifelse(accepted, out[i], in[i]);
+  for (int i = m->n_own; i < m->n_own + m->n_blocks; i++)
+    out[i] = sw_ifelse(accepted, out[i], in[i]);
+  out[FAILURE] = failure_after(m, out, error);
+}
+
+/* The steps of a mesh */
+
+static void can_follow(void *context, const sw_value *in, sw_value *out) {
+  const march *m = context;
+  *out = sw_and(sw_lt(in[ELAPSED], m->target), sw_is_finite(swi_index_axis(m->mesh, 0, in[STEPS])));
+}
+
+static void follow_mesh(void *context, const sw_value *in, sw_value *out) {
+  const march *m = context;
+  step_to(m, swi_index_axis(m->mesh, 0, in[STEPS]), in, out);
+}
+
+/* A replay holds the times fixed, so a step joins each real time to its fixed copy. That step has
+ * size 0 and changes no value, but it has the solution's derivatives in the time, up to the order
+ * of the method. */
+static sw_status bridge(const march *m, sw_value time, bool to_fixed, sw_value *blocks) {
+  if (!m->mesh.id || m->ode->has_fixed_times) return SW_OK;
+  sw_value fixed = swi_unary(SWI_STOP_GRADIENT, time), *stages = swi_new_values(m->n_blocks);
+  if (!stages) return swi_failure();
+  sw_value from = to_fixed ? time : fixed, to = to_fixed ? fixed : time;
+  swi_ode_apply(m->ode, m->ode->stages, (sw_value[]){from, to, sw_sub(to, from)}, blocks, stages);
+  for (int i = 0; i < m->n_blocks; i++)
+    blocks[i] = sw_add(blocks[i], swi_ode_change(m->ode->method, stages[i]));
+  return SW_OK;
+}
+
+/* The scan over the times */
+
+enum { TARGET, TIME, PER_TIME };
+
+static sw_status reach_time(march m, const sw_value *in, sw_value *out) {
+  const sw_value *given = in + m.n_carry;
+  m.target = given[TARGET];
+  SWI_TRY(m.mesh.id ? swi_while(m.n_carry, in, can_follow, follow_mesh, &m, out)
+                    : swi_while(m.n_carry, in, can_try, try_step, &m, out));
+  sw_value reached = sw_le(m.target, out[ELAPSED]);
+  sw_value back = sw_div(sw_sub(out[ELAPSED], m.target), out[LATEST]);
+  back = as_time(&m, sw_ifelse(reached, back, 0));
+  sw_value *ends = out + m.n_own, *stages = ends + m.n_blocks, *rows = out + m.n_carry;
+  for (int i = 0; i < m.n_blocks; i++)
+    rows[i] = sw_add(ends[i], swi_ode_way_back(m.ode->method, stages[i], back));
+  SWI_TRY(bridge(&m, given[TIME], false, rows));
+  for (int i = 0; i < m.n_blocks; i++) rows[i] = sw_ifelse(reached, rows[i], NAN);
+  return SW_OK;
+}
+
+static void bind_time(void *context, const sw_value *in, sw_value *out) {
+  const march *m = context;
+  if (reach_time(*m, in, out) != SW_OK) swi_poison_all(m->n_carry + m->n_blocks, out);
+}
+
+/* Gives the last carry and then the rows, in scratch memory; NULL on failure. */
+static sw_value *run(march *m, int64_t mesh_size) {
+  const swi_ode *ode = m->ode;
+  sw_value *in = swi_new_values(m->n_carry + PER_TIME);
+  sw_value *out = swi_new_values(m->n_carry + m->n_blocks);
+  if (!in || !out) return NULL;
+  in[ELAPSED] = real(0);
+  in[LATEST] = real(1);
+  in[STEPS] = swi_zeros(swi_scalar_type(SW_I64));
+  if (!m->mesh.id) {
+    in[PROPOSED] = sw_mul(m->span, first_step);
+    in[GROWTH] = real(most_growth);
+    in[TRIES] = in[STEPS];
+    in[FAILURE] = failure_at_start(m);
+    in[MESH] = swi_insert_axis(real(NAN), 0, mesh_size);
+  }
+  sw_value *blocks = in + m->n_own, *stages = blocks + m->n_blocks, *per_time = in + m->n_carry;
+  for (int i = 0; i < m->n_blocks; i++) {
+    blocks[i] = ode->start.items[i];
+    stages[i] = swi_zeros(ode->stages->outputs.items[i]->type);
+  }
+  per_time[TARGET] = m->targets;
+  per_time[TIME] = ode->times;
+  if (bridge(m, swi_remove_axis(swi_slice_axis(ode->times, 0, 0, 1), 0), true, blocks) != SW_OK)
+    return NULL;
+  swi_scan_form form = {m->n_carry, PER_TIME, m->n_blocks, sw_count(ode->times), false};
+  return swi_scan(form, in, bind_time, m, out) == SW_OK ? out : NULL;
+}
+
+/* Nothing reads the mesh of this march, so the simplifier drops it. */
+static sw_status give_rows(march m, sw_value *rows) {
+  const sw_value *out = run(&m, 1);
+  return out ? swi_store(rows, swi_view(out + m.n_carry, m.n_blocks)) : swi_failure();
+}
+
+sw_status swi_ode_march(const swi_ode *ode, sw_value *rows) {
+  return give_rows(plan(ode, SWI_NOTHING), rows);
+}
+
+sw_status swi_ode_replay(const swi_ode *ode, sw_value mesh, sw_value *rows) {
+  SWI_TRY(sw_check(mesh));
+  return give_rows(plan(ode, mesh), rows);
+}
+
+sw_value swi_ode_mesh(const swi_ode *ode) {
+  swi_ode bounded = *ode;
+  if (bounded.max_steps > LONGEST_MESH) bounded.max_steps = LONGEST_MESH;
+  march m = plan(&bounded, SWI_NOTHING);
+  const sw_value *out = run(&m, bounded.max_steps + 1);
+  return out ? out[MESH] : swi_poison();
+}
