@@ -55,6 +55,32 @@ SW_API sw_value sw_plogistic(sw_value q, sw_value location, sw_value scale, bool
 SW_API sw_value sw_qlogistic(sw_value p, sw_value location, sw_value scale, bool lower_tail,
                              bool log_p);
 
+/* For a rate, pass its reciprocal. A shape of 0 puts all the mass at 0, and a scale of 0 has
+ * quantiles only. */
+SW_API sw_value sw_dgamma(sw_value x, sw_value shape, sw_value scale, bool log);
+SW_API sw_value sw_pgamma(sw_value q, sw_value shape, sw_value scale, bool lower_tail, bool log_p);
+SW_API sw_value sw_qgamma(sw_value p, sw_value shape, sw_value scale, bool lower_tail, bool log_p);
+
+/* The gamma with shape df / 2 and scale 2. */
+SW_API sw_value sw_dchisq(sw_value x, sw_value df, bool log);
+SW_API sw_value sw_pchisq(sw_value q, sw_value df, bool lower_tail, bool log_p);
+SW_API sw_value sw_qchisq(sw_value p, sw_value df, bool lower_tail, bool log_p);
+
+/* A shape may be 0 or infinite, which puts all the mass on 0, 1/2 or 1. */
+SW_API sw_value sw_dbeta(sw_value x, sw_value shape1, sw_value shape2, bool log);
+SW_API sw_value sw_pbeta(sw_value q, sw_value shape1, sw_value shape2, bool lower_tail, bool log_p);
+SW_API sw_value sw_qbeta(sw_value p, sw_value shape1, sw_value shape2, bool lower_tail, bool log_p);
+
+/* Student's t. `df` is positive, and if infinite gives the normal. */
+SW_API sw_value sw_dt(sw_value x, sw_value df, bool log);
+SW_API sw_value sw_pt(sw_value q, sw_value df, bool lower_tail, bool log_p);
+SW_API sw_value sw_qt(sw_value p, sw_value df, bool lower_tail, bool log_p);
+
+/* Degrees of freedom are positive, and may be infinite. */
+SW_API sw_value sw_df(sw_value x, sw_value df1, sw_value df2, bool log);
+SW_API sw_value sw_pf(sw_value q, sw_value df1, sw_value df2, bool lower_tail, bool log_p);
+SW_API sw_value sw_qf(sw_value p, sw_value df1, sw_value df2, bool lower_tail, bool log_p);
+
 #define sw_dnorm(x, mean, sd, log) sw_dnorm(SW_VALUE(x), SW_VALUE(mean), SW_VALUE(sd), log)
 #define sw_pnorm(q, mean, sd, lower_tail, log_p)                                                   \
   sw_pnorm(SW_VALUE(q), SW_VALUE(mean), SW_VALUE(sd), lower_tail, log_p)
@@ -92,5 +118,28 @@ SW_API sw_value sw_qlogistic(sw_value p, sw_value location, sw_value scale, bool
   sw_plogistic(SW_VALUE(q), SW_VALUE(location), SW_VALUE(scale), lower_tail, log_p)
 #define sw_qlogistic(p, location, scale, lower_tail, log_p)                                        \
   sw_qlogistic(SW_VALUE(p), SW_VALUE(location), SW_VALUE(scale), lower_tail, log_p)
+#define sw_dgamma(x, shape, scale, log)                                                            \
+  sw_dgamma(SW_VALUE(x), SW_VALUE(shape), SW_VALUE(scale), log)
+#define sw_pgamma(q, shape, scale, lower_tail, log_p)                                              \
+  sw_pgamma(SW_VALUE(q), SW_VALUE(shape), SW_VALUE(scale), lower_tail, log_p)
+#define sw_qgamma(p, shape, scale, lower_tail, log_p)                                              \
+  sw_qgamma(SW_VALUE(p), SW_VALUE(shape), SW_VALUE(scale), lower_tail, log_p)
+#define sw_dchisq(x, df, log) sw_dchisq(SW_VALUE(x), SW_VALUE(df), log)
+#define sw_pchisq(q, df, lower_tail, log_p) sw_pchisq(SW_VALUE(q), SW_VALUE(df), lower_tail, log_p)
+#define sw_qchisq(p, df, lower_tail, log_p) sw_qchisq(SW_VALUE(p), SW_VALUE(df), lower_tail, log_p)
+#define sw_dbeta(x, shape1, shape2, log)                                                           \
+  sw_dbeta(SW_VALUE(x), SW_VALUE(shape1), SW_VALUE(shape2), log)
+#define sw_pbeta(q, shape1, shape2, lower_tail, log_p)                                             \
+  sw_pbeta(SW_VALUE(q), SW_VALUE(shape1), SW_VALUE(shape2), lower_tail, log_p)
+#define sw_qbeta(p, shape1, shape2, lower_tail, log_p)                                             \
+  sw_qbeta(SW_VALUE(p), SW_VALUE(shape1), SW_VALUE(shape2), lower_tail, log_p)
+#define sw_dt(x, df, log) sw_dt(SW_VALUE(x), SW_VALUE(df), log)
+#define sw_pt(q, df, lower_tail, log_p) sw_pt(SW_VALUE(q), SW_VALUE(df), lower_tail, log_p)
+#define sw_qt(p, df, lower_tail, log_p) sw_qt(SW_VALUE(p), SW_VALUE(df), lower_tail, log_p)
+#define sw_df(x, df1, df2, log) sw_df(SW_VALUE(x), SW_VALUE(df1), SW_VALUE(df2), log)
+#define sw_pf(q, df1, df2, lower_tail, log_p)                                                      \
+  sw_pf(SW_VALUE(q), SW_VALUE(df1), SW_VALUE(df2), lower_tail, log_p)
+#define sw_qf(p, df1, df2, lower_tail, log_p)                                                      \
+  sw_qf(SW_VALUE(p), SW_VALUE(df1), SW_VALUE(df2), lower_tail, log_p)
 
 #endif

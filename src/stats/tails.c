@@ -1,14 +1,14 @@
 /* Moving between the two tails of a distribution and the log scale, without losing digits. */
 #include "stats/tails.h"
 
-static const double log_half = -0.693147180559945309;
+#include "stats/terms.h"
 
 sw_value swi_complement(sw_value p, bool log) {
   return log ? sw_negate(sw_expm1(p)) : sw_sub(1.0, p);
 }
 
 sw_value swi_log1mexp(sw_value x) {
-  return sw_ifelse(sw_gt(x, log_half), sw_log(swi_complement(x, true)),
+  return sw_ifelse(sw_gt(x, -SWI_LOG_TWO), sw_log(swi_complement(x, true)),
                    sw_log1p(sw_negate(sw_exp(x))));
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/bind.h"
 
 #define SWI_PI 3.141592653589793238
+#define SWI_LOG_TWO 0.693147180559945309
 #define SWI_LOG_ROOT_TWO_PI 0.918938533204672742
 
 /* -x where `negative` holds. With x < 0 that is abs(), but with the slopes of one side at 0. */

@@ -241,6 +241,13 @@ static int identity_operand(const swi_stmt *stmt, const swi_node *const *in) {
   case SWI_BITCAST: return in[0]->type->dtype == stmt->out->type->dtype ? 0 : -1;
   case SWI_IFELSE:
     return known_value(in[0]) == 1 || in[1] == in[2] ? 1 : known_value(in[0]) == 0 ? 2 : -1;
+  case SWI_AND:
+  case SWI_OR:
+    /* A known bool is either the result, or leaves it to the other operand. */
+    for (int i = 0; stmt->out->type->dtype == SW_BOOL && i < 2; i++)
+      if (!isnan(known_value(in[i])))
+        return known_value(in[i]) == (stmt->prim == SWI_OR) ? i : 1 - i;
+    return -1;
   case SWI_MUL:
   case SWI_SCALE: return known_value(in[1]) == 1 ? 0 : known_value(in[0]) == 1 ? 1 : -1;
   case SWI_DIV:
