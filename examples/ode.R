@@ -1,5 +1,5 @@
 # Fits the rates at which one subject absorbs and eliminates a dose of theophylline. The model is a
-# differential equation, and its gradient goes through every step of the solver.
+# differential equation, which nv_ode() solves, with the derivatives that the fit needs.
 library(swage)
 
 # The amounts in the gut and in the body change at these rates.
@@ -8,28 +8,11 @@ flow <- function(amount, rate) {
   c(-absorbed, absorbed - rate$elimination * amount[2])
 }
 
-# The classical Runge-Kutta method, with `steps` steps from each time to the next. It gives a row
-# for each time after the first.
-solve_ode <- function(f, start, time, steps = 50) {
-  interval <- function(y, h) {
-    step <- function(y, nothing) {
-      k1 <- f(y)
-      k2 <- f(y + h / 2 * k1)
-      k3 <- f(y + h / 2 * k2)
-      k4 <- f(y + h * k3)
-      list(carry = y + h / 6 * (k1 + 2 * k2 + 2 * k3 + k4), out = NULL)
-    }
-    y <- nv_scan(y, body = step, steps = steps)$carry
-    list(carry = y, out = y)
-  }
-  nv_scan(start, (time[-1] - time[-length(time)]) / steps, interval)$out
-}
-
 # With normal errors, and their variance profiled out.
 negative_log_likelihood <- function(par, time, concentration, dose) {
   rate <- lapply(par, exp)
-  amount <- solve_ode(\(amount) flow(amount, rate), c(dose, 0), time)
-  residual <- concentration[-1] - amount[, 2] * rate$elimination / rate$clearance
+  amount <- nv_ode(\(t, amount) flow(amount, rate), c(dose, 0), time, rtol = 1e-8, atol = 1e-8)
+  residual <- concentration[-1] - amount[-1, 2] * rate$elimination / rate$clearance
   length(residual) / 2 * log(sum(residual^2))
 }
 

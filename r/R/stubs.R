@@ -2341,6 +2341,10 @@ scan_begin <- function(caller, init, xs, steps, reverse) {
   .Call(C_call, "scan_begin", list(caller, init, xs, steps, reverse))
 }
 
+ode_begin <- function(caller, y0, times, method, rtol, atol, max_steps) {
+  .Call(C_call, "ode_begin", list(caller, y0, times, method, rtol, atol, max_steps))
+}
+
 reduce_begin <- function(caller, x, init, axes, drop) {
   .Call(C_call, "reduce_begin", list(caller, x, init, axes, drop))
 }

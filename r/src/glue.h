@@ -8,6 +8,7 @@
 
 #include <string.h>
 
+#include <swage/ode.h>
 #include <swage/swage.h>
 
 #define R_NO_REMAP

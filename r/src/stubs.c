@@ -2606,6 +2606,17 @@ static SEXP run_scan_begin(SEXP arguments) {
   return SWR_RESULT(sw_scan_begin(init, xs, steps, reverse));
 }
 
+static SEXP run_ode_begin(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value y0 = swr_arg_array(VECTOR_ELT(arguments, 1), "y0");
+  sw_value times = swr_arg_array(VECTOR_ELT(arguments, 2), "times");
+  int method = swr_arg_choice(VECTOR_ELT(arguments, 3), "method", (const char *const[]){"explicit", "stiff", NULL});
+  sw_value rtol = swr_arg_array(VECTOR_ELT(arguments, 4), "rtol");
+  sw_value atol = swr_arg_array(VECTOR_ELT(arguments, 5), "atol");
+  int64_t max_steps = swr_arg_count(VECTOR_ELT(arguments, 6), "max_steps");
+  return SWR_RESULT(sw_ode_begin(y0, times, method, rtol, atol, max_steps));
+}
+
 static SEXP run_reduce_begin(SEXP arguments) {
   swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
   sw_value x = swr_arg_array(VECTOR_ELT(arguments, 1), "x");
@@ -3152,6 +3163,7 @@ const swr_row swr_rows[] = {
     {"if_begin", false, 2, run_if_begin},
     {"while_begin", false, 2, run_while_begin},
     {"scan_begin", false, 5, run_scan_begin},
+    {"ode_begin", false, 7, run_ode_begin},
     {"reduce_begin", false, 5, run_reduce_begin},
     {"scatter_begin", false, 11, run_scatter_begin},
     {"check_axis_trees", false, 3, run_check_axis_trees},

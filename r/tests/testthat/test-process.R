@@ -45,6 +45,7 @@ test_that("an interrupt stops a loop, and the next call works", {
   step <- \(x) sin(x) * 0 + x + 1
   count_to <- jit(\(n) nv_while(list(i = 0), \(i) i < n, \(i) list(i = step(i)))$i)
   scan_long <- jit(\(x) nv_scan(x, steps = 1e15, body = \(x, no) list(carry = step(x), out = NULL)))
+  circle <- jit(\(end) nv_ode(\(t, y) c(y[2], -y[1]), 0:1, 0:1 * min(end, 1e12), max_steps = 1e15))
   # R ignores the signal until system() has returned, so the sender waits for word of that.
   interrupt_soon <- function() {
     ready <- tempfile()
@@ -54,7 +55,7 @@ test_that("an interrupt stops a loop, and the next call works", {
   }
   for (backend in c("kernels", "native")) {
     local_backend(backend)
-    for (endless in list(count_to, scan_long)) {
+    for (endless in list(count_to, scan_long, circle)) {
       jit_explain(endless, f64(Inf))
       expect_true(is_interrupted(c(interrupt_soon(), endless(f64(Inf)))))
       expect_identical(as.vector(count_to(f64(3))), 3)
