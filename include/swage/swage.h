@@ -10,6 +10,7 @@
 #include "convolution.h"
 #include "core.h"
 #include "derivatives.h"
+#include "discrete.h"
 #include "distributions.h"
 #include "dlpack.h"
 #include "elementary.h"

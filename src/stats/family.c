@@ -34,6 +34,10 @@ sw_value swi_from_zero(const sw_value *p) {
   return sw_real(0);
 }
 
+sw_value swi_is_nearly(sw_value x, sw_value whole) {
+  return sw_le(sw_abs(sw_sub(x, whole)), sw_mul(sw_pmax(x, 1), nearly_whole));
+}
+
 /* Arguments */
 
 /* A float array decides the dtype. Integer data has none to insist on, so the parameters do. */
@@ -85,8 +89,8 @@ static sw_value density(const swi_family *family, sw_value x, const sw_value *p,
   sw_value inside = sw_is_finite(x);
   if (family->least) inside = sw_and(inside, sw_ge(x, family->least(p)));
   if (family->discrete && !is_integer) {
-    sw_value whole = sw_round(x, SW_NEAREST_EVEN), slack = sw_mul(sw_pmax(x, 1), nearly_whole);
-    inside = sw_and(inside, sw_le(sw_abs(sw_sub(x, whole)), slack));
+    sw_value whole = sw_round(x, SW_NEAREST_EVEN);
+    inside = sw_and(inside, swi_is_nearly(x, whole));
     x = whole;
   }
   if (family->greatest) inside = sw_and(inside, sw_le(x, family->greatest(p)));
@@ -108,6 +112,7 @@ static sw_value ending_at(const swi_family *family, sw_value y, sw_value where, 
 }
 
 static sw_value quantile(const swi_family *family, sw_value x, const sw_value *p, swi_tail tail) {
+  if (family->discrete) return family->quantile(x, p, tail);
   sw_value y = ending_at(family, family->quantile(x, p, tail), sw_eq(x, swi_none_below(tail)),
                          family->least ? family->least(p) : sw_real(-INFINITY));
   return ending_at(family, y, sw_eq(x, swi_all_below(tail)),
@@ -148,8 +153,8 @@ static sw_value evaluate(const request *r) {
   SWI_NEED(promote(count, operands));
   sw_dtype dtype = sw_dtype_of(operands[0]);
   SWI_NEED(broadcast(count, operands));
-  for (int i = 0; r->family->needs_f64 && i < count; i++)
-    operands[i] = swi_convert(operands[i], SW_F64);
+  bool widens = r->family->needs_f64 && !(r->family->discrete && r->function == QUANTILE);
+  for (int i = 0; widens && i < count; i++) operands[i] = swi_convert(operands[i], SW_F64);
   return swi_convert(answer(r, operands), dtype);
 }
 

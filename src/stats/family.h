@@ -19,7 +19,8 @@ typedef struct {
   const char *name; /* as in dgamma() */
   int n_parameters;
   const char *parameters[SWI_MAX_PARAMETERS];
-  /* Its values are whole numbers. `density` and `probability` then get only those. */
+  /* Its values are whole numbers. `density` and `probability` then get only those. `quantile`
+   * answers at the ends too, and gets the caller's dtype, whose rounding it must allow for. */
   bool discrete;
   /* Its formulas need f64, to which f32 is converted and back. */
   bool needs_f64;
@@ -46,6 +47,8 @@ typedef struct {
 
 /* For `least`. */
 sw_value swi_from_zero(const sw_value *p);
+/* Whether a count that is not negative is close enough to `whole` to be taken for it. */
+sw_value swi_is_nearly(sw_value x, sw_value whole);
 
 /* Each is the whole of a public function, and takes the caller's arguments as they are. */
 sw_value swi_density(const swi_family *family, sw_value x, const sw_value *p, bool log);

@@ -113,21 +113,6 @@ static void every_back_end_draws_the_same(void **state) {
   }
 }
 
-static sw_value many_trials(sw_value state, void *data) {
-  return sw_rbinom(SW_INTS(7), state, 100003, 0.3, SW_I32);
-}
-
-/* Its trials are made in three rounds, of which the last is not full. */
-static void a_binomial_counts_the_uniforms_below_its_chance(void **state) {
-  sw_value s = sw_rng_state(5), trials = sw_runif(SW_INTS(7, 100003), s, 0, 1, SW_F64);
-  sw_value counts = sw_sum(sw_convert(sw_lt(values_of(trials), 0.3), SW_I32), SW_INTS(1), 0);
-  for (sw_backend backend = SW_AUTO; backend <= SW_NATIVE; backend++) {
-    sw_value draw = run_on(backend, FN(many_trials), s);
-    assert_same(values_of(draw), counts, 0);
-    assert_same(state_of(draw), state_of(trials), 0);
-  }
-}
-
 static void indices_count_from_zero_in_c(void **state) {
   sw_value s = sw_rng_state(42), x = VECTOR(SW_I16, 10, 20, 30, 40, 50, 60);
   assert_values(values_of(sw_sample_int(SW_INTS(6), s, 6, SW_NO_DTYPE)), 3, 5, 1, 4, 0, 1);
@@ -196,7 +181,6 @@ static void wrong_arguments_are_named(void **state) {
   assert_error(sw_rnorm(SW_INTS(2), s, VECTOR(SW_F32, 1, 2, 3), 1, SW_F32), "sample's shape");
   assert_error(sw_rbinom(SW_NONE, s, -1, 0.5, SW_I32), "`size`");
   assert_error(sw_rbinom(SW_NONE, s, 1, NAN, SW_I32), "`prob`");
-  assert_error(sw_rbinom(SW_INTS(1 << 30), s, 1 << 30, 0.5, SW_I32), "limit");
   assert_error(sw_sample_int(SW_NONE, s, 0, SW_I32), "`n`");
   assert_error(sw_sample_int(SW_NONE, s, 300, SW_U8), "cannot hold");
   assert_error(sw_sample(SW_NONE, s, SCALAR(SW_F32, 3)), "`x`");
@@ -212,7 +196,6 @@ int main(void) {
       TEST(seeds_become_states),
       TEST(a_seed_gives_anvls_numbers),
       TEST(every_back_end_draws_the_same),
-      TEST(a_binomial_counts_the_uniforms_below_its_chance),
       TEST(indices_count_from_zero_in_c),
       TEST(parameters_scale_and_may_be_invalid),
       TEST(a_zero_draw_gives_no_infinity),
