@@ -576,6 +576,31 @@ static void a_few_long_steps_go_to_threads_whole(void **state) {
   assert_int_equal(count(is_loop), 2);
 }
 
+static sw_value is_above_one(sw_value x, void *data) { return sw_gt(x, 1); }
+static sw_value shrunk(sw_value x, void *data) { return sw_mul(x, 0.9); }
+
+static sw_value shrink_to_one(sw_value unused, void *x) {
+  return sw_while(*(sw_value *)x, sw_closure(is_above_one, NULL), sw_closure(shrunk, NULL));
+}
+
+static sw_value shrink_if_positive(sw_value both, void *data) {
+  sw_value x = sw_mul(sw_at(both, 1), 4);
+  return SW_LIST(sw_null(),
+                 sw_if(sw_gt(x, 0), sw_closure(shrink_to_one, &x), sw_closure(negated, &x)));
+}
+
+static sw_value shrink_each(sw_value x, void *data) {
+  return sw_get(sw_scan(sw_null(), x, sw_closure(shrink_if_positive, NULL), -1, false), "out");
+}
+
+/* The work is in a loop inside a branch, and the last block is short. */
+static void short_steps_go_to_threads_in_blocks(void **state) {
+  start(shrink_each, NULL, floats(SW_INTS(1009)));
+  apply(swi_spread_loops);
+  assert_int_equal(count(is_parallel), 1);
+  assert_int_equal(count_within(is_loop, is_parallel), 1);
+}
+
 static sw_value mean_of_draws(sw_value both, void *data) {
   sw_value draws = sw_runif(SW_INTS(500), sw_at(both, 0), 0, 1, SW_F64);
   return SW_LIST(sw_get(draws, "state"), sw_mean(sw_get(draws, "values"), SW_ALL, 0));
@@ -706,6 +731,7 @@ int main(void) {
       TEST_PROGRAM(rows_that_are_read_often_are_packed_as_early_as_can_be),
       TEST_PROGRAM(a_loop_over_independent_rows_goes_to_threads),
       TEST_PROGRAM(a_few_long_steps_go_to_threads_whole),
+      TEST_PROGRAM(short_steps_go_to_threads_in_blocks),
       TEST_PROGRAM(a_loop_that_carries_only_counters_goes_to_threads),
       TEST_PROGRAM(axes_merge_and_transpositions_go_by_blocks),
       TEST_PROGRAM(costly_operations_leave_nests_for_maps),

@@ -47,11 +47,18 @@ double swi_cost(const swi_instr *instr) {
   return instr->kind == SWI_INSTR_NEST ? cost * swi_domain(instr) : cost + 1;
 }
 
-double swi_total_cost(const swi_instr *instr) {
-  if (instr->kind != SWI_INSTR_LOOP) return swi_cost(instr);
+static double total_cost_of(const swi_block *block) {
   double cost = 0;
-  SWI_EACH(inner, instr->body) cost += swi_total_cost(inner);
-  return cost * (swi_has_fixed_steps(instr) ? swi_domain(instr) : ASSUMED_STEPS);
+  SWI_EACH(instr, block) cost += swi_total_cost(instr);
+  return cost;
+}
+
+double swi_total_cost(const swi_instr *instr) {
+  if (instr->kind == SWI_INSTR_IF)
+    return 1 + fmax(total_cost_of(instr->body), total_cost_of(instr->otherwise));
+  if (instr->kind != SWI_INSTR_LOOP) return swi_cost(instr);
+  double steps = swi_has_fixed_steps(instr) ? swi_domain(instr) : ASSUMED_STEPS;
+  return steps * total_cost_of(instr->body);
 }
 
 static double longest_run_of(const swi_block *block) {

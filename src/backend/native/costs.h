@@ -12,7 +12,7 @@
 
 /* The work of one run of an instruction, and of one step of a loop. */
 double swi_cost(const swi_instr *instr);
-/* The same, with all the steps of loops. */
+/* The same, with all the steps of loops, and the longer side of each branch. */
 double swi_total_cost(const swi_instr *instr);
 /* The most work that a run of the unit can be, which a loop with no bound makes immense. */
 double swi_longest_run(const swi_unit *unit);
@@ -87,6 +87,7 @@ enum {
   SWI_SHORTEST_STEP = 2048,   /* for a thread: less work is mostly overhead, ... */
   SWI_LONGEST_STEP = 1 << 24, /* ... and more is enough for all of them, and takes much memory */
   SWI_WANTED_TILES = 16,      /* of the rows of a loop */
+  SWI_WANTED_BLOCKS = 256,    /* of its steps, whose work may be far less than estimated */
 
   /* Tiles, in tile, spread, columns and axes */
   SWI_LARGE_NEST = 4096,      /* the points of a nest that starts a group */

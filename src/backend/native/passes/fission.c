@@ -17,6 +17,7 @@
 #include "backend/native/costs.h"
 #include "backend/native/dependence.h"
 #include "backend/native/passes.h"
+#include "backend/native/passes/group.h"
 
 typedef enum { EARLY, CORE, LATE, TOTALS, N_STAGES } stage;
 
@@ -244,17 +245,6 @@ static swi_instr *make_stage(stager *s, stage current, swi_affine first_step, sw
   return made; /* if it stores nothing, pruning removes it */
 }
 
-typedef struct {
-  stager *s;
-  swi_affine first_step;
-} shift;
-
-static void shift_steps(swi_instr *instr, void *context) {
-  const shift *by = context;
-  int64_t stride = swi_stride(instr->at, by->s->loop->axes[0]);
-  instr->at = swi_affine_add(by->s->unit, instr->at, stride, by->first_step);
-}
-
 /* Turns the loop itself into the core of one block. */
 static void make_core(stager *s, swi_affine first_step, swi_instr *steps) {
   swi_unit *unit = s->unit;
@@ -265,7 +255,7 @@ static void make_core(stager *s, swi_affine first_step, swi_instr *steps) {
   swi_block_take(loop->body);
   for (const fact *f = s->facts; f < s->facts + s->count; f++) {
     if (f->stage == CORE) {
-      swi_visit(f->instr, shift_steps, &(shift){s, first_step});
+      swi_shift_steps(unit, f->instr, loop->axes[0], first_step);
       swi_block_append(loop->body, f->instr);
       if (f->passed) swi_make_store(unit, f->passed, place, f->instr);
     } else if (f->stage == EARLY && f->passed) {

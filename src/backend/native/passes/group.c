@@ -188,6 +188,21 @@ swi_instr *swi_make_share(swi_unit *unit, swi_affine first, int64_t most, int64_
   return swi_make_binary(unit, SWI_PMIN, swi_make_affine(unit, left), swi_make_integer(unit, most));
 }
 
+typedef struct {
+  swi_unit *unit;
+  const swi_instr *axis;
+  swi_affine first;
+} shift;
+
+static void shift_address(swi_instr *instr, void *context) {
+  const shift *by = context;
+  instr->at = swi_affine_add(by->unit, instr->at, swi_stride(instr->at, by->axis), by->first);
+}
+
+void swi_shift_steps(swi_unit *unit, swi_instr *instr, const swi_instr *axis, swi_affine first) {
+  swi_visit(instr, shift_address, &(shift){unit, axis, first});
+}
+
 static bool may_contract(swi_group *group, const swi_slab *slab) {
   return slab->home != SWI_SLAB_ARGUMENT && swi_rows_of(group, slab)->stride != 0 &&
          count_accesses(group, slab) == slab->n_loads + slab->n_stores;

@@ -47,6 +47,8 @@ bool swi_join_group(swi_group *group, swi_instr *nest, swi_instr *axis);
 int64_t swi_rows_per_tile(const swi_group *group);
 /* How much of [first, first + most) is below `total`, where `first` is a multiple of `most`. */
 swi_instr *swi_make_share(swi_unit *unit, swi_affine first, int64_t most, int64_t total);
+/* Makes `axis` count from `first`, in an instruction and all that is nested in it. */
+void swi_shift_steps(swi_unit *unit, swi_instr *instr, const swi_instr *axis, swi_affine first);
 /* Restricts the members to `count` rows from `first`, at most `most`. A slab that no one else
  * touches shrinks to so many (array contraction). Needs a survey. */
 void swi_restrict_rows(swi_group *group, swi_affine first, swi_instr *count, int64_t most);

@@ -1,16 +1,18 @@
 /* Parallelisation of whole loops, in one of two ways.
  *
  * If no dependence is carried from step to step, as in a scan that only maps, the loop itself
- * becomes parallel. One of few steps does so only if nothing inside it can: transform/chains.c
- * makes those of a few chains. If the rows of its arrays never meet, as `vectorize` makes them, the
- * rows are tiled and the loop over tiles is interchanged with the loop, so each thread runs all
- * steps on some rows:
+ * becomes parallel, in blocks if its steps are short or very many. One of few steps does so only if
+ * nothing inside it can: transform/chains.c makes those of a few chains. If the rows of its arrays
+ * never meet, as `vectorize` makes them, the rows are tiled and the loop over tiles is interchanged
+ * with the loop, so each thread runs all steps on some rows:
  *
  *   loop t { nest r < 1000 { x[r] = sin(x[r]) } }
  * becomes
  *   parallel loop b < 10 { loop t { nest r < 100 { x[100 * b + r] = sin(x[100 * b + r]) } } }
  *
  * It assumes that induction.c has removed the counters, which would be carried. */
+#include <math.h>
+
 #include "backend/native/costs.h"
 #include "backend/native/passes.h"
 #include "backend/native/passes/group.h"
@@ -32,8 +34,28 @@ static bool has_independent_steps(swi_instr *loop) {
 
 static bool has_many_short_steps(const swi_instr *loop) {
   double steps = swi_domain(loop), step_cost = swi_total_cost(loop) / steps;
-  return steps >= SWI_FEWEST_STEPS && step_cost >= SWI_SHORTEST_STEP &&
-         step_cost <= SWI_LONGEST_STEP;
+  return steps >= SWI_FEWEST_STEPS && step_cost <= SWI_LONGEST_STEP;
+}
+
+/* Appends a loop of independent steps, as a parallel one or inside one (strip mining). */
+static void share_steps(swi_unit *unit, swi_instr *loop) {
+  int64_t steps = loop->axes[0]->extent;
+  int64_t enough = (int64_t)ceil(SWI_SHORTEST_STEP * (double)steps / swi_total_cost(loop));
+  int64_t length = swi_larger(enough, steps / SWI_WANTED_BLOCKS);
+  if (length == 1) {
+    loop->parallel = true;
+    swi_block_append(unit->here, loop);
+    return;
+  }
+  int64_t n_blocks = swi_divide_up(steps, length);
+  swi_instr *blocks = swi_begin_instr(unit, SWI_INSTR_LOOP, 1, &n_blocks);
+  blocks->parallel = true;
+  swi_affine first = swi_affine_step(unit, swi_affine_constant(0), length, blocks->axes[0]);
+  swi_shift_steps(unit, loop, loop->axes[0], first);
+  loop->axes[0]->extent = length;
+  swi_limit(loop, loop->axes[0], swi_make_share(unit, first, length, steps));
+  swi_block_append(blocks->body, loop);
+  swi_end_instr(unit, blocks);
 }
 
 /* The work in loops whose steps are too short for threads to share one. */
@@ -140,14 +162,14 @@ static void spread_in(swi_group *group, swi_block *block) {
   SWI_TAKE_EACH(instr, block) {
     group->unit->here = block;
     bool is_long = instr->kind == SWI_INSTR_LOOP && swi_total_cost(instr) >= 2 * SWI_CHUNK_COST;
-    if (is_long) {
-      instr->parallel = has_many_short_steps(instr) && has_independent_steps(instr);
-      if (!instr->parallel && slice_loop(group, instr)) continue;
+    if (is_long && has_many_short_steps(instr) && has_independent_steps(instr)) {
+      share_steps(group->unit, instr);
+      continue;
     }
-    if (instr->body && !swi_is_atomic(instr) && !instr->parallel) spread_in(group, instr->body);
+    if (is_long && slice_loop(group, instr)) continue;
+    if (instr->body && !swi_is_atomic(instr)) spread_in(group, instr->body);
     if (instr->otherwise) spread_in(group, instr->otherwise);
-    if (is_long && !instr->parallel)
-      instr->parallel = has_serial_steps(instr) && has_independent_steps(instr);
+    if (is_long) instr->parallel = has_serial_steps(instr) && has_independent_steps(instr);
     swi_block_append(block, instr);
   }
 }
