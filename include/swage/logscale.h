@@ -13,7 +13,10 @@ SW_API sw_value sw_softmax(sw_value x, int axis);
 SW_API sw_value sw_log_softmax(sw_value x, int axis);
 /* log(1 + exp(x)) */
 SW_API sw_value sw_log1pexp(sw_value x);
+/* log(exp(a) + exp(b)), with operands as for sw_div(). */
+SW_API sw_value sw_logaddexp(sw_value a, sw_value b);
 
 #define sw_log1pexp(x) sw_log1pexp(SW_VALUE(x))
+#define sw_logaddexp(a, b) sw_logaddexp(SW_VALUE(a), SW_VALUE(b))
 
 #endif

@@ -6,34 +6,11 @@
 #include <swage/arithmetic.h>
 #include <swage/elementary.h>
 
+#include "numerics/motion.h"
 #include "ops/arguments.h"
 #include "ops/composite.h"
 #include "ops/elementwise.h"
 #include "ops/layout.h"
-#include "transform/batch/rules.h"
-#include "transform/call.h"
-#include "transform/jvp/rules.h"
-
-/* A call with the value of one operand and the derivatives of another. The second is
- * computed only as far as a derivative needs it. */
-enum { VALUE, MOTION, MOVING_OPERANDS };
-
-static sw_status body_moving(sw_value data, int n_in, const sw_value *in, sw_value *out) {
-  (void)data, (void)n_in;
-  *out = in[VALUE];
-  return SW_OK;
-}
-
-static sw_status jvp_moving(const swi_jvp *d, sw_value *out, sw_value *d_out) {
-  *d_out = d->d_in[MOTION];
-  return swi_bind_primal(d, out);
-}
-
-static sw_value moving_with(sw_value value, sw_value motion) {
-  static const swi_call_rules rules = {
-      .body = body_moving, .jvp = jvp_moving, .batch = swi_batch_call_leading};
-  return swi_call_or_run("moving_with", &rules, MOVING_OPERANDS, (sw_value[]){value, motion});
-}
 
 /* x - shift, whose exponential is at most 1. Results do not depend on the shift, so it may be held
  * constant, and ties for the maximum leave no mark on derivatives of any order. */
@@ -67,7 +44,7 @@ static sw_status shift_down(sw_value x, sw_ints axes, shifted_values *values) {
   sw_value level = sw_ifelse(sw_lt(excess(values), 1), swi_full_like(top, 0), NAN);
   sw_value dominant = sw_eq(values->shifted, swi_spread(level, &values->over));
   sw_value motion = swi_reduce_by(SWI_SUM, sw_ifelse(dominant, x, 0), &values->over);
-  shift_by(x, moving_with(values->shift, motion), values);
+  shift_by(x, swi_moving_with(values->shift, motion), values);
   return SW_OK;
 }
 
@@ -114,4 +91,18 @@ static sw_value log1pexp(sw_value x) {
 
 sw_value(sw_log1pexp)(sw_value x) {
   SWI_RETURN_COMPOSITE("log1pexp", SWI_MOST_ELEMENTS(x), log1pexp(x));
+}
+
+/* One test picks both operands, for the same reason. Equal infinities have a gap of 0. */
+static sw_value logaddexp(sw_value a, sw_value b) {
+  sw_value in[] = {a, b};
+  SWI_NEED(swi_align(SWI_TO_FLOAT, SWI_FLOATS, 2, in));
+  sw_value first = sw_gt(in[0], in[1]);
+  sw_value high = sw_ifelse(first, in[0], in[1]), low = sw_ifelse(first, in[1], in[0]);
+  sw_value gap = sw_ifelse(sw_and(sw_eq(low, high), sw_is_infinite(high)), 0, sw_sub(low, high));
+  return sw_add(high, sw_log1p(sw_exp(gap)));
+}
+
+sw_value(sw_logaddexp)(sw_value a, sw_value b) {
+  SWI_RETURN_COMPOSITE("logaddexp", SWI_MOST_ELEMENTS(a, b), logaddexp(a, b));
 }
