@@ -18,9 +18,10 @@ typedef enum sw_precision {
 
 /* Products. Operands are numeric, and are promoted to their common dtype. */
 
-/* The batched product of (m, n) and (n, p). With no batch, either operand may be a vector, or a
- * scalar that counts as a vector of one; its axis is then absent from the result. A vector whose
- * size does not fit is tried the other way round, as R does: (m) by (1, p) is (m, p). */
+/* The batched product of (m, n) and (n, p). An operand with no batch goes with each matrix of the
+ * other. It may be a vector, or a scalar that counts as a vector of one; its axis is then absent
+ * from the result. Where neither has a batch, a vector whose size does not fit is tried the other
+ * way round, as R does: (m) by (1, p) is (m, p). */
 SW_API sw_value sw_matmul(sw_value x, sw_value y);
 SW_API sw_value sw_matmul_with(sw_value x, sw_value y, sw_precision precision);
 /* x'y and xy', with operands as in sw_matmul(). A zeroed `y` stands for `x`. For two vectors these

@@ -7,18 +7,21 @@
  *   a scalar index              one position; the axis is dropped
  *   sw_span()                   evenly spaced positions
  *   indices on one axis         those positions; the axis stays, also if there is only one
+ *   indices on several axes     those positions; these axes take the place of the one
  *   bools on one axis           the positions that are true; there is one bool for each
  *
- * Two more may stand as the only subscript, and give a result with one axis:
+ * Two more may stand as the only subscript, and give a result with one axis. Where `x` has several
+ * axes, nothing else with several may stand alone.
  *
  *   bools in the shape of `x`   the elements where they are true, in the convention's order
  *   a matrix of indices         one element per row; there is a column for each axis of `x`
  *
  * Bare indices are known at once: whole numbers, and an error if out of range. Under the R
- * convention negative ones select all other positions, and keep the axis. Integer arrays and traced
- * values are known at run time. Out of range, a read of floats gives NaN and passes no gradient;
- * any other read, and a write, is an error. Under the R convention so is a negative index that is
- * bare or was negated. Bools must not be traced, unless a scalar is assigned. */
+ * convention negative ones with at most one axis select all other positions, and keep the axis.
+ * Integer arrays and traced values are known at run time. Out of range, a read of floats gives NaN
+ * and passes no gradient; any other read, and a write, is an error. Under the R convention so is a
+ * negative index that is bare or was negated. Bools must not be traced, unless a scalar is
+ * assigned. */
 #ifndef SWAGE_SUBSET_H
 #define SWAGE_SUBSET_H
 
@@ -34,8 +37,8 @@ SW_API sw_value sw_select(sw_value x, int axis, sw_value index);
 
 /* `x` with the selection replaced. `value` is brought to the dtype of `x`. It is a scalar or has
  * the selection's shape, or under the C convention broadcasts to it. Among repeated indices the
- * last wins on a CPU, and any on a GPU. `inplace` donates the array `x`, and is an error in a
- * trace. */
+ * last in the convention's order wins on a CPU, and any on a GPU. `inplace` donates the array `x`,
+ * and is an error in a trace. */
 SW_API sw_value sw_subset_assign(sw_value x, sw_value subscripts, sw_value value, bool inplace);
 
 #define sw_select(x, axis, index) sw_select(x, axis, SW_VALUE(index))

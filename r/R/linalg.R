@@ -3,9 +3,10 @@
 #' `x %*% y`, `t(x) %*% y`, `x %*% t(y)`, and the products of all pairs from two vectors, at the
 #' operands' [common type][promotion]. `%*%`, `crossprod()` and `tcrossprod()` call these functions.
 #'
-#' A matrix is the last two axes. Any before them are a batch, which must be the same in both
-#' operands. A vector is multiplied as in base R, but its own axis is absent from the result: so
-#' `X %*% beta` has one axis.
+#' A matrix is the last two axes, and any before them are a batch. Two batches must be the same. An
+#' operand with none goes with each matrix of the other, in one large product. A vector is
+#' multiplied as in base R, but its own axis is absent from the result: so `X %*% beta` has one
+#' axis. [nv_einsum()] has other products.
 #'
 #' @param x,y Arrays or R numbers. `NULL` for `y` means `x`.
 #' @param precision `"highest"`, `"high"` or `"default"`: how far a GPU may round the operands of an
@@ -16,6 +17,7 @@
 #' x %*% c(1, -1)
 #' crossprod(x)
 #' nv_outer(1:2, 1:3)
+#' shape(nv_fill(1, c(10, 4, 3)) %*% x)
 #' @name products
 NULL
 

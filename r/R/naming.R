@@ -203,7 +203,7 @@ position_of_names <- function(caller, x, names, axis) {
 }
 
 # list(x, subscripts) that mean to an array what these mean to R: one subscript alone goes through
-# all the elements, and a name stands for its position.
+# all the elements, a name stands for its position, and a grid is the vector of its elements.
 as_array_subscripts <- function(caller, x, subscripts) {
   is_alone <- length(subscripts) == 1L
   if (!is_alone && length(subscripts) != naxes(x)) refuse(caller, "incorrect number of dimensions")
@@ -211,7 +211,17 @@ as_array_subscripts <- function(caller, x, subscripts) {
   for (axis in which(vapply(subscripts, is.character, NA))) {
     subscripts[[axis]] <- position_of_names(caller, x, subscripts[[axis]], if (!is_alone) axis)
   }
+  for (axis in which(are_grids(x, subscripts))) {
+    grid <- subscripts[[axis]]
+    subscripts[[axis]] <- if (is_array(grid)) as_flat(grid) else array(c(unclass(grid)))
+  }
   list(x = if (is_alone && !is_matrix) as_flat(x) else x, subscripts = subscripts)
+}
+
+# Which subscripts are indices on several axes. R ignores those axes, and an array keeps them.
+are_grids <- function(x, subscripts) {
+  grids <- vapply(subscripts, \(s) length(attr(s, "dim")) > 1L && !is.logical(s), NA)
+  if (identical(unname(grids), TRUE)) !selects_by_matrix(x, subscripts[[1L]]) else grids
 }
 
 selects_by_matrix <- function(x, subscript) {

@@ -9,14 +9,17 @@
 #' | one number, or an integer array with no axes | that position | goes |
 #' | `a:b` written in place, also `2:2` | that range | stays |
 #' | a vector, a factor, [arr()], or an integer array with one axis | those positions | stays |
+#' | a matrix or larger array of indices | those positions | becomes its axes |
 #' | negative R numbers | all other positions | stays |
 #' | one logical or `bool` per position | those that are true | stays |
 #'
-#' Two more can be the only subscript, and give one axis: a mask in the shape of `x`, and an integer
-#' matrix with a column for each axis of `x`.
+#' So `table[tokens, ]` has a row of `table` for each element of the matrix `tokens`, along a third
+#' axis. That comma is needed, since two more can be the only subscript, and give one axis: a mask
+#' in the shape of `x`, and an integer matrix with a column for each axis of `x`.
 #'
 #' On a plain R argument of a traced function, `[` means what it does in R: `m[2]` is the second
-#' element, names select, and axes of size 1 go unless `drop = FALSE`.
+#' element, names select, a matrix of indices on one axis counts as a vector, and axes of size 1 go
+#' unless `drop = FALSE`.
 #'
 #' An R number out of range is an error. An index in an array or a traced value is known only at run
 #' time. Out of range, a read of floats gives `NaN` and passes no gradient; any other read, and a
@@ -38,6 +41,7 @@
 #' m[2, ]
 #' m[, -1]
 #' m[m > 4L]
+#' m[, matrix(c(3, 1, 1, 2), 2)]
 #' m[1, 2:3] <- 0L
 #' nv_select(m, axis = -1, index = c(3, 1))
 #' nv_static_slice(m, c(1, 1), c(2, 3), strides = c(1, 2))
@@ -97,7 +101,8 @@ nv_subset_assign <- function(x, ..., value, inplace = FALSE) {
 # R cannot apply a traced subscript. The array can, if it takes that subscript as R would.
 can_stay_traced <- function(x, subscripts) {
   traced <- vapply(subscripts, inherits, NA, "GraphBox")
-  any(traced) && (length(subscripts) == naxes(x) || identical(dim(subscripts[[1L]]), dim(x)))
+  any(traced) && !any(are_grids(x, subscripts)) &&
+    (length(subscripts) == naxes(x) || identical(dim(subscripts[[1L]]), dim(x)))
 }
 
 take <- function(elements, positions) {

@@ -33,9 +33,11 @@ bool swr_needs_r_subscripts(SEXP x, SEXP subscripts) {
   sw_value value = swr_array_value(x);
   if (!sw_bare_storage(value)) return false;
   bool is_special = sw_rank(value) != 1 || has_naming(x);
-  for (int i = 0; i < Rf_length(subscripts); i++)
-    is_special |=
-        Rf_isString(VECTOR_ELT(subscripts, i)) || VECTOR_ELT(subscripts, i) == R_DropSymbol;
+  for (int i = 0; i < Rf_length(subscripts); i++) {
+    SEXP subscript = VECTOR_ELT(subscripts, i);
+    is_special |= Rf_isString(subscript) || subscript == R_DropSymbol ||
+                  Rf_length(Rf_getAttrib(subscript, R_DimSymbol)) > 1;
+  }
   return is_special;
 }
 

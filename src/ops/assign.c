@@ -132,7 +132,7 @@ static sw_value fit_value(sw_value value, const swi_selection *selection) {
   else if (!swi_same_shape(type, wanted))
     return swi_invalid("`value` must be a scalar or have shape %s, not be %s",
                        swi_shape_name(swi_shape_of(wanted)).text, swi_type_name(type).text);
-  return swi_reshape(value, swi_shape_of(&selection->block));
+  return swi_reshape_as(value, swi_shape_of(&selection->block), swi_grid_order(SWI_TO_WRITE));
 }
 
 static sw_value subset_assign(sw_value x, sw_value list, sw_value value, bool inplace) {

@@ -40,20 +40,24 @@ static sw_value product(sw_value x, sw_value y, transposed which, sw_precision p
     bool sums_rows = i == 0 ? which == LEFT : which != RIGHT;
     inner[i] = ranks[i] == 1 ? 0 : ranks[i] - 1 - sums_rows;
   }
-  if (ranks[0] != ranks[1] && (ranks[0] > 2 || ranks[1] > 2))
-    return mismatch("a batch of matrices needs operands of equal rank", operands);
+  const bool batched[] = {ranks[0] > 2, ranks[1] > 2};
+  if (batched[0] && batched[1] && ranks[0] != ranks[1])
+    return mismatch("two batches of matrices must have equal rank", operands);
 
-  swi_axes batch = swi_axis_range(ranks[0] > 2 ? ranks[0] - 2 : 0);
+  /* A batch in one operand alone is just more rows or columns, of one large product. */
+  swi_axes batch = swi_axis_range(batched[0] && batched[1] ? ranks[0] - 2 : 0);
   int n_inner = which == RIGHT && ranks[0] == 1 && ranks[1] == 1 ? 0 : 1;
   if (n_inner && sw_size(operands[0], (int)inner[0]) != sw_size(operands[1], (int)inner[1]) &&
-      !turn_vector(operands, inner))
+      (batched[0] || batched[1] || !turn_vector(operands, inner)))
     return mismatch("inner sizes differ", operands);
   swi_params params = {.dot = {{n_inner, &inner[0]},
                                {n_inner, &inner[1]},
                                swi_ints(&batch),
                                swi_ints(&batch),
                                (int)precision}};
-  return swi_bind_exact(SWI_DOT_GENERAL, &params, 2, operands);
+  sw_value result = swi_bind_exact(SWI_DOT_GENERAL, &params, 2, operands);
+  /* The rows of one matrix come out before the batch on its right. */
+  return ranks[0] == 2 && batched[1] ? swi_move_axis(result, 0, ranks[1] - 2) : result;
 }
 
 sw_value sw_matmul(sw_value x, sw_value y) { return sw_matmul_with(x, y, SW_PRECISION_HIGHEST); }

@@ -13,6 +13,7 @@
 #include "base/map.h"
 #include "ops/arguments.h"
 #include "ops/indices.h"
+#include "ops/layout.h"
 #include "runtime/ensure.h"
 
 #define OUT_OF_RANGE(index)                                                                        \
@@ -273,6 +274,28 @@ static sw_status require_readable(int64_t count, int64_t size, swi_access access
   return swi_refuse("there is no position to read");
 }
 
+sw_convention swi_grid_order(swi_access access) {
+  return access >= SWI_TO_WRITE ? swi_current.convention : SW_C_CONVENTION;
+}
+
+/* Indices with several axes, as in table[tokens, ]. */
+static sw_status from_grid(sw_value given, int64_t size, swi_access access, swi_subscript *out) {
+  const swi_type *type = swi_type_of(given);
+  if (type->dtype == SW_BOOL)
+    return swi_refuse("a mask has one axis, unless it is the only subscript and has the whole "
+                      "shape; this is %s",
+                      swi_value_name(given).text);
+  *out = (swi_subscript){.form = SWI_BY_LIST, .count = swi_element_count(type), .grid = type};
+  SWI_TRY(require_readable(out->count, size, access));
+  if (sw_kind_of(given) == SW_KIND_BARE)
+    out->indices = swi_reshape(swi_indices_to_write(given, size), swi_shape_of(type));
+  else
+    SWI_TRY(take_indices(given, size, access, out));
+  out->indices = swi_flatten_as(out->indices, swi_grid_order(access));
+  if (out->within.id) out->within = swi_flatten_as(out->within, swi_grid_order(access));
+  return sw_check(out->indices);
+}
+
 static sw_status from_subscript(sw_value given, int64_t size, swi_access access,
                                 swi_subscript *out) {
   *out = span_of(0, 1, size);
@@ -283,11 +306,7 @@ static sw_status from_subscript(sw_value given, int64_t size, swi_access access,
   const swi_type *type = swi_type_of(given);
   if (!type) return swi_failure();
   int64_t count = swi_element_count(type);
-  if (type->rank > 1)
-    return swi_refuse(
-        "a subscript has at most one axis, unless it is the only one and is a mask of "
-        "the whole shape or has a column per axis; this is %s",
-        swi_value_name(given).text);
+  if (type->rank > 1) return from_grid(given, size, access, out);
   if (type->dtype == SW_BOOL && count != size)
     return swi_refuse("a mask must have %" PRId64 " elements, not be %s", size,
                       swi_value_name(given).text);
@@ -359,6 +378,12 @@ static sw_status resolve_subscripts(swi_selection *selection, const swi_type *ty
   if (swi_is_element_mask(type, subscripts)) return from_mask(subscripts.items[0], access, axes);
   if (is_index_matrix(type, subscripts))
     return from_matrix(subscripts.items[0], type, access, axes);
+  /* As a grid, its meaning would hang on its number of columns. */
+  const swi_type *only = type_of_only(subscripts);
+  if (only && only->dtype != SW_BOOL && only->rank > 1 && type->rank > 1)
+    return swi_refuse("as the only subscript, %s needs a column per axis of %s; to select along "
+                      "one axis, give the others a subscript too",
+                      swi_value_name(subscripts.items[0]).text, swi_type_name(type).text);
   /* To a subscript, a scalar is a vector of one. */
   if (type->rank == 0 && subscripts.count == 1) {
     SWI_TRY(from_subscript(subscripts.items[0], 1, access, axes));
@@ -384,10 +409,14 @@ sw_status swi_selection_init(swi_selection *selection, const swi_type *type, swi
   *block = selection->type;
   *result = (swi_type){.dtype = type->dtype};
   for (int axis = 0; axis < block->rank; axis++) {
-    block->shape[axis] = selection->axes[axis].count;
-    if (!selection->axes[axis].drops_axis) result->shape[result->rank++] = block->shape[axis];
+    const swi_subscript *s = &selection->axes[axis];
+    block->shape[axis] = s->count;
+    sw_ints sizes = s->grid ? swi_shape_of(s->grid) : (sw_ints){!s->drops_axis, &s->count};
+    if (result->rank + sizes.count > SWI_MAX_RANK)
+      return swi_fail(SW_ERR_LIMIT, "the selection would have more than %d axes", SWI_MAX_RANK);
+    for (int i = 0; i < sizes.count; i++) result->shape[result->rank++] = sizes.items[i];
   }
-  return swi_type_check(block);
+  return swi_type_check(result);
 }
 
 sw_status swi_take_subscripts(sw_value list, swi_values *subscripts) {

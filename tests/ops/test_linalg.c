@@ -46,7 +46,9 @@ static void products_refuse_what_does_not_fit(void **state) {
   sw_value batch = sw_ones(SW_INTS(2, 3, 3), SW_F64);
   assert_error(sw_matmul(tall(), tall()), "matmul: inner sizes differ: f64[3,2] and f64[3,2]");
   assert_error(sw_matmul(VECTOR(SW_F64, 1, 2), VECTOR(SW_F64, 1, 2, 3)), "inner sizes differ");
-  assert_error(sw_matmul(batch, general()), "equal rank");
+  assert_error(sw_matmul(batch, sw_ones(SW_INTS(2, 2, 3, 3), SW_F64)), "equal rank");
+  assert_error(sw_matmul(tall(), batch), "inner sizes differ: f64[3,2] and f64[2,3,3]");
+  assert_error(sw_matmul(sw_ones(SW_INTS(2, 3, 1), SW_F64), VECTOR(SW_F64, 1, 2)), "inner sizes");
   assert_error(sw_matmul(batch, sw_ones(SW_INTS(3, 3, 3), SW_F64)), "batch sizes differ");
   assert_values(sw_matmul(VECTOR(SW_BOOL, 1, 1, 0), VECTOR(SW_BOOL, 1, 1, 1)), 2);
   assert_error(sw_matmul_with(general(), general(), (sw_precision)7), "precision");

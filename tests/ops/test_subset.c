@@ -170,7 +170,7 @@ static void a_matrix_picks_one_element_per_row(void **state) {
   expect(PUT(m, 0, known), "i32[2,3]", 0, 0, 3, 4, 5, 0);
   assert_error(PUT(m, 0, wild), "index 4 is out of range for 3 positions");
   assert_error(AT(m, sw_bare((double[]){3, 1}, SW_F64, SW_INTS(1, 2))), "index 3");
-  assert_error(AT(m, known, sw_null()), "at most one axis");
+  assert_error(AT(m, counting(SW_I32, SW_INTS(1, 3))), "needs a column per axis of i32[2,3]");
 }
 
 static void bad_subscripts_are_errors(void **state) {
