@@ -3,7 +3,7 @@
     python tools/uniform_expansion.py > src/numerics/incomplete_centre.inc
 
 f = zeta / u satisfies f - zeta f' = f^3 + skew zeta f^2 - spread zeta^2 f, and skew^2 is
-1 - 4 spread. So its n-th Taylor coefficient is a polynomial in the spread, times the skew for odd n.
+1 - 4 spread. So its n-th coefficient is a polynomial in the spread, times the skew for odd n.
 """
 
 from fractions import Fraction

@@ -48,6 +48,10 @@ SW_API sw_value sw_log_base(sw_value x, sw_value base);
 SW_API sw_value sw_atan2(sw_value y, sw_value x);
 /* The derivative of digamma of a whole `order`. */
 SW_API sw_value sw_psigamma(sw_value x, sw_value order);
+/* The modified Bessel functions, for x >= 0 and any finite order `nu`, with derivatives in both.
+ * With `expon_scaled`, exp(-x) I and exp(x) K, which stay in range at a large x. */
+SW_API sw_value sw_bessel_i(sw_value x, sw_value nu, bool expon_scaled);
+SW_API sw_value sw_bessel_k(sw_value x, sw_value nu, bool expon_scaled);
 
 #define sw_sqrt(x) sw_sqrt(SW_VALUE(x))
 #define sw_rsqrt(x) sw_rsqrt(SW_VALUE(x))
@@ -83,5 +87,7 @@ SW_API sw_value sw_psigamma(sw_value x, sw_value order);
 #define sw_log_base(x, base) sw_log_base(SW_VALUE(x), SW_VALUE(base))
 #define sw_atan2(y, x) sw_atan2(SW_VALUE(y), SW_VALUE(x))
 #define sw_psigamma(x, order) sw_psigamma(SW_VALUE(x), SW_VALUE(order))
+#define sw_bessel_i(x, nu, expon_scaled) sw_bessel_i(SW_VALUE(x), SW_VALUE(nu), expon_scaled)
+#define sw_bessel_k(x, nu, expon_scaled) sw_bessel_k(SW_VALUE(x), SW_VALUE(nu), expon_scaled)
 
 #endif

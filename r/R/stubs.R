@@ -420,6 +420,18 @@ nv_atan2 <- function(y, x) {
   .Call(C_call, "nv_atan2", list(y, x))
 }
 
+#' @rdname bessel
+#' @export
+nv_besselI <- function(x, nu, expon_scaled = FALSE) {
+  .Call(C_call, "nv_besselI", list(x, nu, expon_scaled))
+}
+
+#' @rdname bessel
+#' @export
+nv_besselK <- function(x, nu, expon_scaled = FALSE) {
+  .Call(C_call, "nv_besselK", list(x, nu, expon_scaled))
+}
+
 #' @rdname log_scale
 #' @export
 nv_logsumexp <- function(x, axes = NULL, drop = TRUE) {

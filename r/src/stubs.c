@@ -382,6 +382,20 @@ static SEXP run_nv_atan2(SEXP arguments) {
   return SWR_RESULT(sw_atan2(y, x));
 }
 
+static SEXP run_nv_besselI(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value nu = swr_arg_array(VECTOR_ELT(arguments, 1), "nu");
+  bool expon_scaled = swr_arg_flag(VECTOR_ELT(arguments, 2), "expon_scaled");
+  return SWR_RESULT(sw_bessel_i(x, nu, expon_scaled));
+}
+
+static SEXP run_nv_besselK(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value nu = swr_arg_array(VECTOR_ELT(arguments, 1), "nu");
+  bool expon_scaled = swr_arg_flag(VECTOR_ELT(arguments, 2), "expon_scaled");
+  return SWR_RESULT(sw_bessel_k(x, nu, expon_scaled));
+}
+
 static SEXP run_nv_logsumexp(SEXP arguments) {
   sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
   sw_ints axes = swr_arg_axes_or_all(VECTOR_ELT(arguments, 1), "axes");
@@ -2819,6 +2833,8 @@ const swr_row swr_rows[] = {
     {"nv_gamma", true, 1, run_nv_gamma},
     {"nv_psigamma", true, 2, run_nv_psigamma},
     {"nv_atan2", true, 2, run_nv_atan2},
+    {"nv_besselI", true, 3, run_nv_besselI},
+    {"nv_besselK", true, 3, run_nv_besselK},
     {"nv_logsumexp", true, 3, run_nv_logsumexp},
     {"nv_softmax", true, 2, run_nv_softmax},
     {"nv_log_softmax", true, 2, run_nv_log_softmax},

@@ -13,11 +13,10 @@
 #include "numerics/incomplete_parts.h"
 #include "runtime/control.h"
 
-/* a / (a + b) and the same of b. The greater is 1 less the other, for the sake of its slopes. */
-static void find_shares(sw_value a, sw_value b, sw_value *of_a, sw_value *of_b) {
-  sw_value ordered = sw_lt(a, b), lesser = sw_div(sw_ifelse(ordered, a, b), sw_add(a, b));
-  *of_a = sw_ifelse(ordered, lesser, sw_sub(1, lesser));
-  *of_b = sw_ifelse(ordered, sw_sub(1, lesser), lesser);
+/* a / (a + b). Over 1/2 it is 1 less the other share, for the sake of its slopes. */
+static sw_value share_of(sw_value a, sw_value b) {
+  sw_value total = sw_add(a, b);
+  return sw_ifelse(sw_lt(a, b), sw_div(a, total), sw_sub(1, sw_div(b, total)));
 }
 
 sw_value swi_log_share(sw_value a, sw_value b) {
@@ -25,51 +24,41 @@ sw_value swi_log_share(sw_value a, sw_value b) {
   return sw_ifelse(sw_lt(ratio, 1e30), sw_negate(sw_log1p(ratio)), sw_sub(sw_log(a), sw_log(b)));
 }
 
-/* What one side of the distribution gives to its tail. */
+/* A tail whose own shape is small is share * exp(power) * (1 + sum). */
 typedef struct {
-  sw_value shape, share, log_share;
-  sw_value rest_of_share; /* 1 - share */
-  sw_value power;         /* the logarithm of the leading power of the tail, over the share */
-  sw_value damping;       /* the log kernel less that */
-} side;
+  sw_value shape, power;
+  sw_value share, log_share, rest_of_share; /* the last is 1 - share */
+  sw_value damping;                         /* the log kernel less `power` */
+} small_tail;
 
 typedef struct {
   swi_point point;
   swi_offset offset;
   sw_value log_kernel; /* the density of log(x) or log(x / y) is `size` times the kernel */
-  side below, above;
 } terms;
 
-static terms gamma_terms(swi_point point) {
-  sw_value a = point.a, x = point.at.x, zero = swi_full_like(a, 0), one = swi_full_like(a, 1);
-  sw_value power = sw_sub(sw_mul(a, point.at.log_x), swi_lgamma1p(a));
-  return (terms){point,
-                 {a, sw_sub(x, a)},
-                 swi_log_gamma_kernel_at(a, x, point.at.log_x),
-                 {a, one, zero, zero, power, sw_negate(x)},
-                 {one, a, sw_log(a), sw_sub(1, a), power, zero}};
+static terms terms_at(swi_point p) {
+  sw_value a = p.a, b = p.b;
+  if (!b.id)
+    return (terms){p, {a, sw_sub(p.at.x, a)}, swi_log_gamma_kernel_at(a, p.at.x, p.at.log_x)};
+  sw_value size = sw_ifelse(sw_lt(a, b), sw_mul(a, share_of(b, a)), sw_mul(b, share_of(a, b)));
+  return (terms){
+      p, {size, swi_beta_excess(a, b, p.at.x, p.at.y)}, swi_log_beta_kernel_at(a, b, p.at)};
 }
 
-static terms beta_terms(swi_point point) {
-  sw_value a = point.a, b = point.b, of_a = SWI_NOTHING, of_b = SWI_NOTHING;
-  find_shares(a, b, &of_a, &of_b);
-  sw_value size = sw_ifelse(sw_lt(a, b), sw_mul(a, of_b), sw_mul(b, of_a));
-  sw_value from_x = sw_mul(a, point.at.log_x), from_y = sw_mul(b, point.at.log_y);
-  sw_value binomial = swi_log_binomial(a, b);
-  return (terms){point,
-                 {size, swi_beta_excess(a, b, point.at.x, point.at.y)},
-                 swi_log_beta_kernel_at(a, b, point.at),
-                 {a, of_b, swi_log_share(b, a), of_a, sw_add(from_x, binomial), from_y},
-                 {b, of_a, swi_log_share(a, b), of_b, sw_add(from_y, binomial), from_x}};
-}
-
-static side pick_side(sw_value test, side yes, side no) {
-  return (side){sw_ifelse(test, yes.shape, no.shape),
-                sw_ifelse(test, yes.share, no.share),
-                sw_ifelse(test, yes.log_share, no.log_share),
-                sw_ifelse(test, yes.rest_of_share, no.rest_of_share),
-                sw_ifelse(test, yes.power, no.power),
-                sw_ifelse(test, yes.damping, no.damping)};
+static small_tail small_tail_at(swi_point p, sw_value below) {
+  sw_value from_x = sw_mul(p.a, p.at.log_x);
+  if (!p.b.id) {
+    sw_value zero = swi_full_like(p.a, 0), power = sw_sub(from_x, swi_lgamma1p(p.a));
+    return (small_tail){p.a, power, swi_full_like(p.a, 1), zero, zero, sw_negate(p.at.x)};
+  }
+  sw_value from_y = sw_mul(p.b, p.at.log_y), of_a = share_of(p.a, p.b), of_b = share_of(p.b, p.a);
+  return (small_tail){sw_ifelse(below, p.a, p.b),
+                      sw_add(sw_ifelse(below, from_x, from_y), swi_log_binomial(p.a, p.b)),
+                      sw_ifelse(below, of_b, of_a),
+                      sw_ifelse(below, swi_log_share(p.b, p.a), swi_log_share(p.a, p.b)),
+                      sw_ifelse(below, of_a, of_b),
+                      sw_ifelse(below, from_y, from_x)};
 }
 
 typedef struct {
@@ -93,31 +82,36 @@ static sw_value central_tail(centre c, sw_value central) {
 }
 
 swi_tail_at swi_tail_of(swi_point point, sw_value lower) {
-  terms t = point.b.id ? beta_terms(point) : gamma_terms(point);
+  terms t = terms_at(point);
   sw_value central = swi_is_central(t.offset), kernel = sw_exp(t.log_kernel);
   swi_near_tail near = swi_sum_near_tail(point, central);
-  side s = pick_side(near.below, t.below, t.above);
+  small_tail s = small_tail_at(point, near.below);
 
+  /* Any other is size * kernel / sum, or central. */
+  sw_value size = t.offset.size, is_slight = sw_lt(size, 1), slight = sw_ifelse(is_slight, size, 1);
+  sw_value share = sw_ifelse(near.is_small, s.share, slight);
+  sw_value log_share = sw_ifelse(near.is_small, s.log_share, sw_log(slight));
   sw_value from_centre = central_tail((centre){&t, kernel, near.below}, central);
-  sw_value factor = sw_ifelse(central, sw_div(from_centre, s.share), sw_div(s.shape, near.sum));
+  sw_value factor =
+      sw_ifelse(central, from_centre, sw_div(sw_ifelse(is_slight, 1, size), near.sum));
   sw_value exponent = sw_add(sw_ifelse(central, 0, t.log_kernel), sw_log(factor));
   exponent = sw_ifelse(near.is_small, sw_add(s.power, sw_log1p(near.sum)), exponent);
   if (!point.b.id) exponent = sw_ifelse(sw_eq(point.at.x, INFINITY), -INFINITY, exponent);
 
-  sw_value tail = sw_mul(s.share, sw_exp(exponent)), is_most = sw_gt(tail, 0.5);
+  sw_value tail = sw_mul(share, sw_exp(exponent)), is_most = sw_gt(tail, 0.5);
   sw_value other =
       sw_ifelse(sw_and(is_most, near.is_small),
                 sw_sub(s.rest_of_share, sw_mul(s.share, sw_expm1(exponent))), sw_sub(1, tail));
   sw_value log_other = sw_ifelse(is_most, sw_log(other), sw_log1p(sw_negate(tail)));
 
   sw_value is_near = sw_eq(near.below, lower), value = sw_ifelse(is_near, tail, other);
-  sw_value log = sw_ifelse(is_near, sw_add(s.log_share, exponent), log_other);
+  sw_value log = sw_ifelse(is_near, sw_add(log_share, exponent), log_other);
 
   /* The near tail may have underflowed, so its slope comes from the sum. */
   sw_value small_slope = sw_div(sw_mul(s.shape, sw_exp(s.damping)), sw_add(near.sum, 1));
   sw_value slope =
       sw_ifelse(sw_and(is_near, sw_not(central)), sw_ifelse(near.is_small, small_slope, near.sum),
-                sw_div(sw_mul(t.offset.size, kernel), value));
+                sw_div(sw_mul(size, kernel), value));
   return (swi_tail_at){value, log, sw_ifelse(lower, slope, sw_negate(slope))};
 }
 

@@ -155,7 +155,7 @@ static void take_step(void *context, const sw_value *state, sw_value *next) {
   swi_point point = point_at(s, e->in, e->options);
   swi_tail_at f = swi_tail_of(point, e->lower);
   sw_value fitted = sw_add(s, fitted_step(e, point, f, &is_last));
-  is_last = sw_or(is_last, sw_eq(fitted, s));
+  is_last = sw_or(is_last, sw_le(sw_abs(sw_sub(fitted, s)), DBL_EPSILON));
 
   sw_value is_left = sw_eq(sw_lt(f.log, e->target), e->lower);
   next[LOW] = sw_ifelse(is_left, s, state[LOW]);

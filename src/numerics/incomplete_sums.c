@@ -17,11 +17,6 @@ enum { FOR_SLOPES = 1 };
 /* The operands. The gamma function has the first two. */
 enum { A, X, B, Y, SHORTFALL };
 
-static sw_value skip(const sw_value *in, bool slopes) {
-  (void)slopes;
-  return in[X];
-}
-
 /* Gamma */
 
 static sw_value is_gamma_below(sw_value a, sw_value x) { return sw_lt(x, sw_add(a, 2)); }
@@ -82,7 +77,7 @@ static sw_value gamma_sum(const sw_value *in, bool slopes) {
 }
 
 static sw_value gamma_element(const sw_value *in, int options) {
-  return swi_either(sw_eq(in[X], in[X]), gamma_sum, skip, in, options & FOR_SLOPES);
+  return swi_unless_nan(in[X], gamma_sum, in, options & FOR_SLOPES);
 }
 
 static swi_near_tail near_gamma_tail(sw_value a, sw_value x, sw_value skipped) {
@@ -148,7 +143,7 @@ static sw_value beta_sum(const sw_value *in, bool slopes) {
 }
 
 static sw_value beta_element(const sw_value *in, int options) {
-  return swi_either(sw_eq(in[X], in[X]), beta_sum, skip, in, options & FOR_SLOPES);
+  return swi_unless_nan(in[X], beta_sum, in, options & FOR_SLOPES);
 }
 
 static swi_near_tail near_beta_tail(swi_point point, sw_value skipped) {

@@ -1,6 +1,8 @@
 /* Series and continued fractions, summed in a loop. */
 #include "numerics/series.h"
 
+#include <math.h>
+
 #include <swage/arithmetic.h>
 
 #include "runtime/control.h"
@@ -90,4 +92,13 @@ sw_value swi_either(sw_value test, swi_regime yes, swi_regime no, const sw_value
   sw_value result = SWI_NOTHING;
   (void)swi_if(test, 1, bind_regime, &(choice){yes, no, operands, slopes}, &result);
   return result;
+}
+
+static sw_value skip(const sw_value *operands, bool slopes) {
+  (void)slopes;
+  return swi_full_like(*operands, NAN);
+}
+
+sw_value swi_unless_nan(sw_value key, swi_regime regime, const sw_value *operands, bool slopes) {
+  return swi_either(sw_eq(key, key), regime, skip, operands, slopes);
 }

@@ -30,5 +30,8 @@ sw_value swi_sum_fraction(swi_chain chain, sw_value first);
 typedef sw_value (*swi_regime)(const sw_value *operands, bool slopes);
 sw_value swi_either(sw_value test, swi_regime yes, swi_regime no, const sw_value *operands,
                     bool slopes);
+/* NaN at once where `key` is NaN, which is how array code marks an element that it does not need.
+ */
+sw_value swi_unless_nan(sw_value key, swi_regime regime, const sw_value *operands, bool slopes);
 
 #endif
