@@ -82,6 +82,26 @@ static sw_value undefined_in(int count, const sw_value *operands) {
   return swi_call_or_run("undefined", &rules, 1, &all);
 }
 
+/* 0, as the integral of a function from `q` to `q`, where only the upper bound moves. The operands
+ * are `q` and the function's value there. */
+
+static sw_status body_empty_integral(sw_value data, int n_in, const sw_value *in, sw_value *out) {
+  (void)data, (void)n_in;
+  *out = swi_full_like(*in, 0);
+  return sw_check(*out);
+}
+
+static sw_status jvp_empty_integral(const swi_jvp *d, sw_value *out, sw_value *d_out) {
+  if (!swi_is_zero(d->dx)) *d_out = swi_scale(d->dx, d->in[1]);
+  return swi_bind_primal(d, out);
+}
+
+static sw_value empty_integral(sw_value q, sw_value integrand) {
+  static const swi_call_rules rules = {
+      .body = body_empty_integral, .jvp = jvp_empty_integral, .batch = swi_batch_call_leading};
+  return swi_call_or_run("empty_integral", &rules, 2, (sw_value[]){q, integrand});
+}
+
 /* Outside the support */
 
 static sw_value density(const swi_family *family, sw_value x, const sw_value *p, bool log,
@@ -97,13 +117,24 @@ static sw_value density(const swi_family *family, sw_value x, const sw_value *p,
   return sw_ifelse(inside, family->density(x, p, log), log ? -INFINITY : 0);
 }
 
+/* A formula in log(q) has lost its slopes at q = 0, so there the density gives them. */
+static sw_value rising_from_least(const swi_family *family, sw_value y, sw_value q,
+                                  const sw_value *p, swi_tail tail) {
+  sw_value at_least = sw_and(sw_eq(q, family->least(p)), sw_eq(y, swi_none_below(tail)));
+  sw_value below = empty_integral(q, family->density(q, p, false));
+  if (tail.lower) return sw_ifelse(at_least, tail.log ? sw_log(below) : below, y);
+  return sw_ifelse(at_least, tail.log ? sw_log1p(sw_negate(below)) : sw_sub(1, below), y);
+}
+
 static sw_value probability(const swi_family *family, sw_value q, const sw_value *p,
                             swi_tail tail) {
   sw_value before = family->least ? sw_lt(q, family->least(p)) : sw_eq(q, -INFINITY);
   if (family->discrete) q = sw_floor(sw_add(q, nearly_reached));
   sw_value after = sw_ge(q, family->greatest ? family->greatest(p) : sw_real(INFINITY));
-  sw_value y = sw_ifelse(after, swi_all_below(tail), family->probability(q, p, tail));
-  return sw_ifelse(before, swi_none_below(tail), y);
+  sw_value y = family->probability(q, p, tail);
+  if (sw_tracing() && family->least && !family->discrete && !family->has_slopes_at_ends)
+    y = rising_from_least(family, y, q, p, tail);
+  return sw_ifelse(before, swi_none_below(tail), sw_ifelse(after, swi_all_below(tail), y));
 }
 
 static sw_value ending_at(const swi_family *family, sw_value y, sw_value where, sw_value end) {

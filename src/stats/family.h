@@ -26,7 +26,8 @@ typedef struct {
   bool needs_f64;
   /* Its formulas answer for any arguments, valid or not, so the shared code leaves them alone. */
   bool answers_everywhere;
-  /* Where `quantile` gives the end of the support by itself, its slopes are right too. */
+  /* At an end of the support `probability` has the right slopes, and so has `quantile` if it gives
+   * that end by itself. */
   bool has_slopes_at_ends;
 
   /* False for NaN. */

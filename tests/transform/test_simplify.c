@@ -15,6 +15,20 @@ static void dead_code_twins_and_transposes_go(void **state) {
                       "}");
 }
 
+static sw_value with_known_tests(sw_value x, void *data) {
+  sw_value test = sw_gt(x, 0), yes = sw_bool(true), no = sw_bool(false);
+  return SW_LIST(sw_ifelse(sw_and(test, no), sw_exp(x), x),
+                 sw_ifelse(sw_or(yes, test), x, sw_log(x)), sw_or(sw_and(yes, test), no));
+}
+
+static void a_known_bool_decides_or_drops_out(void **state) {
+  sw_value x = VECTOR(SW_F64, -1, 2);
+  sw_graph graph = simplified(with_known_tests, NULL, x);
+  assert_int_equal(
+      occurrences(graph, "ifelse(") + occurrences(graph, "and(") + occurrences(graph, "or("), 0);
+  assert_same(sw_graph_call(graph, x), with_known_tests(x, NULL), 0);
+}
+
 static sw_value in_either_order(sw_value x, void *sine_first) {
   sw_value sine = sine_first ? sw_sin(x) : x, cosine = sw_cos(x);
   return sw_sub(sine_first ? sine : sw_sin(x), cosine);
@@ -142,6 +156,7 @@ static void repeated_terms_are_counted(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(dead_code_twins_and_transposes_go),
+      TEST(a_known_bool_decides_or_drops_out),
       TEST(the_order_of_tracing_does_not_show),
       TEST(passes_can_be_chosen),
       TEST(special_values_survive),
