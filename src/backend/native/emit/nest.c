@@ -3,10 +3,29 @@
 #include "backend/native/dependence.h"
 #include "backend/native/emit/listing.h"
 
+static bool selects_wide_values(const swi_instr *nest) {
+  SWI_EACH(op, nest->body) {
+    if (op->kind == SWI_INSTR_OP && op->prim == SWI_IFELSE && sw_dtype_size(op->dtype) == 8)
+      return true;
+  }
+  return false;
+}
+
+/* With AVX-512, gcc 12 cannot narrow a mask that it made from bytes to the four lanes of a vector
+ * of doubles, and would leave the whole loop scalar. So the byte is tested as a double's exponent.
+ */
+static void write_wide_mask(swi_listing *w, const swi_instr *load) {
+  swi_line(w, "_Bool %V = swi_from_bits_f64((uint64_t)%E << 52) != 0;", load, load->slab, load->at);
+}
+
 /* All of the body but a reduction's store. */
 static void write_points(swi_listing *w, const swi_instr *nest) {
+  bool is_wide = selects_wide_values(nest);
   SWI_EACH(instr, nest->body) {
-    if (instr->next || !swi_is_reduction(nest)) swi_write_scalar(w, instr);
+    if (is_wide && instr->kind == SWI_INSTR_LOAD && instr->dtype == SW_BOOL)
+      write_wide_mask(w, instr);
+    else if (instr->next || !swi_is_reduction(nest))
+      swi_write_scalar(w, instr);
   }
 }
 
