@@ -17,7 +17,9 @@
 #include <swage/elementary.h>
 
 #include "numerics/saddle.h"
+#include "ops/numerics.h"
 #include "stats/slopes.h"
+#include "stats/terms.h"
 
 /* The operands of a law. POWER is the exponent of BASE, the m above, that was not taken out. */
 enum { COUNT, POWER, BASE, OTHER, SIZE, MOST_OPERANDS };
@@ -40,6 +42,37 @@ static sw_value excess(sw_value x, sw_value mean) {
 }
 
 static sw_value is_proper(sw_value x) { return sw_and(sw_gt(x, 0), sw_lt(x, INFINITY)); }
+
+/* lgamma(n + 1) - n log(n) + n: the part of a factorial that no power of a mean cancels. */
+static sw_value factorial_rest(sw_value n) {
+  sw_value rest =
+      sw_add(swi_stirling_error(n), sw_add(sw_mul(sw_log(n), 0.5), SWI_LOG_ROOT_TWO_PI));
+  return sw_ifelse(sw_eq(n, 0), 0, rest);
+}
+
+/* As swi_deviance(), with `gap` as mean - x. It takes half the work, since it needs no slopes. */
+static sw_value deviance(sw_value x, sw_value mean, sw_value gap) {
+  /* (t - log1p(t)) / t^2, as two series in t^2 that the processor can sum side by side. */
+  static const double even[] = {1.0 / 2, 1.0 / 4, 1.0 / 6, 1.0 / 8, 1.0 / 10, 1.0 / 12};
+  static const double odd[] = {1.0 / 3, 1.0 / 5, 1.0 / 7, 1.0 / 9, 1.0 / 11, 1.0 / 13};
+  sw_value t = sw_div(gap, x), square = sw_mul(t, t);
+  sw_value series = sw_sub(swi_polynomial(square, SWI_COUNT_OF(even), even),
+                           sw_mul(t, swi_polynomial(square, SWI_COUNT_OF(odd), odd)));
+  /* A ratio that would underflow is lifted by a power of 2. */
+  sw_value is_tiny = sw_lt(mean, 0x1p-600);
+  sw_value ratio = sw_div(sw_ifelse(is_tiny, sw_mul(mean, 0x1p300), mean), x),
+           log_ratio = sw_log(ratio);
+  sw_value far = sw_ifelse(is_tiny, sw_sub(sw_add(t, 300 * log(2)), log_ratio),
+                           sw_sub(sw_sub(ratio, 1), log_ratio));
+  sw_value per_count = sw_ifelse(sw_lt(square, 1.0 / 256), sw_mul(square, series), far);
+  return sw_ifelse(sw_eq(x, 0), mean, sw_mul(x, per_count));
+}
+
+/* The deviances of `a` and `b` from their shares p and q of a + b. `gap` is (a + b) p - a. */
+static sw_value deviances(sw_value a, sw_value b, sw_value p, sw_value q, sw_value gap) {
+  sw_value n = sw_add(a, b);
+  return sw_add(deviance(a, sw_mul(n, p), gap), deviance(b, sw_mul(n, q), sw_negate(gap)));
+}
 
 /* `log_mass` where the parameters are `ordinary`. Otherwise x is either `certain` or impossible. */
 static sw_value or_limit(sw_value x, sw_value ordinary, sw_value log_mass, sw_value certain) {
@@ -77,7 +110,8 @@ static sw_value mass_of(const law *l, sw_value *in, sw_value reach) {
 
 static sw_value poisson_log_mass(const sw_value *in) {
   sw_value x = in[COUNT], mean = in[BASE];
-  return or_limit(x, is_proper(mean), swi_log_gamma_kernel(x, mean), sw_eq(sw_add(x, mean), 0));
+  sw_value log_mass = sw_sub(sw_sub(0, factorial_rest(x)), deviance(x, mean, sw_sub(mean, x)));
+  return or_limit(x, is_proper(mean), log_mass, sw_eq(sw_add(x, mean), 0));
 }
 
 static sw_value poisson_slope(int k, const sw_value *in) {
@@ -96,8 +130,10 @@ sw_value swi_poisson_mass(sw_value x, sw_value mean, bool log) {
 static sw_value binomial_log_mass(const sw_value *in) {
   sw_value x = in[COUNT], p = in[BASE], q = in[OTHER], n = in[SIZE];
   sw_value ordinary = sw_and(sw_and(sw_gt(p, 0), sw_gt(q, 0)), is_proper(n));
-  return or_limit(x, ordinary, swi_log_beta_kernel(x, sw_sub(n, x), p, q),
-                  sw_eq(x, sw_ifelse(sw_eq(p, 0), 0, n)));
+  sw_value others = sw_sub(n, x);
+  sw_value ways = sw_sub(factorial_rest(n), sw_add(factorial_rest(x), factorial_rest(others)));
+  sw_value log_mass = sw_sub(ways, deviances(x, others, p, q, swi_beta_excess(x, others, p, q)));
+  return or_limit(x, ordinary, log_mass, sw_eq(x, sw_ifelse(sw_eq(p, 0), 0, n)));
 }
 
 static sw_value binomial_slope(int k, const sw_value *in) {
@@ -121,9 +157,13 @@ sw_value swi_binomial_mass(sw_value x, sw_value size, sw_value prob, bool log) {
 
 /* Negative binomial, of x failures at a chance of q each, before `size` successes. */
 
-static sw_value failures_log_mass(sw_value x, sw_value size, sw_value p, sw_value q) {
+/* `gap` is (x + size) q - x. */
+static sw_value failures_log_mass(sw_value x, sw_value size, sw_value p, sw_value q, sw_value gap) {
   sw_value ordinary = sw_and(sw_and(sw_gt(p, 0), sw_gt(q, 0)), is_proper(size));
-  sw_value log_mass = sw_sub(swi_log_beta_kernel(size, x, p, q), sw_log1p(sw_div(x, size)));
+  sw_value n = sw_add(x, size);
+  sw_value rise =
+      sw_sub(sw_sub(factorial_rest(n), sw_log(n)), sw_sub(factorial_rest(size), sw_log(size)));
+  sw_value log_mass = sw_sub(sw_sub(rise, factorial_rest(x)), deviances(x, size, q, p, gap));
   return or_limit(x, ordinary, log_mass, sw_and(sw_eq(x, 0), sw_or(sw_eq(size, 0), sw_eq(q, 0))));
 }
 
@@ -144,7 +184,8 @@ static sw_value digamma_gap(sw_value x, sw_value size) {
 /* By `prob`: BASE is q, and OTHER is `prob`. */
 
 static sw_value nbinom_log_mass(const sw_value *in) {
-  return failures_log_mass(in[COUNT], in[SIZE], in[OTHER], in[BASE]);
+  sw_value x = in[COUNT], size = in[SIZE], p = in[OTHER], q = in[BASE];
+  return failures_log_mass(x, size, p, q, swi_beta_excess(x, size, q, p));
 }
 
 static sw_value nbinom_slope(int k, const sw_value *in) {
@@ -171,7 +212,8 @@ sw_value swi_share_of(sw_value a, sw_value b) {
 
 static sw_value nbinom_mu_log_mass(const sw_value *in) {
   sw_value mu = in[BASE], size = in[OTHER], total = sw_add(size, mu);
-  return failures_log_mass(in[COUNT], size, sw_div(size, total), sw_div(mu, total));
+  sw_value x = in[COUNT], p = sw_div(size, total);
+  return failures_log_mass(x, size, p, sw_div(mu, total), sw_mul(sw_sub(mu, x), p));
 }
 
 static sw_value nbinom_mu_slope(int k, const sw_value *in) {
