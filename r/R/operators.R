@@ -97,7 +97,7 @@ NULL
 #' @examples
 #' exp(nv_array(c(0, 1)))
 #' log(nv_scalar(8), base = 2)
-#' nv_plogis(0)
+#' nv_erf(1)
 #' @name elementary
 NULL
 

@@ -1,23 +1,3 @@
-#' Normal and uniform distributions
-#'
-#' Densities, distribution functions and quantiles, as base R has them. Values and derivatives stay
-#' accurate far into both tails. The first argument must be a float, and the parameters are brought
-#' to its type. All broadcast as in [arithmetic].
-#'
-#' @param x,q,p Arrays or R numbers. A probability out of range gives `NaN`.
-#' @param mean,sd The normal's parameters. A negative `sd` gives `NaN`, and 0 is a point mass.
-#' @param min,max The ends of the uniform's interval. A `max` below `min` gives `NaN`.
-#' @param log,log_p Whether densities and probabilities are on the log scale.
-#' @param lower_tail Whether a probability is that of values up to the quantile, or else above it.
-#' @return An array.
-#' @examples
-#' x <- nv_array(c(-40, 0, 1.96), dtype = "f64")
-#' nv_dnorm(x, log = TRUE)
-#' nv_qnorm(nv_pnorm(x, log_p = TRUE), log_p = TRUE)
-#' nv_punif(x, min = -2, max = 2)
-#' @name distributions
-NULL
-
 #' Random numbers
 #'
 #' A sampler takes a state, and gives the next one with its draws. Equal states give equal draws, on

@@ -338,12 +338,6 @@ nv_atanh <- function(x) {
 
 #' @rdname elementary
 #' @export
-nv_plogis <- function(x) {
-  .Call(C_call, "nv_plogis", list(x))
-}
-
-#' @rdname elementary
-#' @export
 nv_lgamma <- function(x) {
   .Call(C_call, "nv_lgamma", list(x))
 }
@@ -962,6 +956,195 @@ nv_punif <- function(q, min = 0, max = 1, lower_tail = TRUE, log_p = FALSE) {
 #' @export
 nv_qunif <- function(p, min = 0, max = 1, lower_tail = TRUE, log_p = FALSE) {
   .Call(C_call, "nv_qunif", list(p, min, max, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_dlnorm <- function(x, meanlog = 0, sdlog = 1, log = FALSE) {
+  .Call(C_call, "nv_dlnorm", list(x, meanlog, sdlog, log))
+}
+
+#' @rdname distributions
+#' @export
+nv_plnorm <- function(q, meanlog = 0, sdlog = 1, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_plnorm", list(q, meanlog, sdlog, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_qlnorm <- function(p, meanlog = 0, sdlog = 1, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_qlnorm", list(p, meanlog, sdlog, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_dexp <- function(x, rate = 1, log = FALSE) {
+  .Call(C_call, "nv_dexp", list(x, rate, log))
+}
+
+#' @rdname distributions
+#' @export
+nv_pexp <- function(q, rate = 1, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_pexp", list(q, rate, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_qexp <- function(p, rate = 1, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_qexp", list(p, rate, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_dweibull <- function(x, shape, scale = 1, log = FALSE) {
+  .Call(C_call, "nv_dweibull", list(x, shape, scale, log))
+}
+
+#' @rdname distributions
+#' @export
+nv_pweibull <- function(q, shape, scale = 1, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_pweibull", list(q, shape, scale, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_qweibull <- function(p, shape, scale = 1, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_qweibull", list(p, shape, scale, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_dcauchy <- function(x, location = 0, scale = 1, log = FALSE) {
+  .Call(C_call, "nv_dcauchy", list(x, location, scale, log))
+}
+
+#' @rdname distributions
+#' @export
+nv_pcauchy <- function(q, location = 0, scale = 1, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_pcauchy", list(q, location, scale, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_qcauchy <- function(p, location = 0, scale = 1, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_qcauchy", list(p, location, scale, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_dlogis <- function(x, location = 0, scale = 1, log = FALSE) {
+  .Call(C_call, "nv_dlogis", list(x, location, scale, log))
+}
+
+#' @rdname distributions
+#' @export
+nv_plogis <- function(x, location = 0, scale = 1, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_plogis", list(x, location, scale, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_qlogis <- function(p, location = 0, scale = 1, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_qlogis", list(p, location, scale, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_dgamma <- function(x, shape, rate = 1, scale = 1/rate, log = FALSE) {
+  if (!missing(rate) && !missing(scale)) {
+    refuse("nv_dgamma", "give `rate` or `scale`, not both")
+  }
+  .Call(C_call, "nv_dgamma", list(x, shape, rate, if (!missing(scale)) scale, log))
+}
+
+#' @rdname distributions
+#' @export
+nv_pgamma <- function(q, shape, rate = 1, scale = 1/rate, lower_tail = TRUE, log_p = FALSE) {
+  if (!missing(rate) && !missing(scale)) {
+    refuse("nv_pgamma", "give `rate` or `scale`, not both")
+  }
+  .Call(C_call, "nv_pgamma", list(q, shape, rate, if (!missing(scale)) scale, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_qgamma <- function(p, shape, rate = 1, scale = 1/rate, lower_tail = TRUE, log_p = FALSE) {
+  if (!missing(rate) && !missing(scale)) {
+    refuse("nv_qgamma", "give `rate` or `scale`, not both")
+  }
+  .Call(C_call, "nv_qgamma", list(p, shape, rate, if (!missing(scale)) scale, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_dchisq <- function(x, df, log = FALSE) {
+  .Call(C_call, "nv_dchisq", list(x, df, log))
+}
+
+#' @rdname distributions
+#' @export
+nv_pchisq <- function(q, df, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_pchisq", list(q, df, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_qchisq <- function(p, df, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_qchisq", list(p, df, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_dbeta <- function(x, shape1, shape2, log = FALSE) {
+  .Call(C_call, "nv_dbeta", list(x, shape1, shape2, log))
+}
+
+#' @rdname distributions
+#' @export
+nv_pbeta <- function(q, shape1, shape2, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_pbeta", list(q, shape1, shape2, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_qbeta <- function(p, shape1, shape2, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_qbeta", list(p, shape1, shape2, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_dt <- function(x, df, log = FALSE) {
+  .Call(C_call, "nv_dt", list(x, df, log))
+}
+
+#' @rdname distributions
+#' @export
+nv_pt <- function(q, df, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_pt", list(q, df, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_qt <- function(p, df, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_qt", list(p, df, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_df <- function(x, df1, df2, log = FALSE) {
+  .Call(C_call, "nv_df", list(x, df1, df2, log))
+}
+
+#' @rdname distributions
+#' @export
+nv_pf <- function(q, df1, df2, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_pf", list(q, df1, df2, lower_tail, log_p))
+}
+
+#' @rdname distributions
+#' @export
+nv_qf <- function(p, df1, df2, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_qf", list(p, df1, df2, lower_tail, log_p))
 }
 
 #' @rdname random

@@ -21,7 +21,6 @@
 \alias{nv_asinh}
 \alias{nv_acosh}
 \alias{nv_atanh}
-\alias{nv_plogis}
 \alias{nv_lgamma}
 \alias{nv_digamma}
 \alias{nv_erf}
@@ -75,8 +74,6 @@ nv_acosh(x)
 
 nv_atanh(x)
 
-nv_plogis(x)
-
 nv_lgamma(x)
 
 nv_digamma(x)
@@ -119,5 +116,5 @@ these.
 \examples{
 exp(nv_array(c(0, 1)))
 log(nv_scalar(8), base = 2)
-nv_plogis(0)
+nv_erf(1)
 }

@@ -30,13 +30,15 @@ An array.
 operands' \link[=promotion]{common type}. \code{\%*\%}, \code{crossprod()} and \code{tcrossprod()} call these functions.
 }
 \details{
-A matrix is the last two axes. Any before them are a batch, which must be the same in both
-operands. A vector is multiplied as in base R, but its own axis is absent from the result: so
-\code{X \%*\% beta} has one axis.
+A matrix is the last two axes, and any before them are a batch. Two batches must be the same. An
+operand with none goes with each matrix of the other, in one large product. A vector is
+multiplied as in base R, but its own axis is absent from the result: so \code{X \%*\% beta} has one
+axis. \code{\link[=nv_einsum]{nv_einsum()}} has other products.
 }
 \examples{
 x <- nv_matrix(c(1, 2, 3, 4, 5, 6), nrow = 3)
 x \%*\% c(1, -1)
 crossprod(x)
 nv_outer(1:2, 1:3)
+shape(nv_fill(1, c(10, 4, 3)) \%*\% x)
 }

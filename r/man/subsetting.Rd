@@ -51,16 +51,19 @@ second row. Several vectors combine as in base R. There is no \code{drop}.
    one number, or an integer array with no axes \tab that position \tab goes \cr
    \code{a:b} written in place, also \code{2:2} \tab that range \tab stays \cr
    a vector, a factor, \code{\link[=arr]{arr()}}, or an integer array with one axis \tab those positions \tab stays \cr
+   a matrix or larger array of indices \tab those positions \tab becomes its axes \cr
    negative R numbers \tab all other positions \tab stays \cr
    one logical or \code{bool} per position \tab those that are true \tab stays \cr
 }
 
 
-Two more can be the only subscript, and give one axis: a mask in the shape of \code{x}, and an integer
-matrix with a column for each axis of \code{x}.
+So \code{table[tokens, ]} has a row of \code{table} for each element of the matrix \code{tokens}, along a third
+axis. That comma is needed, since two more can be the only subscript, and give one axis: a mask
+in the shape of \code{x}, and an integer matrix with a column for each axis of \code{x}.
 
 On a plain R argument of a traced function, \code{[} means what it does in R: \code{m[2]} is the second
-element, names select, and axes of size 1 go unless \code{drop = FALSE}.
+element, names select, a matrix of indices on one axis counts as a vector, and axes of size 1 go
+unless \code{drop = FALSE}.
 
 An R number out of range is an error. An index in an array or a traced value is known only at run
 time. Out of range, a read of floats gives \code{NaN} and passes no gradient; any other read, and a
@@ -73,6 +76,7 @@ m <- nv_matrix(1:6, nrow = 2)
 m[2, ]
 m[, -1]
 m[m > 4L]
+m[, matrix(c(3, 1, 1, 2), 2)]
 m[1, 2:3] <- 0L
 nv_select(m, axis = -1, index = c(3, 1))
 nv_static_slice(m, c(1, 1), c(2, 3), strides = c(1, 2))

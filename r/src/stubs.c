@@ -310,11 +310,6 @@ static SEXP run_nv_atanh(SEXP arguments) {
   return SWR_RESULT(sw_atanh(x));
 }
 
-static SEXP run_nv_plogis(SEXP arguments) {
-  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
-  return SWR_RESULT(sw_plogis(x));
-}
-
 static SEXP run_nv_lgamma(SEXP arguments) {
   sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
   return SWR_RESULT(sw_lgamma(x));
@@ -1030,6 +1025,260 @@ static SEXP run_nv_qunif(SEXP arguments) {
   bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 3), "lower_tail");
   bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 4), "log_p");
   return SWR_RESULT(sw_qunif(p, min, max, lower_tail, log_p));
+}
+
+static SEXP run_nv_dlnorm(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value meanlog = swr_arg_array(VECTOR_ELT(arguments, 1), "meanlog");
+  sw_value sdlog = swr_arg_array(VECTOR_ELT(arguments, 2), "sdlog");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 3), "log");
+  return SWR_RESULT(sw_dlnorm(x, meanlog, sdlog, log));
+}
+
+static SEXP run_nv_plnorm(SEXP arguments) {
+  sw_value q = swr_arg_array(VECTOR_ELT(arguments, 0), "q");
+  sw_value meanlog = swr_arg_array(VECTOR_ELT(arguments, 1), "meanlog");
+  sw_value sdlog = swr_arg_array(VECTOR_ELT(arguments, 2), "sdlog");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 3), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 4), "log_p");
+  return SWR_RESULT(sw_plnorm(q, meanlog, sdlog, lower_tail, log_p));
+}
+
+static SEXP run_nv_qlnorm(SEXP arguments) {
+  sw_value p = swr_arg_array(VECTOR_ELT(arguments, 0), "p");
+  sw_value meanlog = swr_arg_array(VECTOR_ELT(arguments, 1), "meanlog");
+  sw_value sdlog = swr_arg_array(VECTOR_ELT(arguments, 2), "sdlog");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 3), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 4), "log_p");
+  return SWR_RESULT(sw_qlnorm(p, meanlog, sdlog, lower_tail, log_p));
+}
+
+static SEXP run_nv_dexp(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value rate = swr_arg_array(VECTOR_ELT(arguments, 1), "rate");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 2), "log");
+  return SWR_RESULT(sw_dexp(x, rate, log));
+}
+
+static SEXP run_nv_pexp(SEXP arguments) {
+  sw_value q = swr_arg_array(VECTOR_ELT(arguments, 0), "q");
+  sw_value rate = swr_arg_array(VECTOR_ELT(arguments, 1), "rate");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 2), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 3), "log_p");
+  return SWR_RESULT(sw_pexp(q, rate, lower_tail, log_p));
+}
+
+static SEXP run_nv_qexp(SEXP arguments) {
+  sw_value p = swr_arg_array(VECTOR_ELT(arguments, 0), "p");
+  sw_value rate = swr_arg_array(VECTOR_ELT(arguments, 1), "rate");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 2), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 3), "log_p");
+  return SWR_RESULT(sw_qexp(p, rate, lower_tail, log_p));
+}
+
+static SEXP run_nv_dweibull(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value shape = swr_arg_array(VECTOR_ELT(arguments, 1), "shape");
+  sw_value scale = swr_arg_array(VECTOR_ELT(arguments, 2), "scale");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 3), "log");
+  return SWR_RESULT(sw_dweibull(x, shape, scale, log));
+}
+
+static SEXP run_nv_pweibull(SEXP arguments) {
+  sw_value q = swr_arg_array(VECTOR_ELT(arguments, 0), "q");
+  sw_value shape = swr_arg_array(VECTOR_ELT(arguments, 1), "shape");
+  sw_value scale = swr_arg_array(VECTOR_ELT(arguments, 2), "scale");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 3), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 4), "log_p");
+  return SWR_RESULT(sw_pweibull(q, shape, scale, lower_tail, log_p));
+}
+
+static SEXP run_nv_qweibull(SEXP arguments) {
+  sw_value p = swr_arg_array(VECTOR_ELT(arguments, 0), "p");
+  sw_value shape = swr_arg_array(VECTOR_ELT(arguments, 1), "shape");
+  sw_value scale = swr_arg_array(VECTOR_ELT(arguments, 2), "scale");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 3), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 4), "log_p");
+  return SWR_RESULT(sw_qweibull(p, shape, scale, lower_tail, log_p));
+}
+
+static SEXP run_nv_dcauchy(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value location = swr_arg_array(VECTOR_ELT(arguments, 1), "location");
+  sw_value scale = swr_arg_array(VECTOR_ELT(arguments, 2), "scale");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 3), "log");
+  return SWR_RESULT(sw_dcauchy(x, location, scale, log));
+}
+
+static SEXP run_nv_pcauchy(SEXP arguments) {
+  sw_value q = swr_arg_array(VECTOR_ELT(arguments, 0), "q");
+  sw_value location = swr_arg_array(VECTOR_ELT(arguments, 1), "location");
+  sw_value scale = swr_arg_array(VECTOR_ELT(arguments, 2), "scale");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 3), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 4), "log_p");
+  return SWR_RESULT(sw_pcauchy(q, location, scale, lower_tail, log_p));
+}
+
+static SEXP run_nv_qcauchy(SEXP arguments) {
+  sw_value p = swr_arg_array(VECTOR_ELT(arguments, 0), "p");
+  sw_value location = swr_arg_array(VECTOR_ELT(arguments, 1), "location");
+  sw_value scale = swr_arg_array(VECTOR_ELT(arguments, 2), "scale");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 3), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 4), "log_p");
+  return SWR_RESULT(sw_qcauchy(p, location, scale, lower_tail, log_p));
+}
+
+static SEXP run_nv_dlogis(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value location = swr_arg_array(VECTOR_ELT(arguments, 1), "location");
+  sw_value scale = swr_arg_array(VECTOR_ELT(arguments, 2), "scale");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 3), "log");
+  return SWR_RESULT(sw_dlogistic(x, location, scale, log));
+}
+
+static SEXP run_nv_plogis(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value location = swr_arg_array(VECTOR_ELT(arguments, 1), "location");
+  sw_value scale = swr_arg_array(VECTOR_ELT(arguments, 2), "scale");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 3), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 4), "log_p");
+  return SWR_RESULT(sw_plogistic(x, location, scale, lower_tail, log_p));
+}
+
+static SEXP run_nv_qlogis(SEXP arguments) {
+  sw_value p = swr_arg_array(VECTOR_ELT(arguments, 0), "p");
+  sw_value location = swr_arg_array(VECTOR_ELT(arguments, 1), "location");
+  sw_value scale = swr_arg_array(VECTOR_ELT(arguments, 2), "scale");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 3), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 4), "log_p");
+  return SWR_RESULT(sw_qlogistic(p, location, scale, lower_tail, log_p));
+}
+
+static SEXP run_nv_dgamma(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value shape = swr_arg_array(VECTOR_ELT(arguments, 1), "shape");
+  sw_value rate = swr_arg_array(VECTOR_ELT(arguments, 2), "rate");
+  sw_value scale = swr_arg_array_or_none(VECTOR_ELT(arguments, 3), "scale");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 4), "log");
+  return SWR_RESULT(sw_dgamma(x, shape, swr_scale_or_rate(scale, rate), log));
+}
+
+static SEXP run_nv_pgamma(SEXP arguments) {
+  sw_value q = swr_arg_array(VECTOR_ELT(arguments, 0), "q");
+  sw_value shape = swr_arg_array(VECTOR_ELT(arguments, 1), "shape");
+  sw_value rate = swr_arg_array(VECTOR_ELT(arguments, 2), "rate");
+  sw_value scale = swr_arg_array_or_none(VECTOR_ELT(arguments, 3), "scale");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 4), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 5), "log_p");
+  return SWR_RESULT(sw_pgamma(q, shape, swr_scale_or_rate(scale, rate), lower_tail, log_p));
+}
+
+static SEXP run_nv_qgamma(SEXP arguments) {
+  sw_value p = swr_arg_array(VECTOR_ELT(arguments, 0), "p");
+  sw_value shape = swr_arg_array(VECTOR_ELT(arguments, 1), "shape");
+  sw_value rate = swr_arg_array(VECTOR_ELT(arguments, 2), "rate");
+  sw_value scale = swr_arg_array_or_none(VECTOR_ELT(arguments, 3), "scale");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 4), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 5), "log_p");
+  return SWR_RESULT(sw_qgamma(p, shape, swr_scale_or_rate(scale, rate), lower_tail, log_p));
+}
+
+static SEXP run_nv_dchisq(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value df = swr_arg_array(VECTOR_ELT(arguments, 1), "df");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 2), "log");
+  return SWR_RESULT(sw_dchisq(x, df, log));
+}
+
+static SEXP run_nv_pchisq(SEXP arguments) {
+  sw_value q = swr_arg_array(VECTOR_ELT(arguments, 0), "q");
+  sw_value df = swr_arg_array(VECTOR_ELT(arguments, 1), "df");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 2), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 3), "log_p");
+  return SWR_RESULT(sw_pchisq(q, df, lower_tail, log_p));
+}
+
+static SEXP run_nv_qchisq(SEXP arguments) {
+  sw_value p = swr_arg_array(VECTOR_ELT(arguments, 0), "p");
+  sw_value df = swr_arg_array(VECTOR_ELT(arguments, 1), "df");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 2), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 3), "log_p");
+  return SWR_RESULT(sw_qchisq(p, df, lower_tail, log_p));
+}
+
+static SEXP run_nv_dbeta(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value shape1 = swr_arg_array(VECTOR_ELT(arguments, 1), "shape1");
+  sw_value shape2 = swr_arg_array(VECTOR_ELT(arguments, 2), "shape2");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 3), "log");
+  return SWR_RESULT(sw_dbeta(x, shape1, shape2, log));
+}
+
+static SEXP run_nv_pbeta(SEXP arguments) {
+  sw_value q = swr_arg_array(VECTOR_ELT(arguments, 0), "q");
+  sw_value shape1 = swr_arg_array(VECTOR_ELT(arguments, 1), "shape1");
+  sw_value shape2 = swr_arg_array(VECTOR_ELT(arguments, 2), "shape2");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 3), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 4), "log_p");
+  return SWR_RESULT(sw_pbeta(q, shape1, shape2, lower_tail, log_p));
+}
+
+static SEXP run_nv_qbeta(SEXP arguments) {
+  sw_value p = swr_arg_array(VECTOR_ELT(arguments, 0), "p");
+  sw_value shape1 = swr_arg_array(VECTOR_ELT(arguments, 1), "shape1");
+  sw_value shape2 = swr_arg_array(VECTOR_ELT(arguments, 2), "shape2");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 3), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 4), "log_p");
+  return SWR_RESULT(sw_qbeta(p, shape1, shape2, lower_tail, log_p));
+}
+
+static SEXP run_nv_dt(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value df = swr_arg_array(VECTOR_ELT(arguments, 1), "df");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 2), "log");
+  return SWR_RESULT(sw_dt(x, df, log));
+}
+
+static SEXP run_nv_pt(SEXP arguments) {
+  sw_value q = swr_arg_array(VECTOR_ELT(arguments, 0), "q");
+  sw_value df = swr_arg_array(VECTOR_ELT(arguments, 1), "df");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 2), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 3), "log_p");
+  return SWR_RESULT(sw_pt(q, df, lower_tail, log_p));
+}
+
+static SEXP run_nv_qt(SEXP arguments) {
+  sw_value p = swr_arg_array(VECTOR_ELT(arguments, 0), "p");
+  sw_value df = swr_arg_array(VECTOR_ELT(arguments, 1), "df");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 2), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 3), "log_p");
+  return SWR_RESULT(sw_qt(p, df, lower_tail, log_p));
+}
+
+static SEXP run_nv_df(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value df1 = swr_arg_array(VECTOR_ELT(arguments, 1), "df1");
+  sw_value df2 = swr_arg_array(VECTOR_ELT(arguments, 2), "df2");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 3), "log");
+  return SWR_RESULT(sw_df(x, df1, df2, log));
+}
+
+static SEXP run_nv_pf(SEXP arguments) {
+  sw_value q = swr_arg_array(VECTOR_ELT(arguments, 0), "q");
+  sw_value df1 = swr_arg_array(VECTOR_ELT(arguments, 1), "df1");
+  sw_value df2 = swr_arg_array(VECTOR_ELT(arguments, 2), "df2");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 3), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 4), "log_p");
+  return SWR_RESULT(sw_pf(q, df1, df2, lower_tail, log_p));
+}
+
+static SEXP run_nv_qf(SEXP arguments) {
+  sw_value p = swr_arg_array(VECTOR_ELT(arguments, 0), "p");
+  sw_value df1 = swr_arg_array(VECTOR_ELT(arguments, 1), "df1");
+  sw_value df2 = swr_arg_array(VECTOR_ELT(arguments, 2), "df2");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 3), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 4), "log_p");
+  return SWR_RESULT(sw_qf(p, df1, df2, lower_tail, log_p));
 }
 
 static SEXP run_nv_rng_state(SEXP arguments) {
@@ -2819,7 +3068,6 @@ const swr_row swr_rows[] = {
     {"nv_asinh", true, 1, run_nv_asinh},
     {"nv_acosh", true, 1, run_nv_acosh},
     {"nv_atanh", true, 1, run_nv_atanh},
-    {"nv_plogis", true, 1, run_nv_plogis},
     {"nv_lgamma", true, 1, run_nv_lgamma},
     {"nv_digamma", true, 1, run_nv_digamma},
     {"nv_erf", true, 1, run_nv_erf},
@@ -2923,6 +3171,36 @@ const swr_row swr_rows[] = {
     {"nv_dunif", true, 4, run_nv_dunif},
     {"nv_punif", true, 5, run_nv_punif},
     {"nv_qunif", true, 5, run_nv_qunif},
+    {"nv_dlnorm", true, 4, run_nv_dlnorm},
+    {"nv_plnorm", true, 5, run_nv_plnorm},
+    {"nv_qlnorm", true, 5, run_nv_qlnorm},
+    {"nv_dexp", true, 3, run_nv_dexp},
+    {"nv_pexp", true, 4, run_nv_pexp},
+    {"nv_qexp", true, 4, run_nv_qexp},
+    {"nv_dweibull", true, 4, run_nv_dweibull},
+    {"nv_pweibull", true, 5, run_nv_pweibull},
+    {"nv_qweibull", true, 5, run_nv_qweibull},
+    {"nv_dcauchy", true, 4, run_nv_dcauchy},
+    {"nv_pcauchy", true, 5, run_nv_pcauchy},
+    {"nv_qcauchy", true, 5, run_nv_qcauchy},
+    {"nv_dlogis", true, 4, run_nv_dlogis},
+    {"nv_plogis", true, 5, run_nv_plogis},
+    {"nv_qlogis", true, 5, run_nv_qlogis},
+    {"nv_dgamma", true, 5, run_nv_dgamma},
+    {"nv_pgamma", true, 6, run_nv_pgamma},
+    {"nv_qgamma", true, 6, run_nv_qgamma},
+    {"nv_dchisq", true, 3, run_nv_dchisq},
+    {"nv_pchisq", true, 4, run_nv_pchisq},
+    {"nv_qchisq", true, 4, run_nv_qchisq},
+    {"nv_dbeta", true, 4, run_nv_dbeta},
+    {"nv_pbeta", true, 5, run_nv_pbeta},
+    {"nv_qbeta", true, 5, run_nv_qbeta},
+    {"nv_dt", true, 3, run_nv_dt},
+    {"nv_pt", true, 4, run_nv_pt},
+    {"nv_qt", true, 4, run_nv_qt},
+    {"nv_df", true, 4, run_nv_df},
+    {"nv_pf", true, 5, run_nv_pf},
+    {"nv_qf", true, 5, run_nv_qf},
     {"nv_rng_state", true, 2, run_nv_rng_state},
     {"nv_rng_split", true, 2, run_nv_rng_split},
     {"nv_runif", true, 5, run_nv_runif},

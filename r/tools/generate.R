@@ -13,15 +13,16 @@ read_kinds <- function() {
   stats::setNames(found[, 2], found[, 3])
 }
 
-# `kind`, `kind(default)` or `choice(default, of = choices)`.
+# `kind`, `kind(default)`, `kind(default, instead_of = name)` or `choice(default, of = choices)`.
 parse_argument <- function(spec, name, kinds) {
   parts <- as.list(spec)
   kind <- as.character(parts[[1]])
   if (!kind %in% names(kinds)) stop("src/arguments.h declares no kind `", kind, "`")
   choices <- eval(parts$of)
-  parts$of <- NULL
+  instead_of <- parts$instead_of
+  parts[c("of", "instead_of")] <- NULL
   list(
-    name = name, kind = kind, type = kinds[[kind]], choices = choices,
+    name = name, kind = kind, type = kinds[[kind]], choices = choices, instead_of = instead_of,
     variable = if (name == "...") "dots" else gsub(".", "", name, fixed = TRUE),
     default = if (length(parts) > 1) deparse1(parts[[2]])
   )
@@ -81,6 +82,15 @@ r_stub <- function(row) {
   names <- field(row$arguments, "name")
   formals <- vapply(row$arguments, \(x) paste(c(x$name, x$default), collapse = " = "), "")
   values <- replace(names, names == "...", "list(...)")
+  guards <- NULL
+  for (x in Filter(\(x) !is.null(x$instead_of), row$arguments)) {
+    values[names == x$name] <- sprintf("if (!missing(%1$s)) %1$s", x$name)
+    guards <- c(
+      guards, sprintf("  if (!missing(%s) && !missing(%s)) {", x$instead_of, x$name),
+      sprintf('    refuse("%s", "give `%s` or `%s`, not both")', row$name, x$instead_of, x$name),
+      "  }"
+    )
+  }
   call <- sprintf('.Call(C_call, "%s", list(%s))', row$name, toString(values))
   body <- if (nchar(call) + 2 <= width) {
     paste0("  ", call)
@@ -88,7 +98,7 @@ r_stub <- function(row) {
     c("  .Call(", sprintf('    C_call, "%s",', row$name), fill("    list(", values, ")"), "  )")
   }
   tags <- if (!is.null(row$page)) c(paste("#' @rdname", row$page), "#' @export")
-  c("", tags, fill(paste(row$name, "<- function("), formals, ") {"), body, "}")
+  c("", tags, fill(paste(row$name, "<- function("), formals, ") {"), guards, body, "}")
 }
 
 c_conversion <- function(argument, position, code) {

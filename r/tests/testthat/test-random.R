@@ -12,7 +12,6 @@ test_that("distributions agree with base R", {
     nv_punif(x, -2, 1, lower_tail = FALSE) ~ punif(x, -2, 1, lower.tail = FALSE),
     nv_qunif(log(p), max = 3, log_p = TRUE) ~ qunif(log(p), max = 3, log.p = TRUE)
   )
-  expect_refused(nv_dnorm(nv_scalar(1L)), "nv_dnorm: .*i32")
   expect_refused(nv_dnorm(nv_scalar(1, "f32"), f64(0)), "nv_dnorm: .*f64")
 })
 
