@@ -21,7 +21,7 @@
 static const double first_step = 1e-4;
 /* A step is this share of the one that would just meet the tolerance, within these factors of the
  * one before. */
-static const double safety = 0.9, most_shrinkage = 0.1, most_growth = 10;
+static const double safety = 0.8, most_shrinkage = 0.1, most_growth = 10;
 /* A mesh has room for max_steps, up to 32 MiB. */
 enum { LONGEST_MESH = 1 << 22 };
 

@@ -110,17 +110,29 @@ static sw_value weigh(sw_value weights, sw_value stages) {
   return swi_dot(weights, stages, SW_INTS(0), SW_INTS(sw_rank(stages) - 2), SW_NONE, SW_NONE);
 }
 
+/* The same for a row of a table, term by term, which skips its zeros. */
+static sw_value weigh_by(const per_stage weights, sw_value stages) {
+  int axis = sw_rank(stages) - 2;
+  sw_value sum = SWI_NOTHING;
+  for (int i = 0; i < SWI_STAGES; i++) {
+    if (weights[i] == 0) continue;
+    sw_value term = sw_mul(swi_slice_axis(stages, axis, i, i + 1), weights[i]);
+    sum = sum.id ? sw_add(sum, term) : term;
+  }
+  return swi_remove_axis(sum, axis);
+}
+
 int swi_ode_error_order(sw_ode_method method) { return tableau_of(method)->error_order; }
 
 sw_value swi_ode_change(sw_ode_method method, sw_value stages) {
-  return weigh(coefficients(tableau_of(method)->change, 1, stages), stages);
+  return weigh_by(tableau_of(method)->change, stages);
 }
 
 sw_value swi_ode_error(sw_ode_method method, sw_value stages) {
   const tableau *m = tableau_of(method);
   sw_value largest = SWI_NOTHING;
   for (int i = 0; i < m->n_errors; i++) {
-    sw_value error = sw_abs(weigh(coefficients(m->errors[i], 1, stages), stages));
+    sw_value error = sw_abs(weigh_by(m->errors[i], stages));
     largest = i ? sw_pmax(largest, error) : error;
   }
   return largest;
@@ -180,11 +192,14 @@ static sw_value finite_part(sw_value slopes) { return sw_ifelse(sw_is_finite(slo
 
 /* The stages */
 
+/* Whether `f` may have a check or a loop, which must not meet the NaN of a step that fails. */
+static bool is_touchy(const swi_graph *f) { return f->effects || f->depth > 0; }
+
 typedef struct {
   const tableau *m;
   sw_value f, y;
   const sw_value *step;
-  bool is_wary; /* f has a check or a loop, which must not meet the NaN of a step that fails */
+  bool is_touchy;
   sw_value factored[SWI_FACTORED], drift; /* I - gamma h J, and h^2 f_t */
 } stepper;
 
@@ -212,7 +227,7 @@ static void bind_stage(void *context, const sw_value *in, sw_value *out) {
   sw_value t = sw_ifelse(sw_eq(in[NODE], 1), s->step[SWI_STEP_TO],
                          sw_add(s->step[SWI_STEP_FROM], sw_mul(in[NODE], h)));
   sw_value y = sw_add(s->y, weigh(in[A], in[EARLIER]));
-  if (s->is_wary) y = sw_ifelse(sw_is_finite(y), y, s->y);
+  if (s->is_touchy) y = sw_ifelse(sw_is_finite(y), y, s->y);
   sw_value stage = sw_mul(h, swi_ode_slope(s->f, t, y));
   if (s->m->gamma != 0) {
     stage = sw_add(stage, sw_add(weigh(in[C], in[EARLIER]), sw_mul(in[DRIFT], s->drift)));
@@ -222,12 +237,34 @@ static void bind_stage(void *context, const sw_value *in, sw_value *out) {
   *out = swi_update_axis(in[EARLIER], 0, in[INDEX], stage);
 }
 
+/* Where f is short, the sums of earlier stages take most of a step. Written out, they skip the
+ * zeros of the table and fuse with f. */
+static bool unrolls(const tableau *m, const swi_graph *f) {
+  enum { SHORT_FUNCTION = 48 };
+  return m->gamma == 0 && f->stmts.count <= SHORT_FUNCTION && !is_touchy(f);
+}
+
+static sw_value unrolled_stages(const stepper *s) {
+  sw_value h = s->step[SWI_STEP_SIZE], stages[SWI_STAGES];
+  for (int i = 0; i < SWI_STAGES; i++) {
+    double node = s->m->node[i];
+    sw_value t = node == 1 ? s->step[SWI_STEP_TO] : sw_add(s->step[SWI_STEP_FROM], sw_mul(h, node));
+    sw_value y = s->y;
+    for (int j = 0; j < i; j++)
+      if (s->m->a[i][j] != 0) y = sw_add(y, sw_mul(stages[j], s->m->a[i][j]));
+    stages[i] = sw_mul(h, swi_ode_slope(s->f, t, y));
+  }
+  for (int i = 0; i < SWI_STAGES; i++) stages[i] = swi_insert_axis(stages[i], 0, 1);
+  return swi_concatenate(SWI_STAGES, stages, 0);
+}
+
 sw_value swi_ode_stages(sw_ode_method method, sw_value f, const sw_value step[SWI_STEP_SCALARS],
                         sw_value y) {
   const swi_closed *closed = swi_closed_of(f);
   if (!closed) return swi_poison();
   const tableau *m = tableau_of(method);
-  stepper s = {m, f, y, step, .is_wary = closed->graph->effects || closed->graph->depth > 0};
+  stepper s = {m, f, y, step, .is_touchy = is_touchy(closed->graph)};
+  if (unrolls(m, closed->graph)) return unrolled_stages(&s);
   sw_value operands[STAGE_OPERANDS] = {[EARLIER] =
                                            swi_insert_axis(swi_full_like(y, 0), 0, SWI_STAGES),
                                        [INDEX] = swi_iota(SW_I32, SW_INTS(SWI_STAGES), 0),

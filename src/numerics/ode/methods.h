@@ -18,7 +18,7 @@ enum { SWI_STEP_FROM, SWI_STEP_TO, SWI_STEP_SIZE, SWI_STEP_SCALARS };
 
 /* Binds the sw_graph `f`, which takes a scalar and a vector. */
 sw_value swi_ode_slope(sw_value f, sw_value t, sw_value y);
-/* The stages of a step from the vector `y`. They hold one copy of `f`, in a scan. */
+/* The stages of a step from the vector `y`. Unless `f` is short, they hold one copy of it. */
 sw_value swi_ode_stages(sw_ode_method method, sw_value f, const sw_value step[SWI_STEP_SCALARS],
                         sw_value y);
 

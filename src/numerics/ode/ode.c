@@ -12,6 +12,7 @@
 #include "ops/arguments.h"
 #include "runtime/bind.h"
 #include "runtime/task.h"
+#include "transform/simplify.h"
 
 static const double default_tolerance = 1e-6;
 
@@ -58,7 +59,9 @@ static sw_value solve(ode_task *t) {
                  .atol =
                      sw_rank(atol) ? swi_reshape(atol, SW_INTS(n)) : swi_insert_axis(atol, 0, n),
                  .start = swi_view(&y, 1)};
-  sw_value f = swi_trace_flat(2, (sw_value[]){rtol, y}, 1, bind_flat, t);
+  const swi_closed *flat = swi_closed_of(swi_trace_flat(2, (sw_value[]){rtol, y}, 1, bind_flat, t));
+  if (!flat) return swi_poison();
+  sw_value f = swi_closed_new(swi_simplify(flat->graph, NULL), flat->captures, NULL);
   SWI_NEED(sw_check(f));
   SWI_NEED(swi_ode_define(&ode, f));
   SWI_NEED(swi_ode_solve(&ode, &rows));
