@@ -6,6 +6,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 from jax import Array, lax, random
+from jax.scipy import stats
 
 Pair = tuple[Array, Array]
 Parameters = list[Array]
@@ -288,3 +289,62 @@ def chain(x: Array, y: Array) -> Array:
     for _ in range(250):
         x = jnp.sin(x) * y + x - y
     return x
+
+
+# Distributions
+
+
+def log_dnorm(x: Array, a: Array, b: Array) -> Array:
+    return stats.norm.logpdf(x, a, b)
+
+
+def log_dunif(x: Array, a: Array, b: Array) -> Array:
+    return stats.uniform.logpdf(x, a, b - a)
+
+
+def log_dexp(x: Array, a: Array) -> Array:
+    return stats.expon.logpdf(x, scale=1 / a)
+
+
+def log_dcauchy(x: Array, a: Array, b: Array) -> Array:
+    return stats.cauchy.logpdf(x, a, b)
+
+
+def log_dlogis(x: Array, a: Array, b: Array) -> Array:
+    return stats.logistic.logpdf(x, a, b)
+
+
+def log_dgamma(x: Array, a: Array, b: Array) -> Array:
+    return stats.gamma.logpdf(x, a, scale=b)
+
+
+def log_dchisq(x: Array, a: Array) -> Array:
+    return stats.chi2.logpdf(x, a)
+
+
+def log_dbeta(x: Array, a: Array, b: Array) -> Array:
+    return stats.beta.logpdf(x, a, b)
+
+
+def log_dt(x: Array, a: Array) -> Array:
+    return stats.t.logpdf(x, a)
+
+
+def log_dbinom(x: Array, a: Array, b: Array) -> Array:
+    return stats.binom.logpmf(x, a, b)
+
+
+def log_dpois(x: Array, a: Array) -> Array:
+    return stats.poisson.logpmf(x, a)
+
+
+def log_dnbinom(x: Array, a: Array, b: Array) -> Array:
+    return stats.nbinom.logpmf(x, a, b)
+
+
+def log_dgeom(x: Array, a: Array) -> Array:
+    return stats.geom.logpmf(x, a, loc=-1)
+
+
+def gamma_gradient(x: Array, a: Array, b: Array) -> Any:
+    return jax.value_and_grad(lambda a, b: jnp.sum(log_dgamma(x, a, b)), (0, 1))(a, b)

@@ -7,6 +7,7 @@ from statistics import geometric_mean, median
 
 from bench import inputs, machine, workers
 from bench.cases import DENSE, OTHERS, WORKLOADS, Case
+from bench.distributions import distributions
 from bench.inputs import normals
 from bench.report import Table, duration, megabytes, number
 from bench.session import Results, Session
@@ -277,4 +278,5 @@ MEASURES: dict[str, Callable[[Session], Tables]] = {
     "scans": long_scans,
     "calls": calls,
     "eager": eager,
+    "distributions": distributions,
 }

@@ -30,6 +30,16 @@ programs <- list(
   })
 )
 
+# Base R's function for a program of distributions.py, such as "log_dgamma" or "qt".
+distribution_program <- function(name) {
+  f <- getExportedValue("stats", sub("^log_", "", name))
+  options <- if (startsWith(name, "log_")) list(log = TRUE)
+  function(x, a, b = NULL) {
+    second <- if (endsWith(name, "gamma")) list(scale = b) else if (!is.null(b)) list(b)
+    do.call(f, c(list(x, a), second, options))
+  }
+}
+
 # The same graph as `affine`, from a function whose three outside variables each call must check.
 low <- 0
 high <- 1

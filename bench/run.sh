@@ -12,8 +12,8 @@ if [[ -z ${BENCH_WORKER:-} ]]; then
   export BENCH_WORKER=build/release/bench/worker
 fi
 
-# With no name every measure runs. Three of them use R.
-if [[ ${1:--} == -* || " $* " =~ \ (first|calls|eager)\  ]]; then
+# With no name every measure runs. Some of them use R.
+if [[ ${1:--} == -* || " $* " =~ \ (first|calls|eager|distributions)\  ]]; then
   need_r
   export R_LIBS=${BENCH_R_LIBRARY:-$SWAGE_ROOT/build/bench/r}${R_LIBS:+:$R_LIBS}
   if [[ -z ${BENCH_R_LIBRARY:-} ]]; then

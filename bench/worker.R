@@ -6,14 +6,14 @@ source("bench/programs.R")
 
 as_plain <- function(x) if (length(shape(x)) > 1) as_array(x) else as.vector(as_array(x))
 
-# programs.R defines `programs`, `versions` and `watchful_affine`.
+# programs.R defines the names that are not defined here.
 # nolint start: object_usage_linter.
 prepare <- function(name, mode, path) {
   inputs <- nv_read(path)
   if (name %in% names(versions)) {
     return(do.call(versions[[name]][[mode]], lapply(inputs, as_plain)))
   }
-  program <- programs[[name]]
+  program <- programs[[name]] %||% distribution_program(name)
   call_on <- \(f, arguments) as.function(list(as.call(c(f, arguments))))
   switch(mode,
     base = call_on(program, lapply(inputs, as_plain)),

@@ -14,6 +14,11 @@
   X(viterbi) X(kmeans)                                                  /* latent.c */             \
   X(mlp_small) X(mlp_large) X(convnet)                                  /* networks.c */           \
   X(ode) X(stencil)                                                     /* equations.c */          \
+  X(log_dnorm) X(log_dlnorm) X(log_dunif) X(log_dexp) X(log_dweibull)   /* distributions.c */      \
+  X(log_dcauchy) X(log_dlogis) X(log_dgamma) X(log_dchisq) X(log_dbeta) X(log_dt) X(log_df)        \
+  X(log_dbinom) X(log_dpois) X(log_dnbinom) X(log_dgeom) X(pgamma) X(pbeta) X(pt) X(qnorm)         \
+  X(qweibull) X(qcauchy) X(qlogis) X(qgamma) X(qbeta) X(qt) X(qf) X(qbinom) X(qpois) X(qnbinom)    \
+  X(gamma_gradient)                                                                                \
   X(elementwise) X(sort) X(cumsum) X(affine) X(standardise) X(chain)    /* arrays.c */
 /* clang-format on */
 
