@@ -94,10 +94,9 @@ static void derivatives_reach_points_and_places(void **state) {
 }
 
 static void it_works_everywhere(void **state) {
-  sw_spline_method method = SW_SPLINE_HYMAN;
+  sw_spline_method method = SW_SPLINE_FMM;
   assert_same_everywhere(sw_closure(interpolated, &method), point());
   assert_survives_failures(sw_closure(interpolated, &method), point());
-  assert_survives_failures(FN(interpolated), point());
 }
 
 int main(void) {

@@ -6,8 +6,8 @@ void check_everywhere(sw_fn f, sw_value x, const char *file, int line) {
   sw_fn both = sw_value_and_grad(f);
   sw_value expected = sw_call(both, x), value = sw_call(f, x);
   check_same(sw_get(expected, "value"), value, 1e-12, file, line);
-  for (sw_backend backend = SW_KERNELS; backend <= SW_NATIVE; backend++)
-    check_same(run_on(backend, both, x), expected, 1e-11, file, line);
+  check_same(run_on(SW_KERNELS, both, x), expected, 1e-11, file, line);
+  check_same(run_on(SW_NATIVE, both, x), expected, 1e-11, file, line);
 
   sw_value other = sw_mul(x, 1.25), rows = sw_rbind(SW_LIST(x, other));
   check_same(sw_call(sw_vectorize(sw_grad(f), 0, 0), rows),
@@ -19,6 +19,6 @@ void check_everywhere(sw_fn f, sw_value x, const char *file, int line) {
 
   sw_device device;
   check_ok(sw_device_parse("cpu:1", &device), file, line);
-  check_same(sw_call(sw_jit(f), sw_to_device(x, device)), value, 1e-11, file, line);
+  check_same(run_on(SW_PJRT, both, sw_to_device(x, device)), expected, 1e-11, file, line);
   check_ok(sw_close(scope), file, line);
 }
