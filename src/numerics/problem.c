@@ -1,0 +1,147 @@
+/* Tracing the function of a solver, and keeping it with a call. */
+#include "numerics/problem.h"
+
+#include <math.h>
+
+#include <swage/arithmetic.h>
+#include <swage/settings.h>
+
+#include "ops/elementwise.h"
+#include "ops/numerics.h"
+#include "runtime/promote.h"
+#include "runtime/task.h"
+#include "transform/jvp/jvp.h"
+#include "transform/simplify.h"
+
+typedef struct {
+  swi_task task;
+  sw_value operands, f;
+  swi_tolerances within;
+  swi_solver solver;
+} problem_task;
+
+static void bind_solver(void *context, const sw_value *unused, sw_value *out) {
+  (void)unused;
+  const problem_task *t = context;
+  const swi_graph *f = swi_held_graph(t->f);
+  bool is_narrow = f->outputs.items[0]->type->dtype == SW_F32;
+  *out =
+      t->solver(t->f, is_narrow ? SW_F32 : f->inputs.items[0]->type->dtype, t->operands, t->within);
+}
+
+static sw_value solve(swi_task *task, sw_value graph) {
+  problem_task *t = (problem_task *)task;
+  const swi_closed *closed = swi_closed_of(graph);
+  if (sw_kind_of(closed->out_tree) != SW_KIND_ABSTRACT)
+    return swi_invalid("`f` must give an array, not %s", swi_value_name(closed->out_tree).text);
+  if (closed->pinned[0].platform != SW_NO_PLATFORM) SWI_NEED(sw_pin_device(closed->pinned[0]));
+  t->f = graph;
+  sw_value result = SWI_NOTHING;
+  (void)swi_stage(1, bind_solver, t, &result);
+  return result;
+}
+
+static sw_value abstract_argument(sw_value operands, sw_ints shape) {
+  swi_values given;
+  SWI_NEED(swi_flatten(operands, &given));
+  sw_dtype dtype = SW_NO_DTYPE;
+  SWI_NEED(swi_promotion_target(SWI_TO_FLOAT, given.count, given.items, &dtype));
+  bool bare = true;
+  for (int i = 0; i < given.count; i++) bare &= swi_operand_of(given.items[i])->bare;
+  const swi_operand *typed = swi_typed_of(sw_abstract(bare ? SW_F64 : dtype, shape));
+  return typed ? swi_abstract_new(typed->type, bare) : swi_poison();
+}
+
+static sw_status require_tolerance(const char *name, double value) {
+  if (value >= 0 && isfinite(value)) return SW_OK;
+  return swi_refuse("`%s` must be finite and not negative, but is %g", name, value);
+}
+
+sw_value swi_problem_begin(sw_value operands, sw_ints shape, swi_tolerances within,
+                           swi_solver solver) {
+  SWI_NEED(require_tolerance("rtol", within.rtol));
+  SWI_NEED(require_tolerance("atol", within.atol));
+  sw_value argument = abstract_argument(operands, shape), handle;
+  SWI_NEED(sw_check(argument));
+  problem_task *t = swi_task_new(sizeof *t, &handle);
+  if (!t) return handle;
+  t->operands = swi_task_hold(&t->task, operands);
+  SWI_NEED(sw_check(t->operands));
+  t->within = within;
+  t->solver = solver;
+  return swi_task_start(handle, swi_task_trace(&t->task, 0, argument, SWI_NOTHING, solve));
+}
+
+static void bind_retyped(void *closed, const sw_value *in, sw_value *out) {
+  const swi_closed *f = closed;
+  const swi_type *taken = f->graph->inputs.items[0]->type;
+  sw_value x = swi_reshape(swi_convert(*in, taken->dtype), swi_shape_of(taken));
+  const sw_value *inputs = swi_closed_operands(f, &x);
+  if (inputs && swi_graph_call(f->graph, inputs, out) == SW_OK)
+    *out = swi_reshape(swi_convert(*out, sw_dtype_of(*in)), sw_shape(*in));
+  else
+    *out = swi_poison();
+}
+
+sw_value swi_retype_function(sw_value f, sw_value like) {
+  swi_closed *closed = swi_closed_of(f);
+  if (!closed || swi_failed(like)) return swi_poison();
+  return swi_trace_flat(1, &like, 1, bind_retyped, closed);
+}
+
+/* The call's data */
+enum { FUNCTION, RTOL, ATOL };
+
+sw_status swi_bind_problem(const char *name, const swi_call_rules *rules, sw_value f,
+                           swi_tolerances within, swi_values leading, sw_value *out) {
+  const swi_closed *closed = swi_closed_of(f);
+  if (!closed) return swi_failure();
+  sw_value data = SW_LIST(swi_closed_new(swi_simplify(closed->graph, NULL), NULL, NULL),
+                          SW_VALUE(within.rtol), SW_VALUE(within.atol));
+  SWI_TRY(sw_check(data));
+  swi_values in = SWI_JOIN(leading, swi_view(closed->captures, closed->graph->n_captures));
+  if (!in.items) return swi_failure();
+  SWI_TRY(swi_check_values(in.count, in.items));
+  return swi_trace_call((swi_callee){name, rules, data}, in.count, in.items,
+                        closed->graph->outputs.count, out);
+}
+
+swi_problem swi_problem_of(sw_value data, const sw_value *parameters) {
+  const sw_value *items = swi_as_list(data)->items;
+  const swi_graph *f = swi_held_graph(items[FUNCTION]);
+  return (swi_problem){f,
+                       swi_view(parameters, f->inputs.count - 1),
+                       {swi_literal_value(items[RTOL]), swi_literal_value(items[ATOL])}};
+}
+
+sw_status swi_silence_problem(swi_problem *problem) {
+  const swi_closed *quiet = swi_closed_of(swi_closed_new(swi_drop_effects(problem->f), NULL, NULL));
+  if (!quiet) return swi_failure();
+  problem->f = quiet->graph;
+  return SW_OK;
+}
+
+const sw_value *swi_problem_inputs(const swi_problem *problem, sw_value x) {
+  return swi_failed(x) ? NULL : SWI_JOIN(swi_view(&x, 1), problem->parameters).items;
+}
+
+sw_status swi_problem_jvp(const swi_problem *problem, bool split, sw_value x, sw_value dx,
+                          const sw_value *d_parameters, sw_value *out, sw_value *d_out) {
+  int count = problem->parameters.count;
+  swi_values moves = d_parameters ? swi_view(d_parameters, count) : swi_blank(count);
+  const sw_value *in = swi_problem_inputs(problem, x);
+  const sw_value *d_in = SWI_JOIN(swi_view(&dx, 1), moves).items;
+  if (!in || !d_in) return swi_failure();
+  SWI_TRY(swi_check_values(1, &dx));
+  return swi_jvp_graph(problem->f, (swi_jvp_mode){.split = split}, in, d_in, out, d_out);
+}
+
+sw_value swi_fail_with(sw_value result, sw_value tangent) {
+  return swi_scale(tangent, sw_ifelse(sw_is_nan(result), result, 1));
+}
+
+sw_value swi_over_all(swi_prim prim, sw_value x) {
+  if (swi_failed(x) || sw_rank(x) == 0) return x;
+  swi_axes axes = swi_axis_range(sw_rank(x));
+  return swi_over_axes(prim, x, swi_ints(&axes));
+}
