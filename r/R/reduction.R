@@ -169,10 +169,12 @@ sort.AnvlArray <- function(x, decreasing = FALSE, ..., axis = NULL) {
 
 #' Functions on the log scale
 #'
-#' `log(sum(exp(x)))`, `exp(x)` over its sum, the logarithm of that, and `log(1 + exp(x))`, with
-#' values and derivatives that do not overflow. Integers go to the default float.
+#' `log(sum(exp(x)))`, `exp(x)` over its sum, the logarithm of that, `log(1 + exp(x))` and
+#' `log(exp(x) + exp(y))`, with values and derivatives that do not overflow. Integers go to the
+#' default float.
 #'
 #' @inheritParams reductions
+#' @param y An array or R numbers, which broadcast with `x` as in [arithmetic].
 #' @param axis The axis to sum along.
 #' @return An array.
 #' @examples
@@ -180,5 +182,6 @@ sort.AnvlArray <- function(x, decreasing = FALSE, ..., axis = NULL) {
 #' nv_logsumexp(x)
 #' nv_softmax(x)
 #' nv_log1pexp(x)
+#' nv_logaddexp(x, 1000)
 #' @name log_scale
 NULL

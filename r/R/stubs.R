@@ -450,6 +450,24 @@ nv_log1pexp <- function(x) {
   .Call(C_call, "nv_log1pexp", list(x))
 }
 
+#' @rdname log_scale
+#' @export
+nv_logaddexp <- function(x, y) {
+  .Call(C_call, "nv_logaddexp", list(x, y))
+}
+
+#' @rdname log_beta
+#' @export
+nv_lbeta <- function(a, b) {
+  .Call(C_call, "nv_lbeta", list(a, b))
+}
+
+#' @rdname log_beta
+#' @export
+nv_lchoose <- function(n, k) {
+  .Call(C_call, "nv_lchoose", list(n, k))
+}
+
 #' @rdname construction
 #' @export
 nv_fill <- function(value, shape, dtype = NULL, device = NULL) {
@@ -784,6 +802,12 @@ nv_tcrossprod <- function(x, y = NULL) {
 #' @export
 nv_outer <- function(x, y) {
   .Call(C_call, "nv_outer", list(x, y))
+}
+
+#' @rdname nv_einsum
+#' @export
+nv_einsum <- function(subscripts, ...) {
+  .Call(C_call, "nv_einsum", list(subscripts, list(...)))
 }
 
 #' @rdname factorisations
@@ -1193,6 +1217,48 @@ nv_sample <- function(shape, state, x) {
 #' @export
 prim_rng_bit_generator <- function(state, rng_algorithm = "THREE_FRY", dtype, shape) {
   .Call(C_call, "prim_rng_bit_generator", list(state, rng_algorithm, dtype, shape))
+}
+
+#' @rdname multivariate
+#' @export
+nv_dmvnorm <- function(x, mean, sigma, log = FALSE) {
+  .Call(C_call, "nv_dmvnorm", list(x, mean, sigma, log))
+}
+
+#' @rdname multivariate
+#' @export
+nv_rmvnorm <- function(shape, state, mean, sigma, dtype = NULL) {
+  .Call(C_call, "nv_rmvnorm", list(shape, state, mean, sigma, dtype))
+}
+
+#' @rdname multivariate
+#' @export
+nv_dmultinom <- function(x, prob, log = FALSE) {
+  .Call(C_call, "nv_dmultinom", list(x, prob, log))
+}
+
+#' @rdname multivariate
+#' @export
+nv_ddirichlet <- function(x, alpha, log = FALSE) {
+  .Call(C_call, "nv_ddirichlet", list(x, alpha, log))
+}
+
+#' @rdname multivariate
+#' @export
+nv_dlkj <- function(x, eta, log = FALSE) {
+  .Call(C_call, "nv_dlkj", list(x, eta, log))
+}
+
+#' @rdname interpolation
+#' @export
+nv_approx <- function(x, y, xout) {
+  .Call(C_call, "nv_approx", list(x, y, xout))
+}
+
+#' @rdname interpolation
+#' @export
+nv_spline <- function(x, y, xout, method = "fmm") {
+  .Call(C_call, "nv_spline", list(x, y, xout, method))
 }
 
 #' @rdname nv_save

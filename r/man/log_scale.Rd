@@ -6,6 +6,7 @@
 \alias{nv_softmax}
 \alias{nv_log_softmax}
 \alias{nv_log1pexp}
+\alias{nv_logaddexp}
 \title{Functions on the log scale}
 \usage{
 nv_logsumexp(x, axes = NULL, drop = TRUE)
@@ -15,6 +16,8 @@ nv_softmax(x, axis = -1L)
 nv_log_softmax(x, axis = -1L)
 
 nv_log1pexp(x)
+
+nv_logaddexp(x, y)
 }
 \arguments{
 \item{x}{An array or R numbers.}
@@ -24,17 +27,21 @@ nv_log1pexp(x)
 \item{drop}{Whether the reduced axes go, or stay at size 1.}
 
 \item{axis}{The axis to sum along.}
+
+\item{y}{An array or R numbers, which broadcast with \code{x} as in \link{arithmetic}.}
 }
 \value{
 An array.
 }
 \description{
-\code{log(sum(exp(x)))}, \code{exp(x)} over its sum, the logarithm of that, and \code{log(1 + exp(x))}, with
-values and derivatives that do not overflow. Integers go to the default float.
+\code{log(sum(exp(x)))}, \code{exp(x)} over its sum, the logarithm of that, \code{log(1 + exp(x))} and
+\code{log(exp(x) + exp(y))}, with values and derivatives that do not overflow. Integers go to the
+default float.
 }
 \examples{
 x <- nv_array(c(1000, 1001, -Inf))
 nv_logsumexp(x)
 nv_softmax(x)
 nv_log1pexp(x)
+nv_logaddexp(x, 1000)
 }

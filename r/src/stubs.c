@@ -415,6 +415,24 @@ static SEXP run_nv_log1pexp(SEXP arguments) {
   return SWR_RESULT(sw_log1pexp(x));
 }
 
+static SEXP run_nv_logaddexp(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value y = swr_arg_array(VECTOR_ELT(arguments, 1), "y");
+  return SWR_RESULT(sw_logaddexp(x, y));
+}
+
+static SEXP run_nv_lbeta(SEXP arguments) {
+  sw_value a = swr_arg_array(VECTOR_ELT(arguments, 0), "a");
+  sw_value b = swr_arg_array(VECTOR_ELT(arguments, 1), "b");
+  return SWR_RESULT(sw_lbeta(a, b));
+}
+
+static SEXP run_nv_lchoose(SEXP arguments) {
+  sw_value n = swr_arg_array(VECTOR_ELT(arguments, 0), "n");
+  sw_value k = swr_arg_array(VECTOR_ELT(arguments, 1), "k");
+  return SWR_RESULT(sw_lchoose(n, k));
+}
+
 static SEXP run_nv_fill(SEXP arguments) {
   sw_value value = swr_arg_array(VECTOR_ELT(arguments, 0), "value");
   sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 1), "shape");
@@ -825,6 +843,12 @@ static SEXP run_nv_outer(SEXP arguments) {
   sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
   sw_value y = swr_arg_array(VECTOR_ELT(arguments, 1), "y");
   return SWR_RESULT(sw_outer(x, y));
+}
+
+static SEXP run_nv_einsum(SEXP arguments) {
+  const char *subscripts = swr_arg_string(VECTOR_ELT(arguments, 0), "subscripts");
+  sw_value dots = swr_arg_dots(VECTOR_ELT(arguments, 1), "...");
+  return SWR_RESULT(sw_einsum(subscripts, dots));
 }
 
 static SEXP run_nv_chol(SEXP arguments) {
@@ -1341,6 +1365,59 @@ static SEXP run_prim_rng_bit_generator(SEXP arguments) {
   sw_dtype dtype = swr_arg_dtype(VECTOR_ELT(arguments, 2), "dtype");
   sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 3), "shape");
   return SWR_RESULT(sw_prim_rng_bit_generator(state, rng_algorithm, dtype, shape));
+}
+
+static SEXP run_nv_dmvnorm(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value mean = swr_arg_array(VECTOR_ELT(arguments, 1), "mean");
+  sw_value sigma = swr_arg_array(VECTOR_ELT(arguments, 2), "sigma");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 3), "log");
+  return SWR_RESULT(sw_dmvnorm(x, mean, sigma, log));
+}
+
+static SEXP run_nv_rmvnorm(SEXP arguments) {
+  sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 0), "shape");
+  sw_value state = swr_arg_array(VECTOR_ELT(arguments, 1), "state");
+  sw_value mean = swr_arg_array(VECTOR_ELT(arguments, 2), "mean");
+  sw_value sigma = swr_arg_array(VECTOR_ELT(arguments, 3), "sigma");
+  sw_dtype dtype = swr_arg_dtype_or_none(VECTOR_ELT(arguments, 4), "dtype");
+  return SWR_RESULT(sw_rmvnorm(shape, state, mean, sigma, dtype));
+}
+
+static SEXP run_nv_dmultinom(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value prob = swr_arg_array(VECTOR_ELT(arguments, 1), "prob");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 2), "log");
+  return SWR_RESULT(sw_dmultinom(x, prob, log));
+}
+
+static SEXP run_nv_ddirichlet(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value alpha = swr_arg_array(VECTOR_ELT(arguments, 1), "alpha");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 2), "log");
+  return SWR_RESULT(sw_ddirichlet(x, alpha, log));
+}
+
+static SEXP run_nv_dlkj(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value eta = swr_arg_array(VECTOR_ELT(arguments, 1), "eta");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 2), "log");
+  return SWR_RESULT(sw_dlkj(x, eta, log));
+}
+
+static SEXP run_nv_approx(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value y = swr_arg_array(VECTOR_ELT(arguments, 1), "y");
+  sw_value xout = swr_arg_array(VECTOR_ELT(arguments, 2), "xout");
+  return SWR_RESULT(sw_approx(x, y, xout));
+}
+
+static SEXP run_nv_spline(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value y = swr_arg_array(VECTOR_ELT(arguments, 1), "y");
+  sw_value xout = swr_arg_array(VECTOR_ELT(arguments, 2), "xout");
+  int method = swr_arg_choice(VECTOR_ELT(arguments, 3), "method", (const char *const[]){"fmm", "natural", "periodic", "hyman", NULL});
+  return SWR_RESULT(sw_spline(x, y, xout, method));
 }
 
 static SEXP run_nv_read(SEXP arguments) {
@@ -3087,6 +3164,9 @@ const swr_row swr_rows[] = {
     {"nv_softmax", true, 2, run_nv_softmax},
     {"nv_log_softmax", true, 2, run_nv_log_softmax},
     {"nv_log1pexp", true, 1, run_nv_log1pexp},
+    {"nv_logaddexp", true, 2, run_nv_logaddexp},
+    {"nv_lbeta", true, 2, run_nv_lbeta},
+    {"nv_lchoose", true, 2, run_nv_lchoose},
     {"nv_fill", true, 4, run_nv_fill},
     {"nv_fill_like", true, 5, run_nv_fill_like},
     {"nv_empty", true, 3, run_nv_empty},
@@ -3143,6 +3223,7 @@ const swr_row swr_rows[] = {
     {"nv_crossprod", true, 2, run_nv_crossprod},
     {"nv_tcrossprod", true, 2, run_nv_tcrossprod},
     {"nv_outer", true, 2, run_nv_outer},
+    {"nv_einsum", true, 2, run_nv_einsum},
     {"nv_chol", true, 2, run_nv_chol},
     {"nv_qr", true, 1, run_nv_qr},
     {"nv_lu", true, 1, run_nv_lu},
@@ -3209,6 +3290,13 @@ const swr_row swr_rows[] = {
     {"nv_sample_int", true, 4, run_nv_sample_int},
     {"nv_sample", true, 3, run_nv_sample},
     {"prim_rng_bit_generator", true, 4, run_prim_rng_bit_generator},
+    {"nv_dmvnorm", true, 4, run_nv_dmvnorm},
+    {"nv_rmvnorm", true, 5, run_nv_rmvnorm},
+    {"nv_dmultinom", true, 3, run_nv_dmultinom},
+    {"nv_ddirichlet", true, 3, run_nv_ddirichlet},
+    {"nv_dlkj", true, 3, run_nv_dlkj},
+    {"nv_approx", true, 3, run_nv_approx},
+    {"nv_spline", true, 4, run_nv_spline},
     {"nv_read", true, 2, run_nv_read},
     {"nv_stop_gradient", true, 1, run_nv_stop_gradient},
     {"prim_add", true, 2, run_prim_add},
