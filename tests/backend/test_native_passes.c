@@ -601,6 +601,20 @@ static void short_steps_go_to_threads_in_blocks(void **state) {
   assert_int_equal(count_within(is_loop, is_parallel), 1);
 }
 
+static sw_value shrink_between_nests(sw_value x, void *data) {
+  sw_value wave = sw_sin(x);
+  return sw_sum(sw_mul(shrink_each(wave, NULL), wave), SW_ALL, 0);
+}
+
+static void a_long_pointwise_loop_shares_tiles_with_nests(void **state) {
+  start(shrink_between_nests, NULL, floats(SW_INTS(16411)));
+  apply(swi_prune);
+  apply(swi_spread_loops);
+  apply(swi_tile);
+  assert_int_equal(count(is_parallel), 1);
+  assert_in_range(largest_temporary(), 1, 2 * SWI_TILE_ELEMENTS);
+}
+
 static sw_value mean_of_draws(sw_value both, void *data) {
   sw_value draws = sw_runif(SW_INTS(500), sw_at(both, 0), 0, 1, SW_F64);
   return SW_LIST(sw_get(draws, "state"), sw_mean(sw_get(draws, "values"), SW_ALL, 0));
@@ -732,6 +746,7 @@ int main(void) {
       TEST_PROGRAM(a_loop_over_independent_rows_goes_to_threads),
       TEST_PROGRAM(a_few_long_steps_go_to_threads_whole),
       TEST_PROGRAM(short_steps_go_to_threads_in_blocks),
+      TEST_PROGRAM(a_long_pointwise_loop_shares_tiles_with_nests),
       TEST_PROGRAM(a_loop_that_carries_only_counters_goes_to_threads),
       TEST_PROGRAM(axes_merge_and_transpositions_go_by_blocks),
       TEST_PROGRAM(costly_operations_leave_nests_for_maps),

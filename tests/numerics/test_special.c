@@ -195,9 +195,13 @@ static sw_value with_gradient(sw_value in, void *v) {
   return SW_LIST(of_list(in, v), sw_call(sw_grad(sw_closure(total, v)), in));
 }
 
+/* The code for a short array is written out for each element, which is slow to compile. */
+static sw_value repeated(sw_value x) { return swi_concatenate(4, (sw_value[]){x, x, x, x}, 0); }
+
 static void back_ends_and_vectorize_agree(void **state) {
   sw_value in = SW_LIST(VECTOR(SW_F64, 0.3, 2, 2, 80, 200), VECTOR(SW_F64, 4, 0.5, 3, 90, 3),
                         VECTOR(SW_F64, 0.2, 0.9, 0.3, 0.45, 0.97));
+  in = SW_LIST(repeated(sw_at(in, A)), repeated(sw_at(in, B)), repeated(sw_at(in, X)));
   for (function f = GAMMA; f < FUNCTIONS; f++) {
     variant v = {f, true, false};
     sw_fn fn = sw_closure(f == GAMMA || is_sweep() ? with_gradient : of_list, &v);

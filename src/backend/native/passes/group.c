@@ -48,7 +48,24 @@ static bool is_scattered_sum(const swi_instr *nest, const swi_instr *store) {
   return false;
 }
 
+static void note_kind(swi_instr *instr, void *kinds) { *(unsigned *)kinds |= 1U << instr->kind; }
+
+bool swi_is_long_pointwise(swi_instr *loop) {
+  if (loop->kind != SWI_INSTR_LOOP || loop->parallel || !swi_has_fixed_steps(loop) ||
+      swi_domain(loop) < SWI_WANTED_TILES * SWI_TILE_ELEMENTS)
+    return false;
+  unsigned kinds = 0;
+  SWI_EACH(instr, loop->body) {
+    if (instr->kind == SWI_INSTR_EXIT) return false;
+    swi_visit(instr, note_kind, &kinds);
+  }
+  return (kinds & SWI_KIND(LOOP)) &&
+         !(kinds & (SWI_KIND(NEST) | SWI_KIND(KERNEL) | SWI_KIND(SORT))) &&
+         swi_steps_stay_apart(loop);
+}
+
 static bool may_cut(const swi_instr *nest, const swi_instr *axis) {
+  if (nest->kind == SWI_INSTR_LOOP) return true;
   if (nest->form == SWI_NEST_GEMM || nest->limited || axis->extent < 2) return false;
   SWI_EACH(store, nest->body) {
     if (store->kind != SWI_INSTR_STORE || swi_stride(store->at, axis) != 0) continue;
@@ -134,26 +151,45 @@ static bool overflows(const swi_group *group, swi_member member) {
   return fmax(row, group->longest_row) * rows > fmax(2 * alone, SWI_LARGEST_TILE);
 }
 
-/* Sets *linked if the member depends on the group. */
-static bool fits(swi_group *group, swi_member member, bool *linked) {
-  if (member.axis->extent != group->rows || !may_cut(member.nest, member.axis)) return false;
-  if (group->bounded && overflows(group, member)) return false;
-  SWI_EACH(access, member.nest->body) {
-    if (!access->slab || !(swi_dependence(&group->accesses, access) & SWI_MEMORY)) continue;
-    int64_t stride = swi_rows_of(group, access->slab)->stride;
-    if (stride == 0 || stride != swi_row_stride(member.nest, member.axis, access)) return false;
-    *linked = true;
-  }
-  return true;
+typedef struct {
+  swi_group *group;
+  swi_member member;
+  bool linked;   /* it depends on the group */
+  bool conflict; /* and not only row by row */
+} applicant;
+
+static void compare_rows(swi_instr *access, void *context) {
+  applicant *a = context;
+  if (!access->slab || !(swi_dependence(&a->group->accesses, access) & SWI_MEMORY)) return;
+  int64_t stride = swi_rows_of(a->group, access->slab)->stride;
+  a->conflict |= stride == 0 || stride != swi_row_stride(a->member.nest, a->member.axis, access);
+  a->linked = true;
+}
+
+static bool fits(applicant *a) {
+  swi_member member = a->member;
+  if (member.axis->extent != a->group->rows || !may_cut(member.nest, member.axis)) return false;
+  if (a->group->bounded && overflows(a->group, member)) return false;
+  swi_visit(member.nest, compare_rows, a);
+  return !a->conflict;
+}
+
+static void add_access(swi_instr *access, void *context) {
+  const applicant *a = context;
+  if (!access->slab) return;
+  swi_slab_rows *rows = swi_rows_of(a->group, access->slab);
+  int64_t stride = swi_row_stride(a->member.nest, a->member.axis, access);
+  rows->stride = count_accesses(a->group, access->slab) == 0 || rows->stride == stride ? stride : 0;
+  swi_region_add(&a->group->accesses, access);
 }
 
 bool swi_join_group(swi_group *group, swi_instr *nest, swi_instr *axis) {
   swi_member member = {nest, NULL};
   for (int i = 0; i < nest->n_axes && !member.axis; i++) {
     swi_instr *candidate = nest->axes[i];
-    bool linked = false;
-    if ((!axis || candidate == axis) && fits(group, (swi_member){nest, candidate}, &linked) &&
-        (axis || linked || candidate == swi_best_axis(nest)))
+    applicant a = {.group = group, .member = {nest, candidate}};
+    if ((!axis || candidate == axis) && fits(&a) &&
+        (axis || a.linked || candidate == swi_best_axis(nest)))
       member.axis = candidate;
   }
   if (!member.axis || group->count == SWI_MAX_MEMBERS) return false;
@@ -161,13 +197,7 @@ bool swi_join_group(swi_group *group, swi_instr *nest, swi_instr *axis) {
   group->members[group->count++] = member;
   group->longest_row = fmax(group->longest_row, row_elements(member));
   group->fewest_rows = swi_larger(group->fewest_rows, fewest_rows(member));
-  SWI_EACH(access, nest->body) {
-    if (!access->slab) continue;
-    swi_slab_rows *rows = swi_rows_of(group, access->slab);
-    int64_t stride = swi_row_stride(nest, member.axis, access);
-    rows->stride = count_accesses(group, access->slab) == 0 || rows->stride == stride ? stride : 0;
-    swi_region_add(&group->accesses, access);
-  }
+  swi_visit(nest, add_access, &(applicant){.group = group, .member = member});
   return true;
 }
 
@@ -220,17 +250,26 @@ static void contract(swi_group *group, swi_instr *access, int64_t most) {
   rows->contracted = true;
 }
 
+typedef struct {
+  swi_group *group;
+  shift by;
+  int64_t most;
+} restriction;
+
+static void restrict_address(swi_instr *instr, void *context) {
+  restriction *r = context;
+  if (instr->slab && may_contract(r->group, instr->slab))
+    contract(r->group, instr, r->most);
+  else
+    shift_address(instr, &r->by);
+}
+
 void swi_restrict_rows(swi_group *group, swi_affine first, swi_instr *count, int64_t most) {
   for (int i = 0; i < group->count; i++) {
     swi_member member = group->members[i];
     assert(member.axis->extent == group->rows && !member.nest->limited);
-    SWI_EACH(instr, member.nest->body) {
-      if (instr->slab && may_contract(group, instr->slab))
-        contract(group, instr, most);
-      else
-        instr->at =
-            swi_affine_add(group->unit, instr->at, swi_stride(instr->at, member.axis), first);
-    }
+    swi_visit(member.nest, restrict_address,
+              &(restriction){group, {group->unit, member.axis, first}, most});
     member.axis->extent = most;
     swi_limit(member.nest, member.axis, count);
   }

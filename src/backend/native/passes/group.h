@@ -4,6 +4,7 @@
  * touches, both see that slab as [outer][rows][inner], and row r of each stays in row r of it. So
  * all members may finish some rows before any starts the next, and rows may go to threads. A store
  * that does not move with the rows is that of a small total: a reduction, or a scatter that adds.
+ * A long pointwise loop may be a member too, with its steps as the rows.
  */
 #ifndef SWI_NATIVE_GROUP_H
 #define SWI_NATIVE_GROUP_H
@@ -39,6 +40,9 @@ swi_group *swi_group_new(swi_unit *unit);
 /* Empties it, for members with so many rows. */
 void swi_start_group(swi_group *group, int64_t rows);
 swi_slab_rows *swi_rows_of(swi_group *group, const swi_slab *slab);
+/* Whether it is a loop of enough independent steps for many tiles, with only scalar work in each,
+ * and some of that in an inner loop: the scan of a pointwise function. Needs a survey. */
+bool swi_is_long_pointwise(swi_instr *loop);
 /* The axis along which a nest is best cut, or NULL if it cannot be. */
 swi_instr *swi_best_axis(const swi_instr *nest);
 /* Adds a nest along `axis`, or with NULL along one that suits it. False if it does not fit. */

@@ -10,6 +10,7 @@
  * becomes
  *   parallel loop b < 10 { loop t { nest r < 100 { x[100 * b + r] = sin(x[100 * b + r]) } } }
  *
+ * A long pointwise loop is left to tile.c, where it shares tiles with the nests around it.
  * It assumes that induction.c has removed the counters, which would be carried. */
 #include <math.h>
 
@@ -161,6 +162,10 @@ static bool slice_loop(swi_group *group, swi_instr *loop) {
 static void spread_in(swi_group *group, swi_block *block) {
   SWI_TAKE_EACH(instr, block) {
     group->unit->here = block;
+    if (swi_is_long_pointwise(instr)) {
+      swi_block_append(block, instr);
+      continue;
+    }
     bool is_long = instr->kind == SWI_INSTR_LOOP && swi_total_cost(instr) >= 2 * SWI_CHUNK_COST;
     if (is_long && has_many_short_steps(instr) && has_independent_steps(instr)) {
       share_steps(group->unit, instr);

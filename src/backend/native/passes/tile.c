@@ -25,13 +25,15 @@ typedef struct total {
 
 static total *find_totals(const swi_group *group) {
   total *first = NULL, **end = &first;
-  for (const swi_member *m = group->members; m < group->members + group->count; m++)
+  for (const swi_member *m = group->members; m < group->members + group->count; m++) {
+    if (m->nest->kind == SWI_INSTR_LOOP) continue;
     SWI_EACH(store, m->nest->body) {
       if (store->kind != SWI_INSTR_STORE || swi_stride(store->at, m->axis) != 0) continue;
       *end = SWI_UNIT_NEW(group->unit, total, 1);
       **end = (total){m->nest, store, store->slab, NULL};
       end = &(*end)->next;
     }
+  }
   return first;
 }
 
@@ -99,7 +101,7 @@ static void append_members(const swi_group *group) {
 static void finish_group(swi_group *group, bool threads) {
   swi_unit *unit = group->unit;
   double cost = 0;
-  for (int i = 0; i < group->count; i++) cost += swi_cost(group->members[i].nest);
+  for (int i = 0; i < group->count; i++) cost += swi_total_cost(group->members[i].nest);
   const total *totals = find_totals(group);
   int64_t rows = swi_rows_per_tile(group), n_tiles = swi_divide_up(group->rows, rows);
   int64_t per_chunk = swi_divide_up(n_tiles, threads ? count_chunks(totals, cost, n_tiles) : 1);
@@ -131,9 +133,12 @@ static void finish_group(swi_group *group, bool threads) {
   for (const total *t = totals; t; t = t->next) combine_totals(unit, t, n_chunks);
 }
 
-static bool is_large_nest(const swi_instr *instr) {
-  return instr->kind == SWI_INSTR_NEST &&
-         swi_domain(instr) * swi_arrays_per_point(instr) >= SWI_LARGE_NEST;
+static bool may_be_member(swi_instr *instr) {
+  return instr->kind == SWI_INSTR_NEST || swi_is_long_pointwise(instr);
+}
+
+static bool is_large_nest(swi_instr *instr) {
+  return may_be_member(instr) && swi_domain(instr) * swi_arrays_per_point(instr) >= SWI_LARGE_NEST;
 }
 
 /* Takes more members from the list `rest`, and returns what is left of it. What the group does not
@@ -143,7 +148,7 @@ static swi_instr *gather_members(swi_group *group, swi_region *deferred, swi_ins
   swi_instr *waiting = NULL, **end = &waiting;
   for (int passed = 0; rest && passed < SWI_TILE_WINDOW;) {
     swi_instr *instr = rest;
-    bool is_nest = instr->kind == SWI_INSTR_NEST;
+    bool is_nest = may_be_member(instr);
     if (!swi_is_scalar(instr) && !is_nest) break;
     rest = rest->next;
     bool ready = !swi_dependence(deferred, instr);
