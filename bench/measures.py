@@ -9,6 +9,7 @@ from bench import inputs, machine, workers
 from bench.cases import DENSE, OTHERS, WORKLOADS, Case
 from bench.distributions import distributions
 from bench.inputs import normals
+from bench.odes import odes
 from bench.report import Table, duration, megabytes, number
 from bench.session import Results, Session
 from bench.workers import jax
@@ -278,5 +279,6 @@ MEASURES: dict[str, Callable[[Session], Tables]] = {
     "scans": long_scans,
     "calls": calls,
     "eager": eager,
+    "odes": odes,
     "distributions": distributions,
 }

@@ -3,6 +3,7 @@
 # Usage: Rscript bench/worker.R PROGRAM MODE INPUTS, where MODE is base, eager, jit, watch or lower.
 library(swage, warn.conflicts = FALSE)
 source("bench/programs.R")
+source("bench/odes.R")
 
 as_plain <- function(x) if (length(shape(x)) > 1) as_array(x) else as.vector(as_array(x))
 
