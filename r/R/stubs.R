@@ -871,6 +871,12 @@ nv_determinant <- function(x, logarithm = TRUE) {
   .Call(C_call, "nv_determinant", list(x, logarithm))
 }
 
+#' @rdname matrix_exponential
+#' @export
+nv_expm <- function(x) {
+  .Call(C_call, "nv_expm", list(x))
+}
+
 #' @rdname triangles
 #' @export
 nv_diag <- function(x) {
@@ -2600,6 +2606,14 @@ while_begin <- function(caller, init) {
 
 scan_begin <- function(caller, init, xs, steps, reverse) {
   .Call(C_call, "scan_begin", list(caller, init, xs, steps, reverse))
+}
+
+root_begin <- function(caller, start, lower, upper, rtol, atol) {
+  .Call(C_call, "root_begin", list(caller, start, lower, upper, rtol, atol))
+}
+
+integrate_begin <- function(caller, lower, upper, rtol, atol) {
+  .Call(C_call, "integrate_begin", list(caller, lower, upper, rtol, atol))
 }
 
 ode_begin <- function(caller, y0, times, method, rtol, atol, max_steps) {

@@ -909,6 +909,11 @@ static SEXP run_nv_determinant(SEXP arguments) {
   return SWR_RESULT(sw_determinant(x, logarithm));
 }
 
+static SEXP run_nv_expm(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  return SWR_RESULT(sw_expm(x));
+}
+
 static SEXP run_nv_diag(SEXP arguments) {
   sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
   return SWR_RESULT(sw_diag(x));
@@ -2946,6 +2951,25 @@ static SEXP run_scan_begin(SEXP arguments) {
   return SWR_RESULT(sw_scan_begin(init, xs, steps, reverse));
 }
 
+static SEXP run_root_begin(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value start = swr_arg_array(VECTOR_ELT(arguments, 1), "start");
+  sw_value lower = swr_arg_array_or_none(VECTOR_ELT(arguments, 2), "lower");
+  sw_value upper = swr_arg_array_or_none(VECTOR_ELT(arguments, 3), "upper");
+  double rtol = swr_arg_number(VECTOR_ELT(arguments, 4), "rtol");
+  double atol = swr_arg_number(VECTOR_ELT(arguments, 5), "atol");
+  return SWR_RESULT(sw_root_begin(start, lower, upper, rtol, atol));
+}
+
+static SEXP run_integrate_begin(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value lower = swr_arg_array(VECTOR_ELT(arguments, 1), "lower");
+  sw_value upper = swr_arg_array(VECTOR_ELT(arguments, 2), "upper");
+  double rtol = swr_arg_number(VECTOR_ELT(arguments, 3), "rtol");
+  double atol = swr_arg_number(VECTOR_ELT(arguments, 4), "atol");
+  return SWR_RESULT(sw_integrate_begin(lower, upper, rtol, atol));
+}
+
 static SEXP run_ode_begin(SEXP arguments) {
   swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
   sw_value y0 = swr_arg_array(VECTOR_ELT(arguments, 1), "y0");
@@ -3234,6 +3258,7 @@ const swr_row swr_rows[] = {
     {"nv_triangular_solve", true, 6, run_nv_triangular_solve},
     {"nv_det", true, 1, run_nv_det},
     {"nv_determinant", true, 2, run_nv_determinant},
+    {"nv_expm", true, 1, run_nv_expm},
     {"nv_diag", true, 1, run_nv_diag},
     {"nv_extract_diag", true, 1, run_nv_extract_diag},
     {"nv_trace", true, 1, run_nv_trace},
@@ -3545,6 +3570,8 @@ const swr_row swr_rows[] = {
     {"if_begin", false, 2, run_if_begin},
     {"while_begin", false, 2, run_while_begin},
     {"scan_begin", false, 5, run_scan_begin},
+    {"root_begin", false, 6, run_root_begin},
+    {"integrate_begin", false, 5, run_integrate_begin},
     {"ode_begin", false, 7, run_ode_begin},
     {"reduce_begin", false, 5, run_reduce_begin},
     {"scatter_begin", false, 11, run_scatter_begin},
