@@ -294,6 +294,11 @@ static sw_value dlkj(sw_value x, sw_value eta, bool log) {
   sw_value inside = all(sw_and(sw_gt(pivots, 0), is_one(swi_diagonal_of(a.x), a.x_dtype)));
   inside = sw_and(inside, is_symmetric(a.x));
   sw_value missing = any(any(sw_is_nan(a.x)));
+  SWI_NEED(sw_check(missing));
+  swi_axes shape;
+  if (swi_broadcast_shape(2, (sw_value[]){missing, eta}, SW_C_CONVENTION, &shape) != SW_OK)
+    return swi_invalid("`eta` must be a scalar or go with each matrix of %s, not be %s",
+                       swi_value_name(a.x).text, swi_value_name(eta).text);
   /* A factor that does not exist would give a density of 0 slopes of NaN. */
   x = sw_ifelse(per_vector(per_vector(sw_or(inside, missing))), x, swi_identity_like(x));
   sw_value log_density =

@@ -135,6 +135,7 @@ static void the_lkj_is_normalised(void **state) {
   expect(sw_dlkj(sw_eye(2, SW_F64), V(0, -1, INFINITY), true), "f64[3]", NAN, NAN, NAN);
   assert_values(GRADIENT(MATRIX(2, 2, 1, 2, 2, 1), sw_dlkj(in, 2, false)), 0, 0, 0, 0);
   assert_error(sw_dlkj(V(1, 0), 1, true), "dlkj: needs a square matrix");
+  assert_error(sw_dlkj(x, V(1, 2), true), "go with each matrix of f64[5,2,2], not be f64[2]");
 }
 
 static sw_value all_densities(sw_value p, void *data) {
