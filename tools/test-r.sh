@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the R package's tarball and checks it, where even a note fails. Then runs the
-# examples and the manual's code, and installs the package from git.
+# examples, the sweeps of distributions and the manual's code, and installs the package from git.
 source "$(dirname "$0")/env.sh"
 
 need_plugin
@@ -36,6 +36,9 @@ grep -qx 'Status: OK' swage.Rcheck/00check.log || die "R CMD check gave a warnin
 export R_LIBS=$work/swage.Rcheck${R_LIBS:+:$R_LIBS}
 say "The R examples"
 Rscript -e 'testthat::test_dir(commandArgs(TRUE), reporter = "check")' "$SWAGE_ROOT/tests/examples"
+say "The distributions against base R and mpmath"
+Rscript -e 'testthat::test_dir(commandArgs(TRUE), reporter = "check")' \
+  "$SWAGE_ROOT/tests/distributions"
 say "The R code of the manual"
 python3 "$SWAGE_ROOT/tests/docs/run_pages.py" r
 

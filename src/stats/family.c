@@ -132,22 +132,18 @@ static sw_value probability(const swi_family *family, sw_value q, const sw_value
   if (family->discrete) q = sw_floor(sw_add(q, nearly_reached));
   sw_value after = sw_ge(q, family->greatest ? family->greatest(p) : sw_real(INFINITY));
   sw_value y = family->probability(q, p, tail);
-  if (sw_tracing() && family->least && !family->discrete && !family->has_slopes_at_ends)
+  if (sw_tracing() && family->least && !family->discrete && !family->answers_at_ends)
     y = rising_from_least(family, y, q, p, tail);
   return sw_ifelse(before, swi_none_below(tail), sw_ifelse(after, swi_all_below(tail), y));
 }
 
-static sw_value ending_at(const swi_family *family, sw_value y, sw_value where, sw_value end) {
-  if (family->has_slopes_at_ends) where = sw_and(where, sw_ne(y, end));
-  return sw_ifelse(where, end, y);
-}
-
 static sw_value quantile(const swi_family *family, sw_value x, const sw_value *p, swi_tail tail) {
-  if (family->discrete) return family->quantile(x, p, tail);
-  sw_value y = ending_at(family, family->quantile(x, p, tail), sw_eq(x, swi_none_below(tail)),
-                         family->least ? family->least(p) : sw_real(-INFINITY));
-  return ending_at(family, y, sw_eq(x, swi_all_below(tail)),
-                   family->greatest ? family->greatest(p) : sw_real(INFINITY));
+  sw_value y = family->quantile(x, p, tail);
+  if (family->discrete || family->answers_at_ends) return y;
+  y = sw_ifelse(sw_eq(x, swi_none_below(tail)),
+                family->least ? family->least(p) : sw_real(-INFINITY), y);
+  return sw_ifelse(sw_eq(x, swi_all_below(tail)),
+                   family->greatest ? family->greatest(p) : sw_real(INFINITY), y);
 }
 
 /* The whole of a call */

@@ -26,9 +26,8 @@ typedef struct {
   bool needs_f64;
   /* Its formulas answer for any arguments, valid or not, so the shared code leaves them alone. */
   bool answers_everywhere;
-  /* At an end of the support `probability` has the right slopes, and so has `quantile` if it gives
-   * that end by itself. */
-  bool has_slopes_at_ends;
+  /* `quantile` answers at 0 and 1 too, and `probability` has the right slopes at the lower end. */
+  bool answers_at_ends;
 
   /* False for NaN. */
   sw_value (*is_valid)(const sw_value *p);

@@ -20,14 +20,15 @@ static sw_value pexp(sw_value q, const sw_value *rate, swi_tail tail) {
 }
 
 static sw_value qexp(sw_value probability, const sw_value *rate, swi_tail tail) {
-  return sw_div(swi_to_hazard(probability, tail), *rate);
+  sw_value hazard = swi_to_hazard(probability, tail);
+  return sw_ifelse(sw_eq(hazard, INFINITY), INFINITY, swi_scale(hazard, sw_div(1, *rate)));
 }
 
 const swi_family swi_exp_family = {
     .name = "exp",
     .n_parameters = 1,
     .parameters = {"rate"},
-    .has_slopes_at_ends = true,
+    .answers_at_ends = true,
     .is_valid = is_valid_rate,
     .least = swi_from_zero,
     .density = dexp,
@@ -48,7 +49,8 @@ static sw_value dweibull(sw_value x, const sw_value *p, bool log) {
   sw_value y = sw_div(x, p[SCALE]), hazard = sw_pow(y, p[SHAPE]);
   sw_value rest = sw_sub(sw_log(sw_div(p[SHAPE], p[SCALE])), hazard);
   sw_value density = swi_product_of_powers(1, &(swi_power){y, sw_sub(p[SHAPE], 1)}, rest, log);
-  return sw_ifelse(sw_eq(hazard, INFINITY), log ? -INFINITY : 0, density);
+  density = sw_ifelse(sw_gt(rest, -INFINITY), density, log ? -INFINITY : 0);
+  return sw_ifelse(sw_and(sw_eq(x, 0), sw_lt(p[SHAPE], 1)), INFINITY, density);
 }
 
 /* A tiny hazard equals the lower tail, whose logarithm outlasts both. */
@@ -68,14 +70,16 @@ static sw_value qweibull(sw_value probability, const sw_value *p, swi_tail tail)
   sw_value hazard = swi_to_hazard(probability, tail), y = sw_pow(hazard, sw_div(1, p[SHAPE]));
   if (tail.lower && tail.log)
     y = sw_ifelse(is_tiny(hazard), sw_exp(sw_div(probability, p[SHAPE])), y);
-  return sw_mul(y, p[SCALE]);
+  /* An infinite shape makes every power 1. */
+  y = sw_ifelse(sw_and(sw_eq(p[SHAPE], INFINITY), sw_eq(probability, swi_none_below(tail))), 0, y);
+  return sw_ifelse(sw_eq(hazard, INFINITY), INFINITY, swi_scale(y, p[SCALE]));
 }
 
 const swi_family swi_weibull_family = {
     .name = "weibull",
     .n_parameters = 2,
     .parameters = {"shape", "scale"},
-    .has_slopes_at_ends = true,
+    .answers_at_ends = true,
     .is_valid = is_valid_weibull,
     .least = swi_from_zero,
     .density = dweibull,

@@ -52,15 +52,17 @@ static sw_value pcauchy(sw_value q, const sw_value *p, swi_tail tail) {
 static sw_value qcauchy(sw_value probability, const sw_value *p, swi_tail tail) {
   swi_folded folded = swi_fold(probability, tail);
   sw_value central = is_central(folded);
-  sw_value from_end = swi_negate_where(sw_lt(folded.offset, 0), folded.lesser);
-  sw_value tangent = sw_tan(sw_mul(sw_ifelse(central, folded.offset, from_end), SWI_PI));
-  return placed(sw_ifelse(central, tangent, sw_div(1, tangent)), p);
+  sw_value tangent = sw_tan(sw_mul(sw_ifelse(central, folded.offset, folded.lesser), SWI_PI));
+  sw_value size = swi_snap(sw_abs(sw_div(1, tangent)), sw_eq(folded.lesser, 0.25), sw_real(1));
+  sw_value outer = swi_negate_where(sw_lt(folded.offset, 0), size);
+  return placed(sw_ifelse(central, tangent, outer), p);
 }
 
 const swi_family swi_cauchy_family = {
     .name = "cauchy",
     .n_parameters = 2,
     .parameters = {"location", "scale"},
+    .answers_at_ends = true,
     .is_valid = is_valid,
     .has_density = has_spread,
     .density = dcauchy,
