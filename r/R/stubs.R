@@ -1177,6 +1177,93 @@ nv_qf <- function(p, df1, df2, lower_tail = TRUE, log_p = FALSE) {
   .Call(C_call, "nv_qf", list(p, df1, df2, lower_tail, log_p))
 }
 
+#' @rdname discrete
+#' @export
+nv_dbinom <- function(x, size, prob, log = FALSE) {
+  .Call(C_call, "nv_dbinom", list(x, size, prob, log))
+}
+
+#' @rdname discrete
+#' @export
+nv_pbinom <- function(q, size, prob, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_pbinom", list(q, size, prob, lower_tail, log_p))
+}
+
+#' @rdname discrete
+#' @export
+nv_qbinom <- function(p, size, prob, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_qbinom", list(p, size, prob, lower_tail, log_p))
+}
+
+#' @rdname discrete
+#' @export
+nv_dpois <- function(x, lambda, log = FALSE) {
+  .Call(C_call, "nv_dpois", list(x, lambda, log))
+}
+
+#' @rdname discrete
+#' @export
+nv_ppois <- function(q, lambda, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_ppois", list(q, lambda, lower_tail, log_p))
+}
+
+#' @rdname discrete
+#' @export
+nv_qpois <- function(p, lambda, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_qpois", list(p, lambda, lower_tail, log_p))
+}
+
+#' @rdname discrete
+#' @export
+nv_dnbinom <- function(x, size, prob, mu, log = FALSE) {
+  if (missing(prob) == missing(mu)) {
+    refuse("nv_dnbinom", "give `prob` or `mu`, not both")
+  }
+  .Call(C_call, "nv_dnbinom", list(x, size, if (!missing(prob)) prob, if (!missing(mu)) mu, log))
+}
+
+#' @rdname discrete
+#' @export
+nv_pnbinom <- function(q, size, prob, mu, lower_tail = TRUE, log_p = FALSE) {
+  if (missing(prob) == missing(mu)) {
+    refuse("nv_pnbinom", "give `prob` or `mu`, not both")
+  }
+  .Call(
+    C_call, "nv_pnbinom",
+    list(q, size, if (!missing(prob)) prob, if (!missing(mu)) mu, lower_tail, log_p)
+  )
+}
+
+#' @rdname discrete
+#' @export
+nv_qnbinom <- function(p, size, prob, mu, lower_tail = TRUE, log_p = FALSE) {
+  if (missing(prob) == missing(mu)) {
+    refuse("nv_qnbinom", "give `prob` or `mu`, not both")
+  }
+  .Call(
+    C_call, "nv_qnbinom",
+    list(p, size, if (!missing(prob)) prob, if (!missing(mu)) mu, lower_tail, log_p)
+  )
+}
+
+#' @rdname discrete
+#' @export
+nv_dgeom <- function(x, prob, log = FALSE) {
+  .Call(C_call, "nv_dgeom", list(x, prob, log))
+}
+
+#' @rdname discrete
+#' @export
+nv_pgeom <- function(q, prob, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_pgeom", list(q, prob, lower_tail, log_p))
+}
+
+#' @rdname discrete
+#' @export
+nv_qgeom <- function(p, prob, lower_tail = TRUE, log_p = FALSE) {
+  .Call(C_call, "nv_qgeom", list(p, prob, lower_tail, log_p))
+}
+
 #' @rdname random
 #' @export
 nv_rng_state <- function(seed, device = NULL) {
@@ -1203,14 +1290,101 @@ nv_rnorm <- function(shape, state, mean = 0, sd = 1, dtype = NULL) {
 
 #' @rdname random
 #' @export
+nv_rlnorm <- function(shape, state, meanlog = 0, sdlog = 1, dtype = NULL) {
+  .Call(C_call, "nv_rlnorm", list(shape, state, meanlog, sdlog, dtype))
+}
+
+#' @rdname random
+#' @export
+nv_rexp <- function(shape, state, rate = 1, dtype = NULL) {
+  .Call(C_call, "nv_rexp", list(shape, state, rate, dtype))
+}
+
+#' @rdname random
+#' @export
+nv_rgamma <- function(shape, state, shape1, rate = 1, scale = 1/rate, dtype = NULL) {
+  if (!missing(rate) && !missing(scale)) {
+    refuse("nv_rgamma", "give `rate` or `scale`, not both")
+  }
+  .Call(C_call, "nv_rgamma", list(shape, state, shape1, rate, if (!missing(scale)) scale, dtype))
+}
+
+#' @rdname random
+#' @export
+nv_rchisq <- function(shape, state, df, dtype = NULL) {
+  .Call(C_call, "nv_rchisq", list(shape, state, df, dtype))
+}
+
+#' @rdname random
+#' @export
+nv_rbeta <- function(shape, state, shape1, shape2, dtype = NULL) {
+  .Call(C_call, "nv_rbeta", list(shape, state, shape1, shape2, dtype))
+}
+
+#' @rdname random
+#' @export
+nv_rt <- function(shape, state, df, dtype = NULL) {
+  .Call(C_call, "nv_rt", list(shape, state, df, dtype))
+}
+
+#' @rdname random
+#' @export
+nv_rf <- function(shape, state, df1, df2, dtype = NULL) {
+  .Call(C_call, "nv_rf", list(shape, state, df1, df2, dtype))
+}
+
+#' @rdname random
+#' @export
+nv_rcauchy <- function(shape, state, location = 0, scale = 1, dtype = NULL) {
+  .Call(C_call, "nv_rcauchy", list(shape, state, location, scale, dtype))
+}
+
+#' @rdname random
+#' @export
+nv_rlogis <- function(shape, state, location = 0, scale = 1, dtype = NULL) {
+  .Call(C_call, "nv_rlogis", list(shape, state, location, scale, dtype))
+}
+
+#' @rdname random
+#' @export
+nv_rweibull <- function(shape, state, shape1, scale = 1, dtype = NULL) {
+  .Call(C_call, "nv_rweibull", list(shape, state, shape1, scale, dtype))
+}
+
+#' @rdname random
+#' @export
 nv_rbinom <- function(shape, state, size = 1L, prob = 0.5, dtype = NULL) {
   .Call(C_call, "nv_rbinom", list(shape, state, size, prob, dtype))
 }
 
 #' @rdname random
 #' @export
-nv_sample_int <- function(shape, state, n, dtype = NULL) {
-  .Call(C_call, "nv_sample_int", list(shape, state, n, dtype))
+nv_rpois <- function(shape, state, lambda, dtype = NULL) {
+  .Call(C_call, "nv_rpois", list(shape, state, lambda, dtype))
+}
+
+#' @rdname random
+#' @export
+nv_rnbinom <- function(shape, state, size, prob, mu, dtype = NULL) {
+  if (missing(prob) == missing(mu)) {
+    refuse("nv_rnbinom", "give `prob` or `mu`, not both")
+  }
+  .Call(
+    C_call, "nv_rnbinom",
+    list(shape, state, size, if (!missing(prob)) prob, if (!missing(mu)) mu, dtype)
+  )
+}
+
+#' @rdname random
+#' @export
+nv_rgeom <- function(shape, state, prob, dtype = NULL) {
+  .Call(C_call, "nv_rgeom", list(shape, state, prob, dtype))
+}
+
+#' @rdname random
+#' @export
+nv_sample_int <- function(shape, state, n, dtype = NULL, replace = TRUE, prob = NULL) {
+  .Call(C_call, "nv_sample_int", list(shape, state, n, dtype, replace, prob))
 }
 
 #' @rdname random

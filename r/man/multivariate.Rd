@@ -32,8 +32,8 @@ several, use \code{\link[=vectorize]{vectorize()}}.}
 
 \item{state}{A \code{ui64} array of a key and a counter.}
 
-\item{dtype}{A \link[=as_dtype]{data type}; by default that of the parameters, else the default float
-or integer.}
+\item{dtype}{A \link[=as_dtype]{data type}; by default that of the parameters, else the default float.
+For \code{nv_rbinom()} and \code{nv_sample_int()} it is the default integer.}
 
 \item{prob}{Weights, which are divided by their sum, as in \code{\link[=dmultinom]{dmultinom()}}.}
 

@@ -6,7 +6,20 @@
 \alias{nv_rng_split}
 \alias{nv_runif}
 \alias{nv_rnorm}
+\alias{nv_rlnorm}
+\alias{nv_rexp}
+\alias{nv_rgamma}
+\alias{nv_rchisq}
+\alias{nv_rbeta}
+\alias{nv_rt}
+\alias{nv_rf}
+\alias{nv_rcauchy}
+\alias{nv_rlogis}
+\alias{nv_rweibull}
 \alias{nv_rbinom}
+\alias{nv_rpois}
+\alias{nv_rnbinom}
+\alias{nv_rgeom}
 \alias{nv_sample_int}
 \alias{nv_sample}
 \alias{prim_rng_bit_generator}
@@ -20,9 +33,35 @@ nv_runif(shape, state, min = 0, max = 1, dtype = NULL)
 
 nv_rnorm(shape, state, mean = 0, sd = 1, dtype = NULL)
 
+nv_rlnorm(shape, state, meanlog = 0, sdlog = 1, dtype = NULL)
+
+nv_rexp(shape, state, rate = 1, dtype = NULL)
+
+nv_rgamma(shape, state, shape1, rate = 1, scale = 1/rate, dtype = NULL)
+
+nv_rchisq(shape, state, df, dtype = NULL)
+
+nv_rbeta(shape, state, shape1, shape2, dtype = NULL)
+
+nv_rt(shape, state, df, dtype = NULL)
+
+nv_rf(shape, state, df1, df2, dtype = NULL)
+
+nv_rcauchy(shape, state, location = 0, scale = 1, dtype = NULL)
+
+nv_rlogis(shape, state, location = 0, scale = 1, dtype = NULL)
+
+nv_rweibull(shape, state, shape1, scale = 1, dtype = NULL)
+
 nv_rbinom(shape, state, size = 1L, prob = 0.5, dtype = NULL)
 
-nv_sample_int(shape, state, n, dtype = NULL)
+nv_rpois(shape, state, lambda, dtype = NULL)
+
+nv_rnbinom(shape, state, size, prob, mu, dtype = NULL)
+
+nv_rgeom(shape, state, prob, dtype = NULL)
+
+nv_sample_int(shape, state, n, dtype = NULL, replace = TRUE, prob = NULL)
 
 nv_sample(shape, state, x)
 
@@ -39,14 +78,20 @@ prim_rng_bit_generator(state, rng_algorithm = "THREE_FRY", dtype, shape)
 
 \item{shape}{The shape of the draws.}
 
-\item{min, max, mean, sd}{Arrays or R numbers that broadcast to \code{shape}. Where they make no
-distribution, the draw is \code{NaN}.}
+\item{min, max, mean, sd, meanlog, sdlog, location, df, df1, df2, lambda}{Parameters: arrays or R numbers
+that broadcast to \code{shape}.}
 
-\item{dtype}{A \link[=as_dtype]{data type}; by default that of the parameters, else the default float
-or integer.}
+\item{dtype}{A \link[=as_dtype]{data type}; by default that of the parameters, else the default float.
+For \code{nv_rbinom()} and \code{nv_sample_int()} it is the default integer.}
 
-\item{size, prob}{R numbers: the trials in one draw, and the chance of success in each. The time
-taken grows with \code{size}.}
+\item{rate, scale}{A scale, and its reciprocal. The gamma takes either, but not both.}
+
+\item{shape1, shape2}{The beta's shapes. \code{shape1} is also that of the gamma and the Weibull.}
+
+\item{size, prob, mu}{As for the \link{discrete} families. For \code{nv_sample_int()}, \code{prob} is \code{NULL} or
+\code{n} weights, which are finite and not negative.}
+
+\item{replace}{Whether a value may come twice. Unlike in base R, it may by default.}
 
 \item{x}{An array with one axis.}
 
@@ -63,13 +108,25 @@ every back end, and R's own generator plays no part. \code{nv_rng_state()} makes
 and \code{nv_rng_split()} makes independent ones to \code{\link[=vectorize]{vectorize()}} over.
 }
 \details{
-\code{nv_sample_int()} draws from \code{1:n} and \code{nv_sample()} from the elements of \code{x}, both uniformly and
+Each \link[=distributions]{continuous} and \link{discrete} family has a sampler, with base R's parameters.
+The time that it takes does not grow with them, and the next state does not depend on them.
+Continuous draws have derivatives of any order in their parameters, shapes included.
+
+A parameter that is not valid gives \code{NaN}. So counts are floats, unless \code{dtype} asks for
+integers, as that of \code{nv_rbinom()} does by default. An integer has no \code{NaN}, so there such a
+parameter is an error, as is a count that does not fit.
+
+\code{nv_sample_int()} draws from \code{1:n}, and \code{nv_sample()} from the elements of \code{x}, uniformly and
 with replacement. \code{prim_rng_bit_generator()} gives raw bits, laid out as XLA does.
 }
 \examples{
 first <- nv_rnorm(c(2, 3), nv_rng_state(42L))
 first$values
-nv_sample_int(5, first$state, n = 6)$values
+nv_sample_int(5, first$state, n = 6, replace = FALSE)$values
+nv_rpois(3, first$state, lambda = c(1, 100, 1e4))$values
+
+# The mean of a gamma is its shape, so this is near 1.
+gradient(function(a) mean(nv_rgamma(1000, first$state, a)$values))(2)
 
 draw <- vectorize(function(state) nv_runif(2, state)$values)
 draw(nv_rng_split(first$state, 3))

@@ -1310,6 +1310,107 @@ static SEXP run_nv_qf(SEXP arguments) {
   return SWR_RESULT(sw_qf(p, df1, df2, lower_tail, log_p));
 }
 
+static SEXP run_nv_dbinom(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value size = swr_arg_array(VECTOR_ELT(arguments, 1), "size");
+  sw_value prob = swr_arg_array(VECTOR_ELT(arguments, 2), "prob");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 3), "log");
+  return SWR_RESULT(sw_dbinom(x, size, prob, log));
+}
+
+static SEXP run_nv_pbinom(SEXP arguments) {
+  sw_value q = swr_arg_array(VECTOR_ELT(arguments, 0), "q");
+  sw_value size = swr_arg_array(VECTOR_ELT(arguments, 1), "size");
+  sw_value prob = swr_arg_array(VECTOR_ELT(arguments, 2), "prob");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 3), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 4), "log_p");
+  return SWR_RESULT(sw_pbinom(q, size, prob, lower_tail, log_p));
+}
+
+static SEXP run_nv_qbinom(SEXP arguments) {
+  sw_value p = swr_arg_array(VECTOR_ELT(arguments, 0), "p");
+  sw_value size = swr_arg_array(VECTOR_ELT(arguments, 1), "size");
+  sw_value prob = swr_arg_array(VECTOR_ELT(arguments, 2), "prob");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 3), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 4), "log_p");
+  return SWR_RESULT(sw_qbinom(p, size, prob, lower_tail, log_p));
+}
+
+static SEXP run_nv_dpois(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value lambda = swr_arg_array(VECTOR_ELT(arguments, 1), "lambda");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 2), "log");
+  return SWR_RESULT(sw_dpois(x, lambda, log));
+}
+
+static SEXP run_nv_ppois(SEXP arguments) {
+  sw_value q = swr_arg_array(VECTOR_ELT(arguments, 0), "q");
+  sw_value lambda = swr_arg_array(VECTOR_ELT(arguments, 1), "lambda");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 2), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 3), "log_p");
+  return SWR_RESULT(sw_ppois(q, lambda, lower_tail, log_p));
+}
+
+static SEXP run_nv_qpois(SEXP arguments) {
+  sw_value p = swr_arg_array(VECTOR_ELT(arguments, 0), "p");
+  sw_value lambda = swr_arg_array(VECTOR_ELT(arguments, 1), "lambda");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 2), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 3), "log_p");
+  return SWR_RESULT(sw_qpois(p, lambda, lower_tail, log_p));
+}
+
+static SEXP run_nv_dnbinom(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value size = swr_arg_array(VECTOR_ELT(arguments, 1), "size");
+  sw_value prob = swr_arg_array_or_none(VECTOR_ELT(arguments, 2), "prob");
+  sw_value mu = swr_arg_array_or_none(VECTOR_ELT(arguments, 3), "mu");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 4), "log");
+  return SWR_RESULT((mu.id ? sw_dnbinom_mu : sw_dnbinom)(x, size, mu.id ? mu : prob, log));
+}
+
+static SEXP run_nv_pnbinom(SEXP arguments) {
+  sw_value q = swr_arg_array(VECTOR_ELT(arguments, 0), "q");
+  sw_value size = swr_arg_array(VECTOR_ELT(arguments, 1), "size");
+  sw_value prob = swr_arg_array_or_none(VECTOR_ELT(arguments, 2), "prob");
+  sw_value mu = swr_arg_array_or_none(VECTOR_ELT(arguments, 3), "mu");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 4), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 5), "log_p");
+  return SWR_RESULT((mu.id ? sw_pnbinom_mu : sw_pnbinom)(q, size, mu.id ? mu : prob, lower_tail, log_p));
+}
+
+static SEXP run_nv_qnbinom(SEXP arguments) {
+  sw_value p = swr_arg_array(VECTOR_ELT(arguments, 0), "p");
+  sw_value size = swr_arg_array(VECTOR_ELT(arguments, 1), "size");
+  sw_value prob = swr_arg_array_or_none(VECTOR_ELT(arguments, 2), "prob");
+  sw_value mu = swr_arg_array_or_none(VECTOR_ELT(arguments, 3), "mu");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 4), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 5), "log_p");
+  return SWR_RESULT((mu.id ? sw_qnbinom_mu : sw_qnbinom)(p, size, mu.id ? mu : prob, lower_tail, log_p));
+}
+
+static SEXP run_nv_dgeom(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value prob = swr_arg_array(VECTOR_ELT(arguments, 1), "prob");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 2), "log");
+  return SWR_RESULT(sw_dgeom(x, prob, log));
+}
+
+static SEXP run_nv_pgeom(SEXP arguments) {
+  sw_value q = swr_arg_array(VECTOR_ELT(arguments, 0), "q");
+  sw_value prob = swr_arg_array(VECTOR_ELT(arguments, 1), "prob");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 2), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 3), "log_p");
+  return SWR_RESULT(sw_pgeom(q, prob, lower_tail, log_p));
+}
+
+static SEXP run_nv_qgeom(SEXP arguments) {
+  sw_value p = swr_arg_array(VECTOR_ELT(arguments, 0), "p");
+  sw_value prob = swr_arg_array(VECTOR_ELT(arguments, 1), "prob");
+  bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 2), "lower_tail");
+  bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 3), "log_p");
+  return SWR_RESULT(sw_qgeom(p, prob, lower_tail, log_p));
+}
+
 static SEXP run_nv_rng_state(SEXP arguments) {
   sw_value seed = swr_arg_array(VECTOR_ELT(arguments, 0), "seed");
   swr_arg_device(VECTOR_ELT(arguments, 1), "device");
@@ -1340,13 +1441,127 @@ static SEXP run_nv_rnorm(SEXP arguments) {
   return SWR_RESULT(sw_rnorm(shape, state, mean, sd, dtype));
 }
 
+static SEXP run_nv_rlnorm(SEXP arguments) {
+  sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 0), "shape");
+  sw_value state = swr_arg_array(VECTOR_ELT(arguments, 1), "state");
+  sw_value meanlog = swr_arg_array(VECTOR_ELT(arguments, 2), "meanlog");
+  sw_value sdlog = swr_arg_array(VECTOR_ELT(arguments, 3), "sdlog");
+  sw_dtype dtype = swr_arg_dtype_or_none(VECTOR_ELT(arguments, 4), "dtype");
+  return SWR_RESULT(sw_rlnorm(shape, state, meanlog, sdlog, dtype));
+}
+
+static SEXP run_nv_rexp(SEXP arguments) {
+  sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 0), "shape");
+  sw_value state = swr_arg_array(VECTOR_ELT(arguments, 1), "state");
+  sw_value rate = swr_arg_array(VECTOR_ELT(arguments, 2), "rate");
+  sw_dtype dtype = swr_arg_dtype_or_none(VECTOR_ELT(arguments, 3), "dtype");
+  return SWR_RESULT(sw_rexp(shape, state, rate, dtype));
+}
+
+static SEXP run_nv_rgamma(SEXP arguments) {
+  sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 0), "shape");
+  sw_value state = swr_arg_array(VECTOR_ELT(arguments, 1), "state");
+  sw_value shape1 = swr_arg_array(VECTOR_ELT(arguments, 2), "shape1");
+  sw_value rate = swr_arg_array(VECTOR_ELT(arguments, 3), "rate");
+  sw_value scale = swr_arg_array_or_none(VECTOR_ELT(arguments, 4), "scale");
+  sw_dtype dtype = swr_arg_dtype_or_none(VECTOR_ELT(arguments, 5), "dtype");
+  return SWR_RESULT(sw_rgamma(shape, state, shape1, swr_scale_or_rate(scale, rate), dtype));
+}
+
+static SEXP run_nv_rchisq(SEXP arguments) {
+  sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 0), "shape");
+  sw_value state = swr_arg_array(VECTOR_ELT(arguments, 1), "state");
+  sw_value df = swr_arg_array(VECTOR_ELT(arguments, 2), "df");
+  sw_dtype dtype = swr_arg_dtype_or_none(VECTOR_ELT(arguments, 3), "dtype");
+  return SWR_RESULT(sw_rchisq(shape, state, df, dtype));
+}
+
+static SEXP run_nv_rbeta(SEXP arguments) {
+  sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 0), "shape");
+  sw_value state = swr_arg_array(VECTOR_ELT(arguments, 1), "state");
+  sw_value shape1 = swr_arg_array(VECTOR_ELT(arguments, 2), "shape1");
+  sw_value shape2 = swr_arg_array(VECTOR_ELT(arguments, 3), "shape2");
+  sw_dtype dtype = swr_arg_dtype_or_none(VECTOR_ELT(arguments, 4), "dtype");
+  return SWR_RESULT(sw_rbeta(shape, state, shape1, shape2, dtype));
+}
+
+static SEXP run_nv_rt(SEXP arguments) {
+  sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 0), "shape");
+  sw_value state = swr_arg_array(VECTOR_ELT(arguments, 1), "state");
+  sw_value df = swr_arg_array(VECTOR_ELT(arguments, 2), "df");
+  sw_dtype dtype = swr_arg_dtype_or_none(VECTOR_ELT(arguments, 3), "dtype");
+  return SWR_RESULT(sw_rt(shape, state, df, dtype));
+}
+
+static SEXP run_nv_rf(SEXP arguments) {
+  sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 0), "shape");
+  sw_value state = swr_arg_array(VECTOR_ELT(arguments, 1), "state");
+  sw_value df1 = swr_arg_array(VECTOR_ELT(arguments, 2), "df1");
+  sw_value df2 = swr_arg_array(VECTOR_ELT(arguments, 3), "df2");
+  sw_dtype dtype = swr_arg_dtype_or_none(VECTOR_ELT(arguments, 4), "dtype");
+  return SWR_RESULT(sw_rf(shape, state, df1, df2, dtype));
+}
+
+static SEXP run_nv_rcauchy(SEXP arguments) {
+  sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 0), "shape");
+  sw_value state = swr_arg_array(VECTOR_ELT(arguments, 1), "state");
+  sw_value location = swr_arg_array(VECTOR_ELT(arguments, 2), "location");
+  sw_value scale = swr_arg_array(VECTOR_ELT(arguments, 3), "scale");
+  sw_dtype dtype = swr_arg_dtype_or_none(VECTOR_ELT(arguments, 4), "dtype");
+  return SWR_RESULT(sw_rcauchy(shape, state, location, scale, dtype));
+}
+
+static SEXP run_nv_rlogis(SEXP arguments) {
+  sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 0), "shape");
+  sw_value state = swr_arg_array(VECTOR_ELT(arguments, 1), "state");
+  sw_value location = swr_arg_array(VECTOR_ELT(arguments, 2), "location");
+  sw_value scale = swr_arg_array(VECTOR_ELT(arguments, 3), "scale");
+  sw_dtype dtype = swr_arg_dtype_or_none(VECTOR_ELT(arguments, 4), "dtype");
+  return SWR_RESULT(sw_rlogistic(shape, state, location, scale, dtype));
+}
+
+static SEXP run_nv_rweibull(SEXP arguments) {
+  sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 0), "shape");
+  sw_value state = swr_arg_array(VECTOR_ELT(arguments, 1), "state");
+  sw_value shape1 = swr_arg_array(VECTOR_ELT(arguments, 2), "shape1");
+  sw_value scale = swr_arg_array(VECTOR_ELT(arguments, 3), "scale");
+  sw_dtype dtype = swr_arg_dtype_or_none(VECTOR_ELT(arguments, 4), "dtype");
+  return SWR_RESULT(sw_rweibull(shape, state, shape1, scale, dtype));
+}
+
 static SEXP run_nv_rbinom(SEXP arguments) {
   sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 0), "shape");
   sw_value state = swr_arg_array(VECTOR_ELT(arguments, 1), "state");
-  int64_t size = swr_arg_count(VECTOR_ELT(arguments, 2), "size");
-  double prob = swr_arg_number(VECTOR_ELT(arguments, 3), "prob");
+  sw_value size = swr_arg_array(VECTOR_ELT(arguments, 2), "size");
+  sw_value prob = swr_arg_array(VECTOR_ELT(arguments, 3), "prob");
   sw_dtype dtype = swr_arg_dtype_or_none(VECTOR_ELT(arguments, 4), "dtype");
   return SWR_RESULT(sw_rbinom(shape, state, size, prob, dtype));
+}
+
+static SEXP run_nv_rpois(SEXP arguments) {
+  sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 0), "shape");
+  sw_value state = swr_arg_array(VECTOR_ELT(arguments, 1), "state");
+  sw_value lambda = swr_arg_array(VECTOR_ELT(arguments, 2), "lambda");
+  sw_dtype dtype = swr_arg_dtype_or_none(VECTOR_ELT(arguments, 3), "dtype");
+  return SWR_RESULT(sw_rpois(shape, state, lambda, dtype));
+}
+
+static SEXP run_nv_rnbinom(SEXP arguments) {
+  sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 0), "shape");
+  sw_value state = swr_arg_array(VECTOR_ELT(arguments, 1), "state");
+  sw_value size = swr_arg_array(VECTOR_ELT(arguments, 2), "size");
+  sw_value prob = swr_arg_array_or_none(VECTOR_ELT(arguments, 3), "prob");
+  sw_value mu = swr_arg_array_or_none(VECTOR_ELT(arguments, 4), "mu");
+  sw_dtype dtype = swr_arg_dtype_or_none(VECTOR_ELT(arguments, 5), "dtype");
+  return SWR_RESULT((mu.id ? sw_rnbinom_mu : sw_rnbinom)(shape, state, size, mu.id ? mu : prob, dtype));
+}
+
+static SEXP run_nv_rgeom(SEXP arguments) {
+  sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 0), "shape");
+  sw_value state = swr_arg_array(VECTOR_ELT(arguments, 1), "state");
+  sw_value prob = swr_arg_array(VECTOR_ELT(arguments, 2), "prob");
+  sw_dtype dtype = swr_arg_dtype_or_none(VECTOR_ELT(arguments, 3), "dtype");
+  return SWR_RESULT(sw_rgeom(shape, state, prob, dtype));
 }
 
 static SEXP run_nv_sample_int(SEXP arguments) {
@@ -1354,7 +1569,9 @@ static SEXP run_nv_sample_int(SEXP arguments) {
   sw_value state = swr_arg_array(VECTOR_ELT(arguments, 1), "state");
   int64_t n = swr_arg_count(VECTOR_ELT(arguments, 2), "n");
   sw_dtype dtype = swr_arg_dtype_or_none(VECTOR_ELT(arguments, 3), "dtype");
-  return SWR_RESULT(sw_sample_int(shape, state, n, dtype));
+  bool replace = swr_arg_flag(VECTOR_ELT(arguments, 4), "replace");
+  sw_value prob = swr_arg_array_or_none(VECTOR_ELT(arguments, 5), "prob");
+  return SWR_RESULT(sw_sample_int_with(shape, state, n, dtype, replace, prob));
 }
 
 static SEXP run_nv_sample(SEXP arguments) {
@@ -3307,12 +3524,37 @@ const swr_row swr_rows[] = {
     {"nv_df", true, 4, run_nv_df},
     {"nv_pf", true, 5, run_nv_pf},
     {"nv_qf", true, 5, run_nv_qf},
+    {"nv_dbinom", true, 4, run_nv_dbinom},
+    {"nv_pbinom", true, 5, run_nv_pbinom},
+    {"nv_qbinom", true, 5, run_nv_qbinom},
+    {"nv_dpois", true, 3, run_nv_dpois},
+    {"nv_ppois", true, 4, run_nv_ppois},
+    {"nv_qpois", true, 4, run_nv_qpois},
+    {"nv_dnbinom", true, 5, run_nv_dnbinom},
+    {"nv_pnbinom", true, 6, run_nv_pnbinom},
+    {"nv_qnbinom", true, 6, run_nv_qnbinom},
+    {"nv_dgeom", true, 3, run_nv_dgeom},
+    {"nv_pgeom", true, 4, run_nv_pgeom},
+    {"nv_qgeom", true, 4, run_nv_qgeom},
     {"nv_rng_state", true, 2, run_nv_rng_state},
     {"nv_rng_split", true, 2, run_nv_rng_split},
     {"nv_runif", true, 5, run_nv_runif},
     {"nv_rnorm", true, 5, run_nv_rnorm},
+    {"nv_rlnorm", true, 5, run_nv_rlnorm},
+    {"nv_rexp", true, 4, run_nv_rexp},
+    {"nv_rgamma", true, 6, run_nv_rgamma},
+    {"nv_rchisq", true, 4, run_nv_rchisq},
+    {"nv_rbeta", true, 5, run_nv_rbeta},
+    {"nv_rt", true, 4, run_nv_rt},
+    {"nv_rf", true, 5, run_nv_rf},
+    {"nv_rcauchy", true, 5, run_nv_rcauchy},
+    {"nv_rlogis", true, 5, run_nv_rlogis},
+    {"nv_rweibull", true, 5, run_nv_rweibull},
     {"nv_rbinom", true, 5, run_nv_rbinom},
-    {"nv_sample_int", true, 4, run_nv_sample_int},
+    {"nv_rpois", true, 4, run_nv_rpois},
+    {"nv_rnbinom", true, 6, run_nv_rnbinom},
+    {"nv_rgeom", true, 4, run_nv_rgeom},
+    {"nv_sample_int", true, 6, run_nv_sample_int},
     {"nv_sample", true, 3, run_nv_sample},
     {"prim_rng_bit_generator", true, 4, run_prim_rng_bit_generator},
     {"nv_dmvnorm", true, 4, run_nv_dmvnorm},

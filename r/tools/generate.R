@@ -84,10 +84,14 @@ r_stub <- function(row) {
   values <- replace(names, names == "...", "list(...)")
   guards <- NULL
   for (x in Filter(\(x) !is.null(x$instead_of), row$arguments)) {
-    values[names == x$name] <- sprintf("if (!missing(%1$s)) %1$s", x$name)
+    pair <- c(x$instead_of, x$name)
+    needs_one <- is.null(x$default)
+    optional <- if (needs_one) pair else x$name
+    values[match(optional, names)] <- sprintf("if (!missing(%1$s)) %1$s", optional)
+    test <- if (needs_one) "missing(%s) == missing(%s)" else "!missing(%s) && !missing(%s)"
     guards <- c(
-      guards, sprintf("  if (!missing(%s) && !missing(%s)) {", x$instead_of, x$name),
-      sprintf('    refuse("%s", "give `%s` or `%s`, not both")', row$name, x$instead_of, x$name),
+      guards, sprintf("  if (%s) {", sprintf(test, pair[1], pair[2])),
+      sprintf('    refuse("%s", "give `%s` or `%s`, not both")', row$name, pair[1], pair[2]),
       "  }"
     )
   }

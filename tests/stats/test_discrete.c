@@ -1,6 +1,6 @@
 /* The discrete families against sums of their masses, at their limits, and under transformations.
  * The R package sweeps them against base R. */
-#include "support/derivatives.h"
+#include "support/everywhere.h"
 
 static sw_value counts(void) { return VECTOR(SW_F64, 0, 1, 2, 3, 4, 5); }
 
@@ -135,12 +135,15 @@ static void the_slope_in_a_large_size_keeps_its_digits(void **state) {
   assert_near(sw_mul(slopes, VECTOR(SW_F64, 1e24, 1)), 1e-10, -2, 1.5);
 }
 
-static void batches_match_a_loop(void **state) {
-  sw_fn slopes = sw_grad(FN(likelihood));
-  sw_value rows = ARRAY(SW_F64, SW_INTS(2, 2), 1, 2, 30, 0.1);
-  sw_value mapped = run_on(SW_KERNELS, sw_vectorize(slopes, sw_int(0), sw_int(0)), rows);
-  for (int i = 0; i < 2; i++)
-    assert_same(sw_select(mapped, 0, i), sw_call(slopes, sw_select(rows, 0, i)), 1e-14);
+static sw_value one_of_each(sw_value p, void *data) {
+  sw_value mean = sw_select(p, 0, 1), median = sw_qpois(0.5, mean, true, false);
+  sw_value tail = sw_ppois(median, mean, false, true),
+           mass = sw_dbinom(2, 5, sw_plogis(mean), false);
+  return sw_add(likelihood(p, NULL), sw_add(tail, mass));
+}
+
+static void they_work_everywhere(void **state) {
+  assert_same_everywhere(FN(one_of_each), VECTOR(SW_F64, 1.5, 2.25));
 }
 
 int main(void) {
@@ -151,7 +154,7 @@ int main(void) {
       TEST(slopes_of_masses_match_differences),
       TEST(slopes_are_right_where_all_the_mass_is_at_one_end),
       TEST(the_slope_in_a_large_size_keeps_its_digits),
-      TEST(batches_match_a_loop),
+      TEST(they_work_everywhere),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
