@@ -6,7 +6,7 @@
 
 #include "numerics/incomplete.h"
 #include "numerics/saddle.h"
-#include "support/derivatives.h"
+#include "support/everywhere.h"
 
 typedef enum { GAMMA, BETA, INVERSE_GAMMA, INVERSE_BETA, BESSEL_I, BESSEL_K, FUNCTIONS } function;
 enum { A, B, X, OPERANDS, ORDERS = 4 };
@@ -198,6 +198,7 @@ static sw_value with_gradient(sw_value in, void *v) {
 /* The code for a short array is written out for each element, which is slow to compile. */
 static sw_value repeated(sw_value x) { return swi_concatenate(4, (sw_value[]){x, x, x, x}, 0); }
 
+/* The tests of the distributions take the incomplete functions to the other back ends. */
 static void back_ends_and_vectorize_agree(void **state) {
   sw_value in = SW_LIST(VECTOR(SW_F64, 0.3, 2, 2, 80, 200), VECTOR(SW_F64, 4, 0.5, 3, 90, 3),
                         VECTOR(SW_F64, 0.2, 0.9, 0.3, 0.45, 0.97));
@@ -207,7 +208,7 @@ static void back_ends_and_vectorize_agree(void **state) {
     sw_fn fn = sw_closure(f == GAMMA || is_sweep() ? with_gradient : of_list, &v);
     sw_value expected = run_on(SW_KERNELS, fn, in);
     assert_same(run_on(SW_AUTO, sw_vectorize(fn, sw_int(0), sw_int(0)), in), expected, 1e-12);
-    if (f == GAMMA || f == BESSEL_I || is_sweep()) {
+    if (is_sweep()) {
       assert_same(run_on(SW_NATIVE, fn, in), expected, 1e-12);
       assert_same(run_on(SW_PJRT, fn, in), expected, 1e-11);
     }
@@ -246,6 +247,21 @@ static void bessel_functions_promote_and_broadcast(void **state) {
   assert_error(sw_bessel_i(VECTOR(SW_F64, 1, 2), VECTOR(SW_F64, 1, 2, 3), false), "bessel_i");
 }
 
+static sw_value bessel_of_pair(sw_value x, void *data) {
+  return sw_bessel_i(sw_select(x, 0, 0), sw_select(x, 0, 1), true);
+}
+
+/* A negative order needs K as well. */
+static void bessel_functions_run_everywhere(void **state) {
+  assert_same_everywhere(FN(bessel_of_pair), VECTOR(SW_F64, 0.8, -1.3));
+}
+
+static void a_failed_allocation_is_an_error(void **state) {
+  sw_value half = SCALAR(SW_F64, 0.5);
+  assert_survives_failures(sw_closure(of_list, &(variant){INVERSE_GAMMA, true, false}),
+                           SW_LIST(half, half, half));
+}
+
 /* The pieces that densities use by themselves */
 
 static void saddle_point_pieces_keep_their_digits(void **state) {
@@ -267,6 +283,8 @@ int main(void) {
       TEST(bessel_functions_have_their_limits),
       TEST(bessel_slopes_are_right_at_0_and_nan_below),
       TEST(bessel_functions_promote_and_broadcast),
+      TEST(bessel_functions_run_everywhere),
+      TEST(a_failed_allocation_is_an_error),
       TEST(saddle_point_pieces_keep_their_digits),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
