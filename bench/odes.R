@@ -18,10 +18,10 @@ ode_versions <- function(slope, method, atol) {
       rows <- deSolve::lsoda(start, times, listed, exp(log_rates), rtol = 1e-6, atol = atol)
       sum((rows[, -1] - observed)^2) / 2
     }
-    moved <- log_rates + diag(1e-3, length(log_rates))
+    moved <- log_rates + diag(1e-4, length(log_rates))
     function() {
       value <- loss(log_rates)
-      list(value, (apply(moved, 2, loss) - value) / 1e-3)
+      list(value, (apply(moved, 2, loss) - value) / 1e-4)
     }
   }
   list(base = with_desolve, native = with_swage("native"), interpreted = with_swage("auto"))

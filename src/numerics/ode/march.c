@@ -105,15 +105,21 @@ static void step_to(const march *m, sw_value end, const sw_value *in, sw_value *
 
 /* Adaptive steps */
 
-/* The largest error of that step in units of the tolerance, or NaN. A mean would let a few
- * sensitivities hide among many elements. */
+static sw_value root_mean_square(sw_value x) {
+  return sw_sqrt(sw_div(swi_over_axes(SWI_SUM, sw_mul(x, x), SW_INTS(0)), sw_size(x, 0)));
+}
+
+/* The largest error of that step in units of the tolerance, or NaN. In a mean, one element could
+ * hide among many. Only its few directions are averaged: one of those is nearly always crossing 0,
+ * where the tolerance is least. */
 static sw_value worst_error(const march *m, const sw_value *in, const sw_value *out) {
   const sw_value *before = in + m->n_own, *after = out + m->n_own, *stages = after + m->n_blocks;
   sw_value worst = SWI_NOTHING;
   for (int i = 0; i < m->n_blocks; i++) {
     sw_value allowed = swi_ode_tolerance(m->ode, sw_pmax(sw_abs(before[i]), sw_abs(after[i])));
     sw_value errors = sw_div(swi_ode_error(m->ode->method, stages[i]), allowed);
-    sw_value error = all_axes(SWI_MAX, sw_ifelse(sw_is_finite(after[i]), errors, NAN));
+    errors = sw_ifelse(sw_is_finite(after[i]), errors, NAN);
+    sw_value error = all_axes(SWI_MAX, sw_rank(errors) > 1 ? root_mean_square(errors) : errors);
     worst = i ? sw_pmax(worst, error) : error;
   }
   return swi_convert(worst, SW_F64);

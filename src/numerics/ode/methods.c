@@ -110,16 +110,24 @@ static sw_value weigh(sw_value weights, sw_value stages) {
   return swi_dot(weights, stages, SW_INTS(0), SW_INTS(sw_rank(stages) - 2), SW_NONE, SW_NONE);
 }
 
-/* The same for a row of a table, term by term, which skips its zeros. */
-static sw_value weigh_by(const per_stage weights, sw_value stages) {
-  int axis = sw_rank(stages) - 2;
+/* Reads only the terms whose weight is not 0, of which there is at least one. */
+static sw_value sum_of_terms(const per_stage weights, const sw_value terms[SWI_STAGES]) {
   sw_value sum = SWI_NOTHING;
   for (int i = 0; i < SWI_STAGES; i++) {
     if (weights[i] == 0) continue;
-    sw_value term = sw_mul(swi_slice_axis(stages, axis, i, i + 1), weights[i]);
+    sw_value term = sw_mul(terms[i], weights[i]);
     sum = sum.id ? sw_add(sum, term) : term;
   }
-  return swi_remove_axis(sum, axis);
+  return sum;
+}
+
+/* As weigh(), for a row of a table. */
+static sw_value weigh_by(const per_stage weights, sw_value stages) {
+  int axis = sw_rank(stages) - 2;
+  sw_value terms[SWI_STAGES] = {{0}};
+  for (int i = 0; i < SWI_STAGES; i++)
+    if (weights[i] != 0) terms[i] = swi_slice_axis(stages, axis, i, i + 1);
+  return swi_remove_axis(sum_of_terms(weights, terms), axis);
 }
 
 int swi_ode_error_order(sw_ode_method method) { return tableau_of(method)->error_order; }
@@ -245,14 +253,13 @@ static bool unrolls(const tableau *m, const swi_graph *f) {
 }
 
 static sw_value unrolled_stages(const stepper *s) {
-  sw_value h = s->step[SWI_STEP_SIZE], stages[SWI_STAGES];
+  sw_value h = s->step[SWI_STEP_SIZE], stages[SWI_STAGES] = {{0}};
   for (int i = 0; i < SWI_STAGES; i++) {
     double node = s->m->node[i];
     sw_value t = node == 1 ? s->step[SWI_STEP_TO] : sw_add(s->step[SWI_STEP_FROM], sw_mul(h, node));
-    sw_value y = s->y;
-    for (int j = 0; j < i; j++)
-      if (s->m->a[i][j] != 0) y = sw_add(y, sw_mul(stages[j], s->m->a[i][j]));
-    stages[i] = sw_mul(h, swi_ode_slope(s->f, t, y));
+    sw_value y = i ? sw_add(s->y, sum_of_terms(s->m->a[i], stages)) : s->y;
+    /* The tangent of an outer product, unlike that of mul, has no test for 0 times infinity. */
+    stages[i] = swi_dot(swi_ode_slope(s->f, t, y), h, SW_NONE, SW_NONE, SW_NONE, SW_NONE);
   }
   for (int i = 0; i < SWI_STAGES; i++) stages[i] = swi_insert_axis(stages[i], 0, 1);
   return swi_concatenate(SWI_STAGES, stages, 0);
