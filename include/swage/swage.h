@@ -29,6 +29,7 @@
 #include "linalg.h"
 #include "logscale.h"
 #include "multivariate.h"
+#include "ode.h"
 #include "operators.h"
 #include "prim.h"
 #include "print.h"

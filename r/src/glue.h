@@ -8,7 +8,6 @@
 
 #include <string.h>
 
-#include <swage/ode.h>
 #include <swage/swage.h>
 
 #define R_NO_REMAP

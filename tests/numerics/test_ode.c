@@ -1,6 +1,4 @@
 /* sw_ode() against closed forms. r/tests/testthat/test-ode.R compares it with deSolve. */
-#include <swage/ode.h>
-
 #include "base/alloc.h"
 #include "support/derivatives.h"
 
