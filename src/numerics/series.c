@@ -8,7 +8,7 @@
 #include "runtime/control.h"
 
 /* Each derivative makes the n-th term up to n times as large, so slopes need more terms. */
-static const double enough_for_values = 0x1p-54, enough_for_slopes = 0x1p-68;
+static const double enough_for_values = 0x1p-52, enough_for_slopes = 0x1p-68;
 /* At a tiny x, the derivatives of order k in x come from the k-th term. So the bound falls no
  * faster than this, which leaves at least six. */
 static const double steepest_fall = 0x1p-12;
@@ -37,8 +37,7 @@ static void is_unfinished(void *context, const sw_value *in, sw_value *out) {
 
 /* A fraction is the sum of the differences of its convergents (Steed's method: Barnett and others,
  * 1974). INVERSE is the ratio of the last two denominators of those. */
-static void add_term(void *context, const sw_value *in, sw_value *out) {
-  const summation *s = context;
+static void add_term(const summation *s, const sw_value *in, sw_value *out) {
   out[STEP] = sw_add(in[STEP], 1);
   swi_link link = s->chain.link(s->chain.operands, out[STEP]);
   sw_value ratio = numerator_of(link), weight = sw_int(1);
@@ -54,11 +53,23 @@ static void add_term(void *context, const sw_value *in, sw_value *out) {
   out[BOUND] = next_bound(in[BOUND], link, weight);
 }
 
+/* In the interpreter the test costs as much as a term, so a value gets two for each. Slopes get
+ * one, since each derivative multiplies the code. */
+static void add_terms(void *context, const sw_value *in, sw_value *out) {
+  const summation *s = context;
+  sw_value between[CARRIED];
+  if (!s->chain.slopes) {
+    add_term(s, in, between);
+    in = between;
+  }
+  add_term(s, in, out);
+}
+
 /* The simplifier drops what is carried for nothing. */
 static sw_value sum_from(swi_chain chain, const sw_value *start, sw_value size) {
   summation s = {chain, sw_mul(size, chain.slopes ? enough_for_slopes : enough_for_values)};
   sw_value end[CARRIED];
-  SWI_NEED(swi_while(CARRIED, start, is_unfinished, add_term, &s, end));
+  SWI_NEED(swi_while(CARRIED, start, is_unfinished, add_terms, &s, end));
   return end[SUM];
 }
 
