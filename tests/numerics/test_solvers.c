@@ -109,22 +109,25 @@ static sw_value integral_of_sine(sw_value upper, void *calls) {
 
 static void the_function_is_traced_and_inlined_once(void **state) {
   int calls = 0;
-  assert_int_equal(occurrences(simplified(root_of_sine, &calls, SCALAR(SW_F64, 3)), " sin("), 1);
-  assert_int_equal(occurrences(simplified(integral_of_sine, &calls, SCALAR(SW_F64, 3)), " sin("), 1);
+  assert_int_equal(occurrences(simplified(root_of_sine, &calls, SCALAR(SW_F64, 3)), "= sin("), 1);
+  assert_int_equal(occurrences(simplified(integral_of_sine, &calls, SCALAR(SW_F64, 3)), "= sin("), 1);
   assert_int_equal(calls, 2);
 }
 
 static bool at_once(void *data) { return true; }
 
-static sw_value slow_exp(sw_value x, void *data) {
-  return TOTAL(sw_exp(sw_add(x, sw_zeros(SW_INTS(10000), SW_F64))));
+static sw_value is_positive(sw_value x, void *data) { return sw_gt(TOTAL(x), 0); }
+static sw_value unchanged(sw_value x, void *data) { return x; }
+
+static sw_value endless(sw_value x, void *data) {
+  return sw_while(x, FN(is_positive), FN(unchanged));
 }
 
 static void solvers_can_be_cancelled(void **state) {
   assert_ok(sw_use_backend(SW_KERNELS));
   sw_set_cancel_hook(at_once, NULL);
-  sw_status root = sw_check(sw_root(FN(slow_exp), 0, sw_null(), sw_null(), 0, 0));
-  sw_status integral = sw_check(sw_integrate(FN(slow_exp), 0, 500, 0, 0));
+  sw_status root = sw_check(sw_root(FN(endless), 1, sw_null(), sw_null(), 0, 0));
+  sw_status integral = sw_check(sw_integrate(FN(endless), 0, 1, 0, 0));
   sw_set_cancel_hook(NULL, NULL);
   assert_int_equal(root, SW_ERR_CANCELLED);
   assert_int_equal(integral, SW_ERR_CANCELLED);

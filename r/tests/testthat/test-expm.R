@@ -16,7 +16,7 @@ test_that("the matrices of a batch are scaled, and fail, by themselves", {
   expected <- suppressWarnings(c(cos(angles), sin(angles), -sin(angles), cos(angles)))
   turns <- array(c(0 * 1:6, angles, -angles, 0 * 1:6), c(6, 2, 2))
   expect_equal(expm(turns), array(expected, c(6, 2, 2)), tolerance = 1e-12)
-  expect_equal(as.array(vectorize(nv_expm)(turns)), expm(turns))
+  expect_equal(as.array(vectorize(nv_expm)(aperm(turns))), aperm(expm(turns)))
   expect_identical(dim(expm(matrix(0, 0, 0))), c(0L, 0L))
   expect_refused(nv_expm(matrix(1, 2, 3)), "nv_expm.*square matrix")
 })

@@ -66,7 +66,7 @@ test_that("derivatives meet the tolerance by themselves", {
   expect_orders(\(a) nv_integrate(\(x) x^a, 0, 1), 0, 1, -1, 2)
   expect_orders(\(a) nv_integrate(\(x) (1 - x)^a, 0, 1), -0.5, 2, -4, 16)
   expect_orders(\(a) nv_integrate(\(x) exp(-a * x), a, Inf), 1, exp(-1), -3 * exp(-1), 8 * exp(-1))
-  expect_orders(\(a) nv_integrate(\(x) ifelse(x > 1, x, 0), 0, a), 3, 4, 3, 1)
+  expect_orders(\(a) nv_integrate(\(x) nv_ifelse(x > 1, x, 0), 0, a), 3, 4, 3, 1)
   expect_orders(\(a) nv_integrate(\(x) 1 / sqrt(a - x), 0, a), 4, 4, 1 / 2, -1 / 16)
   kink <- gradient(\(a) nv_integrate(\(x) abs(x - a), 0, 1))(0.3)
   expect_equal(as.vector(kink$a), -0.4, tolerance = 1e-8)

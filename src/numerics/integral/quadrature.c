@@ -25,7 +25,7 @@
 #include "transform/batch/batch.h"
 
 /* The search begins with SEEDS panels that have no estimate, and bisects each. */
-enum { SEEDS = 4, MOST_PANELS = 512, HISTORY = 11 };
+enum { SEEDS = 4, MOST_PANELS = 512, HISTORY = 15 };
 
 enum {
   PANELS,  /* how many there are */

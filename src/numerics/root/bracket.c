@@ -106,6 +106,13 @@ static void choose_trial(const swi_search *search, const bracket *b, const sw_va
   next[TRIAL] = sw_ifelse(sw_eq(trials, UPPER_TRIAL), search->upper, x);
 }
 
+/* A start that is a root but for rounding may be on the wrong side of it, which leaves that root
+ * just outside the bracket. */
+static sw_value starts_at_other_root(const swi_search *search, const bracket *b) {
+  sw_value is_close = sw_and(sw_ne(b->step, 0), sw_le(sw_abs(b->step), b->tolerance));
+  return sw_and(sw_and(sw_eq(b->x, search->start), is_close), sw_not(b->leads_across));
+}
+
 static sw_value status_of(const swi_search *search, const bracket *b, const sw_value *state) {
   sw_dtype dtype = sw_dtype_of(search->start);
   double epsilon = swi_epsilon(dtype);
@@ -122,6 +129,7 @@ static sw_value status_of(const swi_search *search, const bracket *b, const sw_v
              sw_and(sw_is_finite(b->middle), sw_ge(b->width, 0)));
 
   sw_value status = sw_ifelse(sw_ge(state[TRIALS], MOST_TRIALS), SWI_OUT_OF_TRIALS, state[STATUS]);
+  status = sw_ifelse(starts_at_other_root(search, b), SWI_START_IS_CLOSE, status);
   status = sw_ifelse(is_closed, SWI_DISCONTINUITY, status);
   status = sw_ifelse(sw_or(converged, sw_and(is_closed, is_noise)), SWI_ROOT_FOUND, status);
   status = sw_ifelse(changes_sign, status, SWI_NO_SIGN_CHANGE);

@@ -2,10 +2,12 @@
  *
  * A trial point is better if the step that the old Jacobian would take from it is shorter. This is
  * the natural monotonicity test (Deuflhard 2004, Newton Methods for Nonlinear Problems, chapter 3).
- * Unlike the size of the residual, it does not depend on the units of the equations.
+ * Unlike the size of the residual, it does not depend on the units of the equations. But near a
+ * singular Jacobian it allows only tiny steps, so every other attempt also accepts the least
+ * residual so far.
  *
  * Only a short step shows convergence, never a small residual, which exp(x) has too. Where the
- * Jacobian is singular, or no fraction of the step helps, the search begins afresh from a point
+ * Jacobian is singular, or no fraction of the step helps, a new attempt begins from a point
  * nearby: a *nudge*. Each is larger than the one before, and they are few. */
 #include <math.h>
 
@@ -32,14 +34,16 @@ enum {
   STEP,     /* Newton's, from the base */
   INVERSE,  /* of the Jacobian there */
   ROUNDING, /* how much of the step may be due to rounding */
-  TRIAL,    /* the next point */
+  RECORD, /* the least residual since the last nudge */
+  TRIAL, /* the next point */
   FRACTION, /* of the step that leads to it; 0 at the start and after a nudge */
   NUDGE,    /* the relative size of the next one, with its sign */
+  REJECTIONS, /* since the last nudge */
   TRIALS,
   N_STATE
 };
 
-enum { MOST_TRIALS = 1000 };
+enum { MOST_REJECTIONS = 100, MOST_TRIALS = 1500 };
 static const double first_nudge = 0.01, nudge_growth = -3, largest_nudge = 1000;
 
 typedef struct {
@@ -134,8 +138,9 @@ static sw_status take_trial(const newton *n, const sw_value *state, sw_value *ne
   sw_value x = state[TRIAL], fraction = state[FRACTION], is_fresh = sw_eq(fraction, 0);
   sw_value before = length_of(n, state, state[STEP]);
   sw_value after = length_of(n, state, times(state[INVERSE], p.residual));
-  sw_value is_better = sw_and(sw_le(after, sw_mul(before, sw_sub(1, sw_mul(fraction, 0.01)))),
-                              swi_any(sw_ne(x, state[BASE])));
+  sw_value gain = sw_sub(1, sw_mul(fraction, 0.01)), residual = swi_over_all(SWI_SUM, sw_abs(p.residual));
+  sw_value is_better = sw_or(sw_and(sw_le(after, sw_mul(before, gain)), swi_any(sw_ne(x, state[BASE]))),
+ sw_and(sw_lt(state[NUDGE], 0), sw_lt(residual, sw_mul(state[RECORD], gain))));
   sw_value accepts = sw_and(p.is_usable, sw_or(is_fresh, is_better));
   sw_value converged = sw_and(accepts, has_converged(n, state, &p, before, after));
 
@@ -147,19 +152,21 @@ static sw_status take_trial(const newton *n, const sw_value *state, sw_value *ne
   /* A fresh point with no step to take is at a root or at a pole. From just beside it, the search
    * comes back to the one and runs from the other. */
   sw_value is_idle = sw_and(sw_and(is_fresh, accepts), is_within(p.step, p.rounding));
-  sw_value nudges = sw_or(is_stuck, is_idle);
+  sw_value nudges = sw_or(sw_or(is_stuck, is_idle), sw_ge(state[REJECTIONS], MOST_REJECTIONS));
 
   sw_value base = sw_ifelse(sw_or(accepts, p.is_zero), x, state[BASE]);
   next[STEP] = sw_ifelse(accepts, p.step, state[STEP]);
   next[INVERSE] = sw_ifelse(accepts, p.inverse, state[INVERSE]);
   next[ROUNDING] = sw_ifelse(accepts, p.rounding, state[ROUNDING]);
+  next[RECORD] = sw_ifelse(is_fresh, residual, sw_ifelse(accepts, sw_pmin(residual, state[RECORD]), state[RECORD]));
   next[FRACTION] = sw_ifelse(nudges, 0, sw_ifelse(accepts, 1, shorter_fraction(n, state)));
   sw_value nudge = sw_ifelse(is_idle, sw_mul(p.rounding, sw_mul(sw_sign(state[NUDGE]), 256)),
                              nudge_from(n, base, state[NUDGE]));
   next[TRIAL] =
       confined(n, sw_add(base, sw_ifelse(nudges, nudge, sw_mul(next[STEP], next[FRACTION]))));
-  next[BASE] = sw_ifelse(converged, next[TRIAL], base);
+  next[BASE] = sw_ifelse(converged, confined(n, sw_add(x, p.step)), base);
   next[NUDGE] = sw_ifelse(nudges, sw_mul(state[NUDGE], nudge_growth), state[NUDGE]);
+  next[REJECTIONS] = sw_ifelse(nudges, 0, sw_ifelse(accepts, state[REJECTIONS], sw_add(state[REJECTIONS], 1)));
   next[TRIALS] = sw_add(state[TRIALS], 1);
 
   sw_value status = sw_ifelse(sw_ge(next[TRIALS], MOST_TRIALS), SWI_OUT_OF_TRIALS, state[STATUS]);
@@ -186,9 +193,11 @@ sw_status swi_search_by_newton(const swi_search *search, sw_value *out) {
       [STEP] = zeros,
       [INVERSE] = sw_rank(start) ? swi_in_each_row(zeros, sw_count(start)) : zeros,
       [ROUNDING] = zeros,
-      [TRIAL] = start,
+      [RECORD] = zero,
+[TRIAL] = start,
       [FRACTION] = zero,
       [NUDGE] = swi_full_like(zero, first_nudge),
-      [TRIALS] = none};
+      [REJECTIONS] = none,
+[TRIALS] = none};
   return swi_run_search(N_STATE, first, bind_trial, &n, out);
 }

@@ -15,6 +15,7 @@ typedef enum {
   SWI_SEARCHING,
   SWI_ROOT_FOUND,
   SWI_NO_SIGN_CHANGE, /* between the bounds */
+  SWI_START_IS_CLOSE, /* to a root other than the one that the bracket holds */
   SWI_DISCONTINUITY,  /* the sign changes at a pole or a jump */
   SWI_NO_DESCENT,     /* no step makes the residual smaller */
   SWI_OUT_OF_TRIALS
