@@ -62,7 +62,8 @@ def _row(session: Session, label: str, name: str, inputs: Inputs, *rivals: str) 
     results = session.race(Case(name, lambda _: inputs), contestants)
     ours, given = results["ours"], sum(array.nbytes for array in inputs.values())
     ratios = (number(results[r].warm / ours.warm) if r in rivals else "" for r in everyone)
-    memory = (given + ours.growth) / (given + inputs["x"].nbytes)
+    made = 0 if name.endswith("gradient") else inputs["x"].nbytes
+    memory = (given + ours.growth) / (given + made)
     return [label, duration(ours.warm), *ratios, number(memory)]
 
 

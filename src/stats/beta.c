@@ -2,8 +2,8 @@
 #include <swage/distributions.h>
 
 #include "numerics/incomplete.h"
+#include "numerics/motion.h"
 #include "numerics/saddle.h"
-#include "runtime/promote.h"
 #include "stats/continuous.h"
 #include "stats/gamma.h"
 
@@ -19,8 +19,7 @@ static sw_value log_peak(sw_value a, sw_value b) {
   return sw_add(sw_sub(sw_mul(sw_log(harmonic(a, b)), 0.5), SWI_LOG_ROOT_TWO_PI), errors);
 }
 
-/* The logarithm of the other factor in the product of two gamma terms, whose excesses are opposite.
- */
+/* swi_gamma_term() for the product of two, whose excesses are opposite. */
 static sw_value both_terms(sw_value a, sw_value b, const sw_value *ratios, sw_value excess,
                            swi_power *powers) {
   return sw_add(swi_gamma_term(a, ratios[0], excess, &powers[0]),
@@ -43,33 +42,47 @@ typedef struct {
 } atoms;
 
 static atoms atoms_of(sw_value a, sw_value b) {
-  sw_value infinite = sw_eq(sw_pmax(a, b), INFINITY), equal = sw_eq(a, b);
-  sw_value low = sw_ifelse(sw_and(equal, infinite), 0.5, swi_convert(sw_gt(a, b), SW_F64));
-  return (atoms){sw_or(infinite, sw_eq(sw_pmin(a, b), 0)), low,
+  sw_value infinite = sw_or(sw_eq(a, INFINITY), sw_eq(b, INFINITY)), equal = sw_eq(a, b);
+  sw_value side = sw_ifelse(sw_gt(a, b), swi_full_like(a, 1), 0);
+  sw_value low = sw_ifelse(sw_and(equal, infinite), 0.5, side);
+  return (atoms){sw_or(infinite, sw_or(sw_eq(a, 0), sw_eq(b, 0))), low,
                  sw_ifelse(equal, sw_sub(1, low), low)};
+}
+
+/* The logarithm of what dbeta() multiplies its terms by. Both forms take the same lgammas and logs.
+ */
+static sw_value log_beta_factor(sw_value a, sw_value b, sw_value large) {
+  sw_value n = sw_add(a, b), log_harmonic = sw_log(harmonic(a, b));
+  sw_value factorials = sw_add(sw_lgamma(sw_add(a, 1)), sw_lgamma(sw_add(b, 1)));
+  return sw_ifelse(large, sw_add(log_peak(a, b), sw_sub(sw_log(n), log_harmonic)),
+                   sw_add(sw_sub(sw_lgamma(sw_add(n, 1)), factorials), log_harmonic));
 }
 
 static sw_value dbeta(sw_value x, const sw_value *p, bool log) {
   sw_value a = p[0], b = p[1], n = sw_add(a, b), y = sw_sub(1, x);
-  sw_value large = sw_ge(sw_pmax(a, b), SWI_LARGE_SHAPE);
-  sw_value ratios[] = {sw_mul(x, sw_ifelse(large, sw_div(n, a), 1)),
-                       sw_mul(y, sw_ifelse(large, sw_div(n, b), 1))};
+  sw_value large = sw_or(sw_ge(a, SWI_LARGE_SHAPE), sw_ge(b, SWI_LARGE_SHAPE));
+  sw_value ratios[] = {sw_mul(x, sw_ifelse(large, sw_mul(n, sw_div(1, a)), 1)),
+                       sw_mul(y, sw_ifelse(large, sw_mul(n, sw_div(1, b)), 1))};
+  sw_value excess = swi_beta_excess(a, b, x, y);
   swi_power powers[2];
-  sw_value terms =
-      both_terms(a, b, ratios, sw_ifelse(large, swi_beta_excess(a, b, x, y), 0), powers);
+  sw_value factor = log_beta_factor(a, b, large);
+  sw_value left = both_terms(a, b, ratios, sw_ifelse(large, excess, 0), powers);
+  sw_value density = swi_product_of_powers(2, powers, sw_sub(factor, left), log);
 
-  /* The logarithm of what the terms are multiplied by. Both forms take the same lgammas and logs.
-   */
-  sw_value log_harmonic = sw_log(harmonic(a, b));
-  sw_value factorials = sw_add(sw_lgamma(sw_add(a, 1)), sw_lgamma(sw_add(b, 1)));
-  sw_value plain = sw_add(sw_sub(sw_lgamma(sw_add(n, 1)), factorials), log_harmonic);
-  sw_value centred = sw_add(log_peak(a, b), sw_sub(sw_log(n), log_harmonic));
-  sw_value rest = sw_add(terms, sw_ifelse(large, centred, plain));
+  /* Without its series, a logarithm is off by no more than rounding x would make it. Only its
+   * slopes need them. */
+  if (log) {
+    for (int i = 0; i < 2; i++) {
+      powers[i].exponent = sw_sub(p[i], 1);
+      factor = sw_sub(factor, sw_mul(sw_sub(ratios[i], 1), sw_ifelse(large, p[i], 0)));
+    }
+    density = swi_moving_with(swi_product_of_powers(2, powers, factor, true), density);
+  }
 
   atoms limit = atoms_of(a, b);
-  sw_value on_atom = sw_and(limit.where, sw_or(sw_eq(x, limit.low), sw_eq(x, limit.high)));
-  sw_value density = swi_product_of_powers(2, powers, rest, log);
-  return sw_ifelse(on_atom, INFINITY, sw_ifelse(limit.where, log ? -INFINITY : 0, density));
+  sw_value on_atom = sw_or(sw_eq(x, limit.low), sw_eq(x, limit.high));
+  sw_value nothing = swi_full_like(x, log ? -INFINITY : 0);
+  return sw_ifelse(limit.where, sw_ifelse(on_atom, INFINITY, nothing), density);
 }
 
 /* `y`, but the probability of atoms where `where` holds. The masses up to the point are 0, 1/2
@@ -114,7 +127,9 @@ SWI_DEFINE_FAMILY_2(beta, swi_beta_family, shape1, shape2)
 static sw_value is_valid_f(const sw_value *p) { return sw_and(sw_gt(p[0], 0), sw_gt(p[1], 0)); }
 
 /* With both infinite, all of the mass is at 1. */
-static sw_value is_certain(const sw_value *p) { return sw_eq(sw_pmin(p[0], p[1]), INFINITY); }
+static sw_value is_certain(const sw_value *p) {
+  return sw_and(sw_eq(p[0], INFINITY), sw_eq(p[1], INFINITY));
+}
 
 /* The beta's two ratios are x / d and 1 / d, for d = (a x + b) / (a + b). Written so, the formula
  * holds where one of the degrees of freedom is infinite. */
@@ -124,9 +139,9 @@ static sw_value df(sw_value x, const sw_value *p, bool log) {
   sw_value inverse = sw_div(1, sw_add(sw_mul(x, of_a), of_b));
   sw_value excess = sw_mul(sw_mul(sw_sub(x, 1), inverse), harmonic(a, b));
   swi_power powers[2];
-  sw_value terms = both_terms(a, b, (sw_value[]){sw_mul(x, inverse), inverse}, excess, powers);
+  sw_value left = both_terms(a, b, (sw_value[]){sw_mul(x, inverse), inverse}, excess, powers);
   powers[1].exponent = sw_add(powers[1].exponent, 2);
-  sw_value density = swi_product_of_powers(2, powers, sw_add(terms, log_peak(a, b)), log);
+  sw_value density = swi_product_of_powers(2, powers, sw_sub(log_peak(a, b), left), log);
   density = sw_ifelse(sw_is_finite(excess), density, log ? -INFINITY : 0);
   return sw_ifelse(sw_and(is_certain(p), sw_eq(x, 1)), INFINITY, density);
 }

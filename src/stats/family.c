@@ -106,8 +106,8 @@ static sw_value empty_integral(sw_value q, sw_value integrand) {
 
 static sw_value density(const swi_family *family, sw_value x, const sw_value *p, bool log,
                         bool is_integer) {
-  sw_value inside = sw_is_finite(x);
-  if (family->least) inside = sw_and(inside, sw_ge(x, family->least(p)));
+  sw_value inside =
+      family->least ? sw_and(sw_ge(x, family->least(p)), sw_lt(x, INFINITY)) : sw_is_finite(x);
   if (family->discrete && !is_integer) {
     sw_value whole = sw_round(x, SW_NEAREST_EVEN);
     inside = sw_and(inside, swi_is_nearly(x, whole));

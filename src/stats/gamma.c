@@ -4,19 +4,21 @@
 #include <swage/distributions.h>
 
 #include "numerics/incomplete.h"
+#include "numerics/motion.h"
 #include "numerics/saddle.h"
 #include "ops/elementwise.h"
+#include "ops/numerics.h"
 #include "stats/continuous.h"
 
 enum { SHAPE, SCALE };
 
-/* Near the mean, shape * log(ratio) and the excess cancel, so a series gives their difference. One
- * logarithm then serves for every regime. */
+/* Near the mean, shape * log(ratio) and the excess cancel, so a series in t = ratio - 1 gives their
+ * difference. One logarithm then serves for every regime. */
 sw_value swi_gamma_term(sw_value shape, sw_value ratio, sw_value excess, swi_power *power) {
   sw_value t = sw_mul(excess, sw_div(1, shape));
   sw_value near = sw_and(sw_ge(shape, SWI_LARGE_SHAPE), sw_le(sw_abs(t), SWI_NEAR_MEAN));
   *power = (swi_power){ratio, sw_ifelse(near, -1, sw_sub(shape, 1))};
-  return sw_negate(sw_ifelse(near, sw_mul(sw_mul(excess, t), swi_deviance_factor(t)), excess));
+  return sw_ifelse(near, sw_mul(sw_mul(excess, t), swi_deviance_factor(t)), excess);
 }
 
 static sw_value is_valid(const sw_value *p) {
@@ -25,24 +27,52 @@ static sw_value is_valid(const sw_value *p) {
 
 static sw_value has_spread(const sw_value *p) { return sw_gt(p[SCALE], 0); }
 
+/* The logarithm of what dgamma() divides its term by. Both forms take the same lgamma and logs. It
+ * is infinite at the limits of the parameters, where all of the mass is at 0 or at infinity. */
+static sw_value log_divisor(const sw_value *p, sw_value large) {
+  sw_value shape = p[SHAPE], log_shape = sw_log(shape), log_scale = sw_log(p[SCALE]);
+  sw_value plain = sw_sub(sw_lgamma(sw_add(shape, 1)), log_shape);
+  sw_value centred =
+      sw_add(sw_add(sw_mul(log_shape, 0.5), SWI_LOG_ROOT_TWO_PI), swi_stirling_error(shape));
+  return sw_ifelse(large, sw_add(centred, log_scale), sw_add(plain, swi_scale(shape, log_scale)));
+}
+
+/* The term's logarithm, at half the cost, since likelihoods spend their time here. If the excess is
+ * taken from the rounded ratio, that rounding cancels, and the result is good to a relative
+ * epsilon / t. So only a tiny t needs a series. Slopes need none, as they are of first order in t.
+ */
+static sw_value log_term(sw_value x, const sw_value *p, sw_value large, sw_value per_unit) {
+  static const double series[] = {1.0 / 2, -1.0 / 3, 1.0 / 4};
+  sw_value shape = p[SHAPE], ratio = sw_mul(x, per_unit), log_ratio = sw_log(ratio);
+  sw_value power = swi_scale(sw_sub(shape, 1), log_ratio), rate = sw_div(1, p[SCALE]);
+  sw_value excess = sw_mul(sw_sub(ratio, sw_ifelse(large, swi_full_like(shape, 1), 0)),
+                           sw_ifelse(large, shape, rate));
+
+  sw_value mean = sw_ifelse(large, sw_mul(shape, p[SCALE]), NAN),
+           t = sw_mul(sw_sub(x, mean), per_unit);
+  sw_value fall = sw_mul(sw_mul(t, t), swi_polynomial(t, SWI_COUNT_OF(series), series));
+  sw_value value =
+      sw_ifelse(sw_lt(sw_abs(t), 1e-4), sw_sub(sw_mul(fall, sw_negate(shape)), log_ratio),
+                sw_sub(power, excess));
+  return swi_moving_with(value, sw_sub(power, sw_sub(sw_mul(x, rate), sw_ifelse(large, shape, 0))));
+}
+
 static sw_value dgamma(sw_value x, const sw_value *p, bool log) {
-  sw_value shape = p[SHAPE], y = sw_div(x, p[SCALE]), large = sw_ge(shape, SWI_LARGE_SHAPE);
-  swi_power power;
-  sw_value term = swi_gamma_term(shape, sw_ifelse(large, sw_mul(y, sw_div(1, shape)), x),
-                                 sw_sub(y, sw_ifelse(large, shape, 0)), &power);
-
-  /* The logarithm of what the term is divided by. Both forms take the same lgamma and logs. */
-  sw_value log_shape = sw_log(shape), log_scale = sw_log(p[SCALE]);
-  sw_value plain = sw_add(sw_sub(sw_lgamma(sw_add(shape, 1)), log_shape), sw_mul(shape, log_scale));
-  sw_value centred = sw_add(sw_add(sw_mul(log_shape, 0.5), SWI_LOG_ROOT_TWO_PI),
-                            sw_add(swi_stirling_error(shape), log_scale));
-  sw_value divisor = sw_ifelse(large, centred, plain);
-  sw_value density = swi_product_of_powers(1, &power, sw_sub(term, divisor), log);
-
-  /* At the limits of the parameters, all of the mass is at 0 or at infinity. */
-  sw_value at_pole = sw_and(sw_eq(x, 0), sw_lt(shape, 1));
-  density = sw_ifelse(sw_and(sw_is_finite(divisor), sw_is_finite(y)), density, log ? -INFINITY : 0);
-  return sw_ifelse(at_pole, INFINITY, density);
+  sw_value shape = p[SHAPE], large = sw_ge(shape, SWI_LARGE_SHAPE), divisor = log_divisor(p, large);
+  sw_value per_unit = sw_ifelse(large, sw_div(sw_div(1, shape), p[SCALE]), 1), density;
+  if (log) {
+    density = sw_sub(log_term(x, p, large, per_unit), divisor);
+  } else {
+    swi_power power;
+    sw_value excess = sw_sub(sw_div(x, p[SCALE]), sw_ifelse(large, shape, 0));
+    excess = swi_gamma_term(shape, sw_mul(x, per_unit), excess, &power);
+    density = swi_product_of_powers(1, &power, sw_sub(sw_negate(divisor), excess), false);
+  }
+  /* A NaN is from Inf - Inf, at a limit or where the ratio overflows. That leaves only a pole at 0.
+   */
+  density = sw_ifelse(sw_eq(density, density), density, log ? -INFINITY : 0);
+  return sw_ifelse(sw_eq(x, sw_ifelse(sw_lt(shape, 1), swi_full_like(shape, 0), NAN)), INFINITY,
+                   density);
 }
 
 static sw_value pgamma(sw_value q, const sw_value *p, swi_tail tail) {

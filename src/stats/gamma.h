@@ -8,7 +8,7 @@
  * (numerics/saddle.h). Below it the textbook formula is as good, and exact at a shape of 1. */
 enum { SWI_LARGE_SHAPE = 10 };
 
-/* ratio^(shape - 1) exp(-excess), as a power and the logarithm of the other factor. For a large
+/* ratio^(shape - 1) exp(-excess), as a power and what is left of the excess. For a large
  * shape, `ratio` must be that of the variable to its mean, and `excess` shape * (ratio - 1). */
 sw_value swi_gamma_term(sw_value shape, sw_value ratio, sw_value excess, swi_power *power);
 

@@ -41,10 +41,12 @@ static sw_value ordinary_dnorm(sw_value x, const sw_value *p, bool log) {
 }
 
 static sw_value dnorm(sw_value x, const sw_value *p, bool log) {
-  sw_value mean = p[MEAN], sd = p[SD];
+  sw_value distance = sw_sub(x, p[MEAN]), sd = p[SD], flat = sw_eq(sd, INFINITY);
+  sw_value density = density_at(sw_div(distance, checked_sd(sd)), sd, log);
   /* An infinite sd leaves no density anywhere, not even at an infinite mean. */
-  sw_value distance = sw_ifelse(sw_and(sw_eq(sd, INFINITY), sw_eq(x, mean)), 0, sw_sub(x, mean));
-  sw_value density = density_at(standardised(distance, sd), sw_ifelse(sw_eq(sd, 0), 1, sd), log);
+  sw_value vanishes = sw_or(sw_and(sw_or(flat, sw_eq(sd, 0)), sw_eq(distance, distance)),
+                            sw_and(flat, sw_eq(x, p[MEAN])));
+  density = sw_ifelse(vanishes, log ? -INFINITY : 0, density);
   return sw_ifelse(is_point_mass(distance, sd), INFINITY, density);
 }
 

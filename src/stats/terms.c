@@ -15,7 +15,7 @@ sw_value swi_negate_where(sw_value negative, sw_value x) {
 
 sw_value swi_log1p_square(sw_value x) {
   sw_value size = sw_abs(x), huge = sw_gt(size, 1 / swi_epsilon(sw_dtype_of(x)));
-  sw_value y = sw_log1p(sw_ifelse(huge, size, sw_mul(x, x)));
+  sw_value y = sw_log(sw_ifelse(huge, size, sw_add(sw_mul(x, x), 1)));
   return sw_ifelse(huge, sw_add(y, y), y);
 }
 

@@ -10,7 +10,7 @@
 
 /* -x where `negative` holds. With x < 0 that is abs(), but with the slopes of one side at 0. */
 sw_value swi_negate_where(sw_value negative, sw_value x);
-/* log(1 + x^2), also where the square overflows. */
+/* log(1 + x^2) to an absolute epsilon, also where the square overflows. */
 sw_value swi_log1p_square(sw_value x);
 
 typedef struct {

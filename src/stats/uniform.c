@@ -16,6 +16,7 @@ static sw_value dunif(sw_value x, const sw_value *p, bool log) {
   sw_value outside = sw_and(sw_lt(min, max), sw_or(sw_lt(x, min), sw_gt(x, max)));
   sw_value width = swi_nan_where(sw_ge(min, max), sw_sub(max, min));
   sw_value inside = log ? sw_negate(sw_log(width)) : sw_div(1.0, width);
+  /* Only now, so that scalar ends take one logarithm. */
   inside = sw_mul(inside, sw_ifelse(sw_ne(x, x), swi_full_like(x, NAN), 1));
   return sw_ifelse(outside, log ? -INFINITY : 0, inside);
 }
