@@ -11,18 +11,15 @@ ode_versions <- function(slope, method, atol) {
       \() both(log_rates)
     }
   }
-  # Forward differences, which take half as many solutions as the central ones of optim().
+  # Central differences, as optim() takes them.
   with_desolve <- function(log_rates, start, times, observed) {
     listed <- \(t, y, rates) list(slope(y, rates))
     loss <- function(log_rates) {
       rows <- deSolve::lsoda(start, times, listed, exp(log_rates), rtol = 1e-6, atol = atol)
       sum((rows[, -1] - observed)^2) / 2
     }
-    moved <- log_rates + diag(1e-4, length(log_rates))
-    function() {
-      value <- loss(log_rates)
-      list(value, (apply(moved, 2, loss) - value) / 1e-4)
-    }
+    moved <- \(by) apply(log_rates + diag(by, length(log_rates)), 2, loss)
+    \() list(loss(log_rates), (moved(1e-3) - moved(-1e-3)) / 2e-3)
   }
   list(base = with_desolve, native = with_swage("native"), interpreted = with_swage("auto"))
 }

@@ -51,7 +51,7 @@ def odes(session: Session) -> dict[str, Table]:
         case = Case(program, make_inputs, _within(1e-3))
         close = session.race(case, diffrax | {"native": ours, "no-cc": no_compiler})
         # Differences of an adaptive solver's results have few digits.
-        case = replace(case, agree=_within(0.03))
+        case = replace(case, agree=_within(0.01))
         rough = session.race(case, {"native": ours, "base": session.from_r("base")})
         theirs = (
             f"{duration(race[name].warm)}, {number(race[name].warm / race['native'].warm)}×"

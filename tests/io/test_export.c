@@ -75,6 +75,26 @@ static void a_kalman_gradient_stands_alone(void **state) {
                           sw_mul(scrambled_floats(SW_F64, SW_INTS(3, 3)), 0.5));
 }
 
+static sw_value predation(sw_value both, void *rates) {
+  sw_value y = sw_at(both, 1);
+  return sw_mul(y, sw_sub(1, sw_matmul(*(sw_value *)rates, y)));
+}
+
+static sw_value populations(sw_value rates, void *method) {
+  sw_value rows =
+      sw_ode(sw_closure(predation, &rates), sw_fill(1, SW_INTS(sw_size(rates, 0)), SW_F64),
+             VECTOR(SW_F64, 0, 1, 2), *(sw_ode_method *)method, 1e-12, 1e-12, 10000);
+  return sw_sum(rows, SW_ALL, 0);
+}
+
+/* The first has few parameters, and the second many. */
+static void differential_equations_stand_alone(void **state) {
+  sw_ode_method methods[] = {SW_ODE_STIFF, SW_ODE_EXPLICIT};
+  for (int i = 0; i < 2; i++)
+    expect_exported_results(sw_value_and_grad(sw_closure(populations, &methods[i])),
+                            sw_abs(scrambled_floats(SW_F64, i ? SW_INTS(6, 6) : SW_INTS(2, 2))));
+}
+
 static sw_value library_calls(sw_value x, void *data) {
   sw_value factor = sw_chol(sw_add(sw_crossprod(x, x), sw_eye(10, SW_F64)), true);
   sw_value draws = sw_get(sw_rnorm(sw_shape(x), sw_rng_state(1), 0, 1, SW_F64), "values");
@@ -150,6 +170,7 @@ static void names_in_a_tree_do_not_become_code(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST_IN_FOLDER(a_kalman_gradient_stands_alone),
+      TEST_IN_FOLDER(differential_equations_stand_alone),
       TEST_IN_FOLDER(factorisations_sorts_and_draws_stand_alone),
       TEST_IN_FOLDER(nan_and_infinity_stand_alone),
       TEST_IN_FOLDER(a_failed_check_is_the_status),

@@ -1,5 +1,6 @@
 /* sw_ode() against closed forms. r/tests/testthat/test-ode.R compares it with deSolve. */
 #include "base/alloc.h"
+#include "runtime/trace.h"
 #include "support/derivatives.h"
 
 #define EACH_METHOD(method) for (sw_ode_method method = 0; method <= SW_ODE_STIFF; method++)
@@ -273,25 +274,21 @@ static void bad_arguments_are_errors(void **state) {
   assert_error(sw_ode(f, y, y, 0, 1e-6, 1e-6, 0), "`max_steps` must be at least 1");
 }
 
-static sw_value value_and_slopes(sw_value x, void *data) {
-  return SW_LIST(sw_call(*(sw_fn *)data, x), sw_call(reverse(*(sw_fn *)data), x));
-}
+static sw_value total(sw_value x, void *f) { return TOTAL(sw_call(*(sw_fn *)f, x)); }
 
 static void it_runs_on_every_back_end_and_in_f32(void **state) {
   EACH_METHOD(method) {
     problem p = {forced, first_item, fixed_times, forced_exactly, method, .tolerance = 1e-5};
     sw_fn f = sw_closure(solved, &p), g = sw_closure(exact, &p);
-    sw_value x = VECTOR(method ? SW_F32 : SW_F64, 1, 0, 0, 2);
-    if (method == SW_ODE_EXPLICIT) x = among_many(x);
+    sw_value x = VECTOR(method == SW_ODE_STIFF ? SW_F64 : SW_F32, 1, 0, 0, 2);
+    if (method == SW_ODE_STIFF) x = among_many(x);
+    sw_value expected = sw_call(sw_value_and_grad(sw_closure(total, &g)), x);
     for (sw_backend backend = SW_AUTO; backend <= SW_NATIVE; backend++)
-      assert_same(run_on(backend, sw_closure(value_and_slopes, &f), x), value_and_slopes(x, &g),
-                  1e-4);
+      assert_same(run_on(backend, sw_value_and_grad(sw_closure(total, &f)), x), expected, 1e-4);
   }
 }
 
 static sw_fn each_row(sw_fn f) { return sw_vectorize(f, sw_int(0), sw_int(0)); }
-
-static sw_value total(sw_value x, void *f) { return TOTAL(sw_call(*(sw_fn *)f, x)); }
 
 static void slices_take_their_own_steps(void **state) {
   sw_value few = ARRAY(SW_F64, SW_INTS(2, 4), 2, 0.5, 2, 9, 1, 1, 0, 0.5);
@@ -321,6 +318,31 @@ static sw_value through_many_sines(sw_value t, sw_value y, sw_value x) {
 static void the_graph_holds_the_function_once(void **state) {
   problem p = {through_many_sines, first_item, fixed_times, .tolerance = 1e-6};
   assert_in_range(take_census(sw_closure(solved, &p), VECTOR(SW_F64, 1)).statements, 1000, 1300);
+}
+
+static sw_value total_slope(sw_value both, void *rates) {
+  return sw_mul(sw_at(both, 1), sw_negate(TOTAL(*(sw_value *)rates)));
+}
+
+static sw_value end_of_large_state(sw_value rates, void *max_steps) {
+  return TOTAL(sw_ode(sw_closure(total_slope, &rates), sw_fill(1, SW_INTS(10000), SW_F64),
+                      VECTOR(SW_F64, 0, 1), SW_ODE_EXPLICIT, 1e-3, 1e-3, *(int64_t *)max_steps));
+}
+
+static bool is_huge(const swi_stmt *stmt, const void *unused) {
+  bool huge = false;
+  for (int i = 0; i < stmt->n_out; i++) huge |= swi_byte_size(stmt->out[i].type) > 40000000;
+  return huge;
+}
+
+/* A state for each of max_steps, or for each parameter, would take a terabyte or 8 GB. */
+static void memory_follows_neither_max_steps_nor_the_parameters(void **state) {
+  int64_t max_steps = 10000000;
+  sw_value rates = sw_fill(1e-5, SW_INTS(100000), SW_F64);
+  sw_graph graph = sw_trace(sw_grad(sw_closure(end_of_large_state, &max_steps)), rates);
+  assert_ok(sw_check(graph));
+  assert_false(swi_graph_any(swi_closed_of(sw_graph_value(graph))->graph, is_huge, NULL));
+  assert_near(at(sw_graph_call(graph, rates), 99999), 1e-3, -10000 * exp(-1));
 }
 
 static void allocations_may_fail(void **state) {
@@ -354,6 +376,7 @@ int main(void) {
       TEST(it_runs_on_every_back_end_and_in_f32),
       TEST(slices_take_their_own_steps),
       TEST(the_graph_holds_the_function_once),
+      TEST(memory_follows_neither_max_steps_nor_the_parameters),
       TEST(allocations_may_fail),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

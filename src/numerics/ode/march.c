@@ -13,6 +13,7 @@
 #include <swage/arithmetic.h>
 #include <swage/elementary.h>
 
+#include "numerics/problem.h"
 #include "runtime/bind.h"
 #include "runtime/control.h"
 #include "runtime/promote.h"
@@ -52,13 +53,6 @@ typedef struct {
   sw_value target;                 /* that the inner loop is heading for */
 } march;
 
-static sw_value all_axes(swi_prim reduction, sw_value x) {
-  SWI_NEED(sw_check(x));
-  return swi_over_axes(reduction, swi_reshape(x, SW_INTS(sw_count(x))), SW_INTS(0));
-}
-
-static sw_value all_of(sw_value tests) { return all_axes(SWI_MIN, tests); }
-
 static sw_value real(double x) { return swi_scalar_value(SW_F64, (swi_scalar){.f64 = x}); }
 
 static sw_value as_time(const march *m, sw_value x) {
@@ -78,7 +72,7 @@ static march plan(const swi_ode *ode, sw_value mesh) {
   sw_value elapsed = sw_mul(m.direction, sw_sub(times, m.first));
   sw_value rises =
       sw_ge(swi_slice_axis(elapsed, 0, 1, count), swi_slice_axis(elapsed, 0, 0, count - 1));
-  sw_value in_order = sw_and(all_of(rises), sw_is_finite(m.span));
+  sw_value in_order = sw_and(swi_all(rises), sw_is_finite(m.span));
   sw_value is_first = sw_eq(swi_iota(SW_I64, SW_INTS(count), 0), 0);
   m.targets = sw_ifelse(is_first, 0, sw_ifelse(in_order, elapsed, NAN));
   return m;
@@ -119,7 +113,7 @@ static sw_value worst_error(const march *m, const sw_value *in, const sw_value *
     sw_value allowed = swi_ode_tolerance(m->ode, sw_pmax(sw_abs(before[i]), sw_abs(after[i])));
     sw_value errors = sw_div(swi_ode_error(m->ode->method, stages[i]), allowed);
     errors = sw_ifelse(sw_is_finite(after[i]), errors, NAN);
-    sw_value error = all_axes(SWI_MAX, sw_rank(errors) > 1 ? root_mean_square(errors) : errors);
+    sw_value error = swi_over_all(SWI_MAX, sw_rank(errors) > 1 ? root_mean_square(errors) : errors);
     worst = i ? sw_pmax(worst, error) : error;
   }
   return swi_convert(worst, SW_F64);
@@ -131,9 +125,9 @@ static sw_value reason(int failure) {
 
 static sw_value failure_at_start(const march *m) {
   const swi_ode *ode = m->ode;
-  sw_value valid = sw_and(all_of(sw_is_finite(m->targets)), sw_is_finite(ode->rtol));
-  valid = sw_and(valid, all_of(sw_is_finite(ode->atol)));
-  valid = sw_and(valid, all_of(sw_is_finite(ode->start.items[0])));
+  sw_value valid = sw_and(swi_all(sw_is_finite(m->targets)), sw_is_finite(ode->rtol));
+  valid = sw_and(valid, swi_all(sw_is_finite(ode->atol)));
+  valid = sw_and(valid, swi_all(sw_is_finite(ode->start.items[0])));
   return sw_ifelse(valid, reason(NO_FAILURE), reason(INVALID_INPUT));
 }
 

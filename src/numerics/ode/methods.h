@@ -2,7 +2,7 @@
  *
  * A step computes seven *stages*, each with the shape of y. The change of y, the estimate of its
  * error and the values in between are all weighted sums of those. Being linear, the same sums serve
- * for the stages' tangents, so the last three functions here take stages of shape (..., 7, n). */
+ * for the stages' tangents, so what follows swi_ode_stages() takes them of shape (..., 7, n). */
 #ifndef SWI_NUMERICS_ODE_METHODS_H
 #define SWI_NUMERICS_ODE_METHODS_H
 

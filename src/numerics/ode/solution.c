@@ -258,8 +258,7 @@ static const sw_value *move_times(motion *m, sw_value d_times, const sw_value *r
 /* NaN where `rows` or `again` is, and 0 elsewhere. It is made from the rows so that its own
  * derivatives are NaN there too. */
 static sw_value failures_in(sw_value rows, sw_value again) {
-  sw_value either = sw_add(rows, again);
-  return sw_ifelse(sw_eq(either, either), 0, sw_mul(rows, NAN));
+  return sw_ifelse(sw_is_nan(sw_add(rows, again)), sw_mul(rows, NAN), 0);
 }
 
 static sw_status jvp_solution(const swi_jvp *d, sw_value *out, sw_value *d_out) {
