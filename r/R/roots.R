@@ -1,7 +1,7 @@
 #' Roots of equations
 #'
-#' Finds the `x` at which `f(x)` is 0, by Newton's method with a line search. For one unknown, finite
-#' bounds at which `f` has opposite signs are a bracket, in which the search cannot get lost.
+#' Finds the `x` at which `f(x)` is 0, by Newton's method with a line search. For one unknown,
+#' finite bounds at which `f` has opposite signs are a bracket, in which the search cannot get lost.
 #'
 #' `f` is traced once, and may close over anything. The root has derivatives of any order in those
 #' values. They are implicit, and not taken through the iterations.

@@ -21,8 +21,8 @@ An array with the shape of \code{start}. If no root is found it is \code{NaN}, a
 derivatives. A pole or a jump is not a root.
 }
 \description{
-Finds the \code{x} at which \code{f(x)} is 0, by Newton's method with a line search. For one unknown, finite
-bounds at which \code{f} has opposite signs are a bracket, in which the search cannot get lost.
+Finds the \code{x} at which \code{f(x)} is 0, by Newton's method with a line search. For one unknown,
+finite bounds at which \code{f} has opposite signs are a bracket, in which the search cannot get lost.
 }
 \details{
 \code{f} is traced once, and may close over anything. The root has derivatives of any order in those

@@ -12,6 +12,7 @@
 
 #include <math.h>
 
+#include "ops/composite.h"
 #include "ops/matrices.h"
 #include "ops/numerics.h"
 #include "runtime/control.h"
@@ -176,15 +177,11 @@ static sw_value call_expm(swi_values in) {
   return swi_call_or_run(in.count == 1 ? "expm" : "expm_derivative", &rules, in.count, in.items);
 }
 
-static void bind_expm(void *matrix, const sw_value *unused, sw_value *out) {
-  (void)unused;
-  *out = call_expm(swi_view(matrix, 1));
-}
-
 static sw_value expm(sw_value x) {
   SWI_NEED(swi_require_square(x));
-  if (sw_count(x) > 0) (void)swi_stage(1, bind_expm, (sw_value[]){x}, &x);
-  return x;
+  return sw_count(x) > 0 ? call_expm(swi_view(&x, 1)) : x;
 }
 
-sw_value sw_expm(sw_value x) { return SWI_OP("expm", expm(swi_to_float(x))); }
+sw_value sw_expm(sw_value x) {
+  SWI_RETURN_COMPOSITE("expm", SWI_MOST_ELEMENTS(x), expm(swi_to_float(x)));
+}

@@ -11,6 +11,7 @@
 #include "runtime/promote.h"
 #include "runtime/task.h"
 #include "transform/jvp/jvp.h"
+#include "transform/part.h"
 #include "transform/simplify.h"
 
 typedef struct {
@@ -83,10 +84,55 @@ static void bind_retyped(void *closed, const sw_value *in, sw_value *out) {
     *out = swi_poison();
 }
 
-sw_value swi_retype_function(sw_value f, sw_value like) {
+static bool shrinks(const swi_stmt *stmt) {
+  for (int i = 0; stmt->n_out == 1 && i < stmt->n_in; i++)
+    if (swi_element_count(stmt->in[i]->type) > swi_element_count(stmt->out->type)) return true;
+  return false;
+}
+
+/* Flags the statements that make less of the parameters without reading x, and those they need. */
+static bool *find_hoisted(const swi_graph *f) {
+  bool *stays = swi_new_flags(f->n_nodes), *needed = swi_new_flags(f->n_nodes);
+  bool *hoisted = swi_new_flags(f->stmts.count);
+  if (!stays || !needed || !hoisted) return NULL;
+  stays[f->inputs.items[0]->id] = true;
+  for (int s = 0; s < f->stmts.count; s++) {
+    const swi_stmt *stmt = f->stmts.items[s];
+    bool must_stay = stmt->effects;
+    for (int i = 0; i < stmt->n_in; i++) must_stay |= stays[stmt->in[i]->id];
+    for (int i = 0; i < stmt->n_out; i++) stays[stmt->out[i].id] = must_stay;
+    hoisted[s] = !must_stay && shrinks(stmt);
+  }
+  for (int s = f->stmts.count - 1; s >= 0; s--) {
+    const swi_stmt *stmt = f->stmts.items[s];
+    for (int i = 0; i < stmt->n_out; i++) hoisted[s] |= needed[stmt->out[i].id];
+    for (int i = 0; hoisted[s] && i < stmt->n_in; i++) needed[stmt->in[i]->id] = true;
+  }
+  return hoisted;
+}
+
+/* An integral's gradient has a component for each element of the parameters. So in
+ * dnorm(x, mu[i]), the read is bound outside, and the function closes over one number. */
+static sw_value hoist_reductions(sw_value function, sw_value like) {
+  const swi_closed *closed = swi_closed_of(function);
+  if (!closed) return swi_poison();
+  const swi_graph *f = closed->graph;
+  const bool *hoisted = find_hoisted(f);
+  sw_value *values = swi_new_values(f->n_nodes);
+  if (!hoisted || !values) return swi_poison();
+  swi_set_nodes(values, f->n_captures, f->inputs.items + 1, closed->captures);
+  SWI_NEED(swi_bind_selected(f, hoisted, values));
+  swi_part rest;
+  SWI_NEED(swi_part_init(&rest, f, values, true));
+  swi_part_takes(&rest, 1, f->inputs.items, &like);
+  swi_part_gives(&rest, 1, f->outputs.items);
+  return swi_trace_flat(1, &like, 1, swi_bind_part, &rest);
+}
+
+sw_value swi_prepare_function(sw_value f, sw_value like) {
   swi_closed *closed = swi_closed_of(f);
   if (!closed || swi_failed(like)) return swi_poison();
-  return swi_trace_flat(1, &like, 1, bind_retyped, closed);
+  return hoist_reductions(swi_trace_flat(1, &like, 1, bind_retyped, closed), like);
 }
 
 /* The call's data */
@@ -136,8 +182,17 @@ sw_status swi_problem_jvp(const swi_problem *problem, bool split, sw_value x, sw
   return swi_jvp_graph(problem->f, (swi_jvp_mode){.split = split}, in, d_in, out, d_out);
 }
 
-sw_value swi_fail_with(sw_value result, sw_value tangent) {
-  return swi_scale(tangent, sw_ifelse(sw_is_nan(result), result, 1));
+/* A factor of NaN leaves a tangent of 0 as it is, and pmax(NaN, p) has such a one. So the operands'
+ * tangents are multiplied too. The NaN is the result itself, for the sake of higher orders. */
+sw_value swi_fail_with(sw_value result, sw_value tangent, swi_values d_in) {
+  sw_value failed = sw_is_nan(result), moves = SWI_NOTHING;
+  for (int i = 0; i < d_in.count; i++) {
+    if (swi_is_zero(d_in.items[i])) continue;
+    moves = swi_add_tangents(
+        moves, swi_convert(swi_over_all(SWI_SUM, d_in.items[i]), sw_dtype_of(result)));
+  }
+  return sw_add(swi_scale(tangent, sw_ifelse(failed, result, 1)),
+                swi_scale(moves, sw_ifelse(failed, result, 0)));
 }
 
 sw_value swi_over_all(swi_prim prim, sw_value x) {

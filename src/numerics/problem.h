@@ -31,8 +31,9 @@ typedef sw_value (*swi_solver)(sw_value f, sw_dtype dtype, sw_value operands,
  * common float dtype of the list `operands`, or is bare if they all are. */
 sw_value swi_problem_begin(sw_value operands, sw_ints shape, swi_tolerances within,
                            swi_solver solver);
-/* The function `f` as a solver gets it, from and to arrays with the type of `like`. */
-sw_value swi_retype_function(sw_value f, sw_value like);
+/* The function `f` as a solver gets it, from and to arrays with the type of `like`. Work on the
+ * parameters alone that makes less of them is bound here. */
+sw_value swi_prepare_function(sw_value f, sw_value like);
 
 /* Binds a call on `leading` and what the sw_graph `f` closes over. It has as many results as `f`.
  */
@@ -50,8 +51,9 @@ const sw_value *swi_problem_inputs(const swi_problem *problem, sw_value x);
 sw_status swi_problem_jvp(const swi_problem *problem, bool split, sw_value x, sw_value dx,
                           const sw_value *d_parameters, sw_value *out, sw_value *d_out);
 
-/* The tangent of a solver's `result`, made NaN where that is, as its own derivatives then are. */
-sw_value swi_fail_with(sw_value result, sw_value tangent);
+/* The tangent of a solver's `result`, made NaN where that is, as its own derivatives then are.
+ * `d_in` are the tangents of the operands, not all zeroed. */
+sw_value swi_fail_with(sw_value result, sw_value tangent, swi_values d_in);
 
 /* Reductions over all axes. */
 sw_value swi_over_all(swi_prim prim, sw_value x);

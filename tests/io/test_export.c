@@ -117,6 +117,22 @@ static void nan_and_infinity_stand_alone(void **state) {
   expect_exported_results(sw_closure(special_values, &constants), VECTOR(SW_F64, 1, 7, -3, NAN));
 }
 
+static sw_value bell(sw_value x, void *data) { return sw_exp(sw_negate(sw_mul(x, x))); }
+
+static sw_value cube_less(sw_value x, void *target) {
+  return sw_sub(sw_pow(x, 3), *(sw_value *)target);
+}
+
+static sw_value solved(sw_value x, void *data) {
+  sw_value total = sw_sum(x, SW_ALL, 0);
+  sw_value root = sw_root(sw_closure(cube_less, &total), 1, 0, 10, 1e-12, 1e-12);
+  return SW_LIST(sw_integrate(sw_closure(bell, NULL), root, HUGE_VAL, 1e-10, 0), sw_expm(x));
+}
+
+static void solvers_stand_alone(void **state) {
+  expect_exported_results(sw_closure(solved, NULL), ARRAY(SW_F64, SW_INTS(2, 2), 1, -3, 2, 0.5));
+}
+
 static sw_value clear_at_first(sw_value x, void *data) {
   sw_value index = sw_convert(sw_select(x, 0, 0), SW_I32);
   return SW_LIST(x, sw_subset_assign(x, SW_LIST(index), 0, false));
@@ -173,6 +189,7 @@ int main(void) {
       TEST_IN_FOLDER(differential_equations_stand_alone),
       TEST_IN_FOLDER(factorisations_sorts_and_draws_stand_alone),
       TEST_IN_FOLDER(nan_and_infinity_stand_alone),
+      TEST_IN_FOLDER(solvers_stand_alone),
       TEST_IN_FOLDER(a_failed_check_is_the_status),
       TEST_IN_FOLDER(a_location_stays_a_comment),
       TEST_IN_FOLDER(bad_names_are_refused),

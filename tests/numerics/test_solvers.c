@@ -2,6 +2,7 @@
  * closed forms. The R package's tests have the hard problems. */
 #include "support/everywhere.h"
 #include "support/graphs.h"
+#include "transform/decompose.h"
 
 #define AT(x, i) sw_select(x, 0, i)
 
@@ -84,7 +85,8 @@ static sw_value step_with(sw_value both, void *callback) {
 }
 
 static sw_value in_loop(sw_value rows, void *callback) {
-  return sw_get(sw_scan(SCALAR(SW_F64, 0), rows, sw_closure(step_with, callback), -1, false), "carry");
+  return sw_get(sw_scan(SCALAR(SW_F64, 0), rows, sw_closure(step_with, callback), -1, false),
+                "carry");
 }
 
 static void gradients_pass_through_loops(void **state) {
@@ -107,10 +109,15 @@ static sw_value integral_of_sine(sw_value upper, void *calls) {
   return sw_integrate(sw_closure(counted_sine, calls), 0, upper, 1e-8, 0);
 }
 
+static int sines_in(sw_callback f, int *calls) {
+  sw_value graph = sw_graph_value(simplified(f, calls, SCALAR(SW_F64, 3)));
+  return occurrences(sw_as_graph(swi_decompose(graph, SWI_KEEP_FACTORISATIONS)), "sin(");
+}
+
 static void the_function_is_traced_and_inlined_once(void **state) {
   int calls = 0;
-  assert_int_equal(occurrences(simplified(root_of_sine, &calls, SCALAR(SW_F64, 3)), "= sin("), 1);
-  assert_int_equal(occurrences(simplified(integral_of_sine, &calls, SCALAR(SW_F64, 3)), "= sin("), 1);
+  assert_int_equal(sines_in(root_of_sine, &calls), 1);
+  assert_int_equal(sines_in(integral_of_sine, &calls), 1);
   assert_int_equal(calls, 2);
 }
 

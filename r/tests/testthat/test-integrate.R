@@ -18,7 +18,8 @@ test_that("ranges may be infinite, reversed or empty", {
   expect_integral(f, Inf, -Inf, -2 * sqrt(pi))
   expect_integral(\(x) x^-1.1, 1, Inf, 10)
   expect_integral(\(x) exp(x) * nv_dnorm(x), -Inf, Inf, exp(0.5))
-  expect_identical(c(integral(log, 0, 0), integral(sin, Inf, Inf), integral(\(x) 1, 0, NaN)), c(0, 0, NaN))
+  expect_identical(c(integral(log, 0, 0), integral(sin, Inf, Inf)), c(0, 0))
+  expect_identical(integral(\(x) 1, 0, NaN), NaN)
 })
 
 test_that("the integrand may be singular at a bound", {

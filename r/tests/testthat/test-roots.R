@@ -56,13 +56,16 @@ test_that("systems may be badly scaled or singular", {
   # Problems of More, Garbow and Hillstrom (1981). The second is solved by mpmath.
   expect_equal(root(\(x) c(10 * (x[2] - x[1]^2), 1 - x[1]), c(-1.2, 1)), c(1, 1), tolerance = 1e-14)
   scaled <- \(x) c(1e4 * x[1] * x[2] - 1, sum(exp(-x)) - 1.0001)
-  expect_equal(root(scaled, c(0, 1)) / c(1.0981593296998e-5, 9.1061467398665), c(1, 1), tolerance = 1e-10)
+  expected <- c(1.0981593296998e-5, 9.1061467398665)
+  expect_equal(root(scaled, c(0, 1)) / expected, c(1, 1), tolerance = 1e-10)
   singular <- function(x) {
     c(x[1] + 10 * x[2], sqrt(5) * (x[3] - x[4]), (x[2] - 2 * x[3])^2, sqrt(10) * (x[1] - x[4])^2)
   }
   expect_lt(max(abs(root(singular, c(3, -1, 0, 1)))), 1e-10)
   units <- \(x) c(1e20 * (x[1] * x[2] - 2), 1e-20 * (x[1] / 1e9 + (x[2] * 1e9)^2 - 5))
   expect_equal(root(units, c(1e8, 3e-9)) * c(1e-9, 1e9), c(1, 2), tolerance = 1e-10)
+  brown <- \(x) c((x + sum(x) - 11)[1:9], prod(x) - 1)
+  expect_lt(max(abs(brown(root(brown, rep(0.5, 10))))), 1e-13)
   circle <- \(x) c(sum(x^2) - 2, x[1] - x[2])
   expect_equal(abs(root(circle, c(0, 0))), c(1, 1), tolerance = 1e-14)
   expect_equal(root(circle, c(-1, 2), upper = 0), c(-1, -1), tolerance = 1e-14)
@@ -75,8 +78,10 @@ test_that("f32 meets the default tolerances as far as it can", {
   a <- nv_scalar(2, "f32")
   expect_identical(dtype_name(nv_root(\(x) x * x - a, 1)), "f32")
   local_f32()
-  expect_equal(c(root(\(x) x^2 - 2, 1), root(\(x) x^2 - 2, 1, 0, 9)), rep(sqrt(2), 2), tolerance = 1e-6)
-  expect_equal(root(\(x) c(exp(x[1]) + x[2] - 1.7, x[1] + x[2]^2 - 0.49), c(0.2, 0.9)), c(0, 0.7), tolerance = 1e-5)
+  f <- \(x) x^2 - 2
+  expect_equal(c(root(f, 1), root(f, 1, 0, 9)), rep(sqrt(2), 2), tolerance = 1e-6)
+  system <- \(x) c(exp(x[1]) + x[2] - 1.7, x[1] + x[2]^2 - 0.49)
+  expect_equal(root(system, c(0.2, 0.9)), c(0, 0.7), tolerance = 1e-5)
   expect_identical(c(root(exp, 0), root(\(x) 1 / x, 1, -1, 2)), c(NaN, NaN))
 })
 
@@ -86,8 +91,11 @@ test_that("each slice succeeds or fails by itself, in its derivatives too", {
   expect_equal(as.vector(vectorize(half)(a)), c(2, NaN, 3))
   expect_equal(as.vector(vectorize(gradient(half))(a)$a), c(1 / 4, NaN, 1 / 6))
   expect_equal(as.vector(vectorize(hessian(half))(a)$a$a), c(-1 / 32, NaN, -1 / 108))
+  flat <- \(a) nv_root(\(x) x^2 + 1 + nv_pmax(x, a), 1)
+  expect_identical(as.vector(gradient(flat)(1)$a), NaN)
   outside <- \(a) sum(nv_root(\(x) x - a, c(0, 0), upper = 1))
-  expect_identical(unname(unlist(plain(list(gradient(outside)(2), hessian(outside)(2))))), c(NaN, NaN))
+  slopes <- list(gradient(outside)(2)$a, hessian(outside)(2)$a$a)
+  expect_identical(unlist(plain(slopes)), c(NaN, NaN))
 })
 
 test_that("bad arguments are refused", {

@@ -9,7 +9,6 @@
 #include "runtime/promote.h"
 #include "runtime/task.h"
 #include "transform/jvp/rules.h"
-#include "transform/part.h"
 #include "transform/transpose/rules.h"
 #include "transform/transpose/transpose.h"
 
@@ -99,7 +98,8 @@ static sw_status jvp_integral(const swi_jvp *d, sw_value *out, sw_value *d_out) 
   SWI_TRY(bind_integral(swi_trace_flat(1, &d->in[LOWER], n_out, bind_tangent, &t), t.problem.within,
                         d->in, inside));
   for (int i = 0; i < n_out; i++)
-    d_out[i] = swi_fail_with(out[i], swi_add_tangents(d_out[i], inside[i]));
+    d_out[i] = swi_fail_with(out[i], swi_add_tangents(d_out[i], inside[i]),
+                             swi_view(d->d_in, d->stmt->n_in));
   return SW_OK;
 }
 
@@ -151,51 +151,6 @@ static sw_status bind_integral(sw_value f, swi_tolerances within, const sw_value
 
 /* The user's function */
 
-static bool shrinks(const swi_stmt *stmt) {
-  for (int i = 0; stmt->n_out == 1 && i < stmt->n_in; i++)
-    if (swi_element_count(stmt->in[i]->type) > swi_element_count(stmt->out->type)) return true;
-  return false;
-}
-
-/* Flags the statements that make less of the parameters without reading x, and those they need. */
-static bool *find_hoisted(const swi_graph *f) {
-  bool *stays = swi_new_flags(f->n_nodes), *needed = swi_new_flags(f->n_nodes);
-  bool *hoisted = swi_new_flags(f->stmts.count);
-  if (!stays || !needed || !hoisted) return NULL;
-  stays[f->inputs.items[0]->id] = true;
-  for (int s = 0; s < f->stmts.count; s++) {
-    const swi_stmt *stmt = f->stmts.items[s];
-    bool must_stay = stmt->effects;
-    for (int i = 0; i < stmt->n_in; i++) must_stay |= stays[stmt->in[i]->id];
-    for (int i = 0; i < stmt->n_out; i++) stays[stmt->out[i].id] = must_stay;
-    hoisted[s] = !must_stay && shrinks(stmt);
-  }
-  for (int s = f->stmts.count - 1; s >= 0; s--) {
-    const swi_stmt *stmt = f->stmts.items[s];
-    for (int i = 0; i < stmt->n_out; i++) hoisted[s] |= needed[stmt->out[i].id];
-    for (int i = 0; hoisted[s] && i < stmt->n_in; i++) needed[stmt->in[i]->id] = true;
-  }
-  return hoisted;
-}
-
-/* A gradient has a component for each element of the parameters. So in dnorm(x, mu[i]), the read is
- * bound outside, and the function closes over one number. */
-static sw_value hoist_reductions(sw_value function, sw_value like) {
-  const swi_closed *closed = swi_closed_of(function);
-  if (!closed) return swi_poison();
-  const swi_graph *f = closed->graph;
-  const bool *hoisted = find_hoisted(f);
-  sw_value *values = swi_new_values(f->n_nodes);
-  if (!hoisted || !values) return swi_poison();
-  swi_set_nodes(values, f->n_captures, f->inputs.items + 1, closed->captures);
-  SWI_NEED(swi_bind_selected(f, hoisted, values));
-  swi_part rest;
-  SWI_NEED(swi_part_init(&rest, f, values, true));
-  swi_part_takes(&rest, 1, f->inputs.items, &like);
-  swi_part_gives(&rest, 1, f->outputs.items);
-  return swi_trace_flat(1, &like, 1, swi_bind_part, &rest);
-}
-
 static sw_value integrate(sw_value f, sw_dtype dtype, sw_value operands, swi_tolerances within) {
   const swi_type *result = swi_held_graph(f)->outputs.items[0]->type;
   if (swi_element_count(result) != 1)
@@ -204,7 +159,7 @@ static sw_value integrate(sw_value f, sw_dtype dtype, sw_value operands, swi_tol
   sw_value bounds[PARAMETERS], integral = SWI_NOTHING;
   for (int side = LOWER; side <= UPPER; side++)
     bounds[side] = swi_reshape(swi_convert(sw_at(operands, side), dtype), SW_NONE);
-  f = hoist_reductions(swi_retype_function(f, bounds[LOWER]), bounds[LOWER]);
+  f = swi_prepare_function(f, bounds[LOWER]);
   SWI_NEED(bind_integral(f, within, bounds, &integral));
   return integral;
 }

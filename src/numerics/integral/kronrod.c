@@ -36,7 +36,9 @@ static double point_at(int i) {
 static double kronrod_weight(int i) { return rule[abs(i - CENTRE)].kronrod / 2; }
 
 /* The error of the Gauss rule for f, and for x f. Either may be 0 by accident, but hardly both. */
-static double even_error_weight(int i) { return kronrod_weight(i) - rule[abs(i - CENTRE)].gauss / 2; }
+static double even_error_weight(int i) {
+  return kronrod_weight(i) - rule[abs(i - CENTRE)].gauss / 2;
+}
 static double odd_error_weight(int i) { return even_error_weight(i) * (2 * point_at(i) - 1); }
 
 /* The weight of node `i` in the value of the interpolating polynomial at a probe. */
@@ -74,8 +76,10 @@ static sw_value hidden_at(sw_value samples, int probe, sw_value expected) {
 
 swi_estimate swi_kronrod_estimate(sw_value samples) {
   sw_value nodes = swi_slice_axis(samples, 2, 0, NODES), value = weighted(nodes, kronrod_weight);
-  /* Where the error of the Gauss rule is small beside the spread of the integrand, that of Kronrod's is smaller still. */
-  sw_value difference = sw_pmax(sw_abs(weighted(nodes, even_error_weight)), sw_abs(weighted(nodes, odd_error_weight)));
+  /* Where the error of the Gauss rule is small beside the spread of the integrand, that of
+   * Kronrod's is smaller still. */
+  sw_value difference = sw_pmax(sw_abs(weighted(nodes, even_error_weight)),
+                                sw_abs(weighted(nodes, odd_error_weight)));
   sw_value spread = weighted(sw_abs(sw_sub(nodes, swi_insert_axis(value, 2, 1))), kronrod_weight);
   sw_value ratio = sw_div(sw_mul(difference, 200), spread);
   sw_value error = sw_mul(spread, sw_ifelse(sw_lt(ratio, 1), sw_mul(ratio, sw_sqrt(ratio)), 1));

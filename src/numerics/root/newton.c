@@ -31,13 +31,13 @@ static sw_value times(sw_value matrix, sw_value vector) {
 enum {
   BASE = SWI_SEARCH_POINT, /* the last point that was accepted */
   STATUS = SWI_SEARCH_STATUS,
-  STEP,     /* Newton's, from the base */
-  INVERSE,  /* of the Jacobian there */
-  ROUNDING, /* how much of the step may be due to rounding */
-  RECORD, /* the least residual since the last nudge */
-  TRIAL, /* the next point */
-  FRACTION, /* of the step that leads to it; 0 at the start and after a nudge */
-  NUDGE,    /* the relative size of the next one, with its sign */
+  STEP,       /* Newton's, from the base */
+  INVERSE,    /* of the Jacobian there */
+  ROUNDING,   /* how much of the step may be due to rounding */
+  RECORD,     /* the least residual since the last nudge */
+  TRIAL,      /* the next point */
+  FRACTION,   /* of the step that leads to it; 0 at the start and after a nudge */
+  NUDGE,      /* the relative size of the next one, with its sign */
   REJECTIONS, /* since the last nudge */
   TRIALS,
   N_STATE
@@ -138,9 +138,11 @@ static sw_status take_trial(const newton *n, const sw_value *state, sw_value *ne
   sw_value x = state[TRIAL], fraction = state[FRACTION], is_fresh = sw_eq(fraction, 0);
   sw_value before = length_of(n, state, state[STEP]);
   sw_value after = length_of(n, state, times(state[INVERSE], p.residual));
-  sw_value gain = sw_sub(1, sw_mul(fraction, 0.01)), residual = swi_over_all(SWI_SUM, sw_abs(p.residual));
-  sw_value is_better = sw_or(sw_and(sw_le(after, sw_mul(before, gain)), swi_any(sw_ne(x, state[BASE]))),
- sw_and(sw_lt(state[NUDGE], 0), sw_lt(residual, sw_mul(state[RECORD], gain))));
+  sw_value gain = sw_sub(1, sw_mul(fraction, 0.01)),
+           residual = swi_over_all(SWI_SUM, sw_abs(p.residual));
+  sw_value is_better =
+      sw_or(sw_and(sw_le(after, sw_mul(before, gain)), swi_any(sw_ne(x, state[BASE]))),
+            sw_and(sw_lt(state[NUDGE], 0), sw_lt(residual, sw_mul(state[RECORD], gain))));
   sw_value accepts = sw_and(p.is_usable, sw_or(is_fresh, is_better));
   sw_value converged = sw_and(accepts, has_converged(n, state, &p, before, after));
 
@@ -158,7 +160,8 @@ static sw_status take_trial(const newton *n, const sw_value *state, sw_value *ne
   next[STEP] = sw_ifelse(accepts, p.step, state[STEP]);
   next[INVERSE] = sw_ifelse(accepts, p.inverse, state[INVERSE]);
   next[ROUNDING] = sw_ifelse(accepts, p.rounding, state[ROUNDING]);
-  next[RECORD] = sw_ifelse(is_fresh, residual, sw_ifelse(accepts, sw_pmin(residual, state[RECORD]), state[RECORD]));
+  next[RECORD] = sw_ifelse(is_fresh, residual,
+                           sw_ifelse(accepts, sw_pmin(residual, state[RECORD]), state[RECORD]));
   next[FRACTION] = sw_ifelse(nudges, 0, sw_ifelse(accepts, 1, shorter_fraction(n, state)));
   sw_value nudge = sw_ifelse(is_idle, sw_mul(p.rounding, sw_mul(sw_sign(state[NUDGE]), 256)),
                              nudge_from(n, base, state[NUDGE]));
@@ -166,7 +169,8 @@ static sw_status take_trial(const newton *n, const sw_value *state, sw_value *ne
       confined(n, sw_add(base, sw_ifelse(nudges, nudge, sw_mul(next[STEP], next[FRACTION]))));
   next[BASE] = sw_ifelse(converged, confined(n, sw_add(x, p.step)), base);
   next[NUDGE] = sw_ifelse(nudges, sw_mul(state[NUDGE], nudge_growth), state[NUDGE]);
-  next[REJECTIONS] = sw_ifelse(nudges, 0, sw_ifelse(accepts, state[REJECTIONS], sw_add(state[REJECTIONS], 1)));
+  next[REJECTIONS] =
+      sw_ifelse(nudges, 0, sw_ifelse(accepts, state[REJECTIONS], sw_add(state[REJECTIONS], 1)));
   next[TRIALS] = sw_add(state[TRIALS], 1);
 
   sw_value status = sw_ifelse(sw_ge(next[TRIALS], MOST_TRIALS), SWI_OUT_OF_TRIALS, state[STATUS]);
@@ -194,10 +198,10 @@ sw_status swi_search_by_newton(const swi_search *search, sw_value *out) {
       [INVERSE] = sw_rank(start) ? swi_in_each_row(zeros, sw_count(start)) : zeros,
       [ROUNDING] = zeros,
       [RECORD] = zero,
-[TRIAL] = start,
+      [TRIAL] = start,
       [FRACTION] = zero,
       [NUDGE] = swi_full_like(zero, first_nudge),
       [REJECTIONS] = none,
-[TRIALS] = none};
+      [TRIALS] = none};
   return swi_run_search(N_STATE, first, bind_trial, &n, out);
 }

@@ -73,7 +73,8 @@ static sw_status jvp_root(const swi_jvp *d, sw_value *out, sw_value *d_out) {
   /* Where there is no root, any regular matrix keeps a tangent of zero at zero. */
   if (sw_rank(jacobian) == 2)
     jacobian = sw_ifelse(swi_any(sw_is_nan(*out)), swi_identity_like(jacobian), jacobian);
-  *d_out = swi_fail_with(*out, sw_negate(swi_solve_linearized(jacobian, change)));
+  *d_out = swi_fail_with(*out, sw_negate(swi_solve_linearized(jacobian, change)),
+                         swi_view(d->d_in + PARAMETERS, problem.parameters.count));
   return sw_check(*d_out);
 }
 
@@ -98,7 +99,7 @@ static sw_value bind_root(sw_value f, sw_dtype dtype, sw_value operands, swi_tol
   for (int i = 0; i < PARAMETERS; i++) in[i] = as_unknowns(given[i], dtype, (sw_ints){n > 1, &n});
   bool may_bracket =
       n == 1 && !isinf(swi_literal_value(given[LOWER])) && !isinf(swi_literal_value(given[UPPER]));
-  SWI_NEED(swi_bind_problem("root", &rules[may_bracket], swi_retype_function(f, in[START]), within,
+  SWI_NEED(swi_bind_problem("root", &rules[may_bracket], swi_prepare_function(f, in[START]), within,
                             swi_view(in, PARAMETERS), &root));
   return swi_reshape(root, sw_shape(given[START]));
 }
