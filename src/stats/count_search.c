@@ -119,7 +119,7 @@ sw_value swi_search_element(swi_tail_formula probability, const sw_value *in, in
 /* A probability that was computed at a count, and rounded to `dtype`, must give that count again.
  * So the search asks for a little less: by the rounding, and by the error in the lesser tail. */
 static sw_value relaxed(sw_value probability, swi_tail tail, sw_dtype dtype) {
-  const double rounding = dtype == SW_F32 ? FLT_EPSILON / 2 : 8 * DBL_EPSILON, error = 0x1p-43;
+  const double rounding = dtype == SW_F32 ? FLT_EPSILON / 2 : 8 * DBL_EPSILON, error = 0x1p-40;
   if (tail.log) return sw_mul(probability, 1 + (tail.lower ? 1 : -1) * (rounding + error));
   sw_value rest = sw_sub(1, probability);
   sw_value slack = sw_add(sw_mul(probability, rounding), sw_mul(sw_pmin(probability, rest), error));
@@ -129,10 +129,11 @@ static sw_value relaxed(sw_value probability, swi_tail tail, sw_dtype dtype) {
 }
 
 /* In all these families, the third cumulant is the variance times 2 dispersion - 1. The guess is
- * below `greatest`, and NaN at the ends of the range. */
+ * below `greatest`, and NaN where there is nothing to search for. */
 static sw_value first_guess(const swi_counts *c, sw_value probability, swi_tail tail) {
   sw_value z = swi_normal_quantile(probability, tail.log);
-  z = swi_nan_where(sw_is_infinite(z), tail.lower ? z : sw_negate(z));
+  z = swi_nan_where(sw_or(sw_is_infinite(z), sw_is_infinite(c->mean)),
+                    tail.lower ? z : sw_negate(z));
   sw_value sd = sw_mul(sw_sqrt(c->mean), sw_sqrt(c->dispersion));
   sw_value skew = sw_mul(sw_sub(c->dispersion, 0.5), 1.0 / 3);
   sw_value shift = sw_add(sw_mul(sd, z), sw_mul(skew, sw_sub(sw_mul(z, z), 1)));
@@ -154,5 +155,5 @@ sw_value swi_search_counts(const swi_count_search *search, const swi_counts *cou
   int options = (tail.lower ? LOWER_TAIL : 0) | (tail.log ? LOG_SCALE : 0);
   sw_value k = sw_ifelse(is_found, walked, swi_apply_pointwise(&search->pointwise, options, in));
   k = sw_ifelse(sw_eq(probability, swi_none_below(tail)), 0, k);
-  return swi_convert(swi_nan_where(sw_not(sw_is_finite(counts->mean)), k), dtype);
+  return swi_convert(k, dtype);
 }

@@ -34,7 +34,7 @@ typedef struct {
 } swi_counts;
 
 /* The least count with at least `probability` up to it, at the dtype of that. The ends of its range
- * give 0 and `greatest`. It is NaN where the mean is not finite. */
+ * give 0 and `greatest`, and an infinite mean the latter. */
 sw_value swi_search_counts(const swi_count_search *search, const swi_counts *counts,
                            sw_value probability, swi_tail tail);
 

@@ -11,6 +11,7 @@
 #include "ops/numerics.h"
 #include "stats/count_search.h"
 #include "stats/masses.h"
+#include "stats/near_poisson.h"
 #include "stats/slopes.h"
 
 /* The parameters of the families that have two. */
@@ -74,7 +75,8 @@ static sw_value qpois(sw_value probability, const sw_value *p, swi_tail tail) {
                        .mean = mean,
                        .dispersion = one,
                        .greatest = bound_for(mean)};
-  return swi_search_counts(&search, &counts, probability, tail);
+  return swi_nan_where(sw_eq(mean, INFINITY),
+                       swi_search_counts(&search, &counts, probability, tail));
 }
 
 const swi_family swi_pois_family = {
@@ -134,7 +136,8 @@ static sw_value qbinom(sw_value probability, const sw_value *p, swi_tail tail) {
                        .mean = sw_mul(size, prob),
                        .dispersion = rest,
                        .greatest = size};
-  return swi_search_counts(&search, &counts, probability, tail);
+  return swi_nan_where(sw_eq(size, INFINITY),
+                       swi_search_counts(&search, &counts, probability, tail));
 }
 
 const swi_family swi_binom_family = {
@@ -247,9 +250,14 @@ static sw_value nbinom_mu_tail(sw_value k, const sw_value *p, swi_tail tail) {
                        tail);
 }
 
+static sw_value nbinom_mu_mended(sw_value k, const sw_value *p, swi_tail tail) {
+  sw_value y = nbinom_mu_tail(k, p, tail);
+  return sw_tracing() ? swi_mend_size_slopes(y, k, p[SIZE], p[MU], tail) : y;
+}
+
 static void bind_nbinom_mu_tail(void *unused, const sw_value *in, sw_value *out) {
   (void)unused;
-  *out = nbinom_mu_tail(in[0], in + 1, plain_lower);
+  *out = nbinom_mu_mended(in[0], in + 1, plain_lower);
 }
 
 static sw_value nbinom_mu_slope(int operand, const sw_value *in) {
@@ -262,7 +270,7 @@ static sw_value nbinom_mu_slope(int operand, const sw_value *in) {
 
 static sw_value pnbinom_mu(sw_value k, const sw_value *p, swi_tail tail) {
   static const swi_slopes slopes = {SWI_SLOPES_RULES, 3, nbinom_mu_slope};
-  sw_value y = tail_with(nbinom_mu_tail, &slopes, k, SWI_PARAMETERS(finite_size(p), p[MU]), tail);
+  sw_value y = tail_with(nbinom_mu_mended, &slopes, k, SWI_PARAMETERS(finite_size(p), p[MU]), tail);
   return swi_nan_where(sw_eq(p[MU], INFINITY), y);
 }
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from mpmath import atan2, exp, expm1, inf, log, log1p, loggamma, mp, mpf, ncdf, pi
 
-mp.dps = 70
+mp.dps = 90
 EPSILON, LEAST, GREATEST = map(
     mpf, (sys.float_info.epsilon, sys.float_info.min, sys.float_info.max)
 )
@@ -104,6 +104,15 @@ def log_f(x: mpf, m: mpf, n: mpf) -> mpf:
     return m / 2 * log(odds) - (m + n) / 2 * log1p(odds) - log(x) - log_beta(m / 2, n / 2)
 
 
+def log_binomial(x: mpf, y: mpf, p: mpf) -> mpf:
+    """Of x successes and y failures, in any order."""
+    return x * log(p) + y * log1p(-p) - log_beta(x + 1, y + 1) - log1p(x + y)
+
+
+def log_failures(x: mpf, size: mpf, p: mpf) -> mpf:
+    return log_binomial(size, x, p) - log1p(x / size)
+
+
 class Family(NamedTuple):
     """The first two take a point inside the support, and all three the parameters."""
 
@@ -158,6 +167,26 @@ FAMILIES = {
     "f": Family(
         log_f, lambda x, m, n: beta_tails(m / 2, n / 2, m * x / (m * x + n), n / (m * x + n))
     ),
+    "binom": Family(
+        lambda x, n, p: log_binomial(x, n - x, p),
+        lambda x, n, p: beta_tails(n - x, x + 1, 1 - p, p),
+        lambda n, _: (0, n),
+        discrete=True,
+    ),
+    "pois": Family(
+        lambda x, m: log_gamma(m, x + 1, 1), lambda x, m: gamma_tails(x + 1, m)[::-1], discrete=True
+    ),
+    "nbinom": Family(log_failures, lambda x, n, p: beta_tails(n, x + 1, p, 1 - p), discrete=True),
+    "nbinom_mu": Family(
+        lambda x, n, m: log_failures(x, n, n / (n + m)),
+        lambda x, n, m: beta_tails(n, x + 1, n / (n + m), m / (n + m)),
+        discrete=True,
+    ),
+    "geom": Family(
+        lambda x, p: log_failures(x, 1, p),
+        lambda x, p: hazard_tails(-(x + 1) * log1p(-p)),
+        discrete=True,
+    ),
 }
 
 
@@ -198,6 +227,8 @@ def judge_quantile(f: Function, numbers: Sequence[mpf]) -> str | None:
         ends = [x, mp.sign(x) * GREATEST]
     low, high = sorted(f.probability(end, *parameters) for end in ends)
     slack = 16 * EPSILON * abs(p) + LEAST
+    if f.family.discrete:  # On a jump, to the accuracy of a tail, either side will do.
+        slack += 2e-12 * (-p if f.log else min(p, 1 - p))
     return None if low - slack <= p <= high + slack else f"between {low:.17g} and {high:.17g}"
 
 

@@ -8,6 +8,8 @@ family <- function(draw, valid, name = NULL, discrete = FALSE, whole = character
   list(draw = draw, valid = valid, name = name, discrete = discrete, whole = whole)
 }
 
+chance <- function(odds) odds / (1 + odds)
+
 families <- list(
   norm = family(\(size, place) list(mean = place(), sd = size()), \(mean, sd) sd >= 0),
   lnorm = family(
@@ -33,5 +35,22 @@ families <- list(
     \(shape1, shape2) shape1 >= 0 & shape2 >= 0
   ),
   t = family(\(size, place) list(df = size()), \(df) df > 0),
-  f = family(\(size, place) list(df1 = size(), df2 = size()), \(df1, df2) df1 > 0 & df2 > 0)
+  f = family(\(size, place) list(df1 = size(), df2 = size()), \(df1, df2) df1 > 0 & df2 > 0),
+  binom = family(
+    \(size, place) list(size = ceiling(size()), prob = chance(size())),
+    \(size, prob) size >= 0 & size == round(size) & prob >= 0 & prob <= 1,
+    discrete = TRUE, whole = "size"
+  ),
+  pois = family(\(size, place) list(lambda = size()), \(lambda) lambda >= 0, discrete = TRUE),
+  nbinom = family(
+    \(size, place) list(size = size(), prob = chance(size())),
+    \(size, prob) size >= 0 & prob > 0 & prob <= 1, discrete = TRUE
+  ),
+  nbinom_mu = family(
+    \(size, place) list(size = size(), mu = size()), \(size, mu) size >= 0 & mu >= 0,
+    name = "nbinom", discrete = TRUE
+  ),
+  geom = family(
+    \(size, place) list(prob = chance(size())), \(prob) prob > 0 & prob <= 1, discrete = TRUE
+  )
 )

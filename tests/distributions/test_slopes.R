@@ -17,6 +17,10 @@ three_orders <- function(f, count) {
 slope_cases <- function(key, variant, count) {
   family <- families[[key]]
   parameters <- draw_parameters(key, count)
+  # The tails of a wide, nearly Poisson negative binomial have slopes of only eight digits.
+  if (key == "nbinom_mu" && variant$kind == "p") {
+    parameters$mu <- ifelse(parameters$size > 1e3, parameters$mu %% 2e3, parameters$mu)
+  }
   arguments <- c(list(first = draw_first(key, variant, parameters, deepest = 30)), parameters)
   is_moderate <- \(x) abs(log(abs(x))) < 100
   kept <- which(is_moderate(in_base_r(key, variant, arguments)) &

@@ -43,12 +43,16 @@ test_that("mpmath takes base R's ordinary values, and refuses slightly other one
 })
 
 # R 4.5 gives a beta with mass at 0 mass below 0, ignores the tail where both shapes are 0, and
-# misses the median of t below one degree of freedom.
+# misses the median of t below one degree of freedom. For the negative binomial it has a finite log
+# mass at an infinite size, and on the log scale passes a median that lies on a jump.
 is_base_r_wrong <- function(key, variant, grid) {
   switch(paste0(variant$kind, key),
     pbeta = grid$first < 0 & (grid$shape1 == 0 | grid$shape2 == Inf),
     qbeta = !variant$lower & grid$shape1 == 0 & grid$shape2 == 0,
     qt = grid$first == (if (variant$log) log(0.5) else 0.5) & grid$df < 1,
+    dnbinom = variant$log & grid$size == Inf & grid$prob < 1,
+    qnbinom = grid$first == log(0.5) & grid$size == 20 & grid$prob == 0.5,
+    qnbinom_mu = grid$first == log(0.5) & grid$size == 20 & grid$mu == 20,
     FALSE
   )
 }

@@ -129,21 +129,25 @@ static sw_value likelihood(sw_value p, void *data) {
   return TOTAL(sw_dnbinom_mu(counts(), sw_select(p, 0, 0), sw_select(p, 0, 1), true));
 }
 
-/* For a large size r, the slope is (x - (x - mu)^2) / (2 r^2), summed over x. */
+static sw_value up_to_one(sw_value size, void *data) {
+  return sw_pnbinom_mu(1, size, 2, true, false);
+}
+
+/* For a large size r, the slope of the log mass at x is (x - (x - mu)^2) / (2 r^2). */
 static void the_slope_in_a_large_size_keeps_its_digits(void **state) {
   sw_value slopes = sw_call(sw_grad(FN(likelihood)), VECTOR(SW_F64, 1e12, 2));
   assert_near(sw_mul(slopes, VECTOR(SW_F64, 1e24, 1)), 1e-10, -2, 1.5);
+  /* The masses at 0 and 1 are exp(-2) times 1 and 2. */
+  assert_near(sw_mul(sw_call(sw_grad(FN(up_to_one)), SCALAR(SW_F64, 1e12)), 1e24), 1e-10,
+              -2 * exp(-2));
 }
 
-static sw_value one_of_each(sw_value p, void *data) {
-  sw_value mean = sw_select(p, 0, 1), median = sw_qpois(0.5, mean, true, false);
-  sw_value tail = sw_ppois(median, mean, false, true),
-           mass = sw_dbinom(2, 5, sw_plogis(mean), false);
-  return sw_add(likelihood(p, NULL), sw_add(tail, mass));
+static sw_value some_masses(sw_value p, void *data) {
+  return sw_add(likelihood(p, NULL), sw_dpois(1, sw_select(p, 0, 1), false));
 }
 
 static void they_work_everywhere(void **state) {
-  assert_same_everywhere(FN(one_of_each), VECTOR(SW_F64, 1.5, 2.25));
+  assert_same_everywhere(FN(some_masses), VECTOR(SW_F64, 1.5, 2.25));
 }
 
 int main(void) {

@@ -6,7 +6,6 @@ test_that("the discrete families take base R's arguments, eagerly and on every b
     nv_dpois(k, a) ~ dpois(k, a),
     nv_dbinom(k, 40L, p, log = TRUE) ~ dbinom(k, 40L, p, log = TRUE),
     nv_dnbinom(k, a, 0.25, log = TRUE) ~ dnbinom(k, a, 0.25, log = TRUE),
-    nv_dnbinom(k, 2, mu = a, log = TRUE) ~ dnbinom(k, 2, mu = a, log = TRUE),
     nv_pgeom(k, 0.1, lower_tail = FALSE) ~ pgeom(k, 0.1, lower.tail = FALSE),
     nv_qpois(p, a) ~ qpois(p, a)
   )

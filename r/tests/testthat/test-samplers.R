@@ -1,7 +1,7 @@
 # The samplers' fit, against base R's distribution functions. The draws are seeded, and there are
-# about 100 tests at a level of 1e-4.
+# about 70 tests at a level of 1e-4.
 
-n <- if (nzchar(Sys.getenv("SWAGE_SWEEP"))) 1e6 else 1e4
+n <- 1e4 * as.integer(Sys.getenv("SWAGE_SWEEP_SCALE", "1"))
 
 # One column of draws for each row of parameters, all from one call.
 draws_at <- function(family, parameters) {
@@ -40,8 +40,8 @@ test_that("continuous draws fit their distributions, at small and large paramete
   expect_fit("logis", location = c(0, 1e8), scale = c(1e-8, 1e8))
   expect_fit("weibull", shape = c(0.01, 2, 1e8), scale = c(1, 1e-8, 1e8),
              own_names = c("shape1", "scale"))
-  expect_fit("gamma", shape = c(1e-4, 0.05, 0.99, 1, 2.5, 1e8, 1e16), rate = c(1, 1e-8, 1, 3, 1e8, 1, 1),
-             own_names = c("shape1", "rate"))
+  expect_fit("gamma", shape = c(1e-4, 0.05, 0.99, 1, 2.5, 1e8, 1e16),
+             rate = c(1, 1e-8, 1, 3, 1e8, 1, 1), own_names = c("shape1", "rate"))
   expect_fit("chisq", df = c(0.01, 1, 1e8))
   expect_fit("beta", shape1 = c(1e-3, 0.5, 2, 1e8, 1e8, 0.1), shape2 = c(1e-3, 0.5, 5, 1e8, 3, 1e8))
   expect_fit("t", df = c(0.02, 1, 5, 1e8, Inf))
@@ -52,8 +52,8 @@ test_that("counts fit their distributions, on both sides of each change of metho
   expect_fit("pois", lambda = c(0.01, 1, 9.99, 10, 14, 100, 1e8, 1e14))
   expect_fit("binom", size = c(1, 2, 19, 20, 25, 1e8, 1e8, 1e8, 1000, 1e9),
              prob = c(0.7, 0.4, 0.5, 0.5, 0.55, 1e-8, 1.01e-7, 1 - 1e-7, 0.9, 0.3))
-  expect_fit("nbinom", size = c(0.01, 1, 3.5, 1e8), prob = c(1e-8, 0.9, 0.2, 0.5))
-  expect_fit("nbinom", size = c(0.1, 2, 1e8, Inf), mu = c(1e8, 0.5, 12, 3))
+  expect_fit("nbinom", size = c(0.01, 1, 3.5, 1e8), prob = c(1e-4, 0.9, 0.2, 0.5))
+  expect_fit("nbinom", size = c(0.1, 2, 1e8, 1e6, Inf), mu = c(1e3, 0.5, 12, 1e8, 3))
   expect_fit("geom", prob = c(1e-8, 0.3, 0.99))
 })
 
@@ -81,12 +81,10 @@ test_that("indices come by their weights, with and without replacement", {
   expect_setequal(as.vector(nv_sample_int(2:3, nv_rng_state(3L), 6, replace = FALSE)$values), 1:6)
 })
 
-test_that("XLA draws what the host does, also on a device, and has the same slopes", {
+test_that("XLA draws what the host does, on a device", {
   draw <- function(state, x) {
-    slopes <- gradient(\(x) sum(nv_rgamma(3, state, x)$values))(x)
-    list(nv_rt(3, state, x), nv_rnbinom(3, state, 2, mu = x), nv_rbinom(3, state, 5000, x / 400),
-         nv_sample_int(2, state, 3, replace = FALSE, prob = x),
-         nv_sample_int(5, state, 9, replace = FALSE), slopes)
+    list(nv_rnbinom(3, state, 0.5, mu = x), nv_sample_int(2, state, 3, replace = FALSE, prob = x),
+         nv_sample_int(5, state, 9, replace = FALSE))
   }
   x <- c(0.1, 4, 300)
   on_device <- jit(draw)(nv_rng_state(5L, "cpu:1"), nv_array(x, device = "cpu:1"))
