@@ -17,6 +17,7 @@ static const double small = 0.01;
 
 static sw_value is_valid(const sw_value *df) { return sw_gt(*df, 0); }
 
+static sw_value one_half(void) { return swi_convert(sw_real(0.5), SW_F64); }
 static sw_value square(sw_value x) { return sw_mul(x, x); }
 
 /* log1p(u) / u, for a small u. */
@@ -101,26 +102,26 @@ static sw_value central_quantile(sw_value linear, sw_value r) {
   return sw_mul(linear, sw_add(1, sw_mul(sum, sw_add(1, r))));
 }
 
-/* The tail beyond |x|, where `root` is |x| / sqrt(df). The incomplete beta function gets a NaN
- * where its result is not used, for which it takes no time. */
-static sw_value lesser_tail(sw_value root, sw_value df, sw_value unused, bool log) {
-  sw_value remote = sw_gt(root, 1 / DBL_EPSILON);
-  sw_value u = sw_ifelse(sw_or(unused, remote), NAN, square(root)), w = sw_div(1, sw_add(1, u));
-  sw_value rest = sw_ifelse(sw_gt(u, 1), sw_sub(1, w), sw_mul(u, w));
-  sw_value both =
-      swi_incomplete_beta(sw_mul(df, 0.5), swi_convert(sw_real(0.5), SW_F64), w, rest, true, log);
+/* The tail beyond `size`. The incomplete beta function gets a NaN where its result is not used, for
+ * which it takes no time. */
+static sw_value lesser_tail(sw_value size, sw_value u, sw_value df, sw_value unused, bool log) {
+  sw_value remote = sw_gt(u, 1e30);
+  u = sw_ifelse(sw_or(unused, remote), NAN, u);
+  sw_value w = sw_div(1, sw_add(1, u)), rest = sw_ifelse(sw_gt(u, 1), sw_sub(1, w), sw_mul(u, w));
+  sw_value both = swi_incomplete_beta(sw_mul(df, 0.5), one_half(), w, rest, true, log);
   /* Where u may overflow, the density is a power. */
-  sw_value power = sw_sub(log_peak(df), sw_add(sw_mul(df, sw_log(root)), sw_mul(sw_log(df), 0.5)));
+  sw_value log_root_df = sw_mul(sw_log(df), 0.5);
+  sw_value power =
+      sw_sub(sw_sub(log_peak(df), log_root_df), sw_mul(df, sw_sub(sw_log(size), log_root_df)));
   return log ? sw_ifelse(remote, power, sw_sub(both, SWI_LOG_TWO))
              : sw_ifelse(remote, sw_exp(power), sw_mul(both, 0.5));
 }
 
 static sw_value pt(sw_value q, const sw_value *df, swi_tail tail) {
-  sw_value x = tail.lower ? sw_negate(q) : q, root = sw_mul(sw_abs(x), sw_rsqrt(*df));
-  sw_value u = sw_mul(sw_div(x, *df), x);
+  sw_value x = tail.lower ? sw_negate(q) : q, u = sw_mul(sw_div(x, *df), x);
   sw_value normal = is_nearly_normal(*df, u), central = sw_lt(sw_add(square(x), u), small);
 
-  sw_value lesser = lesser_tail(root, *df, sw_or(normal, central), tail.log);
+  sw_value lesser = lesser_tail(sw_abs(x), u, *df, sw_or(normal, central), tail.log);
   sw_value greater = tail.log ? sw_log1p(sw_negate(sw_exp(lesser))) : sw_sub(1, lesser);
   sw_value middle = sw_sub(0.5, central_mass(x, u, *df));
   sw_value y = sw_ifelse(central, tail.log ? sw_log(middle) : middle,
@@ -137,9 +138,8 @@ static sw_value qt(sw_value probability, const sw_value *df, swi_tail tail) {
   sw_value central = sw_lt(sw_mul(square(linear), sw_add(1, r)), 0.003);
 
   sw_value both = tail.log ? sw_add(folded.log_lesser, SWI_LOG_TWO) : sw_mul(folded.lesser, 2);
-  sw_value logit =
-      swi_inverse_beta_logit(sw_mul(*df, 0.5), swi_convert(sw_real(0.5), SW_F64),
-                             sw_ifelse(sw_or(normal, central), NAN, both), true, tail.log);
+  sw_value logit = swi_inverse_beta_logit(
+      sw_mul(*df, 0.5), one_half(), sw_ifelse(sw_or(normal, central), NAN, both), true, tail.log);
   sw_value size = sw_exp(sw_mul(sw_sub(sw_log(*df), logit), 0.5));
   sw_value x = sw_ifelse(central, central_quantile(linear, r),
                          swi_negate_where(sw_lt(folded.offset, 0), size));

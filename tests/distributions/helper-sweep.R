@@ -58,7 +58,7 @@ draw_first <- function(key, variant, parameters, deepest) {
   }
   x <- ifelse(flip, at(TRUE), at(FALSE))
   # At extreme parameters most quantiles are out of range.
-  lost <- !is.finite(x) | (abs(x) < 1e-290 & !families[[key]]$discrete)
+  lost <- is.na(x) | abs(x) > 1e290 | (abs(x) < 1e-290 & !families[[key]]$discrete)
   replace(x, lost, if (families[[key]]$discrete) 1 else log_uniform(sum(lost), 1e-20, 1))
 }
 
