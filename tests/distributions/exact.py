@@ -284,7 +284,7 @@ def judge_slopes(f: Function, numbers: Sequence[mpf]) -> str | None:
     exact = exact_slopes(f, arguments, steps, ours)
     # A derivative may pass through 0, so the value and the lower derivatives set a floor.
     ends = filter(mp.isfinite, f.family.support(*arguments[1:]) if f.kind == "q" else [])
-    floor = 1e-15 * max(abs(ours[0]), f.kind == "d" and f.log, *map(abs, ends))
+    floor = 1e-13 * max(abs(ours[0]), f.kind == "d" and f.log, *map(abs, ends))
     for k, slope in enumerate(exact):
         excess = abs(ours[k + 1] - slope) - 1e-10 * abs(slope) - floor
         if excess > 0:

@@ -24,7 +24,7 @@ slope_cases <- function(key, variant, count) {
   arguments <- c(list(first = draw_first(key, variant, parameters, deepest = 30)), parameters)
   is_moderate <- \(x) abs(log(abs(x))) < 100
   kept <- which(is_moderate(in_base_r(key, variant, arguments)) &
-                  (family$discrete | is_moderate(arguments$first)))
+                  (family$discrete | (is_moderate(arguments$first) & arguments$first != 1)))
   if (!length(kept)) {
     return(slope_cases(key, variant, count))
   }

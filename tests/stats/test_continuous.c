@@ -152,6 +152,31 @@ static void slopes_hold_at_edges_and_medians(void **state) {
   assert_int_equal(failures, 0);
 }
 
+static sw_value t_functions(sw_value df, void *data) {
+  sw_value at_one = sw_pnorm(1, 0, 1, true, false);
+  return SW_LIST(sw_dt(1, df, true), sw_pt(1, df, true, false), sw_qt(at_one, df, true, false));
+}
+
+/* At x = 1 the three are the normal's, less 1 / (2 df), less dnorm(1) / (2 df), and plus 1 / (2
+ * df). */
+static void slopes_in_many_degrees_of_freedom_keep_their_digits(void **state) {
+  const double df = 1e13;
+  sw_value slopes =
+      sw_call(sw_pushforward(FN(t_functions), SCALAR(SW_F64, df)), SCALAR(SW_F64, 2 * df * df));
+  assert_near(sw_at(slopes, 0), 1e-12, 1);
+  assert_near(sw_at(slopes, 1), 1e-12, exp(-0.5) / sqrt(2 * M_PI));
+  assert_near(sw_at(slopes, 2), 1e-12, -1);
+}
+
+/* The density at the mean is Stirling's, and 1 less on the log scale at the root of twice the shape
+ * from it, but for a term in the cube. */
+static void a_huge_shape_keeps_its_digits(void **state) {
+  const double shape = 2e14, peak = -log(2 * M_PI * shape) / 2;
+  sw_value x = VECTOR(SW_F64, shape, shape + 2e7);
+  assert_near(sw_dgamma(x, shape, 1, true), 1e-14, peak, peak - 1 - 1e-7 / 3);
+  assert_near(sw_log(sw_dgamma(x, shape, 1, false)), 1e-14, peak, peak - 1 - 1e-7 / 3);
+}
+
 /* Inside the support, outside it, and at the ends of a probability's range. */
 static sw_value with_parameter(sw_value parameter, void *f) {
   sw_value results = ((family *)f)->functions(VECTOR(SW_F64, 0.5, -1, 0, 1), parameter, parameter);
@@ -206,6 +231,8 @@ int main(void) {
       TEST(every_family_vectorizes),
       TEST(back_ends_agree_on_values_and_slopes),
       TEST(slopes_hold_at_edges_and_medians),
+      TEST(slopes_in_many_degrees_of_freedom_keep_their_digits),
+      TEST(a_huge_shape_keeps_its_digits),
       TEST(an_invalid_parameter_has_nan_slopes),
       TEST(a_nan_stays_in_its_own_slope),
       TEST(data_may_be_integers),
