@@ -14,10 +14,10 @@
 
 #include "numerics/incomplete.h"
 #include "numerics/incomplete_parts.h"
+#include "numerics/slopes.h"
 #include "ops/numerics.h"
 #include "runtime/control.h"
 #include "runtime/tree.h"
-#include "transform/jvp/jvp.h"
 #include "transform/pointwise.h"
 
 /* The options */
@@ -187,13 +187,7 @@ static void bind_log_tail(void *options, const sw_value *in, sw_value *out) {
 
 static sw_value log_tail_slope(equation *e, sw_value s, int shape) {
   sw_value in[] = {s, e->in[A], e->in[e->options & BETA ? B : A], e->lower};
-  sw_value d_in[SWI_COUNT_OF(in)] = {{0}}, slope = SWI_NOTHING;
-  const swi_closed *f =
-      swi_closed_of(swi_trace_flat(SWI_COUNT_OF(in), in, 1, bind_log_tail, &e->options));
-  if (!f) return swi_poison();
-  d_in[shape] = swi_full_like(in[shape], 1);
-  SWI_NEED(swi_push_forward(f->graph, in, d_in, &slope));
-  return slope;
+  return swi_partial_of(bind_log_tail, &e->options, SWI_COUNT_OF(in), in, shape);
 }
 
 /* The inverse function rule. `run` is the slope of p in the target. */

@@ -39,17 +39,12 @@ static sw_value counting(int64_t count) { return swi_iota(SW_U64, SW_INTS(count)
 
 /* Adds (0, blocks): a constant step, which lets a compiler treat a loop's counter as an induction
  * variable. */
-sw_value swi_skip_blocks(sw_value state, int64_t blocks) {
+static sw_value skip_blocks(sw_value state, int64_t blocks) {
   return sw_add(state, sw_mul(counting(2), blocks));
 }
 
 static sw_value threefry(sw_value key, sw_value counters) {
   return swi_binary(SWI_THREEFRY, swi_broadcast(key, sw_shape(counters), SW_NONE), counters);
-}
-
-sw_value swi_blocks_at(sw_value state, sw_value offsets) {
-  return swi_failed(offsets) ? offsets
-                             : threefry(entry(state, KEY), sw_add(entry(state, COUNTER), offsets));
 }
 
 static sw_value threefry_blocks(sw_value *state, const swi_type *type) {
@@ -58,7 +53,7 @@ static sw_value threefry_blocks(sw_value *state, const swi_type *type) {
   if (count != 1) counters = sw_add(counters, counting(count));
   counters = swi_reshape(counters, swi_shape_of(type));
   sw_value blocks = threefry(entry(*state, KEY), counters);
-  *state = swi_skip_blocks(*state, count);
+  *state = skip_blocks(*state, count);
   return blocks;
 }
 
@@ -137,7 +132,7 @@ static sw_value philox_bits(sw_value *state, const swi_type *type) {
   bits = swi_slice_axis(bits, 0, 0, halves);
   bits = narrow ? cut_into_words(bits, 0, &flat) : swi_convert(bits, type->dtype);
 
-  *state = swi_skip_blocks(swi_slice_axis(*state, 0, 0, 2), blocks);
+  *state = skip_blocks(swi_slice_axis(*state, 0, 0, 2), blocks);
   if (is_long) {
     high = swi_reshape(with_carry(high, entry(*state, COUNTER), low), SW_INTS(1));
     *state = swi_concatenate(2, (sw_value[]){*state, high}, 0);

@@ -10,9 +10,5 @@ sw_status swi_take_rng_state(sw_value *state);
 sw_value swi_random_bits(sw_value *state, const swi_type *type);
 /* The list named "state" and "values". */
 sw_value swi_with_state(sw_value state, sw_value values);
-/* The ui64 blocks of Threefry that lie `offsets` ahead of a state, and the state after `blocks`.
- * swi_random_bits() takes one block for each ui64, in order. */
-sw_value swi_blocks_at(sw_value state, sw_value offsets);
-sw_value swi_skip_blocks(sw_value state, int64_t blocks);
 
 #endif

@@ -33,8 +33,22 @@ sw_value(sw_runif)(sw_ints shape, sw_value state, sw_value min, sw_value max, sw
                        runif((swi_draw){.state = state, .p = {min, max}}, shape, dtype));
 }
 
+/* Box and Muller's transform: all the sines, then as many cosines as are needed. */
+static sw_value standard_normal(sw_value *state, sw_dtype dtype, int64_t count) {
+  int64_t pairs = (count + 1) / 2;
+  sw_value u = swi_as_open_uniform(swi_random_words(state, dtype, SW_INTS(pairs)));
+  sw_value radius = sw_sqrt(sw_mul(sw_log(u), -2.0));
+  sw_value angle =
+      sw_mul(swi_as_uniform(swi_random_words(state, dtype, SW_INTS(pairs))), 2 * SWI_PI);
+  sw_value sines = sw_mul(radius, sw_sin(angle));
+  if (count == pairs) return sines;
+  sw_value cosines = sw_mul(radius, sw_cos(angle));
+  if (count % 2) cosines = swi_slice_axis(cosines, 0, 0, pairs - 1);
+  return swi_concatenate(2, (sw_value[]){sines, cosines}, 0);
+}
+
 static sw_value next_normals(swi_draw *d, sw_dtype dtype) {
-  return swi_shaped(swi_standard_normal(&d->state, dtype, swi_element_count(&d->type)), &d->type);
+  return swi_shaped(standard_normal(&d->state, dtype, swi_element_count(&d->type)), &d->type);
 }
 
 /* `z` at the location and the scale that are the two parameters. */

@@ -7,12 +7,12 @@
 #include <swage/discrete.h>
 
 #include "numerics/incomplete.h"
+#include "numerics/slopes.h"
 #include "ops/elementwise.h"
 #include "ops/numerics.h"
 #include "stats/count_search.h"
 #include "stats/masses.h"
 #include "stats/near_poisson.h"
-#include "stats/slopes.h"
 
 /* The parameters of the families that have two. */
 enum { SIZE, PROB, MU = PROB };
@@ -185,7 +185,7 @@ static void bind_nbinom_tail(void *unused, const sw_value *in, sw_value *out) {
 }
 
 static sw_value nbinom_slope(int operand, const sw_value *in) {
-  if (operand == 1 + SIZE) return swi_partial_of(bind_nbinom_tail, 3, in, operand);
+  if (operand == 1 + SIZE) return swi_partial_of(bind_nbinom_tail, NULL, 3, in, operand);
   return sw_mul(sw_div(sw_add(in[1 + SIZE], in[0]), in[1 + PROB]), dnbinom(in[0], in + 1, false));
 }
 
@@ -261,7 +261,7 @@ static void bind_nbinom_mu_tail(void *unused, const sw_value *in, sw_value *out)
 }
 
 static sw_value nbinom_mu_slope(int operand, const sw_value *in) {
-  if (operand == 1 + SIZE) return swi_partial_of(bind_nbinom_mu_tail, 3, in, operand);
+  if (operand == 1 + SIZE) return swi_partial_of(bind_nbinom_mu_tail, NULL, 3, in, operand);
   sw_value k = in[0], size = in[1 + SIZE], mu = in[1 + MU];
   /* (size + k) / (size + mu), in terms whose derivatives do not cancel. */
   sw_value factor = sw_add(swi_share_of(size, mu), sw_div(k, sw_add(size, mu)));

@@ -12,7 +12,7 @@
 
 #include "numerics/incomplete.h"
 #include "numerics/saddle.h"
-#include "stats/slopes.h"
+#include "numerics/slopes.h"
 
 enum { KEY, SHAPE };
 
@@ -51,7 +51,7 @@ static void bind_probability(void *unused, const sw_value *in, sw_value *out) {
 static sw_value slope(int k, const sw_value *in, sw_value log_x, int options) {
   (void)k, (void)options;
   sw_value a = in[SHAPE], x = sw_exp(log_x);
-  sw_value in_shape = swi_partial_of(bind_probability, 2, (sw_value[]){a, x}, 0);
+  sw_value in_shape = swi_partial_of(bind_probability, NULL, 2, (sw_value[]){a, x}, 0);
   sw_value ordinary = sw_div(sw_negate(in_shape), sw_exp(swi_log_gamma_kernel(a, x)));
   return sw_div(sw_ifelse(sw_lt(log_x, -50), sw_sub(sw_digamma(sw_add(a, 1)), log_x), ordinary), a);
 }

@@ -17,8 +17,8 @@
 #include <swage/elementary.h>
 
 #include "numerics/saddle.h"
+#include "numerics/slopes.h"
 #include "ops/numerics.h"
-#include "stats/slopes.h"
 #include "stats/terms.h"
 
 /* The operands of a law. POWER is the exponent of BASE, the m above, that was not taken out. */
@@ -176,8 +176,8 @@ static void bind_stirling_error(void *unused, const sw_value *in, sw_value *out)
  * order of 1 / size and their sum of 1 / size^2, so it comes from Stirling's series. */
 static sw_value digamma_gap(sw_value x, sw_value size) {
   sw_value sum = sw_add(x, size);
-  sw_value errors = sw_sub(swi_partial_of(bind_stirling_error, 1, &sum, 0),
-                           swi_partial_of(bind_stirling_error, 1, &size, 0));
+  sw_value errors = sw_sub(swi_partial_of(bind_stirling_error, NULL, 1, &sum, 0),
+                           swi_partial_of(bind_stirling_error, NULL, 1, &size, 0));
   return sw_ifelse(sw_eq(x, 0), 0, sw_add(sw_div(x, sw_mul(sw_mul(size, 2), sum)), errors));
 }
 

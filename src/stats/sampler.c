@@ -1,10 +1,9 @@
-/* What all samplers share. Uniform and normal draws are anvl's, so a seed gives its numbers. */
+/* What all samplers share. Uniform draws are anvl's, so a seed gives its numbers. */
 #include "stats/sampler.h"
 
 #include <math.h>
 
 #include <swage/arithmetic.h>
-#include <swage/elementary.h>
 
 #include "base/context.h"
 #include "ops/composite.h"
@@ -14,8 +13,6 @@
 #include "ops/numerics.h"
 #include "runtime/control.h"
 #include "runtime/ensure.h"
-
-static const double two_pi = 6.283185307179586477;
 
 /* The words are the fraction of a float in [1, 2). */
 sw_value swi_as_uniform(sw_value words) {
@@ -34,19 +31,6 @@ sw_value swi_random_words(sw_value *state, sw_dtype float_dtype, sw_ints shape) 
   swi_type words;
   SWI_NEED(swi_type_init(&words, float_dtype == SW_F32 ? SW_U32 : SW_U64, shape));
   return swi_random_bits(state, &words);
-}
-
-/* Box and Muller's transform: all the sines, then as many cosines as are needed. */
-sw_value swi_standard_normal(sw_value *state, sw_dtype dtype, int64_t count) {
-  int64_t pairs = (count + 1) / 2;
-  sw_value u = swi_as_open_uniform(swi_random_words(state, dtype, SW_INTS(pairs)));
-  sw_value radius = sw_sqrt(sw_mul(sw_log(u), -2.0));
-  sw_value angle = sw_mul(swi_as_uniform(swi_random_words(state, dtype, SW_INTS(pairs))), two_pi);
-  sw_value sines = sw_mul(radius, sw_sin(angle));
-  if (count == pairs) return sines;
-  sw_value cosines = sw_mul(radius, sw_cos(angle));
-  if (count % 2) cosines = swi_slice_axis(cosines, 0, 0, pairs - 1);
-  return swi_concatenate(2, (sw_value[]){sines, cosines}, 0);
 }
 
 sw_value swi_shaped(sw_value draws, const swi_type *sample) {

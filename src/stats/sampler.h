@@ -1,4 +1,4 @@
-/* What all samplers share: their arguments, uniform and normal draws, and the loop of a rejection
+/* What all samplers share: their arguments, uniform draws, and the loop of a rejection
  * method.
  *
  * A rejection method takes as many random numbers as it happens to need. So each element takes one
@@ -41,9 +41,8 @@ sw_value swi_sample(const char *name, const swi_family *family, swi_recipe recip
 /* Random words, ui32 for f32 and ui64 for f64, as uniform draws on [0, 1), or on (0, 1). */
 sw_value swi_as_uniform(sw_value words);
 sw_value swi_as_open_uniform(sw_value words);
-/* These advance *state. */
+/* Such words, for a float dtype. This advances *state. */
 sw_value swi_random_words(sw_value *state, sw_dtype float_dtype, sw_ints shape);
-sw_value swi_standard_normal(sw_value *state, sw_dtype dtype, int64_t count);
 /* A line of draws as an array of the sample's shape, filled in the convention's order. */
 sw_value swi_shaped(sw_value draws, const swi_type *sample);
 /* For each element of the sample, a ui64, or an f64 that is uniform on (0, 1). */

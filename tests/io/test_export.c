@@ -106,6 +106,15 @@ static void factorisations_sorts_and_draws_stand_alone(void **state) {
                           scrambled_floats(SW_F64, SW_INTS(10, 10)));
 }
 
+static sw_value counts(sw_value x, void *data) {
+  sw_value draws = sw_get(sw_rnbinom_mu(sw_shape(x), sw_rng_state(1), x, x, SW_F64), "values");
+  return SW_LIST(sw_dnbinom_mu(draws, x, x, true), sw_qpois(0.3, x, true, false));
+}
+
+static void counts_stand_alone(void **state) {
+  expect_exported_results(sw_closure(counts, NULL), VECTOR(SW_F64, 0.5, 4, 300));
+}
+
 static sw_value special_values(sw_value x, void *constants) {
   sw_value bits = sw_convert(sw_popcnt(sw_prim_convert(x, SW_I64)), SW_F64);
   return SW_LIST(sw_pmax(sw_add(bits, sw_erf(x)), *(sw_value *)constants),
@@ -188,6 +197,7 @@ int main(void) {
       TEST_IN_FOLDER(a_kalman_gradient_stands_alone),
       TEST_IN_FOLDER(differential_equations_stand_alone),
       TEST_IN_FOLDER(factorisations_sorts_and_draws_stand_alone),
+      TEST_IN_FOLDER(counts_stand_alone),
       TEST_IN_FOLDER(nan_and_infinity_stand_alone),
       TEST_IN_FOLDER(solvers_stand_alone),
       TEST_IN_FOLDER(a_failed_check_is_the_status),

@@ -3,8 +3,8 @@
  * A *motion* is zero, but has the partial derivatives that are given for it. So
  * stop_gradient(value) + motion is the value, with those derivatives. Higher ones follow from the
  * formulas of the first. */
-#ifndef SWI_STATS_SLOPES_H
-#define SWI_STATS_SLOPES_H
+#ifndef SWI_NUMERICS_SLOPES_H
+#define SWI_NUMERICS_SLOPES_H
 
 #include "transform/pointwise.h"
 
@@ -24,7 +24,7 @@ sw_status swi_slopes_jvp(const struct swi_jvp *d, sw_value *out, sw_value *d_out
 /* The operands are f64. Each is a scalar or has the result's shape. `s` must be static. */
 sw_value swi_motion_with(const swi_slopes *s, const sw_value *in);
 
-/* The partial derivative in operand `k` of an elementwise formula, which closes over nothing. */
-sw_value swi_partial_of(swi_body formula, int n_in, const sw_value *in, int k);
+/* The partial derivative in operand `k` of an elementwise formula, which closes over no value. */
+sw_value swi_partial_of(swi_body formula, void *context, int n_in, const sw_value *in, int k);
 
 #endif

@@ -1,5 +1,5 @@
 /* Motions, and partial derivatives of formulas. */
-#include "stats/slopes.h"
+#include "numerics/slopes.h"
 
 #include <assert.h>
 
@@ -30,9 +30,9 @@ sw_value swi_motion_with(const swi_slopes *s, const sw_value *in) {
   return swi_call_or_run("motion", &s->rules, s->n_in, in);
 }
 
-sw_value swi_partial_of(swi_body formula, int n_in, const sw_value *in, int k) {
+sw_value swi_partial_of(swi_body formula, void *context, int n_in, const sw_value *in, int k) {
   assert(n_in <= SWI_MAX_POINTWISE_OPERANDS);
-  const swi_closed *traced = swi_closed_of(swi_trace_flat(n_in, in, 1, formula, NULL));
+  const swi_closed *traced = swi_closed_of(swi_trace_flat(n_in, in, 1, formula, context));
   if (!traced) return swi_poison();
   assert(traced->graph->n_captures == 0);
   sw_value d_in[SWI_MAX_POINTWISE_OPERANDS] = {{0}}, slope = SWI_NOTHING;
