@@ -1,6 +1,5 @@
 """The twins in JAX of the programs in c/ and programs.R. Arguments are named as in inputs.py."""
 
-import os
 from collections.abc import Callable
 from typing import Any
 
@@ -349,50 +348,3 @@ def log_dgeom(x: Array, a: Array) -> Array:
 
 def gamma_gradient(x: Array, a: Array, b: Array) -> Any:
     return jax.value_and_grad(lambda a, b: jnp.sum(log_dgamma(x, a, b)), (0, 1))(a, b)
-
-
-# The likelihoods of odes.py
-
-
-def _with_diffrax(
-    slope: Callable[[Array, Array, Array], Array], solver: str, atol: float
-) -> Callable[[Array, Array, Array, Array], Pair]:
-    def program(log_rates: Array, start: Array, times: Array, observed: Array) -> Pair:
-        import diffrax  # here, so that it adds nothing to the memory of other programs
-
-        forward = os.environ["BENCH_DIFFRAX_MODE"] == "forward"
-
-        def loss(log_rates: Array) -> Pair:
-            solution = diffrax.diffeqsolve(
-                diffrax.ODETerm(slope),
-                getattr(diffrax, solver)(),
-                times[0],
-                times[-1],
-                None,
-                start,
-                jnp.exp(log_rates),
-                saveat=diffrax.SaveAt(ts=times),
-                stepsize_controller=diffrax.PIDController(rtol=1e-6, atol=atol),
-                adjoint=diffrax.ForwardMode() if forward else diffrax.RecursiveCheckpointAdjoint(),
-            )
-            value = jnp.sum((solution.ys - observed) ** 2) / 2
-            return value, value
-
-        gradient, value = (jax.jacfwd if forward else jax.grad)(loss, has_aux=True)(log_rates)
-        return value, gradient
-
-    return program
-
-
-def _predation(t: Array, y: Array, rates: Array) -> Array:
-    return jnp.stack([rates[0] - rates[1] * y[1], rates[3] * y[0] - rates[2]]) * y
-
-
-def _reactions(t: Array, y: Array, rates: Array) -> Array:
-    decay = rates[0] * y[0] - rates[2] * y[1] * y[2]
-    growth = rates[1] * y[1] ** 2
-    return jnp.stack([-decay, decay - growth, growth])
-
-
-lotka_volterra = _with_diffrax(_predation, "Tsit5", atol=1e-6)
-robertson = _with_diffrax(_reactions, "Kvaerno5", atol=1e-10)

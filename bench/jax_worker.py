@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import jax
@@ -23,7 +24,11 @@ def lower(program: Callable[..., Any], *inputs: jax.Array) -> None:
 
 
 def prepare(name: str, mode: str, path: str) -> Callable[[], Any]:
-    program = getattr(jax_programs, name)
+    # Only its own programs import diffrax, which would add to the memory of the others.
+    module = (
+        jax_programs if hasattr(jax_programs, name) else import_module("bench.diffrax_programs")
+    )
+    program = getattr(module, name)
     inputs = inspect.signature(program).bind(**jax.device_put(load_file(path)))
     run = {"jit": jax.jit(program), "eager": program, "lower": partial(lower, program)}[mode]
     return partial(run, *inputs.args, **inputs.kwargs)
