@@ -129,21 +129,23 @@ static sw_value pt(sw_value q, const sw_value *df, swi_tail tail) {
   return sw_ifelse(normal, swi_normal_tail(to_normal(x, u, *df), tail.log), y);
 }
 
+/* The search's result chooses among the formulas, so that all their work comes after it, and few
+ * arrays must outlive it. It has none at the median, or for infinite degrees of freedom. */
 static sw_value qt(sw_value probability, const sw_value *df, swi_tail tail) {
   swi_folded folded = swi_fold(probability, tail);
-  sw_value r = sw_div(1, *df), linear = sw_div(folded.offset, sw_exp(log_peak(*df)));
-  sw_value z = swi_normal_quantile(probability, tail.log);
-  if (!tail.lower) z = sw_negate(z);
-  sw_value normal = is_nearly_normal(*df, sw_mul(sw_mul(z, r), z));
-  sw_value central = sw_lt(sw_mul(square(linear), sw_add(1, r)), 0.003);
-
   sw_value both = tail.log ? sw_add(folded.log_lesser, SWI_LOG_TWO) : sw_mul(folded.lesser, 2);
-  sw_value logit = swi_inverse_beta_logit(
-      sw_mul(*df, 0.5), one_half(), sw_ifelse(sw_or(normal, central), NAN, both), true, tail.log);
+  sw_value logit = swi_inverse_beta_logit(sw_mul(*df, 0.5), one_half(), both, true, tail.log);
+  logit = sw_ifelse(sw_or(sw_eq(folded.offset, 0), sw_eq(*df, INFINITY)), INFINITY, logit);
   sw_value size = sw_exp(sw_mul(sw_sub(sw_log(*df), logit), 0.5));
+
+  sw_value r = sw_div(1, *df), linear = sw_div(folded.offset, sw_exp(log_peak(*df)));
+  sw_value central = sw_lt(sw_mul(square(size), sw_add(1, r)), 0.003);
   sw_value x = sw_ifelse(central, central_quantile(linear, r),
                          swi_negate_where(sw_lt(folded.offset, 0), size));
-  return sw_ifelse(normal, from_normal(z, *df), x);
+
+  sw_value z = swi_normal_quantile(probability, tail.log);
+  if (!tail.lower) z = sw_negate(z);
+  return sw_ifelse(is_nearly_normal(*df, sw_exp(sw_negate(logit))), from_normal(z, *df), x);
 }
 
 const swi_family swi_t_family = {

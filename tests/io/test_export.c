@@ -115,6 +115,14 @@ static void counts_stand_alone(void **state) {
   expect_exported_results(sw_closure(counts, NULL), VECTOR(SW_F64, 0.5, 4, 300));
 }
 
+static sw_value densities(sw_value x, void *data) {
+  return SW_LIST(sw_add(sw_dbeta(0.3, x, 20, true), sw_df(1, x, 3, false)), sw_dt(1, x, true));
+}
+
+static void densities_stand_alone(void **state) {
+  expect_exported_results(sw_closure(densities, NULL), VECTOR(SW_F64, -1, 0, 2, 30));
+}
+
 static sw_value special_values(sw_value x, void *constants) {
   sw_value bits = sw_convert(sw_popcnt(sw_prim_convert(x, SW_I64)), SW_F64);
   return SW_LIST(sw_pmax(sw_add(bits, sw_erf(x)), *(sw_value *)constants),
@@ -198,6 +206,7 @@ int main(void) {
       TEST_IN_FOLDER(differential_equations_stand_alone),
       TEST_IN_FOLDER(factorisations_sorts_and_draws_stand_alone),
       TEST_IN_FOLDER(counts_stand_alone),
+      TEST_IN_FOLDER(densities_stand_alone),
       TEST_IN_FOLDER(nan_and_infinity_stand_alone),
       TEST_IN_FOLDER(solvers_stand_alone),
       TEST_IN_FOLDER(a_failed_check_is_the_status),

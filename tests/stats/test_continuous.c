@@ -62,22 +62,25 @@ static void every_family_vectorizes(void **state) {
     assert_expected(f, sw_call(sw_vectorize(sw_closure(three_functions, f), 0, 0), in), SW_F64);
 }
 
-/* Every density, and some of the rest. The incomplete functions have tests of their own. */
-static sw_value mixture(sw_value in, void *data) {
+/* The incomplete functions have tests of their own on each back end. */
+static sw_value densities(sw_value in, void *data) {
+  sw_value results[N_FAMILIES];
+  for (int i = 0; i < N_FAMILIES; i++) results[i] = sw_at(three_functions(in, &families[i]), 0);
+  return sw_list(N_FAMILIES, results, NULL);
+}
+
+static sw_value two_likelihoods(sw_value in, void *data) {
   sw_value x = sw_at(in, 0), a = sw_at(in, 1), b = sw_at(in, 2);
-  sw_value sum = sw_add(sw_pcauchy(x, a, b, true, true), sw_qweibull(x, a, b, true, false));
-  for (family *f = families; f < families + N_FAMILIES; f++)
-    sum = sw_add(sum, sw_at(f->functions(x, a, b), 0));
-  return TOTAL(sum);
+  return TOTAL(sw_add(sw_dgamma(x, a, b, true), sw_pweibull(x, b, a, false, true)));
 }
 
 static void back_ends_agree_on_values_and_slopes(void **state) {
   sw_value in =
       SW_LIST(VECTOR(SW_F64, 0.01, 0.75, 0.9), VECTOR(SW_F64, 1, 2000, 12), SCALAR(SW_F64, 2.5));
-  sw_fn f = sw_value_and_grad(FN(mixture));
-  sw_value expected = run_on(SW_AUTO, f, in);
-  for (sw_backend backend = SW_AUTO + 1; backend <= SW_NATIVE; backend++)
-    assert_same(run_on(backend, f, in), expected, 1e-11);
+  const sw_fn programs[] = {FN(densities), sw_grad(FN(two_likelihoods))};
+  for (int i = 0; i < 2; i++)
+    for (sw_backend backend = SW_AUTO + 1; backend <= SW_NATIVE; backend++)
+      assert_same(run_on(backend, programs[i], in), run_on(SW_AUTO, programs[i], in), 1e-11);
 }
 
 static void a_device_runs_them_eagerly(void **state) {
@@ -152,7 +155,7 @@ static void slopes_hold_at_edges_and_medians(void **state) {
   assert_int_equal(failures, 0);
 }
 
-static sw_value t_functions(sw_value df, void *data) {
+static sw_value t_at_one(sw_value df, void *data) {
   sw_value at_one = sw_pnorm(1, 0, 1, true, false);
   return SW_LIST(sw_dt(1, df, true), sw_pt(1, df, true, false), sw_qt(at_one, df, true, false));
 }
@@ -162,7 +165,7 @@ static sw_value t_functions(sw_value df, void *data) {
 static void slopes_in_many_degrees_of_freedom_keep_their_digits(void **state) {
   const double df = 1e13;
   sw_value slopes =
-      sw_call(sw_pushforward(FN(t_functions), SCALAR(SW_F64, df)), SCALAR(SW_F64, 2 * df * df));
+      sw_call(sw_pushforward(FN(t_at_one), SCALAR(SW_F64, df)), SCALAR(SW_F64, 2 * df * df));
   assert_near(sw_at(slopes, 0), 1e-12, 1);
   assert_near(sw_at(slopes, 1), 1e-12, exp(-0.5) / sqrt(2 * M_PI));
   assert_near(sw_at(slopes, 2), 1e-12, -1);
