@@ -41,9 +41,8 @@ FAMILIES = {
     "nbinom": Family((SHAPES, CHANCES), Generator.negative_binomial),
     "geom": Family((CHANCES,), lambda rng, chance, size: rng.geometric(chance, size) - 1),
 }
-OTHERS = (
-    "pgamma pbeta pt qnorm qweibull qcauchy qlogis qgamma qbeta qt qf qbinom qpois qnbinom".split()
-)
+PROBABILITIES = "gamma", "beta", "t"
+QUANTILES = "norm", "weibull", "cauchy", "logis", *PROBABILITIES, "f", "binom", "pois", "nbinom"
 
 
 def _inputs(family: Family, size: int, *, scalar: bool, quantile: bool = False) -> Inputs:
@@ -81,7 +80,8 @@ def distributions(session: Session) -> dict[str, Table]:
     densities.append(_row(session, "`gamma`, sum and gradient", "gamma_gradient", inputs, "jax"))
 
     others: Table = [["Function", *columns]]
-    for name in OTHERS:
-        inputs = _inputs(FAMILIES[name[1:]], 10**5, scalar=False, quantile=name[0] == "q")
-        others.append(_row(session, f"`{name}`", name, inputs, "base"))
+    for kind, names in ("p", PROBABILITIES), ("q", QUANTILES):
+        for name in names:
+            inputs = _inputs(FAMILIES[name], 2 * 10**5, scalar=False, quantile=kind == "q")
+            others.append(_row(session, f"`{kind}{name}`", kind + name, inputs, "base"))
     return {"densities": densities, "probabilities": [[*row[:3], row[4]] for row in others]}

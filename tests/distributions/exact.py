@@ -22,7 +22,7 @@ Tails = tuple[mpf, mpf]
 
 
 def fraction(numerators: Iterator[mpf]) -> mpf:
-    """1 / (1 + a1 / (1 + a2 / ...)), by Lentz's method. mpmath's own series fail at large shapes."""
+    """1 / (1 + a1 / (1 + a2 / ...)), by Lentz's method. mpmath's series fail at large shapes."""
     value = c = mpf(1)
     d, calm = mpf(0), 0
     for a in numerators:
@@ -217,7 +217,7 @@ class Function(NamedTuple):
 
 
 def judge_quantile(f: Function, numbers: Sequence[mpf]) -> str | None:
-    """The probability, or one a few roundings from it, must be reached within 1e-11 of the value."""
+    """The probability, or one a few roundings from it, is reached within 1e-11 of the value."""
     p, *parameters, x = numbers
     if f.family.discrete:
         ends = [x - 1, x] if abs(x) < 1e11 else [mp.floor(x * (1 + s * 1e-11)) for s in (-1, 1)]

@@ -1,5 +1,8 @@
 library(swage)
 
+# helper-families.R defines `families`.
+# nolint start: object_usage_linter.
+
 # SWAGE_SWEEP_SCALE multiplies the number of points, and SWAGE_SWEEP_FAMILIES names some families.
 points_times <- function(count) count * as.integer(Sys.getenv("SWAGE_SWEEP_SCALE", "1"))
 swept_families <- function() {
@@ -61,6 +64,7 @@ draw_first <- function(key, variant, parameters, deepest) {
   lost <- is.na(x) | abs(x) > 1e290 | (abs(x) < 1e-290 & !families[[key]]$discrete)
   replace(x, lost, if (families[[key]]$discrete) 1 else log_uniform(sum(lost), 1e-20, 1))
 }
+# nolint end
 
 # A line for exact.py from each row of `numbers`, a list of vectors.
 as_cases <- function(key, variant, numbers) {

@@ -14,6 +14,8 @@ three_orders <- function(f, count) {
   lapply(with_backend("kernels", jit(orders)(nv_array(double(count)))), as.double)
 }
 
+# The helpers define the names that are not defined here.
+# nolint start: object_usage_linter.
 slope_cases <- function(key, variant, count) {
   family <- families[[key]]
   parameters <- draw_parameters(key, count)
@@ -40,6 +42,7 @@ slope_cases <- function(key, variant, count) {
   orders <- three_orders(\(t) in_swage(key, variant, moved(t)), length(along))
   as_cases(key, variant, c(arguments, steps, orders))
 }
+# nolint end
 
 test_that("slopes are mpmath's, to the third order", {
   local_sweep_seed()
