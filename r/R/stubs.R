@@ -1080,29 +1080,29 @@ nv_qlogis <- function(p, location = 0, scale = 1, lower_tail = TRUE, log_p = FAL
 
 #' @rdname distributions
 #' @export
-nv_dgamma <- function(x, shape, rate = 1, scale = 1/rate, log = FALSE) {
+nv_dgamma <- function(x, shape, rate = 1, scale = 1 / rate, log = FALSE) {
   if (!missing(rate) && !missing(scale)) {
     refuse("nv_dgamma", "give `rate` or `scale`, not both")
   }
-  .Call(C_call, "nv_dgamma", list(x, shape, rate, if (!missing(scale)) scale, log))
+  .Call(C_call, "nv_dgamma", list(x, shape, rate, scale, log))
 }
 
 #' @rdname distributions
 #' @export
-nv_pgamma <- function(q, shape, rate = 1, scale = 1/rate, lower_tail = TRUE, log_p = FALSE) {
+nv_pgamma <- function(q, shape, rate = 1, scale = 1 / rate, lower_tail = TRUE, log_p = FALSE) {
   if (!missing(rate) && !missing(scale)) {
     refuse("nv_pgamma", "give `rate` or `scale`, not both")
   }
-  .Call(C_call, "nv_pgamma", list(q, shape, rate, if (!missing(scale)) scale, lower_tail, log_p))
+  .Call(C_call, "nv_pgamma", list(q, shape, rate, scale, lower_tail, log_p))
 }
 
 #' @rdname distributions
 #' @export
-nv_qgamma <- function(p, shape, rate = 1, scale = 1/rate, lower_tail = TRUE, log_p = FALSE) {
+nv_qgamma <- function(p, shape, rate = 1, scale = 1 / rate, lower_tail = TRUE, log_p = FALSE) {
   if (!missing(rate) && !missing(scale)) {
     refuse("nv_qgamma", "give `rate` or `scale`, not both")
   }
-  .Call(C_call, "nv_qgamma", list(p, shape, rate, if (!missing(scale)) scale, lower_tail, log_p))
+  .Call(C_call, "nv_qgamma", list(p, shape, rate, scale, lower_tail, log_p))
 }
 
 #' @rdname distributions
@@ -1302,11 +1302,11 @@ nv_rexp <- function(shape, state, rate = 1, dtype = NULL) {
 
 #' @rdname random
 #' @export
-nv_rgamma <- function(shape, state, shape1, rate = 1, scale = 1/rate, dtype = NULL) {
+nv_rgamma <- function(shape, state, shape1, rate = 1, scale = 1 / rate, dtype = NULL) {
   if (!missing(rate) && !missing(scale)) {
     refuse("nv_rgamma", "give `rate` or `scale`, not both")
   }
-  .Call(C_call, "nv_rgamma", list(shape, state, shape1, rate, if (!missing(scale)) scale, dtype))
+  .Call(C_call, "nv_rgamma", list(shape, state, shape1, rate, scale, dtype))
 }
 
 #' @rdname random

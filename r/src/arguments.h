@@ -114,11 +114,6 @@ static inline sw_dtype swr_dtype_or(sw_dtype dtype, sw_value like) {
   return dtype ? dtype : sw_dtype_of(like);
 }
 
-/* The gamma distribution's scale, if it was given, or else that of `rate`. */
-static inline sw_value swr_scale_or_rate(sw_value scale, sw_value rate) {
-  return scale.id ? scale : sw_operate("/", sw_real(1), rate);
-}
-
 /* Evaluates `call` with StableHLO's conventions, which are C's, once R's data has been read. */
 #define SWR_AS_IN_C(call) (swr_need(sw_use_convention(SW_C_CONVENTION)), (call))
 

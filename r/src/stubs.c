@@ -1186,30 +1186,30 @@ static SEXP run_nv_qlogis(SEXP arguments) {
 static SEXP run_nv_dgamma(SEXP arguments) {
   sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
   sw_value shape = swr_arg_array(VECTOR_ELT(arguments, 1), "shape");
-  sw_value rate = swr_arg_array(VECTOR_ELT(arguments, 2), "rate");
-  sw_value scale = swr_arg_array_or_none(VECTOR_ELT(arguments, 3), "scale");
+  swr_arg_array(VECTOR_ELT(arguments, 2), "rate");
+  sw_value scale = swr_arg_array(VECTOR_ELT(arguments, 3), "scale");
   bool log = swr_arg_flag(VECTOR_ELT(arguments, 4), "log");
-  return SWR_RESULT(sw_dgamma(x, shape, swr_scale_or_rate(scale, rate), log));
+  return SWR_RESULT(sw_dgamma(x, shape, scale, log));
 }
 
 static SEXP run_nv_pgamma(SEXP arguments) {
   sw_value q = swr_arg_array(VECTOR_ELT(arguments, 0), "q");
   sw_value shape = swr_arg_array(VECTOR_ELT(arguments, 1), "shape");
-  sw_value rate = swr_arg_array(VECTOR_ELT(arguments, 2), "rate");
-  sw_value scale = swr_arg_array_or_none(VECTOR_ELT(arguments, 3), "scale");
+  swr_arg_array(VECTOR_ELT(arguments, 2), "rate");
+  sw_value scale = swr_arg_array(VECTOR_ELT(arguments, 3), "scale");
   bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 4), "lower_tail");
   bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 5), "log_p");
-  return SWR_RESULT(sw_pgamma(q, shape, swr_scale_or_rate(scale, rate), lower_tail, log_p));
+  return SWR_RESULT(sw_pgamma(q, shape, scale, lower_tail, log_p));
 }
 
 static SEXP run_nv_qgamma(SEXP arguments) {
   sw_value p = swr_arg_array(VECTOR_ELT(arguments, 0), "p");
   sw_value shape = swr_arg_array(VECTOR_ELT(arguments, 1), "shape");
-  sw_value rate = swr_arg_array(VECTOR_ELT(arguments, 2), "rate");
-  sw_value scale = swr_arg_array_or_none(VECTOR_ELT(arguments, 3), "scale");
+  swr_arg_array(VECTOR_ELT(arguments, 2), "rate");
+  sw_value scale = swr_arg_array(VECTOR_ELT(arguments, 3), "scale");
   bool lower_tail = swr_arg_flag(VECTOR_ELT(arguments, 4), "lower_tail");
   bool log_p = swr_arg_flag(VECTOR_ELT(arguments, 5), "log_p");
-  return SWR_RESULT(sw_qgamma(p, shape, swr_scale_or_rate(scale, rate), lower_tail, log_p));
+  return SWR_RESULT(sw_qgamma(p, shape, scale, lower_tail, log_p));
 }
 
 static SEXP run_nv_dchisq(SEXP arguments) {
@@ -1462,10 +1462,10 @@ static SEXP run_nv_rgamma(SEXP arguments) {
   sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 0), "shape");
   sw_value state = swr_arg_array(VECTOR_ELT(arguments, 1), "state");
   sw_value shape1 = swr_arg_array(VECTOR_ELT(arguments, 2), "shape1");
-  sw_value rate = swr_arg_array(VECTOR_ELT(arguments, 3), "rate");
-  sw_value scale = swr_arg_array_or_none(VECTOR_ELT(arguments, 4), "scale");
+  swr_arg_array(VECTOR_ELT(arguments, 3), "rate");
+  sw_value scale = swr_arg_array(VECTOR_ELT(arguments, 4), "scale");
   sw_dtype dtype = swr_arg_dtype_or_none(VECTOR_ELT(arguments, 5), "dtype");
-  return SWR_RESULT(sw_rgamma(shape, state, shape1, swr_scale_or_rate(scale, rate), dtype));
+  return SWR_RESULT(sw_rgamma(shape, state, shape1, scale, dtype));
 }
 
 static SEXP run_nv_rchisq(SEXP arguments) {

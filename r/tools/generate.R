@@ -24,7 +24,7 @@ parse_argument <- function(spec, name, kinds) {
   list(
     name = name, kind = kind, type = kinds[[kind]], choices = choices, instead_of = instead_of,
     variable = if (name == "...") "dots" else gsub(".", "", name, fixed = TRUE),
-    default = if (length(parts) > 1) deparse1(parts[[2]])
+    default = if (length(parts) > 1) gsub("/", " / ", deparse1(parts[[2]]), fixed = TRUE)
   )
 }
 
@@ -86,8 +86,7 @@ r_stub <- function(row) {
   for (x in Filter(\(x) !is.null(x$instead_of), row$arguments)) {
     pair <- c(x$instead_of, x$name)
     needs_one <- is.null(x$default)
-    optional <- if (needs_one) pair else x$name
-    values[match(optional, names)] <- sprintf("if (!missing(%1$s)) %1$s", optional)
+    if (needs_one) values[match(pair, names)] <- sprintf("if (!missing(%1$s)) %1$s", pair)
     test <- if (needs_one) "missing(%s) == missing(%s)" else "!missing(%s) && !missing(%s)"
     guards <- c(
       guards, sprintf("  if (%s) {", sprintf(test, pair[1], pair[2])),

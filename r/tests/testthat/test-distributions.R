@@ -23,5 +23,6 @@ test_that("the gamma takes a rate or a scale", {
   expect_identical(as.character(dtype(nv_dgamma(nv_scalar(1, "f32"), 2, rate = 3))), "f32")
   expect_equal(as.double(gradient(\(rate) nv_dgamma(2, 3, rate, log = TRUE))(4)$rate), 3 / 4 - 2)
   expect_refused(nv_pgamma(1, 2, rate = 2, scale = 3), "nv_pgamma: give `rate` or `scale`")
-  expect_refused(nv_qgamma(0.5, 2, rate = "fast"), "nv_qgamma: `rate`")
+  expect_refused(nv_qgamma(0.5, 2, scale = "long"), "nv_qgamma: `scale`")
+  expect_identical(as.character(dtype(jit(nv_dgamma)(nv_scalar(1, "f32"), 2, 3))), "f32")
 })
