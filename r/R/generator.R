@@ -4,10 +4,10 @@ generator_state <- function() {
   globalenv()$.Random.seed
 }
 
-# Gives f(argument) for a function that is being traced, unless that draws.
+# Gives f(argument) for a function that is being traced, unless that draws or swallows a failure.
 call_traced <- function(caller, f, argument) {
   before <- generator_state()
-  result <- f(argument)
+  result <- without_swallowing(f(argument))
   if (!identical(generator_state(), before) && draws_again(caller, f, argument)) {
     refuse(
       caller, "the function draws from R's generator while it is traced, so every run and every ",

@@ -28,7 +28,9 @@ raise_error <- function(message, status = 1L, frames = frames_below_user(sys.nfr
   }
   message <- paste(c(message, place), collapse = before_location)
   class <- c(paste0("swage_error_", error_kinds[status]), "swage_error")
-  stop(errorCondition(message, class = class, call = call))
+  error <- errorCondition(message, class = class, call = call)
+  note_failure(error)
+  stop(error)
 }
 
 # An error under the name of the function that the user called.
