@@ -1,7 +1,7 @@
 /* Defaults, devices and back ends.
  *
  * Each sw_use_*() setting belongs to the calling thread and lasts until its innermost scope closes.
- * A thread starts with f64, i32, cpu:0, SW_AUTO and SW_C_CONVENTION. */
+ * A thread starts with f64, i32, cpu:0, SW_AUTO, SW_C_CONVENTION and SW_NO_CHECKS. */
 #ifndef SWAGE_SETTINGS_H
 #define SWAGE_SETTINGS_H
 
@@ -23,6 +23,18 @@ SW_API sw_status sw_use_location(const char *location);
  * is recorded that may cause an error later, and adds its location to other errors itself. `locate`
  * gives NULL for none, or text that lasts until the library returns. */
 SW_API sw_status sw_use_locator(const char *(*locate)(void *data), void *data);
+
+typedef enum sw_checks {
+  SW_NO_CHECKS = 0,
+  SW_CHECK_NAN,   /* a NaN from operands that have none, and any index out of range */
+  SW_CHECK_FINITE /* those, and an infinity from finite operands */
+} sw_checks;
+
+/* For finding a fault: the first operation to make such a number fails with SW_ERR_ARGUMENT, under
+ * its own name and location, at once or when its program runs. So does one whose derivative makes
+ * it. What an operation only passes on from its operands, or does not return, is no fault. The
+ * setting is part of a jitted function's key; a graph keeps the checks that it was traced with. */
+SW_API sw_status sw_use_checks(sw_checks checks);
 
 /* What runs jitted functions. */
 SW_API sw_status sw_use_backend(sw_backend backend);

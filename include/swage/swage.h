@@ -25,6 +25,7 @@
 #include "interpolation.h"
 #include "io.h"
 #include "jit.h"
+#include "known.h"
 #include "lbeta.h"
 #include "linalg.h"
 #include "logscale.h"

@@ -2,7 +2,7 @@
 #ifndef SWI_BASE_CONTEXT_H
 #define SWI_BASE_CONTEXT_H
 
-#include <swage/core.h>
+#include <swage/settings.h>
 
 typedef struct {
   const char *caller;                /* the function that the user called, or NULL */
@@ -15,6 +15,9 @@ typedef struct {
   bool device_pinned;
   sw_backend backend;
   sw_convention convention;
+  sw_checks checks;
+  bool in_operation;       /* under checks: the library is at work, and not the user's code */
+  struct swi_watch *watch; /* of that operation, or NULL; see runtime/watch.h */
 } swi_settings;
 
 extern _Thread_local swi_settings swi_current;

@@ -23,6 +23,7 @@ typedef struct {
   swi_nan_trace nan; /* of a bool */
   bool placed;       /* false for an array made during a trace, on no device in particular */
   uint64_t call;     /* the call that made an array from no placed one; see swi_names_device() */
+  uint64_t maker;    /* under checks, the operation that made it; see runtime/watch.h */
   _Atomic(swi_buffer *) buffer; /* of an array until it is donated, and of a bare array */
   swi_scalar scalar;            /* of a bare scalar */
   swi_trace *trace;             /* of a traced value: a reference to its trace, */

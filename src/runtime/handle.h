@@ -55,14 +55,15 @@ void *swi_scratch(size_t count, size_t size);
 
 /* The body of a public function: evaluates `expression` in a scope named `name`, and keeps only its
  * result. `return SWI_OP("matmul", matmul(a, b));` */
-#define SWI_OP(name, expression) (sw_open_as(name), swi_leave(expression))
+#define SWI_OP(name, expression) (swi_open_operation(name), swi_leave(expression))
+void swi_open_operation(const char *name);
 /* Arrays in the result are the caller's alone: see twins.c. */
 sw_value swi_leave(sw_value result);
 /* The same for a function that hands out values from a tree as they are. */
-#define SWI_PICK(name, expression) (sw_open_as(name), swi_leave_with(expression))
+#define SWI_PICK(name, expression) (swi_open_operation(name), swi_leave_with(expression))
 sw_value swi_leave_with(sw_value result);
 /* The same for a function that gives a status. */
-#define SWI_ACT(name, expression) (sw_open_as(name), swi_leave_status(expression))
+#define SWI_ACT(name, expression) (swi_open_operation(name), swi_leave_status(expression))
 sw_status swi_leave_status(sw_status status);
 /* The same for one whose failure a caller could overlook: it leaves poison in the caller's scope.
  */

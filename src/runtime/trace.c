@@ -12,6 +12,7 @@
 #include <assert.h>
 #include <string.h>
 
+#include "runtime/knowledge.h"
 #include "runtime/promote.h"
 #include "runtime/tree.h"
 
@@ -21,6 +22,19 @@ enum { MAX_TRACE_DEPTH = 4 * SWI_MAX_GRAPH_DEPTH };
 static _Thread_local swi_trace *innermost;
 
 bool sw_tracing(void) { return innermost != NULL; }
+
+swi_trace *swi_innermost_trace(void) { return innermost; }
+
+swi_trace *swi_suspend_traces(void) {
+  swi_trace *suspended = innermost;
+  innermost = NULL;
+  return suspended;
+}
+
+void swi_resume_traces(swi_trace *suspended) {
+  assert(!innermost);
+  innermost = suspended;
+}
 
 bool swi_trace_is_open(const swi_trace *trace) {
   const swi_trace *open = innermost;
@@ -43,7 +57,7 @@ static swi_operand *new_traced(swi_trace *trace, const swi_type *type, sw_value 
   return value;
 }
 
-static sw_value traced(swi_trace *trace, const swi_node *node) {
+sw_value swi_traced(swi_trace *trace, const swi_node *node) {
   if (!node) return swi_poison();
   sw_value handle;
   swi_operand *value = new_traced(trace, node->type, &handle);
@@ -52,7 +66,7 @@ static sw_value traced(swi_trace *trace, const swi_node *node) {
 }
 
 sw_value swi_trace_literal(sw_dtype dtype, swi_scalar value) {
-  return traced(innermost, swi_graph_add_literal(innermost->graph, dtype, value));
+  return swi_traced(innermost, swi_graph_add_literal(innermost->graph, dtype, value));
 }
 
 static swi_node *use_at(swi_trace *trace, swi_bare_input *input, sw_dtype dtype) {
@@ -64,7 +78,7 @@ static swi_node *use_at(swi_trace *trace, swi_bare_input *input, sw_dtype dtype)
 
 sw_value swi_trace_use_bare(const swi_operand *input, sw_dtype dtype) {
   swi_trace *owner = input->trace;
-  return traced(owner, use_at(owner, &owner->bare_inputs.items[input->input], dtype));
+  return swi_traced(owner, use_at(owner, &owner->bare_inputs.items[input->input], dtype));
 }
 
 sw_value swi_trace_as_bare(sw_value x, sw_dtype storage) {
@@ -84,7 +98,7 @@ sw_value swi_trace_as_bare(sw_value x, sw_dtype storage) {
   return handle;
 }
 
-sw_value swi_trace_as_typed(const swi_operand *bare) { return traced(bare->trace, bare->node); }
+sw_value swi_trace_as_typed(const swi_operand *bare) { return swi_traced(bare->trace, bare->node); }
 
 /* The node of the innermost trace for a typed operand, which it captures if that is from outside.
  */
@@ -112,7 +126,7 @@ static const swi_node *node_of(sw_value x) {
 }
 
 sw_value swi_trace_lift(sw_value x) {
-  return innermost && sw_kind_of(x) == SW_KIND_ARRAY ? traced(innermost, node_of(x)) : x;
+  return innermost && sw_kind_of(x) == SW_KIND_ARRAY ? swi_traced(innermost, node_of(x)) : x;
 }
 
 const char *swi_ask_location(void) {
@@ -137,7 +151,7 @@ sw_status swi_trace_record(swi_prim prim, const swi_params *params, int n_in, co
   swi_recorded recorded = {stmt, swi_current.call};
   if (!stmt || !SWI_PUSH(&innermost->log, recorded)) return swi_failure();
   for (int i = 0; i < stmt->n_out; i++) {
-    out[i] = traced(innermost, &stmt->out[i]);
+    out[i] = swi_traced(innermost, &stmt->out[i]);
     SWI_TRY(sw_check(out[i]));
   }
   return SW_OK;
@@ -147,7 +161,7 @@ sw_status swi_trace_record(swi_prim prim, const swi_params *params, int n_in, co
 
 static sw_value add_input(swi_trace *trace, const swi_operand *abstract) {
   swi_graph *graph = trace->graph;
-  if (!abstract->bare) return traced(trace, swi_graph_add_input(graph, abstract->type));
+  if (!abstract->bare) return swi_traced(trace, swi_graph_add_input(graph, abstract->type));
   swi_bare_input input = {.type = abstract->type, .position = graph->inputs.count};
   if (!SWI_PUSH(&trace->bare_inputs, input) || !SWI_PUSH(&graph->inputs, NULL)) return swi_poison();
   sw_value handle;
@@ -203,6 +217,7 @@ void swi_trace_abort(swi_trace *trace) {
 void swi_trace_release(swi_trace *trace) {
   if (!trace || --trace->references) return;
   for (int i = 0; i < trace->captures.count; i++) swi_release(trace->captures.items[i]);
+  swi_knowledge_free(trace->knowledge);
   swi_free(trace->captures.items);
   swi_free(trace->bare_inputs.items);
   swi_free(trace->log.items);

@@ -32,6 +32,7 @@ struct swi_trace {
   swi_map capture_nodes; /* by swi_capture_key() */
   SWI_VEC(swi_recorded) log;
   sw_device pinned[2];
+  struct swi_knowledge *knowledge; /* NULL until runtime/knowledge.h is asked */
 };
 
 /* The object behind a sw_graph: a graph and what it closed over. */
@@ -64,6 +65,13 @@ sw_value swi_trace_end(swi_trace *trace, sw_value result, sw_value hint);
 /* Ends and releases a trace, and abandons any begun inside it. */
 void swi_trace_abort(swi_trace *trace);
 void swi_trace_release(swi_trace *trace);
+/* The trace that records, or NULL. */
+swi_trace *swi_innermost_trace(void);
+/* Between these two no trace is under way, so work runs at once, and traced values are stale. */
+swi_trace *swi_suspend_traces(void);
+void swi_resume_traces(swi_trace *suspended);
+/* A node of the trace as a traced value. NULL gives the last error as poison. */
+sw_value swi_traced(swi_trace *trace, const swi_node *node);
 /* `tree` with an abstract value for each array, bare, traced or abstract leaf that `selected`
  * flags; NULL selects all. */
 sw_value swi_abstract_tree(sw_value tree, const bool *selected);

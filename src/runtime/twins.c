@@ -43,6 +43,8 @@ static sw_value twins(sw_value tree) {
   return swi_unflatten(tree, leaves.items);
 }
 
+void swi_open_operation(const char *name) { sw_open_as(name); }
+
 sw_value swi_leave(sw_value result) {
   result = swi_leave_with(result);
   /* A trace donates nothing, and tells the arrays that it captures apart by their handles. */
