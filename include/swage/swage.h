@@ -29,6 +29,7 @@
 #include "lbeta.h"
 #include "linalg.h"
 #include "logscale.h"
+#include "model.h"
 #include "multivariate.h"
 #include "ode.h"
 #include "operators.h"

@@ -34,7 +34,8 @@ typedef enum sw_kind {
   SW_KIND_TASK,
   SW_KIND_RULE, /* of promotion */
   SW_KIND_PRIMITIVE,
-  SW_KIND_TEXT
+  SW_KIND_TEXT,
+  SW_KIND_MODEL
 } sw_kind;
 
 SW_API sw_kind sw_kind_of(sw_value value);

@@ -166,7 +166,8 @@ static sw_value compile_graph(sw_value graph, const sw_compile_options *options,
     return swi_error(SW_ERR_DEVICE, "the back end \"%s\" runs on cpu:0 only, not on %s",
                      sw_backend_name(backend), swi_device_name(choice.device).text);
 
-  unsigned passes = once && !on_host ? SW_PASS_ALL & ~SW_PASS_INLINE_SCALARS : SW_PASS_ALL;
+  bool inlines = purpose != SWI_FOR_ANY_DATA && (on_host || !once);
+  unsigned passes = inlines ? SW_PASS_ALL : SW_PASS_ALL & ~SW_PASS_INLINE_SCALARS;
   graph = decomposed(simplified(graph, passes),
                      on_host ? SWI_KEEP_FACTORISATIONS : SWI_KEEP_NO_FACTORISATIONS, passes);
   sw_value handle;
@@ -177,7 +178,7 @@ static sw_value compile_graph(sw_value graph, const sw_compile_options *options,
                         .device_named = choice.named,
                         .backend = backend,
                         .reason = "it was asked for"};
-  if (purpose == SWI_FOR_JIT) {
+  if (purpose == SWI_FOR_JIT || purpose == SWI_FOR_ANY_DATA) {
     graph = swi_precompute(graph, evaluate_data_work, e);
     /* Generated code is cached by its text, which must not come to depend on the data. */
     passes &= ~(unsigned)SW_PASS_INLINE_SCALARS;

@@ -69,6 +69,7 @@ const char *swi_kind_name(sw_kind kind) {
   case SW_KIND_RULE: return "a promotion rule";
   case SW_KIND_PRIMITIVE: return "a primitive";
   case SW_KIND_TEXT: return "text";
+  case SW_KIND_MODEL: return "a model";
   }
   return "an unknown value";
 }
