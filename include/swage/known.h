@@ -22,7 +22,8 @@ SW_API sw_value sw_known(sw_value x);
 
 /* Runs the checks of `graph` that depend only on what is known, and gives the failure of the first,
  * which is SW_ERR_ARGUMENT. So a binding learns that a loop reads x[i - 1] at 0 before it commits
- * to that loop. The graph's own inputs are not known.
+ * to that loop. The graph's own inputs are not known, and the search for NaN of sw_use_checks() is
+ * left out.
  *
  * The checks in a branch or `while` whose test is not known are left out, unless the branch is a
  * guard: one side only hands on values or constants, as in `if (bad) return`. Then the other side

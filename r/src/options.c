@@ -7,7 +7,7 @@
 
 enum { VARIABLE_SIZE = 128 };
 
-enum { DTYPES, DEVICE, BACKEND, OPTION_COUNT };
+enum { DTYPES, DEVICE, BACKEND, CHECKS, OPTION_COUNT };
 
 static SEXP all_options, option_names[OPTION_COUNT];
 /* As they were at load. A bad value is an error at first use. */
@@ -23,6 +23,7 @@ void swr_init_options(void) {
   option_names[DTYPES] = Rf_install("anvl.default_dtypes");
   option_names[DEVICE] = Rf_install("anvl.default_device");
   option_names[BACKEND] = Rf_install("anvl.backend");
+  option_names[CHECKS] = Rf_install("swage.checks");
   read_variable("ANVL_DEFAULT_DTYPES", dtypes_variable);
   read_variable("ANVL_DEFAULT_DEVICE", device_variable);
 }
@@ -88,7 +89,15 @@ static void use_device(SEXP option) {
   swr_need(sw_use_device(device));
 }
 
-/* The options are a pairlist of seventy cells or more. To search it for three that are seldom set
+/* local_checks() in R sets this option. */
+static void use_checks(SEXP option) {
+  const char *level = Rf_isNull(option) ? NULL : swr_arg_string(option, "swage.checks");
+  sw_use_checks(!level                         ? SW_NO_CHECKS
+                : strcmp(level, "finite") == 0 ? SW_CHECK_FINITE
+                                               : SW_CHECK_NAN);
+}
+
+/* The options are a pairlist of seventy cells or more. To search it for four that are seldom set
  * would take a tenth of a cached call, since each step waits for the one before. So this remembers
  * the cells. To check that they still follow one another is quick: those steps can overlap. */
 static struct {
@@ -127,6 +136,7 @@ void swr_use_options(void) {
   use_device(CAR(known.ours[DEVICE]));
   SEXP backend = CAR(known.ours[BACKEND]);
   sw_use_backend(Rf_isNull(backend) ? SW_AUTO : swr_arg_backend(backend, "anvl.backend"));
+  use_checks(CAR(known.ours[CHECKS]));
 }
 
 static int print_limit(const char *name) {

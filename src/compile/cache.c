@@ -64,7 +64,7 @@ static bool same_argument(sw_value a, sw_value b) {
 static bool same_key(const swi_key *a, const swi_key *b) {
   return a->hash == b->hash && a->backend == b->backend && a->default_float == b->default_float &&
          a->default_int == b->default_int && a->convention == b->convention &&
-         a->placement.named == b->placement.named &&
+         a->checks == b->checks && a->placement.named == b->placement.named &&
          swi_same_device(a->placement.device, b->placement.device) &&
          swi_ints_equal(a->donate, b->donate) && same_argument(a->argument, b->argument);
 }

@@ -11,6 +11,7 @@ typedef struct {
   sw_dtype default_float, default_int;
   sw_convention convention;
   sw_backend backend;
+  sw_checks checks;
   uint64_t hash; /* of the argument */
 } swi_key;
 

@@ -64,6 +64,7 @@ static sw_status prepare(invocation *c, const jitted *j, sw_value argument, sw_i
                      .default_int = swi_current.default_int,
                      .convention = swi_current.convention,
                      .backend = swi_current.backend,
+                     .checks = swi_current.checks,
                      .hash = swi_argument_hash(0, argument)};
   return SW_OK;
 }

@@ -15,6 +15,7 @@
 #include "compile/compile.h"
 #include "runtime/affine.h"
 #include "runtime/knowledge.h"
+#include "runtime/watch.h"
 #include "transform/part.h"
 #include "transform/simplify.h"
 #include "transform/simplify/liveness.h"
@@ -162,6 +163,7 @@ static sw_value known_again(sw_value x) {
 }
 
 static sw_value known(sw_value x) {
+  swi_drop_watch();
   /* A binding would be asked for the locations of checks that never run. */
   SWI_NEED(sw_use_location(NULL));
   bool has_ended = sw_kind_of(x) == SW_KIND_TRACED &&

@@ -19,6 +19,7 @@
 #include "runtime/ensure.h"
 #include "runtime/knowledge.h"
 #include "transform/checks.h"
+#include "transform/faults.h"
 #include "transform/part.h"
 #include "transform/retrace.h"
 #include "transform/simplify.h"
@@ -83,7 +84,7 @@ static bool mark_effects(const swi_flow *unknown, swi_map *marked) {
         if (!mark_effects(&inner[g], marked)) return false;
       continue;
     }
-    bool stays = stmt->prim == SWI_CHECK;
+    bool stays = stmt->prim == SWI_CHECK && !swi_is_fault_check(stmt);
     for (int i = 0; stays && i < stmt->n_in; i++) stays = !swi_flow_at(unknown, stmt->in[i]);
     if (!stays && swi_stmt_any(stmt, fails_to_mark_effect, marked)) return false;
   }

@@ -8,7 +8,7 @@
 enum { FEWEST_RECORDED = 1 << 16 };
 
 swi_trace *swi_open_composite(const char *name, double size) {
-  sw_open_as(name);
+  swi_open_operation(name);
   sw_value no_argument;
   return size < FEWEST_RECORDED || sw_tracing() ? NULL : swi_trace_begin(sw_null(), &no_argument);
 }

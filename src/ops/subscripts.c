@@ -230,7 +230,7 @@ static sw_status take_indices(sw_value given, int64_t size, swi_access access, s
                        "the subscript {} is negative, so the shape of the result would depend on "
                        "it: make the argument that it comes from `static`"));
   sw_value within = swi_index_is_within(out->indices, size - 1);
-  if (access != SWI_TO_READ_FLOATS)
+  if (access != SWI_TO_READ_FLOATS || swi_current.checks)
     return swi_ensure(within, 1, &index, OUT_OF_RANGE("{}"), size, swi_origin());
   out->within = swi_holds_now(within) ? SWI_NOTHING : within;
   return sw_check(within);

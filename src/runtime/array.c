@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "backend/pjrt/pjrt.h"
-#include "runtime/trace.h"
+#include "runtime/watch.h"
 
 static void finalize(swi_object *object) {
   swi_operand *operand = (swi_operand *)object;
@@ -18,6 +18,7 @@ swi_operand *swi_operand_new(sw_kind kind, const swi_type *type, sw_value *handl
   size_t size = sizeof(swi_operand) + (own_type ? sizeof *type : 0);
   swi_operand *operand = swi_object_new(kind, size, finalize, handle);
   if (!operand) return NULL;
+  if (swi_current.watch) operand->maker = swi_current.watch->serial;
   operand->type = type->rank ? type : swi_scalar_type(type->dtype);
   if (own_type) {
     swi_type *copy = (swi_type *)(operand + 1);
@@ -80,6 +81,7 @@ const swi_operand *swi_typed_of(sw_value x) {
   sw_kind kind = object ? object->kind : SW_KIND_POISON;
   if (kind < SW_KIND_ARRAY || kind > SW_KIND_ABSTRACT) return swi_object_of(x, SW_KIND_ARRAY);
   const swi_operand *operand = (const swi_operand *)object;
+  if (swi_current.watch) swi_watch_operand(x, operand);
   if (kind != SW_KIND_TRACED || swi_trace_is_open(operand->trace)) return operand;
   swi_record(SW_ERR_STALE, "got a traced value after its trace has ended: return it from the "
                            "function rather than storing it");

@@ -14,6 +14,7 @@
 #include "runtime/promote.h"
 #include "runtime/trace.h"
 #include "runtime/tree.h"
+#include "runtime/watch.h"
 
 typedef struct {
   swi_prim prim;
@@ -105,6 +106,7 @@ static sw_status bind(application a, sw_value *out) {
   }
   a.in = typed;
   SWI_TRY(sw_tracing() ? swi_trace_record(a.prim, a.params, a.n_in, typed, out) : run_now(&a, out));
+  if (swi_current.watch) swi_watch_statement(a.prim, a.params, a.n_in, typed, a.n_out, out);
   bool is_simple = a.n_out == 1 && !swi_has_trait(a.prim, SWI_TRAIT_NESTS);
   swi_operand *result = is_simple ? (swi_operand *)swi_peek(*out) : NULL;
   if (result && result->type->dtype == SW_BOOL) result->nan = trace_nan(&a);

@@ -45,6 +45,8 @@ static sw_value call(sw_scope scope, sw_value handle, sw_value argument) {
   const swi_settings outer = swi_current;
   swi_current.caller = NULL;
   swi_current.call = 0;
+  swi_current.in_operation = false;
+  swi_current.watch = NULL;
   swi_retain(handle);
   depth++;
   sw_value result = f->callback(argument, f->data);

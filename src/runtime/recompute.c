@@ -10,6 +10,7 @@
 #include "runtime/bind.h"
 #include "runtime/trace.h"
 #include "runtime/tree.h"
+#include "runtime/watch.h"
 
 /* Flags in `needed` the nodes that go into `node`, and in `replayed` the statements that make them.
  * A user's call counts as a whole, since its checks make no node. */
@@ -70,6 +71,7 @@ static sw_value replay(const swi_trace *trace, const swi_node *node) {
 }
 
 static sw_value recompute(sw_value x) {
+  swi_drop_watch();
   const swi_operand *stale = (const swi_operand *)swi_peek(x);
   /* One that is still open belongs to another thread. */
   bool can_replay = stale->node && !stale->trace->open;

@@ -44,13 +44,6 @@ sw_status sw_use_locator(const char *(*locate)(void *data), void *data) {
   return SW_OK;
 }
 
-sw_status sw_use_checks(sw_checks checks) {
-  SWI_TRY(swi_scope_check());
-  if ((unsigned)checks > SW_CHECK_FINITE) return swi_refuse("%d is no kind of checks", (int)checks);
-  swi_current.checks = checks;
-  return SW_OK;
-}
-
 static const char *const backend_names[] = {
     [SW_AUTO] = "auto", [SW_KERNELS] = "kernels", [SW_PJRT] = "pjrt", [SW_NATIVE] = "native"};
 

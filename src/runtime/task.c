@@ -61,6 +61,7 @@ void *swi_task_new(size_t size, sw_value *handle) {
   task_state *state = task->state = (task_state *)((char *)task + size);
   state->thread = pthread_self();
   state->settings = swi_current;
+  state->settings.watch = NULL;
   char *texts = (char *)(state + 1);
   if (caller) state->settings.caller = memcpy(texts, caller, name_size);
   if (location) state->settings.location = memcpy(texts + name_size, location, location_size);

@@ -8,6 +8,7 @@
 #include "runtime/array.h"
 #include "runtime/registry.h"
 #include "runtime/tree.h"
+#include "runtime/watch.h"
 
 /* Whether an array in `tree` can be reached other than through the caller's reference to it. */
 static bool has_shared_array(sw_value tree, bool in_shared_list) {
@@ -43,10 +44,8 @@ static sw_value twins(sw_value tree) {
   return swi_unflatten(tree, leaves.items);
 }
 
-void swi_open_operation(const char *name) { sw_open_as(name); }
-
 sw_value swi_leave(sw_value result) {
-  result = swi_leave_with(result);
+  result = swi_current.watch ? swi_leave_watched(result) : swi_leave_with(result);
   /* A trace donates nothing, and tells the arrays that it captures apart by their handles. */
   return has_shared_array(result, false) && !sw_tracing() ? SWI_PICK(NULL, twins(result)) : result;
 }

@@ -11,6 +11,7 @@
 #include "ops/composite.h"
 #include "ops/elementwise.h"
 #include "ops/numerics.h"
+#include "runtime/watch.h"
 #include "transform/batch/rules.h"
 #include "transform/call.h"
 #include "transform/jvp/rules.h"
@@ -198,11 +199,20 @@ static sw_value staged_if_large(request *r) {
   return result;
 }
 
+/* A formula's branches and loops leave each element in its place, which a watch cannot tell. */
+static sw_value elementwise(request *r) {
+  swi_watch *watch = swi_current.watch;
+  bool mixed = watch && watch->mixes;
+  sw_value result = staged_if_large(r);
+  if (watch) watch->mixes = mixed;
+  return result;
+}
+
 static sw_value serve(request r, const sw_value *p) {
   for (int i = 0; i < r.family->n_parameters; i++) r.operands[1 + i] = p[i];
   char name[16];
   (void)snprintf(name, sizeof name, "%c%s", r.function, r.family->name);
-  return SWI_OP(name, staged_if_large(&r));
+  return SWI_OP(name, elementwise(&r));
 }
 
 sw_value swi_density(const swi_family *family, sw_value x, const sw_value *p, bool log) {

@@ -48,7 +48,8 @@ sw_status swi_bind_call(swi_callee callee, sw_value graph, const sw_value *in, s
                     swi_own_inputs(body),
                     body->outputs.count};
   swi_params params = {.call = {callee.name, body, body->n_captures, &a->base}};
-  const char *outer = swi_enter_location(callee.rules->fallible ? swi_ask_location() : NULL);
+  bool fallible = callee.rules->fallible || swi_current.checks;
+  const char *outer = swi_enter_location(fallible ? swi_ask_location() : NULL);
   sw_status status = swi_bind_graphs(SWI_CALL, params, a->n_in, in, &graph, out);
   swi_leave_location(outer);
   swi_attachment_release(&a->base);

@@ -12,6 +12,7 @@
 #include "ops/arguments.h"
 #include "runtime/bind.h"
 #include "runtime/task.h"
+#include "transform/faults.h"
 #include "transform/simplify.h"
 
 static const double default_tolerance = 1e-6;
@@ -103,7 +104,8 @@ static sw_value resume(swi_task *task, sw_value f) {
     t->dtype = SW_F64;
     return trace_function(t);
   }
-  t->f = f;
+  t->f = swi_without_fault_checks(f);
+  SWI_NEED(sw_check(t->f));
   (void)swi_stage(1, bind_solution, t, &rows);
   return rows;
 }
