@@ -24,4 +24,8 @@ SW_API sw_value sw_scan(sw_value init, sw_value xs, sw_fn body, int64_t steps, b
 SW_API sw_task sw_scan_begin(sw_value init, sw_value xs, int64_t steps, bool reverse);
 #define sw_scan(init, xs, body, steps, reverse) sw_scan(SW_VALUE(init), xs, body, steps, reverse)
 
+/* Fails with `message` unless every element of the bools `ok` is true: at once, or in a trace when
+ * the program comes to this point. */
+SW_API sw_status sw_ensure(sw_value ok, const char *message);
+
 #endif

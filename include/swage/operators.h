@@ -18,4 +18,8 @@ SW_API sw_value sw_operate(const char *name, sw_value a, sw_value b);
 /* `result` without its dtype, if it is traced and every leaf of the tree `operands` is bare. */
 SW_API sw_value sw_keep_bare(sw_value result, sw_value operands);
 
+/* In a trace, the float `x` as a bare traced value that stands for R's doubles, integers or
+ * logicals: `storage` is SW_F64, SW_I32 or SW_BOOL. NaN stands for NA. */
+SW_API sw_value sw_as_bare(sw_value x, sw_dtype storage);
+
 #endif

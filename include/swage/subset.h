@@ -41,6 +41,12 @@ SW_API sw_value sw_select(sw_value x, int axis, sw_value index);
  * and is an error in a trace. */
 SW_API sw_value sw_subset_assign(sw_value x, sw_value subscripts, sw_value value, bool inplace);
 
+/* An array of `shape` whose elements come from the leaves of the tree `sources`, at their common
+ * float dtype. Those are counted from 1, through one leaf after another, in the convention's order.
+ * `positions` has a number for each element of the result, in that order too: 0 gives 0, and a
+ * negative one NaN. A binding can so have its own language work out what `rep` or `cbind` moves. */
+SW_API sw_value sw_rearrange(sw_value sources, const int32_t *positions, sw_ints shape);
+
 #define sw_select(x, axis, index) sw_select(x, axis, SW_VALUE(index))
 #define sw_subset_assign(x, subscripts, value, inplace)                                            \
   sw_subset_assign(x, subscripts, SW_VALUE(value), inplace)

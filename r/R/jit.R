@@ -30,7 +30,8 @@
 #' @return `jit()` gives a `JitFunction` with the formals of `f`, and `jit_cache_size()` the number
 #'   of its programs. `jit_explain()` gives a list of the `backend` that the call would use, the
 #'   `reason`, the `graph`, the `code` in StableHLO or C, and the `tier` that would run it now:
-#'   `"interpreted"` or `"compiled"`.
+#'   `"interpreted"` or `"compiled"`. Its `unrolled` is a data frame of the loops of [plain R][traceable]
+#'   that could not be traced once, with the `line`, the `loop` and the `reason`.
 #' @examples
 #' f <- jit(function(x, times) x * times, static = "times")
 #' f(nv_array(1:3), times = 2L)
@@ -88,7 +89,9 @@ run_jit_task <- function(caller, state, args, lookup) {
   run_task(caller, jit_begin(caller, state, args, lookup), function(traced) {
     keys <- latest_keys(state)
     traced[!is_static] <- with_namings_of(traced[!is_static], args[!is_static])
+    the$unrolled <- NULL
     result <- invoke(state$f, traced)
+    if (!is.null(the$unrolled)) `attr<-`(state$cache, "unrolls", TRUE)
     # The old watches do not cover the new program, and an interrupt may come before the next.
     traced_keys <<- keys
     distrust_programs(state)
@@ -112,10 +115,16 @@ jit_cache_size <- function(f, backend = active_backend()) {
 jit_explain <- function(f, ...) {
   caller <- "jit_explain"
   state <- jit_state(caller, f)
-  executable <- run_jit_task(caller, state, match_arguments(caller, f, list(...)), lookup = TRUE)
-  facts <- describe_executable(caller, executable)
+  args <- match_arguments(caller, f, list(...))
+  the$unrolled <- NULL
+  facts <- describe_executable(caller, run_jit_task(caller, state, args, lookup = TRUE))
   facts$graph <- new_graph(facts$graph)
-  facts[c("backend", "reason", "graph", "code", "tier")]
+  # A cached program does not hold the reasons, so a function that has had any is traced again.
+  if (is.null(the$unrolled) && isTRUE(attr(state$cache, "unrolls"))) {
+    run_jit_task(caller, replace(state, "cache", list(empty_owner())), args, lookup = TRUE)
+  }
+  unrolled <- the$unrolled %||% data.frame(line = character(), loop = character(), reason = character())
+  c(facts[c("backend", "reason", "graph", "code", "tier")], list(unrolled = unrolled))
 }
 
 #' @export

@@ -10,6 +10,9 @@ before_location <- "\n  at "
 # Called from C. A loop comes to the same call again and again, so the text for each site is kept
 # until the outermost task ends.
 current_location <- function() {
+  if (!is.null(the$plain)) {
+    return(location_text(the$plain$site))
+  }
   site <- find_site(frames_below_user(sys.nframe() - 1L))
   if (is.null(site)) {
     return(NULL)

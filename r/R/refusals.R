@@ -21,6 +21,7 @@ no_elements <- c(
 
 # `error` is R's own, for the sake of its call.
 explain_refusal <- function(error, reason, frame) {
+  if (!is.null(the$plain) && reason == "traced") refuse_reading()
   frames <- frames_below_user(frame)
   assignment <- if_assignment(conditionCall(error))
   # The reader may be a primitive in the user's own function, such as `if`, which has no frame.

@@ -2510,6 +2510,38 @@ replace_part <- function(caller, x, subscripts, value, inplace) {
   .Call(C_call, "replace_part", list(caller, x, subscripts, value, inplace))
 }
 
+known_value <- function(x) {
+  .Call(C_call, "known_value", list(x))
+}
+
+rehearse_graph <- function(graph) {
+  .Call(C_call, "rehearse_graph", list(graph))
+}
+
+new_stand_in <- function(value, type) {
+  .Call(C_call, "new_stand_in", list(value, type))
+}
+
+stood_for <- function(x) {
+  .Call(C_call, "stood_for", list(x))
+}
+
+as_bare <- function(x, storage) {
+  .Call(C_call, "as_bare", list(x, storage))
+}
+
+operate_on_numbers <- function(caller, a, b = NULL) {
+  .Call(C_call, "operate_on_numbers", list(caller, a, b))
+}
+
+rearrange <- function(sources, positions, shape) {
+  .Call(C_call, "rearrange", list(sources, positions, shape))
+}
+
+ensure <- function(caller, ok, message) {
+  .Call(C_call, "ensure", list(caller, ok, message))
+}
+
 save_arrays <- function(caller, arrays, path) {
   .Call(C_call, "save_arrays", list(caller, arrays, path))
 }

@@ -9,6 +9,8 @@ error_kinds <- c(
 # `base_call` is the user's call of base R, if that is to blame.
 raise_error <- function(message, status = 1L, frames = frames_below_user(sys.nframe() - 1L),
                         base_call = base_r_call(frames), location = find_location(frames)) {
+  # The evaluator of plain R knows better where it is, and adds that.
+  if (!is.null(the$plain)) base_call <- location <- NULL
   # The glue limits a message in bytes, which may cut a character.
   if (!validUTF8(message)) message <- iconv(enc2utf8(message), "UTF-8", "UTF-8", sub = "")
   # The glue cuts a long message by bytes.

@@ -303,7 +303,8 @@ sw_backend swr_arg_backend(SEXP x, const char *name) {
 
 const char *swr_arg_caller(SEXP x, const char *name) {
   /* A symbol's name is never collected. */
-  const char *caller = CHAR(PRINTNAME(Rf_install(swr_arg_string(x, name))));
+  const char *text = swr_arg_string(x, name);
+  const char *caller = *text ? CHAR(PRINTNAME(Rf_install(text))) : "";
   swr_name(caller);
   return caller;
 }

@@ -114,7 +114,7 @@ SWR_NORETURN static void refuse_spent(void) {
   swr_fail("this array has no data: it was traced or donated when it was saved");
 }
 
-static sw_ints shape_seen(SEXP x) {
+sw_ints swr_shape_seen(SEXP x) {
   bool scalar = XLENGTH(x) == 1 && Rf_isNull(Rf_getAttrib(x, R_DimSymbol));
   return scalar ? SW_NONE : swr_data_shape(x);
 }
@@ -128,7 +128,7 @@ static sw_value at_named_dtype(SEXP x, SEXP data) {
   sw_dtype dtype = sw_dtype_parse(CHAR(STRING_ELT(name, 0)));
   if (!dtype || TYPEOF(data) == LGLSXP) return (sw_value){0};
 
-  sw_ints shape = shape_seen(x);
+  sw_ints shape = swr_shape_seen(x);
   if (TYPEOF(bits) == RAWSXP && XLENGTH(bits) == XLENGTH(x) * (R_xlen_t)sw_dtype_size(dtype)) {
     sw_value exact = swr_checked(sw_array(RAW_RO(bits), dtype, shape));
     if (swr_has_elements(exact, data)) return exact;
@@ -147,7 +147,7 @@ static sw_value from_elements(SEXP x) {
   SEXP data = PROTECT(Rf_allocVector(type, XLENGTH(x)));
   Rf_copyVector(data, x);
   sw_value value = at_named_dtype(x, data);
-  if (!value.id) value = swr_make_array(data, shape_seen(x), plain_dtype(type), false);
+  if (!value.id) value = swr_make_array(data, swr_shape_seen(x), plain_dtype(type), false);
   UNPROTECT(1);
   return swr_checked(value);
 }
@@ -156,7 +156,7 @@ static sw_value with_dim_of(SEXP x, sw_value value, SEXP sizes) {
   SEXP dim = Rf_getAttrib(x, R_DimSymbol);
   if (dim == sizes) return value;
   bool same = Rf_isNull(dim) ? !has_dim(value, sizes) : R_compute_identical(dim, sizes, 0);
-  return same ? value : swr_checked(sw_reshape(value, shape_seen(x)));
+  return same ? value : swr_checked(sw_reshape(value, swr_shape_seen(x)));
 }
 
 sw_value swr_revived(SEXP x, SEXP owner) {

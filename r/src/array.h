@@ -10,6 +10,8 @@
 
 /* Makes `x`, and any copy that R makes of it, an error to use. */
 void swr_mark_spent(SEXP x);
+/* The shape that R sees: the `dim`, else none for one element, else the length. */
+sw_ints swr_shape_seen(SEXP x);
 /* The value of `x`, which may be a promise's that R happened to evaluate in a trace that has ended.
  * Outside all traces, `x` then becomes the array that it would have been. May give poison. */
 sw_value swr_revived(SEXP x, SEXP owner);

@@ -23,6 +23,7 @@
 #define ANY_ATTRIB(x) (ATTRIB(x) != R_NilValue)
 #define R_ParentEnv ENCLOS
 #define R_ClosureEnv CLOENV
+#define R_ClosureFormals FORMALS
 static inline SEXP R_getVarEx(SEXP symbol, SEXP env, Rboolean inherits, SEXP if_not_found) {
   SEXP value = inherits ? Rf_findVar(symbol, env) : Rf_findVarInFrame(env, symbol);
   if (value == R_UnboundValue) return if_not_found;
@@ -301,6 +302,36 @@ bool swr_needs_r_subscripts(SEXP x, SEXP subscripts);
 /* `list`, whose `items` were made from the R `values`, with a label for the names of the plain ones
  * among those. */
 sw_value swr_with_namings(sw_value list, int count, const sw_value *items, const SEXP *values);
+
+/* known.c */
+
+SEXP swr_known(sw_value x);
+bool swr_rehearse(sw_value handle);
+
+/* stand_ins.c */
+
+bool swr_is_stand_in(SEXP x);
+SEXP swr_test_stand_in(SEXP x);
+/* A stand-in with no attributes, whose R type has the name `type`. */
+SEXP swr_stand_in(sw_value value, SEXP type);
+/* The traced f64 behind one, in the shape that R sees. */
+sw_value swr_stood_for(SEXP x);
+/* sw_operate() as on R's doubles, from f64 to f64. */
+sw_value swr_operate_on_numbers(const char *name, sw_value a, sw_value b);
+
+/* reach.c: these run R code, and are no entries. */
+
+/* R's NULL if `code` can reach a traced value, one of the list of `watched` functions, or a jump
+ * out of itself. Otherwise a list of the names that it assigns. This evaluates the promises that it
+ * meets, and with `thorough` all that it can reach. */
+SEXP swr_reach(SEXP code, SEXP env, SEXP watched, SEXP thorough);
+/* Whether `x` is or lists a stand-in, an array or a pending value. */
+SEXP swr_holds_traced(SEXP x);
+/* The value that `frame` itself has for the symbol `name`, if it has one. */
+SEXP swr_variable(SEXP name, SEXP frame, SEXP otherwise);
+/* As eval(), but with no frame of its own, so that sys.call() and on.exit() see that of `env`. */
+SEXP swr_evaluate(SEXP code, SEXP env);
+SEXP swr_is_same_object(SEXP a, SEXP b);
 
 /* objective.c */
 

@@ -77,6 +77,12 @@ void R_init_swage(DllInfo *dll) {
       {"find_calls", (DL_FUNC)(any_function)swr_find_calls, 4},
       {"tracing", (DL_FUNC)(any_function)swr_tracing, 0},
       {"abandon_tasks", (DL_FUNC)(any_function)swr_abandon_tasks, 1},
+      {"is_stand_in", (DL_FUNC)(any_function)swr_test_stand_in, 1},
+      {"holds_traced", (DL_FUNC)(any_function)swr_holds_traced, 1},
+      {"reach", (DL_FUNC)(any_function)swr_reach, 4},
+      {"variable", (DL_FUNC)(any_function)swr_variable, 3},
+      {"evaluate", (DL_FUNC)(any_function)swr_evaluate, 2},
+      {"is_same_object", (DL_FUNC)(any_function)swr_is_same_object, 2},
       {NULL, NULL, 0},
   };
   R_registerRoutines(dll, NULL, routines, NULL, NULL);

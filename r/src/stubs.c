@@ -2721,6 +2721,54 @@ static SEXP run_replace_part(SEXP arguments) {
   return SWR_RESULT(sw_subset_assign(x, subscripts, value, inplace));
 }
 
+static SEXP run_known_value(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  return SWR_RESULT(swr_known(x));
+}
+
+static SEXP run_rehearse_graph(SEXP arguments) {
+  sw_value graph = swr_arg_handle(VECTOR_ELT(arguments, 0), "graph");
+  return SWR_RESULT(swr_rehearse(graph));
+}
+
+static SEXP run_new_stand_in(SEXP arguments) {
+  sw_value value = swr_arg_array(VECTOR_ELT(arguments, 0), "value");
+  SEXP type = swr_arg_object(VECTOR_ELT(arguments, 1), "type");
+  return SWR_RESULT(swr_stand_in(value, type));
+}
+
+static SEXP run_stood_for(SEXP arguments) {
+  SEXP x = swr_arg_object(VECTOR_ELT(arguments, 0), "x");
+  return SWR_RESULT(swr_stood_for(x));
+}
+
+static SEXP run_as_bare(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_dtype storage = swr_arg_dtype(VECTOR_ELT(arguments, 1), "storage");
+  return SWR_RESULT(sw_as_bare(x, storage));
+}
+
+static SEXP run_operate_on_numbers(SEXP arguments) {
+  const char *caller = swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value a = swr_arg_array(VECTOR_ELT(arguments, 1), "a");
+  sw_value b = swr_arg_array_or_none(VECTOR_ELT(arguments, 2), "b");
+  return SWR_RESULT(swr_operate_on_numbers(caller, a, b));
+}
+
+static SEXP run_rearrange(SEXP arguments) {
+  sw_value sources = swr_arg_dots(VECTOR_ELT(arguments, 0), "sources");
+  SEXP positions = swr_arg_object(VECTOR_ELT(arguments, 1), "positions");
+  sw_ints shape = swr_arg_ints(VECTOR_ELT(arguments, 2), "shape");
+  return SWR_RESULT(sw_rearrange(sources, INTEGER_RO(positions), shape));
+}
+
+static SEXP run_ensure(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value ok = swr_arg_array(VECTOR_ELT(arguments, 1), "ok");
+  const char *message = swr_arg_string(VECTOR_ELT(arguments, 2), "message");
+  return SWR_RESULT(swr_status_result(sw_ensure(ok, message)));
+}
+
 static SEXP run_save_arrays(SEXP arguments) {
   swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
   sw_value arrays = swr_arg_stored(VECTOR_ELT(arguments, 1), "arrays");
@@ -3744,6 +3792,14 @@ const swr_row swr_rows[] = {
     {"promote_all", false, 2, run_promote_all},
     {"read_part", false, 3, run_read_part},
     {"replace_part", false, 5, run_replace_part},
+    {"known_value", true, 1, run_known_value},
+    {"rehearse_graph", true, 1, run_rehearse_graph},
+    {"new_stand_in", true, 2, run_new_stand_in},
+    {"stood_for", true, 1, run_stood_for},
+    {"as_bare", true, 2, run_as_bare},
+    {"operate_on_numbers", false, 3, run_operate_on_numbers},
+    {"rearrange", true, 3, run_rearrange},
+    {"ensure", false, 3, run_ensure},
     {"save_arrays", false, 3, run_save_arrays},
     {"serialize_arrays", false, 2, run_serialize_arrays},
     {"unserialize_arrays", false, 3, run_unserialize_arrays},

@@ -17,7 +17,7 @@ sw_status swi_read_failure(const swi_checks *checks, const double *failure) {
   assert(number >= 0 && number <= checks->count);
   if (!number) return SW_OK;
   const swi_stmt *check = checks->items[number - 1];
-  sw_status status = swi_fail_check(check->params, failure + 1);
+  sw_status status = swi_fail_check(check->params, check->n_in - 1, failure + 1);
   swi_locate_error(check->location);
   return status;
 }

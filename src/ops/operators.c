@@ -174,3 +174,11 @@ static sw_value keep_bare(sw_value result, sw_value operands) {
 sw_value sw_keep_bare(sw_value result, sw_value operands) {
   return SWI_OP("keep_bare", keep_bare(result, operands));
 }
+
+static sw_value as_bare(sw_value x, sw_dtype storage) {
+  if (!sw_tracing()) return swi_invalid("no function is being traced");
+  SWI_NEED(swi_require_dtype("`storage`", storage, 1 << SW_BOOL | 1 << SW_I32 | 1 << SW_F64));
+  return swi_trace_as_bare(swi_trace_lift(swi_convert(x, SW_F64)), storage);
+}
+
+sw_value sw_as_bare(sw_value x, sw_dtype storage) { return SWI_OP("as_bare", as_bare(x, storage)); }

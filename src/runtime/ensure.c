@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include <swage/function.h>
+#include <swage/control.h>
 
 #include "runtime/promote.h"
 
@@ -20,6 +20,18 @@ sw_status swi_ensure(sw_value ok, int n_values, const sw_value *values, const ch
   for (int i = 0; i < n_values; i++) in[1 + i] = values[i];
   swi_params params = {.check = {swi_current.caller ? swi_current.caller : "", message}};
   return swi_bind(SWI_CHECK, &params, 1 + n_values, in, NULL);
+}
+
+static sw_status ensure(sw_value ok, const char *message) {
+  if (!message) return swi_refuse("`message` must not be NULL");
+  const swi_type *type = swi_type_of(ok);
+  if (!type) return swi_failure();
+  SWI_TRY(swi_require_dtype("`ok`", type->dtype, SWI_BOOLS));
+  return swi_ensure(ok, 0, NULL, "%s", message);
+}
+
+sw_status sw_ensure(sw_value ok, const char *message) {
+  return SWI_ACT("ensure", ensure(ok, message));
 }
 
 bool swi_holds_now(sw_value ok) {

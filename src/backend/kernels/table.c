@@ -27,7 +27,7 @@ static sw_status kernel_check(const swi_kernel_args *args) {
     const char *element = (char *)args->in[i]->data + (size_t)(failed - ok) * sw_dtype_size(dtype);
     values[i - 1] = swi_scalar_to_double(swi_scalar_load(dtype, element), dtype);
   }
-  return swi_fail_check(args->params, values);
+  return swi_fail_check(args->params, args->n_in - 1, values);
 }
 
 static sw_status kernel_print(const swi_kernel_args *args) {

@@ -1,0 +1,152 @@
+# R's loops, as a number of steps and a function that traces step k.
+#
+# run_steps() first tries to *roll* the loop: to trace one step for all (plain-rolling.R). If that
+# fails it *peels* a step, by running it with a known k, and tries again, since the first step often
+# defines a variable or changes its size. After that it *unrolls*, and runs each step in turn. An
+# error that R would raise too comes out there.
+
+most_peeled_steps <- 2L
+
+# `count` may be Inf. `step(k)` gives an outcome. Gives the last `outcome`, and with `collect` a list
+# of the steps' `values`, which may be a stack.
+run_steps <- function(step, count, site, collect = FALSE) {
+  outcome <- finished()
+  values <- list()
+  failure <- the$plain$unrollable[[site$code]]
+  attempts <- if (is.null(failure)) most_peeled_steps + 1L else 0L
+  done <- 0L
+  while (done < count && "done" %in% exits_of(outcome)) {
+    if (done < attempts && count - done > 1L) {
+      rolled <- try_rolling(outcome, step, done, count, collect)
+      if (!inherits(rolled, "error")) {
+        if (collect) values <- joined_steps(values, rolled$values$done)
+        return(list(outcome = rolled, values = values))
+      }
+      failure <- rolled
+    } else if (is.infinite(count) && length(outcome$values) > 1L) {
+      stop(failure)
+    }
+    done <- done + 1L
+    outcome <- continue_after(outcome, \() step(done))
+    if (collect) values[done] <- list(usable(outcome$values$done))
+  }
+  if (!is.null(failure)) note_unrolled(site, failure)
+  list(outcome = outcome, values = values)
+}
+
+# The outcome of all steps after the first `done`, or the error that tracing them met.
+try_rolling <- function(outcome, step, done, count, collect) {
+  unrolled <- the$plain$unrolled
+  earlier <- the$failure
+  later_step <- \(k) step(if (done) stand_in(nv_add(numbers_of(k), done), "integer") else k)
+  tryCatch(
+    continue_after(outcome, \() roll(later_step, count - done, collect)),
+    error = function(error) {
+      the$plain$unrolled <- unrolled
+      forget_failure(earlier)
+      error
+    }
+  )
+}
+
+note_unrolled <- function(site, failure) {
+  # In a step that is being rolled, it may have failed only for that loop's counter.
+  if (!any(endsWith(open_kinds(), "step"))) utils::sethash(the$plain$unrollable, site$code, failure)
+  if (is_base_site(site)) {
+    return()
+  }
+  location <- location_at(site)
+  row <- data.frame(
+    line = file_and_line(location$srcref) %||% NA_character_, loop = one_line(location$call),
+    reason = failure$reason %||% conditionMessage(failure)
+  )
+  the$plain$unrolled <- unique(rbind(the$plain$unrolled, row))
+}
+
+# `body(k)` may break.
+run_loop <- function(body, count, site, more = NULL) {
+  force_promises(site$code, site$scope$env)
+  step <- function(k) {
+    outcome <- as_finished(until_jump({
+      body(k)
+      NULL
+    }), loop_exit("next", site$scope))
+    if (is.null(more) || !"done" %in% exits_of(outcome)) {
+      return(outcome)
+    }
+    continue_after(outcome, \() until_jump({
+      branch_on(more(k), NULL, jump(loop_exit("break", site$scope)))
+    }))
+  }
+  outcome <- run_steps(step, count, site)$outcome
+  proceed(as_finished(outcome, loop_exit("break", site$scope)))
+  NULL
+}
+
+# The test comes at the end of a step, so that no variable depends on it.
+while_syntax <- function(args, site) {
+  holds <- \(k) condition_of(args[[1L]], site)
+  branch_on(holds(), run_loop(\(k) evaluate(args[[2L]], site$scope), Inf, site, holds), NULL)
+}
+
+repeat_syntax <- function(args, site) {
+  run_loop(\(k) evaluate(args[[1L]], site$scope), Inf, site)
+}
+
+for_syntax <- function(args, site) {
+  scope <- site$scope
+  sequence <- value_of(args[[2L]], scope, keep = "swage_stack")
+  the$plain$site <- site
+  if (is.factor(sequence)) sequence <- factor_labels(sequence)
+  item <- item_reader(sequence)
+  body <- function(k) {
+    the$plain$site <- site
+    set_variable(scope$env, as.character(args[[1L]]), item(k))
+    evaluate(args[[3L]], scope)
+  }
+  if (!inherits(sequence, "swage_range")) {
+    return(run_loop(body, item_count(sequence), site))
+  }
+  more <- \(k) nv_lt(numbers_of(k), numbers_of(sequence$count))
+  branch(more(0), run_loop(body, Inf, site, more), NULL)
+}
+
+factor_labels <- function(x) {
+  as.character(known_data(x, "the factor that a loop goes through"))
+}
+
+item_count <- function(x) {
+  if (inherits(x, "swage_stack")) {
+    return(x$count)
+  }
+  if (inherits(x, "swage_pending")) refuse_pending(x)
+  length(if (is.list(x)) unclass(x) else x)
+}
+
+# A function from k, which may be traced, to x[[k]].
+item_reader <- function(x) {
+  if (inherits(x, "swage_stack")) {
+    return(\(k) stack_item(x, k))
+  }
+  if (inherits(x, "swage_range")) {
+    return(\(k) range_item(x, k))
+  }
+  if (is_array(x)) {
+    return(\(k) nv_flatten(x)[for_array_code(k)])
+  }
+  if (!is.list(x)) attributes(x) <- NULL
+  range <- as_range(x)
+  function(k) {
+    if (!holds_traced(k) && !is_stand_in(x)) {
+      .subset2(x, k)
+    } else if (is.null(range)) {
+      read_elements(`[[`, x, list(k))
+    } else {
+      range_item(range, k)
+    }
+  }
+}
+
+loop_substitutes <- function() {
+  list("for" = syntax(for_syntax), "while" = syntax(while_syntax), "repeat" = syntax(repeat_syntax))
+}

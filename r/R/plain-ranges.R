@@ -1,0 +1,82 @@
+# Evenly spaced numbers with a traced end, as in `(t - 3):(t - 1)` or `1:i`.
+#
+# If their count is known, as in the first, they are a stand-in. Otherwise they are a pending *range*
+# of `from`, `by` and `count`, which only `for` can go through.
+
+new_range <- function(from, by, count, type) {
+  known <- known_if_possible(count)
+  range <- new_pending("range", from = from, by = known_if_possible(by), count = count, type = type)
+  if (holds_traced(known)) range else range_item(range, seq_len(max(0, known)))
+}
+
+range_item <- function(range, k) {
+  if (!holds_traced(list(range$from, range$by, k))) {
+    return(as.vector(range$from + range$by * (k - 1), range$type))
+  }
+  steps <- nv_mul(numbers_of(range$by), nv_sub(numbers_of(k), 1))
+  stand_in(nv_add(numbers_of(range$from), steps), range$type)
+}
+
+# The range of known whole numbers, so that a loop needs no table of them; else NULL.
+as_range <- function(x) {
+  if (!is.numeric(x) || length(x) < 2L || is_stand_in(x)) {
+    return(NULL)
+  }
+  from <- as.double(x[[1L]])
+  by <- x[[2L]] - from
+  is_whole <- is.finite(from + by) && from == trunc(from) && by == trunc(by)
+  if (is_whole && identical(as.double(x), from + by * (seq_along(x) - 1))) {
+    new_pending("range", from = from, by = by, count = length(x), type = typeof(x))
+  }
+}
+
+one_number <- function(x) {
+  if (length(x) != 1L) cannot_trace("the end of a range must be one number")
+  numbers_in(x, integer())
+}
+
+# As R does, this allows for rounding in the last step.
+range_between <- function(from, to, by = NULL) {
+  known <- lapply(list(from, to, by), known_if_possible)
+  if (!holds_traced(known)) {
+    return(if (is.null(by)) known[[1L]]:known[[2L]] else do.call(seq, known))
+  }
+  distance <- known_if_possible(stand_in(nv_sub(one_number(to), one_number(from))))
+  type <- if (is.null(by)) typeof(from) else highest_type(list(from, by))
+  distance <- numbers_of(distance)
+  step <- if (is.null(by)) nv_ifelse(nv_lt(distance, 0), numbers_of(-1), 1) else one_number(by)
+  count <- nv_add(nv_floor(nv_add(nv_div(distance, step), 1e-10)), 1)
+  ensure_that(nv_and(nv_is_finite(count), nv_ge(count, 1)), "NA/NaN argument, or wrong sign in 'by'")
+  new_range(stand_in(one_number(from)), stand_in(step), stand_in(count), type)
+}
+
+range_up_to <- function(length.out) {
+  count <- nv_trunc(one_number(length.out))
+  ensure_that(nv_ge(count, 0), "argument of length 0, or not a non-negative number")
+  new_range(1, 1, stand_in(count), "integer")
+}
+
+sequence_of <- function(from = 1, to = 1, by = NULL, length.out = NULL, along.with = NULL, ...) {
+  if (!is.null(along.with)) length.out <- length(along.with)
+  if (nargs() == 1L) {
+    is_end <- !missing(from) && length(from) == 1L || !missing(to)
+    return(if (is_end) range_between(1L, if (missing(to)) from else to) else
+             if (missing(from)) range_up_to(length.out) else seq_along(from))
+  }
+  if (is.null(length.out)) {
+    return(range_between(from, to, by))
+  }
+  count <- ceiling(known_data(length.out, "the length of a sequence"))
+  step <- if (missing(from) || missing(to)) {
+    one_number(by %||% 1)
+  } else {
+    nv_div(nv_sub(one_number(to), one_number(from)), max(1, count - 1))
+  }
+  first <- one_number(if (missing(from) && !missing(to)) to else from)
+  if (missing(from) && !missing(to)) first <- nv_sub(first, nv_mul(step, count - 1))
+  new_range(stand_in(first), stand_in(step), count, "double")
+}
+
+range_substitutes <- function() {
+  list(":" = range_between, seq_len = range_up_to, seq.default = sequence_of, seq.int = sequence_of)
+}

@@ -1,0 +1,100 @@
+# `x[mask]` with a traced mask. Its length is not known, so it stays a pending *selection*: all the
+# `values`, and the logical `mask`. Elementwise functions apply to all the values, and a sum leaves
+# out those that are not selected.
+#
+#   sum(log(x[x > p]))   ==>   sum(ifelse(x > p, log(x), 0))
+
+new_selection <- function(values, mask) {
+  new_pending("selection", values = values, mask = mask)
+}
+
+# The bools for the elements that a selection has. An NA in the mask selects an NA.
+is_selected <- function(selection) {
+  nv_ne(numbers_of(selection$mask), 0)
+}
+
+# The mask as a vector that is as long as `x`.
+mask_for <- function(x, mask) {
+  if (length(mask) > length(x)) cannot_trace("a traced mask cannot be longer than its vector")
+  if (length(mask) < length(x)) mask <- move_elements(\(mask) rep_len(mask, length(x)), list(mask))
+  `attributes<-`(mask, NULL)
+}
+
+select_by_mask <- function(x, mask) {
+  if (!is_numbers(x) || is.factor(x)) cannot_trace("a traced mask can only select numbers")
+  x <- `attributes<-`(x, NULL)
+  if (inherits(mask, "swage_selection")) {
+    return(map_selections(list(mask), function(operands) {
+      # A position that is not selected may be out of range.
+      at <- nv_ifelse(is_selected(mask), numbers_of(operands[[1L]]), 1)
+      if (is.logical(operands[[1L]])) refuse_pending(mask)
+      read_elements(`[`, x, list(stand_in(at)))
+    }))
+  }
+  mask <- mask_for(x, mask)
+  new_selection(stand_in(nv_ifelse(nv_is_nan(numbers_of(mask)), NaN, numbers_of(x)), typeof(x)), mask)
+}
+
+ensure_same_mask <- function(a, b) {
+  if (.Call(C_is_same_object, a$mask, b$mask)) {
+    return()
+  }
+  message <- "the traced masks of two operands must select the same positions"
+  if (length(a$mask) != length(b$mask)) cannot_trace(message)
+  ensure_that(nv_eq(is_selected(a), is_selected(b)), message)
+}
+
+# The selection of f(operands), where each operand is a selection by one mask, or one number.
+map_selections <- function(operands, f) {
+  selected <- vapply(operands, inherits, NA, "swage_selection")
+  first <- operands[selected][[1L]]
+  if (any(lengths(operands[!selected]) != 1L)) refuse_pending(first)
+  for (other in operands[selected]) ensure_same_mask(first, other)
+  operands[!selected] <- lapply(operands[!selected], `attributes<-`, NULL)
+  operands[selected] <- lapply(operands[selected], \(x) x$values)
+  new_selection(f(operands), first$mask)
+}
+
+write_by_mask <- function(x, mask, value) {
+  if (inherits(mask, "swage_selection")) {
+    if (!isTRUE(attr(mask, "is_which")) || length(mask$mask) > length(x)) refuse_pending(mask)
+    mask <- move_elements(\(mask) c(mask, integer(length(x) - length(mask))), list(mask$mask))
+  }
+  mask <- mask_for(x, mask)
+  flags <- numbers_of(mask)
+  if (inherits(value, "swage_selection")) {
+    ensure_same_mask(new_selection(x, mask), value)
+    ensure_that(nv_eq(flags, flags), "NAs are not allowed in subscripted assignments")
+    value <- value$values
+  } else if (length(value) != 1L) {
+    refuse_pending(new_selection(x, mask))
+  }
+  sizes <- shape_of_numbers(x)
+  replacement <- numbers_in(value, if (length(value) == 1L) integer() else sizes)
+  updated <- nv_ifelse(nv_reshape(nv_gt(flags, 0), sizes), replacement, numbers_of(x))
+  stand_in(updated, highest_type(list(x, value)), attributes(x))
+}
+
+true_positions <- function(x, ...) {
+  x <- known_if_possible(x)
+  if (!holds_traced(x) || ...length()) {
+    return(which(known_data(x, "the rows and columns of which()"), ...))
+  }
+  if (!is.logical(x)) stop("argument to 'which' is not logical")
+  mask <- stand_in(nv_convert(nv_gt(numbers_of(x), 0), "f64"), "logical")
+  structure(new_selection(seq_along(x), mask), is_which = TRUE)
+}
+
+length_of <- function(x) {
+  if (inherits(x, "swage_stack")) {
+    return(x$count)
+  }
+  if (!inherits(x, "swage_selection")) {
+    return(length(x))
+  }
+  stand_in(nv_sum(nv_convert(is_selected(x), "f64")), "integer")
+}
+
+selection_substitutes <- function() {
+  list(which = true_positions, length = taking(c("selection", "stack"), length_of))
+}

@@ -1,0 +1,122 @@
+# The table of the functions that the evaluator does not simply enter or call.
+#
+# Each file gives its part as a list by name, such as "sum" or "stats::dnorm". An *entry* has one of
+#
+#   substitute  A function that gets the values of the arguments, if one of them is traced. The
+#               package's own is array code on numbers_of() and stand_in(). Any other is plain R.
+#   syntax      A function of the unevaluated arguments and the site of the call.
+#
+# and may have
+#
+#   takes       The kinds of pending value that the substitute can take.
+#   always      Whether it is also for known arguments, as where a callback may reach a traced value.
+#   watched     Whether code that mentions it is never left to R, since it assigns or has an effect.
+#   writes      Whether it assigns, if its first argument is an environment.
+#   labels      Whether variables name the arguments that have no name.
+
+all_substitutes <- function() {
+  c(
+    closure_substitutes(), variable_substitutes(), control_substitutes(), loop_substitutes(),
+    range_substitutes(), condition_substitutes(), apply_substitutes(), moving_substitutes(),
+    subscript_substitutes(), selection_substitutes(), elementwise_substitutes(),
+    summary_substitutes()
+  )
+}
+
+entry_of <- function(x) {
+  if (is.function(x)) list(substitute = x) else x
+}
+
+syntax <- function(f) {
+  list(syntax = f)
+}
+
+taking <- function(kinds, x) {
+  c(entry_of(x), list(takes = paste0("swage_", kinds)))
+}
+
+always <- function(x) {
+  c(entry_of(x), always = TRUE)
+}
+
+watched <- function(x) {
+  c(always(x), watched = TRUE)
+}
+
+# A substitute in plain R, which sees the functions of base and stats.
+in_plain_r <- function(f) {
+  `environment<-`(f, asNamespace("stats"))
+}
+
+package_of <- function(name) {
+  ifelse(grepl("^\\w+::", name), sub("::.*", "", name), "base")
+}
+
+original_of <- function(name) {
+  get(sub("^\\w+::", "", name), asNamespace(package_of(name)))
+}
+
+# A list of the `entries` by function, the `watched` functions, and the entries that are `waiting`
+# for their package to be loaded.
+substitutes <- function() {
+  if (is.null(the$substitutes)) {
+    entries <- lapply(all_substitutes(), entry_of)
+    the$substitutes <- list2env(parent = emptyenv(), list(
+      entries = utils::hashtab(), watched = list(), waiting = split(entries, package_of(names(entries)))
+    ))
+    for (package in intersect(names(the$substitutes$waiting), loadedNamespaces())) add_entries(package)
+  }
+  the$substitutes
+}
+
+add_entries <- function(package) {
+  table <- the$substitutes
+  entries <- table$waiting[[package]]
+  table$waiting[[package]] <- NULL
+  for (name in names(entries)) {
+    f <- original_of(name)
+    utils::sethash(table$entries, f, c(entries[[name]], name = sub("^\\w+::", "", name)))
+    if (isTRUE(entries[[name]]$watched)) table$watched <- c(table$watched, f)
+  }
+}
+
+entry_for <- function(f) {
+  table <- substitutes()
+  if (length(table$waiting) && !is.primitive(f)) {
+    package <- environmentName(topenv(environment(f), NULL))
+    if (package %in% names(table$waiting)) add_entries(package)
+  }
+  table$entries[[f]]
+}
+
+#' Let a function take traced values
+#'
+#' [traceable()] can enter any function that is written in R. For one that ends in compiled code,
+#' give it a substitute that computes the same result.
+#'
+#' @param f The function. It is recognised by identity, under any name.
+#' @param substitute A function with the same arguments, which is called in its place when one of
+#'   them is traced. It is [plain R][traceable], and may use `nv_` functions. `NULL` removes it.
+#' @return `NULL`, invisibly. Programs that have been traced already stay as they are, so a package
+#'   registers its substitutes when it is loaded.
+#' @examples
+#' register_traceable(stats::fft, function(z, inverse = FALSE) stop("not for traced values"))
+#' register_traceable(stats::fft, NULL)
+#'
+#' register_traceable(stats::mad, function(x, ...) 1.4826 * median(abs(x - median(x))))
+#' jit(traceable(function(x) mad(x)))(c(1, 2, 4, 8))
+#' register_traceable(stats::mad, NULL)
+#' @export
+register_traceable <- function(f, substitute) {
+  check_function("register_traceable", f)
+  if (!is.null(substitute)) check_function("register_traceable", substitute)
+  current <- entry_for(f)
+  original <- if (isTRUE(current$is_registered)) current$original else current
+  if (!is.null(original$syntax) || isTRUE(original$watched)) {
+    refuse("register_traceable", "`", original$name, "` is part of R's language, and has no substitute")
+  }
+  entry <- list(substitute = substitute, name = original$name %||% "", is_registered = TRUE,
+                original = original)
+  utils::sethash(substitutes()$entries, f, if (is.null(substitute)) original else entry)
+  invisible()
+}

@@ -1,0 +1,108 @@
+#' Trace a function that is written in plain R
+#'
+#' `traceable(f)` is `f` for [jit()], [gradient()] and the other transformations, with R's own rules
+#' inside: `if`, loops, `x[i] <- `, names, recycling, `NA`, `dnorm()` and the apply family work as they
+#' do in R. So do the functions that `f` calls, wherever they were defined. [as_objective()] applies
+#' it for you.
+#'
+#' The result is the one that R gives, to rounding, or there is an error that names the call and its
+#' line. The exceptions are these. `NA` comes back as `NaN`, and integers come back as doubles, which
+#' do not overflow. No warning is raised at run time. A factorisation or a solver that fails at run
+#' time gives `NaN`.
+#'
+#' Whatever does not depend on a traced value is ordinary R, and runs once, while `f` is traced. An
+#' [array][nv_array] keeps its own rules, so `nv_` functions can be mixed in.
+#'
+#' @section Loops:
+#' A loop is traced once, whatever its length. One that indexes a list, lengthens a vector, takes
+#' `x[1:i]` or has a side effect is unrolled instead, which is right but slow if it is long.
+#' [jit_explain()] lists such loops, with the reason.
+#'
+#' @param f A function.
+#' @return A function with the formals of `f`. Outside a trace it simply calls `f`.
+#' @seealso [register_traceable()]
+#' @examples
+#' garch <- function(p, y) {
+#'   if (p["a"] + p["b"] >= 1) return(1e10)
+#'   h <- numeric(length(y))
+#'   h[1] <- var(y)
+#'   for (t in 2:length(y)) h[t] <- p["w"] + p["a"] * y[t - 1]^2 + p["b"] * h[t - 1]
+#'   -sum(dnorm(y, 0, sqrt(h), log = TRUE))
+#' }
+#' slope <- jit(gradient(traceable(garch), wrt = "p"))
+#' slope(c(w = 0.05, a = 0.1, b = 0.8), 100 * diff(log(as.vector(EuStockMarkets[, "DAX"]))))$p
+#' @export
+traceable <- function(f) {
+  check_function("traceable", f)
+  if (is_ours(f) && isTRUE(wrapper_state(f)$is_plain)) {
+    return(f)
+  }
+  new_wrapper(f, "call_traceable", is_plain = TRUE)
+}
+
+call_traceable <- function(state, frame) {
+  args <- supplied_arguments(state, frame)
+  if (!is_tracing()) {
+    return(invoke(state$f, args))
+  }
+  is_outermost <- is.null(the$plain)
+  value <- trace_plain(state$f, args)$value
+  if (is_outermost) as_result(value) else for_array_code(value, bare = TRUE)
+}
+
+# Outside, an integer could overflow, and a bare double would take the default float.
+as_result <- function(x) {
+  if (typeof(x) == "list" && !inherits(x, "swage_pending")) {
+    return(map_items(x, as_result))
+  }
+  if (!holds_traced(x)) {
+    return(x)
+  }
+  if (is_stand_in(x) && is.integer(x)) x <- stand_in(stood_for(x), "double", attributes(x))
+  for_array_code(x, bare = default_float() == "f64")
+}
+
+# What the evaluator knows while it runs.
+new_session <- function() {
+  list2env(parent = emptyenv(), list(
+    serial = 0L, # orders environments and regions
+    births = by_address(), # see plain-variables.R
+    region = NULL, exits = "done", leave = NULL, deferred = NULL, # see plain-regions.R
+    site = NULL, locations = by_address(), # the call that is under way, and the text of each
+    constants = by_address(), # the array for each known vector
+    unrolled = NULL, unrollable = by_address(), # see plain-loops.R
+    is_approximate = FALSE # whether R would have used a solver with a loose tolerance
+  ))
+}
+
+# Records `f` on the list `args`, which may hold stand-ins and bare traced values. Gives a list of the
+# `value`, the loops that were `unrolled`, and whether R's own result `is_approximate`.
+trace_plain <- function(f, args) {
+  # A callback of nv_scan() or its like is part of the function that is being traced.
+  if (!is.null(the$plain)) {
+    return(list(value = usable(call_with_code(f, as_code(from_array_code(args)), the$plain$site))))
+  }
+  on.exit(the$plain <- NULL)
+  session <- the$plain <- new_session()
+  session$site <- list(code = quote(f()), scope = list(
+    env = new.env(parent = globalenv()), frame = list(is_entry = TRUE), srcref = attr(f, "srcref")
+  ))
+  site <- session$site
+  side <- trace_region("function", \(inputs) until_jump({
+    value <- usable(call_with_code(f, as_code(from_array_code(args)), site))
+    if (inherits(value, "swage_pending")) refuse_pending(value)
+    value
+  }))
+  if (!length(side$outcome$values)) stop(session$deferred)
+  # Here the graph's loops are to be rewritten.
+  note_loops(session$unrolled)
+  list(
+    value = replay(side)$outcome$values$done, unrolled = session$unrolled,
+    is_approximate = session$is_approximate
+  )
+}
+
+# For jit_explain().
+note_loops <- function(unrolled) {
+  the$unrolled <- unique(rbind(the$unrolled, unrolled))
+}
