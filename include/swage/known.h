@@ -26,9 +26,10 @@ SW_API sw_value sw_known(sw_value x);
  * left out.
  *
  * The checks in a branch or `while` whose test is not known are left out, unless the branch is a
- * guard: one side only hands on values or constants, as in `if (bad) return`. Then the other side
- * counts as taken, so a failure is not certain to happen in a real run. Nor does success prove that
- * there will be none: the rehearsal also ends once a `while` has taken 2^22 steps. */
+ * guard: one side only hands on values or constants, as in `if (bad) return`, or always fails, as
+ * in `if (bad) stop`. Then the other side counts as taken, so a failure is not certain to happen in
+ * a real run. Nor does success prove that there will be none: the rehearsal also ends once a
+ * `while` has taken 2^22 steps. */
 SW_API sw_status sw_graph_rehearse(sw_graph graph);
 
 #endif

@@ -26,13 +26,21 @@
 
 /* Guards */
 
+static bool always_fails(const swi_stmt *stmt) {
+  return stmt->prim == SWI_CHECK && stmt->in[0]->kind == SWI_NODE_LITERAL &&
+         !stmt->in[0]->literal.b;
+}
+
+/* Whether a side of a branch only hands on values, or is a way out with an error. */
 static bool is_idle(const swi_graph *side) {
+  bool works = false;
   for (int s = 0; s < side->stmts.count; s++) {
+    if (always_fails(side->stmts.items[s])) return true;
     swi_prim prim = side->stmts.items[s]->prim;
     bool is_source = swi_prims[prim].cls == SWI_CLASS_SOURCE;
-    if (!is_source && !swi_has_trait(prim, SWI_TRAIT_VIEW) && prim != SWI_CONVERT) return false;
+    works |= !is_source && !swi_has_trait(prim, SWI_TRAIT_VIEW) && prim != SWI_CONVERT;
   }
-  return true;
+  return !works;
 }
 
 /* NULL unless `stmt` is a branch with just one idle side. */

@@ -1,5 +1,5 @@
 /* What is known while a function is traced: values, and the checks that a rehearsal runs. */
-#include "support/check.h"
+#include "support/derivatives.h"
 
 #include "runtime/ensure.h"
 
@@ -170,6 +170,14 @@ static sw_value checked(program *g) {
   return g->alive;
 }
 
+static sw_value stop(program *g) {
+  assert_ok(swi_ensure(leave(g), 0, NULL, "stopped"));
+  return busy(g);
+}
+
+static sw_value stop_if_bad(program *g) { return branch(g, sw_gt(g->p, 0), stop, idle); }
+static sw_value stop_or_work(program *g) { return branch(g, sw_gt(g->p, 0), stop, checked); }
+static sw_value stop_at_five(program *g) { return branch(g, sw_eq(g->t, 5), stop, idle); }
 static sw_value after_first(program *g) { return branch(g, sw_gt(g->t, 0), checked, idle); }
 static sw_value either_way(program *g) { return branch(g, sw_gt(g->p, 0), checked, busy); }
 static sw_value unless_bad(program *g) { return branch(g, sw_gt(g->p, 0), leave, checked); }
@@ -225,6 +233,9 @@ static void only_guards_are_assumed(void **state) {
   assert_ok(rehearse_scan(PROGRAM(two_exits, 0, 4), 10));
   assert_fails(rehearse_scan(PROGRAM(two_exits, 0, 3), 10), "4 is outside");
   assert_ok(rehearse_while(PROGRAM(unless_bad, 1, 9)));
+  assert_ok(rehearse_scan(PROGRAM(stop_if_bad, 0, 0), 10));
+  assert_fails(rehearse_scan(PROGRAM(stop_or_work, 0, 8), 10), "9 is outside");
+  assert_fails(rehearse_scan(PROGRAM(stop_at_five, 0, 0), 10), "stopped");
 }
 
 static void captures_count_if_they_are_known(void **state) {
@@ -255,13 +266,37 @@ static void a_rehearsal_ends(void **state) {
   assert_int_equal(status, SW_ERR_CANCELLED);
 }
 
+static sw_value read_next(sw_value argument, void *data) {
+  sw_value i = sw_add(sw_at(argument, 0), 1);
+  return SW_LIST(i, element(*DATA, i));
+}
+
+/* Multiplies by the last of the integers that a loop reads from `data`. */
+static sw_value times_known(sw_value x, void *data) {
+  sw_value loop = sw_scan(0, sw_null(), sw_closure(read_next, data), 2, false);
+  sw_value known = sw_known(sw_max(sw_at(loop, 1), SW_ALL, 0));
+  return sw_mul(x, known);
+}
+
+static sw_value rehearse_and_call(sw_value x, void *data) {
+  sw_graph graph = sw_trace(sw_closure(times_known, data), x);
+  if (sw_graph_rehearse(graph) != SW_OK) return swi_poison();
+  return sw_graph_call(graph, x);
+}
+
+static void allocations_may_fail(void **state) {
+  sw_value y = VECTOR(SW_I32, 1, 2, 3), x = SCALAR(SW_F64, 2);
+  assert_values(rehearse_and_call(x, &y), 6);
+  assert_survives_failures(sw_closure(rehearse_and_call, &y), x);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(work_on_data_is_known),      TEST(results_of_control_flow_count_one_by_one),
       TEST(whole_numbers_cancel),       TEST(what_may_round_does_not_cancel),
       TEST(values_outlast_their_trace), TEST(known_checks_run),
       TEST(only_guards_are_assumed),    TEST(captures_count_if_they_are_known),
-      TEST(a_rehearsal_ends),
+      TEST(a_rehearsal_ends),           TEST(allocations_may_fail),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
