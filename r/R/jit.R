@@ -30,8 +30,8 @@
 #' @return `jit()` gives a `JitFunction` with the formals of `f`, and `jit_cache_size()` the number
 #'   of its programs. `jit_explain()` gives a list of the `backend` that the call would use, the
 #'   `reason`, the `graph`, the `code` in StableHLO or C, and the `tier` that would run it now:
-#'   `"interpreted"` or `"compiled"`. Its `unrolled` is a data frame of the loops of [plain R][traceable]
-#'   that could not be traced once, with the `line`, the `loop` and the `reason`.
+#'   `"interpreted"` or `"compiled"`. Its `unrolled` is a data frame of the loops of [plain
+#'   R][traceable] that could not be traced once, with the `line`, the `loop` and the `reason`.
 #' @examples
 #' f <- jit(function(x, times) x * times, static = "times")
 #' f(nv_array(1:3), times = 2L)
@@ -123,8 +123,8 @@ jit_explain <- function(f, ...) {
   if (is.null(the$unrolled) && isTRUE(attr(state$cache, "unrolls"))) {
     run_jit_task(caller, replace(state, "cache", list(empty_owner())), args, lookup = TRUE)
   }
-  unrolled <- the$unrolled %||% data.frame(line = character(), loop = character(), reason = character())
-  c(facts[c("backend", "reason", "graph", "code", "tier")], list(unrolled = unrolled))
+  none <- data.frame(line = character(), loop = character(), reason = character())
+  c(facts[c("backend", "reason", "graph", "code", "tier")], list(unrolled = the$unrolled %||% none))
 }
 
 #' @export

@@ -86,18 +86,15 @@ plain_vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
   site <- the$plain$site
   X <- sequence_for(X)
   items <- map_sequences(FUN, list(X), list(...), site)
+  arrange <- \(like) \(next_item) vapply(outline_of(X), next_item, like, USE.NAMES = USE.NAMES)
   if (!holds_traced(items)) {
-    return(simplified(items, \(next_item) vapply(outline_of(X), next_item, FUN.VALUE,
-                                                 USE.NAMES = USE.NAMES)))
+    return(simplified(items, arrange(FUN.VALUE)))
   }
   type <- if (inherits(items, "swage_stack")) items$slot$type else highest_type(items)
   if (!is_numbers(FUN.VALUE) || highest_type(list(FUN.VALUE, vector(type))) != typeof(FUN.VALUE)) {
     stop("values must be type '", typeof(FUN.VALUE), "', but the result is type '", type, "'")
   }
-  result <- simplified(items, function(next_item) {
-    vapply(outline_of(X), next_item, positions_of(FUN.VALUE), USE.NAMES = USE.NAMES)
-  })
-  with_mode(result, typeof(FUN.VALUE))
+  with_mode(simplified(items, arrange(positions_of(FUN.VALUE))), typeof(FUN.VALUE))
 }
 
 plain_mapply <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE) {

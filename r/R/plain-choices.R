@@ -16,7 +16,9 @@ choice_among <- function(options, index) {
   if (length(unique(options)) == 1L) {
     return(first)
   }
-  is_alike <- \(x) is_numbers(x) && length(x) == length(first) && identical(attributes(x), attributes(first))
+  is_alike <- function(x) {
+    is_numbers(x) && length(x) == length(first) && identical(attributes(x), attributes(first))
+  }
   if (!all(vapply(options, is_alike, NA))) {
     return(structure(new_pending("choice", index = index), options = options))
   }

@@ -26,7 +26,8 @@ enter_closure <- function(f, args, site, dispatch = NULL) {
 
 as_promises <- function(args, scope) {
   for (i in seq_along(args)) {
-    if (is.call(args[[i]])) args[[i]] <- as.call(list(resume, list(code = args[[i]], scope = scope)))
+    if (!is.call(args[[i]])) next
+    args[[i]] <- as.call(list(resume, list(code = args[[i]], scope = scope)))
   }
   args
 }
@@ -104,7 +105,9 @@ new_environment <- function(items, parent) {
 eval_syntax <- function(quoted) {
   function(args, site) {
     args <- matched_code(eval, args, site$scope)
-    given <- \(name) if (name %in% names(args)) value_of(args[[name]], site$scope) else site$scope$env
+    given <- function(name) {
+      if (name %in% names(args)) value_of(args[[name]], site$scope) else site$scope$env
+    }
     code <- if (quoted) args$expr else given("expr")
     env <- given("envir")
     if (is.list(env) || is.null(env)) env <- new_environment(env, given("enclos") %||% baseenv())

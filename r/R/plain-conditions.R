@@ -67,8 +67,8 @@ handle_error <- function(error) {
   message <- conditionMessage(error)
   error$reason <- paste0(message, if (length(trail)) paste0(", at ", trail[[1L]]))
   prefixes <- c(before_location, rep("\n  called from ", length(trail)))[seq_along(trail)]
-  error[c("message", "call", "site", "bare_message")] <-
-    list(paste0(message, paste0(prefixes, trail, collapse = "")), location_at(site)$call, site, message)
+  error$message <- paste0(message, paste0(prefixes, trail, collapse = ""))
+  error[c("call", "site", "bare_message")] <- list(location_at(site)$call, site, message)
   stop(error)
 }
 
@@ -133,7 +133,9 @@ try_catch_syntax <- function(args, site) {
       cannot_trace("tryCatch() cannot handle this in traced code: ", conditionMessage(condition))
     }
   }
-  outcome <- until_jump(withCallingHandlers(evaluate(args$expr, site$scope), condition = refuse_signal))
+  outcome <- until_jump(
+    withCallingHandlers(evaluate(args$expr, site$scope), condition = refuse_signal)
+  )
   evaluate(args$finally, site$scope)
   proceed(outcome)
 }

@@ -43,7 +43,7 @@ use_method <- function(args, site) {
   frame <- site$scope$frame
   generic <- value_of(args[[1L]], site$scope)
   first <- formal_names(frame$f)[[1L]]
-  chosen <- if (length(args) > 1L) args[[2L]] else if (first == "...") quote(..1) else as.name(first)
+  chosen <- if (length(args) > 1L) args[[2L]] else as.name(if (first == "...") "..1" else first)
   object <- value_of(chosen, site$scope)
   if (inherits(object, "swage_choice")) refuse_pending(object)
   classes <- .class2(if (inherits(object, "swage_selection")) object$values else object)

@@ -18,8 +18,7 @@ elementwise <- function(compute, operands, like_r) {
     if (length(x) == 1L && count > 1L) {
       return(numbers_in(x, integer()))
     }
-    if (length(x) < count) x <- call_with_values(rep_len, list(x, count), the$plain$site)
-    numbers_in(x, sizes)
+    numbers_in(recycled(x, count), sizes)
   })
   stand_in(do.call(compute, values), typeof(model$value), model$attributes)
 }
@@ -114,7 +113,7 @@ with_mode <- function(x, value) {
   as_type(x, if (value == "numeric") "double" else value, attributes(x))
 }
 
-# ifelse()
+# Choosing
 
 # R evaluates a side only if some element takes it.
 ifelse_syntax <- function(args, site) {
@@ -146,8 +145,7 @@ select_between <- function(test, yes, no) {
     if (length(x) == 1L) {
       return(numbers_in(x, integer()))
     }
-    if (length(x) != length(test)) x <- call_with_values(rep_len, list(x, length(test)), the$plain$site)
-    numbers_in(x, shape_of_numbers(test))
+    numbers_in(recycled(x, length(test)), shape_of_numbers(test))
   })
   values <- numbers_of(test)
   chosen <- nv_ifelse(nv_ne(values, 0), sides[[1L]], sides[[2L]])
@@ -157,8 +155,9 @@ select_between <- function(test, yes, no) {
 
 elementwise_substitutes <- function() {
   running <- c("cumsum", "cumprod", "cummax", "cummin")
+  members <- names(s3_groups)[s3_groups %in% c("Ops", "Math")]
   operators <- c(
-    setdiff(names(s3_groups)[s3_groups %in% c("Ops", "Math")], c(running, "log", "round", "signif")),
+    setdiff(members, c(running, "log", "round", "signif")),
     "is.na", "is.nan", "is.finite", "is.infinite"
   )
   conversion <- \(type) taking("selection", \(x, ...) as_type(x, type))

@@ -7,8 +7,8 @@
 
 most_peeled_steps <- 2L
 
-# `count` may be Inf. `step(k)` gives an outcome. Gives the last `outcome`, and with `collect` a list
-# of the steps' `values`, which may be a stack.
+# `count` may be Inf. `step(k)` gives an outcome. Gives the last `outcome`, and with `collect` a
+# list of the steps' `values`, which may be a stack.
 run_steps <- function(step, count, site, collect = FALSE) {
   outcome <- finished()
   values <- list()
@@ -74,9 +74,8 @@ run_loop <- function(body, count, site, more = NULL) {
     if (is.null(more) || !"done" %in% exits_of(outcome)) {
       return(outcome)
     }
-    continue_after(outcome, \() until_jump({
-      branch_on(more(k), NULL, jump(loop_exit("break", site$scope)))
-    }))
+    test <- \() until_jump(branch_on(more(k), NULL, jump(loop_exit("break", site$scope))))
+    continue_after(outcome, test)
   }
   outcome <- run_steps(step, count, site)$outcome
   proceed(as_finished(outcome, loop_exit("break", site$scope)))

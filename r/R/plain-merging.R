@@ -136,20 +136,15 @@ with_common_attributes <- function(a, b) {
   keys <- union(names(a$attributes), names(b$attributes))
   differing <- keys[!vapply(keys, \(key) identical(a$attributes[[key]], b$attributes[[key]]), NA)]
   model <- logical(prod(a$sizes))
-  attributes(model) <- a$attributes[!names(a$attributes) %in% c(differing, "dimnames"["dim" %in% differing])]
+  lost <- c(differing, if ("dim" %in% differing) "dimnames")
+  attributes(model) <- a$attributes[!names(a$attributes) %in% lost]
   uncertain <- c(
     "names"[any(c("names", "dimnames") %in% differing)], "dim"["dim" %in% differing],
-    uncertain_in(list_with(a$attributes)), uncertain_in(list_with(b$attributes))
+    uncertain_among(a$attributes), uncertain_among(b$attributes)
   )
   if (length(uncertain)) model <- with_uncertain(model, uncertain)
   a[c("sizes", "attributes")] <- list(shape_of_numbers(model), attributes(model))
   a
-}
-
-# Something that has the labels among `attributes`.
-list_with <- function(attributes) {
-  labels <- c(attributes$names, unlist(attributes$dimnames))
-  stats::setNames(as.list(labels), labels)
 }
 
 describe_value <- function(x) {
@@ -185,11 +180,12 @@ slot_values <- function(template, value = ignored) {
 
 slot_value <- function(slot, value) {
   if (is_ignored(value)) {
-    nv_fill(0, slot$sizes, "f64") |> nv_convert(slot$dtype %||% "f64")
+    nv_convert(nv_fill(0, slot$sizes, "f64"), slot$dtype %||% "f64")
   } else if (is.null(slot$dtype)) {
     numbers_in(value, slot$sizes)
   } else {
-    nv_reshape(nv_convert(if (is_array(value)) value else numbers_of(value), slot$dtype), slot$sizes)
+    if (!is_array(value)) value <- numbers_of(value)
+    nv_reshape(nv_convert(value, slot$dtype), slot$sizes)
   }
 }
 

@@ -85,6 +85,10 @@ mover <- function(f, data) {
   }
 }
 
+recycled <- function(x, count) {
+  if (length(x) == count) x else move_elements(\(x) rep_len(unclass(x), count), list(x))
+}
+
 # The arguments of a substitute, which may be empty. The evaluator has put their values in the call.
 arguments_given <- function(...) {
   as.list(substitute(list(...)))[-1L]

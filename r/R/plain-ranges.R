@@ -1,7 +1,7 @@
 # Evenly spaced numbers with a traced end, as in `(t - 3):(t - 1)` or `1:i`.
 #
-# If their count is known, as in the first, they are a stand-in. Otherwise they are a pending *range*
-# of `from`, `by` and `count`, which only `for` can go through.
+# If their count is known, as in the first, they are a stand-in. Otherwise they are a pending
+# *range* of `from`, `by` and `count`, which only `for` can go through.
 
 new_range <- function(from, by, count, type) {
   known <- known_if_possible(count)
@@ -46,7 +46,8 @@ range_between <- function(from, to, by = NULL) {
   distance <- numbers_of(distance)
   step <- if (is.null(by)) nv_ifelse(nv_lt(distance, 0), numbers_of(-1), 1) else one_number(by)
   count <- nv_add(nv_floor(nv_add(nv_div(distance, step), 1e-10)), 1)
-  ensure_that(nv_and(nv_is_finite(count), nv_ge(count, 1)), "NA/NaN argument, or wrong sign in 'by'")
+  is_valid <- nv_and(nv_is_finite(count), nv_ge(count, 1))
+  ensure_that(is_valid, "the ends of a range must be finite, and its step must lead to the end")
   new_range(stand_in(one_number(from)), stand_in(step), stand_in(count), type)
 }
 

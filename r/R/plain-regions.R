@@ -3,9 +3,10 @@
 # A *region* is code that is traced into a graph of its own: the whole function, one side of a
 # branch, or a loop's step. It notes the variables that it changes, and undoes that when it closes.
 #
-# An *outcome* says how code ended. `values` has an item for each exit that it may have taken: "done"
-# for none, or a return() or break of some frame. `code` is the number of the one that it did take,
-# which is traced if there are several. Then the code that follows runs only if that is "done":
+# An *outcome* says how code ended. `values` has an item for each exit that it may have taken:
+# "done" for none, or a return() or break of some frame. `code` is the number of the one that it did
+# take, which is traced if there are several. Then the code that follows runs only if that is
+# "done":
 #
 #   if (bad) return(0)                if (bad) code = return, value = 0   else code = done
 #   rest                    ==>       if (code == done) rest
@@ -27,8 +28,8 @@ open_region <- function(kind, inputs = list()) {
   region
 }
 
-# Gives a *side*: the `outcome`, the `variables` as they ended, their `changes`, and the `graph` that
-# computes the traced values among the first two.
+# Gives a *side*: the `outcome`, the `variables` as they ended, their `changes`, and the `graph`
+# that computes the traced values among the first two.
 close_region <- function(region, outcome) {
   force(outcome)
   changes <- region$changes
@@ -61,7 +62,10 @@ trace_region <- function(kind, run, inputs = list()) {
 
 # The outcome and the variables of a side, recorded in the trace under way.
 replay <- function(side, inputs = list()) {
-  if (is.null(side$graph)) side else filled(side$template, call_graph("traceable", side$graph, inputs))
+  if (is.null(side$graph)) {
+    return(side)
+  }
+  filled(side$template, call_graph("traceable", side$graph, inputs))
 }
 
 # The kinds of the open regions, from the innermost outwards.

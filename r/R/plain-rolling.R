@@ -118,8 +118,8 @@ bind_steps <- function(start, advance, count, exits) {
     more <- function(state) {
       if (is.finite(count)) nv_and(goes_on(state), nv_le(state$k, count)) else goes_on(state)
     }
-    last <- run_while("while", list(state = start), more, \(state) list(state = advance(state)$carry))
-    return(list(carry = last$state))
+    step <- \(state) list(state = advance(state)$carry)
+    return(list(carry = run_while("while", list(state = start), more, step)$state))
   }
   guarded <- function(state) {
     after <- run_if("for", goes_on(state), \() advance(state)$carry[-1L], \() state[-1L])

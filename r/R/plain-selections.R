@@ -16,8 +16,7 @@ is_selected <- function(selection) {
 # The mask as a vector that is as long as `x`.
 mask_for <- function(x, mask) {
   if (length(mask) > length(x)) cannot_trace("a traced mask cannot be longer than its vector")
-  if (length(mask) < length(x)) mask <- move_elements(\(mask) rep_len(mask, length(x)), list(mask))
-  `attributes<-`(mask, NULL)
+  `attributes<-`(recycled(mask, length(x)), NULL)
 }
 
 select_by_mask <- function(x, mask) {
@@ -32,7 +31,8 @@ select_by_mask <- function(x, mask) {
     }))
   }
   mask <- mask_for(x, mask)
-  new_selection(stand_in(nv_ifelse(nv_is_nan(numbers_of(mask)), NaN, numbers_of(x)), typeof(x)), mask)
+  values <- nv_ifelse(nv_is_nan(numbers_of(mask)), NaN, numbers_of(x))
+  new_selection(stand_in(values, typeof(x)), mask)
 }
 
 ensure_same_mask <- function(a, b) {

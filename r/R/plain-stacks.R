@@ -24,7 +24,8 @@ unstacked <- function(stack) {
 }
 
 with_item_names <- function(items, labels) {
-  if (inherits(items, "swage_stack")) replace(items, "labels", list(labels)) else `names<-`(items, labels)
+  if (inherits(items, "swage_stack")) items["labels"] <- list(labels) else names(items) <- labels
+  items
 }
 
 # The values of peeled steps, and then those of the rest.
@@ -51,7 +52,7 @@ stack_positions <- function(stack, first) {
   stats::setNames(items, stack$labels)
 }
 
-# do.call(f, stack)
+# For do.call().
 call_on_stack <- function(f, stack, site) {
   if (is_one_of(f, list(c, cbind, rbind))) {
     return(move_elements(\(items) do.call(f, items), list(stack)))

@@ -1,8 +1,8 @@
 # `[`, `[[`, `$` and their assignments.
 #
 # R applies known subscripts to positions (plain-moving.R). A traced one, such as a loop's counter,
-# is a checked read or update in the library. R still gives the shape of the part, from a subscript of
-# ones in its place.
+# is a checked read or update in the library. R still gives the shape of the part, from a subscript
+# of ones in its place.
 
 # The arguments after `x`: the `subscripts`, and the `options` such as `drop`.
 split_subscripts <- function(x, given) {
@@ -118,7 +118,8 @@ library_subscripts <- function(x, subscripts, strict) {
   strides <- as.integer(cumprod(c(1, sizes[-length(sizes)])))
   along <- \(stride, size) nv_add(nv_remainder(nv_floor_div(nv_sub(index, 1L), stride), size), 1L)
   coordinates <- Map(along, strides, sizes)
-  list(sizes = sizes, subscripts = if (naxes(index)) list(index_matrix(coordinates)) else coordinates)
+  if (naxes(index)) coordinates <- list(index_matrix(coordinates))
+  list(sizes = sizes, subscripts = coordinates)
 }
 
 index_matrix <- function(columns) {
@@ -204,11 +205,12 @@ update_elements <- function(x, subscripts, value, count) {
     if (!length(value) || count %% length(value)) {
       stop("number of items to replace is not a multiple of replacement length")
     }
-    value <- call_with_values(rep_len, list(value, count), the$plain$site)
+    value <- recycled(value, count)
   }
   indices <- library_subscripts(x, subscripts, strict = TRUE)
   whole <- numbers_in(x, indices$sizes)
-  sizes <- if (length(value) == 1L) integer() else shape(read_part("[<-", whole, indices$subscripts))
+  sizes <- integer()
+  if (length(value) > 1L) sizes <- shape(read_part("[<-", whole, indices$subscripts))
   updated <- replace_part("[<-", whole, indices$subscripts, numbers_in(value, sizes), FALSE)
   stand_in(updated, highest_type(list(x, value)), attributes(x))
 }
@@ -232,7 +234,9 @@ field_syntax <- function(f) {
 }
 
 subscript_substitutes <- function() {
-  reader <- \(f) taking(c("selection", "choice"), \(x, ...) read_elements(f, x, arguments_given(...)))
+  reader <- function(f) {
+    taking(c("selection", "choice"), \(x, ...) read_elements(f, x, arguments_given(...)))
+  }
   writer <- function(f) {
     write <- \(x, ..., value) write_elements(f, x, arguments_given(...), value)
     c(taking(c("selection", "choice"), write), writes = TRUE)

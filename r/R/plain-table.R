@@ -9,7 +9,7 @@
 # and may have
 #
 #   takes       The kinds of pending value that the substitute can take.
-#   always      Whether it is also for known arguments, as where a callback may reach a traced value.
+#   always      Whether it is for known arguments too, since a callback may reach a traced value.
 #   watched     Whether code that mentions it is never left to R, since it assigns or has an effect.
 #   writes      Whether it assigns, if its first argument is an environment.
 #   labels      Whether variables name the arguments that have no name.
@@ -61,10 +61,11 @@ original_of <- function(name) {
 substitutes <- function() {
   if (is.null(the$substitutes)) {
     entries <- lapply(all_substitutes(), entry_of)
+    waiting <- split(entries, package_of(names(entries)))
     the$substitutes <- list2env(parent = emptyenv(), list(
-      entries = utils::hashtab(), watched = list(), waiting = split(entries, package_of(names(entries)))
+      entries = utils::hashtab(), watched = list(), waiting = waiting
     ))
-    for (package in intersect(names(the$substitutes$waiting), loadedNamespaces())) add_entries(package)
+    for (package in intersect(names(waiting), loadedNamespaces())) add_entries(package)
   }
   the$substitutes
 }
@@ -100,12 +101,9 @@ entry_for <- function(f) {
 #' @return `NULL`, invisibly. Programs that have been traced already stay as they are, so a package
 #'   registers its substitutes when it is loaded.
 #' @examples
-#' register_traceable(stats::fft, function(z, inverse = FALSE) stop("not for traced values"))
-#' register_traceable(stats::fft, NULL)
-#'
-#' register_traceable(stats::mad, function(x, ...) 1.4826 * median(abs(x - median(x))))
-#' jit(traceable(function(x) mad(x)))(c(1, 2, 4, 8))
-#' register_traceable(stats::mad, NULL)
+#' tukey_pairs <- function(q) ptukey(q, nmeans = 2, df = Inf)
+#' register_traceable(tukey_pairs, function(q) 2 * pnorm(q / sqrt(2)) - 1)
+#' jit(gradient(traceable(function(q) tukey_pairs(q)^2)))(1.5)$q
 #' @export
 register_traceable <- function(f, substitute) {
   check_function("register_traceable", f)
@@ -113,7 +111,7 @@ register_traceable <- function(f, substitute) {
   current <- entry_for(f)
   original <- if (isTRUE(current$is_registered)) current$original else current
   if (!is.null(original$syntax) || isTRUE(original$watched)) {
-    refuse("register_traceable", "`", original$name, "` is part of R's language, and has no substitute")
+    refuse("register_traceable", ticks(original$name), " cannot be given a substitute")
   }
   entry <- list(substitute = substitute, name = original$name %||% "", is_registered = TRUE,
                 original = original)

@@ -1,14 +1,14 @@
 #' Trace a function that is written in plain R
 #'
 #' `traceable(f)` is `f` for [jit()], [gradient()] and the other transformations, with R's own rules
-#' inside: `if`, loops, `x[i] <- `, names, recycling, `NA`, `dnorm()` and the apply family work as they
-#' do in R. So do the functions that `f` calls, wherever they were defined. [as_objective()] applies
-#' it for you.
+#' inside: `if`, loops, `x[i] <- `, names, recycling, `NA`, `dnorm()` and the apply family work as
+#' they do in R. So do the functions that `f` calls, wherever they were defined. [as_objective()]
+#' applies it for you.
 #'
 #' The result is the one that R gives, to rounding, or there is an error that names the call and its
-#' line. The exceptions are these. `NA` comes back as `NaN`, and integers come back as doubles, which
-#' do not overflow. No warning is raised at run time. A factorisation or a solver that fails at run
-#' time gives `NaN`.
+#' line. The exceptions are these. `NA` comes back as `NaN`, and integers come back as doubles,
+#' which do not overflow. No warning is raised at run time. A factorisation or a solver that fails
+#' at run time gives `NaN`.
 #'
 #' Whatever does not depend on a traced value is ordinary R, and runs once, while `f` is traced. An
 #' [array][nv_array] keeps its own rules, so `nv_` functions can be mixed in.
@@ -75,8 +75,8 @@ new_session <- function() {
   ))
 }
 
-# Records `f` on the list `args`, which may hold stand-ins and bare traced values. Gives a list of the
-# `value`, the loops that were `unrolled`, and whether R's own result `is_approximate`.
+# Records `f` on the list `args`, which may hold stand-ins and bare traced values. Gives a list of
+# the `value`, the loops that were `unrolled`, and whether R's own result `is_approximate`.
 trace_plain <- function(f, args) {
   # A callback of nv_scan() or its like is part of the function that is being traced.
   if (!is.null(the$plain)) {
@@ -88,11 +88,12 @@ trace_plain <- function(f, args) {
     env = new.env(parent = globalenv()), frame = list(is_entry = TRUE), srcref = attr(f, "srcref")
   ))
   site <- session$site
-  side <- trace_region("function", \(inputs) until_jump({
+  result <- function() {
     value <- usable(call_with_code(f, as_code(from_array_code(args)), site))
     if (inherits(value, "swage_pending")) refuse_pending(value)
     value
-  }))
+  }
+  side <- trace_region("function", \(inputs) until_jump(result()))
   if (!length(side$outcome$values)) stop(session$deferred)
   # Here the graph's loops are to be rewritten.
   note_loops(session$unrolled)

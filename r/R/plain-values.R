@@ -5,9 +5,9 @@
 # and dispatch are right with no help, and code that would compute with one fails. Behind it is a
 # traced f64, also for integers and logicals, with NaN for NA.
 #
-# Three kinds of value are *pending*, and only the evaluator sees them: those that a branch could not
-# merge (plain-merging.R), those whose size or text is traced (plain-selections.R, plain-choices.R),
-# and the results of a loop that have not been cut apart (plain-stacks.R).
+# Other values are *pending*, and only the evaluator sees them: those that a branch could not merge
+# (plain-merging.R), those whose size or text is traced (plain-selections.R, plain-ranges.R,
+# plain-choices.R), and the results of a loop that have not been cut apart (plain-stacks.R).
 
 is_stand_in <- function(x) {
   .Call(C_is_stand_in, x)
@@ -173,7 +173,11 @@ with_uncertain <- function(x, what) {
 
 # Which of "names" and "dim" are uncertain.
 uncertain_in <- function(x) {
-  labels <- c(attr(x, "names"), unlist(attr(x, "dimnames")))
+  uncertain_among(attributes(x))
+}
+
+uncertain_among <- function(attributes) {
+  labels <- c(attributes[["names"]], unlist(attributes[["dimnames"]]))
   is_marked <- \(marker) any(grepl(marker, labels, fixed = TRUE))
   if (is_marked(uncertain_markers[["dim"]])) {
     c("names", "dim")

@@ -33,8 +33,7 @@ arguments of a call.}
 \code{jit()} gives a \code{JitFunction} with the formals of \code{f}, and \code{jit_cache_size()} the number
 of its programs. \code{jit_explain()} gives a list of the \code{backend} that the call would use, the
 \code{reason}, the \code{graph}, the \code{code} in StableHLO or C, and the \code{tier} that would run it now:
-\code{"interpreted"} or \code{"compiled"}. Its \code{unrolled} is a data frame of the loops of \link[=traceable]{plain R}
-that could not be traced once, with the \code{line}, the \code{loop} and the \code{reason}.
+\code{"interpreted"} or \code{"compiled"}. Its \code{unrolled} is a data frame of the loops of \link[=traceable]{plain R} that could not be traced once, with the \code{line}, the \code{loop} and the \code{reason}.
 }
 \description{
 \code{jit()} gives a function that traces and compiles \code{f} at the first call for each key, and runs

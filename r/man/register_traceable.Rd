@@ -21,10 +21,7 @@ registers its substitutes when it is loaded.
 give it a substitute that computes the same result.
 }
 \examples{
-register_traceable(stats::fft, function(z, inverse = FALSE) stop("not for traced values"))
-register_traceable(stats::fft, NULL)
-
-register_traceable(stats::mad, function(x, ...) 1.4826 * median(abs(x - median(x))))
-jit(traceable(function(x) mad(x)))(c(1, 2, 4, 8))
-register_traceable(stats::mad, NULL)
+tukey_pairs <- function(q) ptukey(q, nmeans = 2, df = Inf)
+register_traceable(tukey_pairs, function(q) 2 * pnorm(q / sqrt(2)) - 1)
+jit(gradient(traceable(function(q) tukey_pairs(q)^2)))(1.5)$q
 }

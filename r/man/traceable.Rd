@@ -14,15 +14,15 @@ A function with the formals of \code{f}. Outside a trace it simply calls \code{f
 }
 \description{
 \code{traceable(f)} is \code{f} for \code{\link[=jit]{jit()}}, \code{\link[=gradient]{gradient()}} and the other transformations, with R's own rules
-inside: \code{if}, loops, \verb{x[i] <- }, names, recycling, \code{NA}, \code{dnorm()} and the apply family work as they
-do in R. So do the functions that \code{f} calls, wherever they were defined. \code{\link[=as_objective]{as_objective()}} applies
-it for you.
+inside: \code{if}, loops, \verb{x[i] <- }, names, recycling, \code{NA}, \code{dnorm()} and the apply family work as
+they do in R. So do the functions that \code{f} calls, wherever they were defined. \code{\link[=as_objective]{as_objective()}}
+applies it for you.
 }
 \details{
 The result is the one that R gives, to rounding, or there is an error that names the call and its
-line. The exceptions are these. \code{NA} comes back as \code{NaN}, and integers come back as doubles, which
-do not overflow. No warning is raised at run time. A factorisation or a solver that fails at run
-time gives \code{NaN}.
+line. The exceptions are these. \code{NA} comes back as \code{NaN}, and integers come back as doubles,
+which do not overflow. No warning is raised at run time. A factorisation or a solver that fails
+at run time gives \code{NaN}.
 
 Whatever does not depend on a traced value is ordinary R, and runs once, while \code{f} is traced. An
 \link[=nv_array]{array} keeps its own rules, so \code{nv_} functions can be mixed in.
