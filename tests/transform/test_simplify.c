@@ -153,6 +153,36 @@ static void repeated_terms_are_counted(void **state) {
   assert_values(sw_div(1, sw_subset(sw_at(got, 0), SW_LIST(0, 1, 0))), INFINITY);
 }
 
+static sw_value tests_of_a_logical(sw_value x, void *data) {
+  sw_value above = sw_ifelse(sw_is_nan(x), NAN, sw_convert(sw_gt(x, 0), SW_F64));
+  return SW_LIST(sw_is_nan(above), sw_ne(above, 0), sw_eq(sw_sub(1, above), 1), sw_le(above, 5));
+}
+
+static void a_logical_with_na_is_tested_as_bools(void **state) {
+  sw_value x = VECTOR(SW_F64, -1, NAN, 2);
+  sw_graph graph = simplified(tests_of_a_logical, NULL, x);
+  assert_int_equal(occurrences(graph, "ifelse(") + occurrences(graph, "convert"), 0);
+  assert_same(sw_graph_call(graph, x), tests_of_a_logical(x, NULL), 0);
+}
+
+static sw_value grown_and_filled(sw_value x, void *data) {
+  sw_value grown = x, filled = sw_zeros_like(sw_broadcast_to(x, SW_INTS(40)));
+  for (int i = 0; i < 39; i++) {
+    sw_value next = sw_sin(sw_subset(grown, SW_LIST(sw_span(i / 2, i / 2 + 1, 1))));
+    grown = sw_concatenate(SW_LIST(grown, next), 0);
+    filled = sw_subset_assign(filled, SW_LIST(i + 1), sw_cos(sw_subset(filled, SW_LIST(i))), false);
+  }
+  return SW_LIST(grown, filled);
+}
+
+static void a_vector_is_joined_once_and_its_pieces_are_read(void **state) {
+  sw_value x = VECTOR(SW_F64, 0.5);
+  sw_graph graph = simplified(grown_and_filled, NULL, x);
+  assert_int_equal(occurrences(graph, "concatenate"), 1);
+  assert_int_equal(occurrences(graph, "static_slice"), 0);
+  assert_same(sw_graph_call(graph, x), grown_and_filled(x, NULL), 1e-15);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(dead_code_twins_and_transposes_go),
@@ -165,6 +195,8 @@ int main(void) {
       TEST(a_read_stays_before_an_update),
       TEST(a_sum_of_the_same_terms_is_shared),
       TEST(repeated_terms_are_counted),
+      TEST(a_logical_with_na_is_tested_as_bools),
+      TEST(a_vector_is_joined_once_and_its_pieces_are_read),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,6 +11,8 @@
 #include <math.h>
 
 #include "backend/kernels/kernels.h"
+#include "transform/simplify/choices.h"
+#include "transform/simplify/pieces.h"
 
 void swi_rewriter_free(swi_rewriter *r) {
   swi_map_free(&r->literals);
@@ -59,8 +61,8 @@ const swi_stmt *swi_add_once(swi_rewriter *r, swi_prim prim, const swi_params *p
   return stmt && (repeats || swi_map_add(&r->stmts, hash, (void *)stmt)) ? stmt : NULL;
 }
 
-static const swi_node *add(swi_rewriter *r, swi_prim prim, const swi_params *params, int n_in,
-                           const swi_node *const *in) {
+const swi_node *swi_add_node(swi_rewriter *r, swi_prim prim, const swi_params *params, int n_in,
+                             const swi_node *const *in) {
   const swi_stmt *stmt = swi_add_once(r, prim, params, n_in, in);
   return stmt ? stmt->out : NULL;
 }
@@ -86,19 +88,28 @@ static const swi_node *uniform_scalar(swi_rewriter *r, const swi_node *node) {
   return swi_rewrite_literal(r, node->type->dtype, node->stmt->params->fill.value);
 }
 
+const swi_scalar *swi_uniform_value(const swi_node *node) {
+  if (swi_made_by(node, SWI_BROADCAST)) node = node->stmt->in[0];
+  if (swi_made_by(node, SWI_FILL)) return &node->stmt->params->fill.value;
+  return node->kind == SWI_NODE_LITERAL ? &node->literal : NULL;
+}
+
 /* The value of all elements if it is known, else NaN. */
 static double known_value(const swi_node *node) {
-  if (swi_made_by(node, SWI_BROADCAST)) node = node->stmt->in[0];
-  sw_dtype dtype = node->type->dtype;
-  if (swi_made_by(node, SWI_FILL))
-    return swi_scalar_to_double(node->stmt->params->fill.value, dtype);
-  return node->kind == SWI_NODE_LITERAL ? swi_scalar_to_double(node->literal, dtype) : NAN;
+  const swi_scalar *value = swi_uniform_value(node);
+  return value ? swi_scalar_to_double(*value, node->type->dtype) : NAN;
+}
+
+/* Whether adding it changes nothing. Among floats that is -0, since 0 + -0 is 0. */
+static bool adds_nothing(const swi_node *node) {
+  double value = known_value(node);
+  return value == 0 && (signbit(value) || !swi_is_float(node->type->dtype));
 }
 
 static const swi_node *spread(swi_rewriter *r, const swi_node *scalar, const swi_type *type) {
   if (type->rank == 0) return scalar;
-  return add(r, SWI_BROADCAST, &(swi_params){.broadcast = {swi_shape_of(type), SW_NONE}}, 1,
-             &scalar);
+  return swi_add_node(r, SWI_BROADCAST, &(swi_params){.broadcast = {swi_shape_of(type), SW_NONE}},
+                      1, &scalar);
 }
 
 /* Rearrangements */
@@ -107,7 +118,7 @@ static const swi_node *rewrite_reshape(swi_rewriter *r, const swi_node *x, const
   if (swi_made_by(x, SWI_RESHAPE)) x = bypass(r, x->stmt);
   if (swi_same_shape(x->type, type)) return x;
   if (is_uniform(x)) return spread(r, uniform_scalar(r, x), type);
-  return add(r, SWI_RESHAPE, &(swi_params){.reshape = {swi_shape_of(type)}}, 1, &x);
+  return swi_add_node(r, SWI_RESHAPE, &(swi_params){.reshape = {swi_shape_of(type)}}, 1, &x);
 }
 
 /* outer[inner[i]] for each i. */
@@ -134,7 +145,7 @@ static const swi_node *rewrite_transpose(swi_rewriter *r, const swi_stmt *stmt, 
     last = perm.items[i];
   }
   if (!reorders || is_uniform(x)) return rewrite_reshape(r, x, stmt->out->type);
-  return add(r, SWI_TRANSPOSE, &(swi_params){.transpose = {perm}}, 1, &x);
+  return swi_add_node(r, SWI_TRANSPOSE, &(swi_params){.transpose = {perm}}, 1, &x);
 }
 
 static const swi_node *rewrite_broadcast(swi_rewriter *r, const swi_node *x, const swi_type *type,
@@ -149,7 +160,28 @@ static const swi_node *rewrite_broadcast(swi_rewriter *r, const swi_node *x, con
     axes = swi_ints(&composed);
     x = bypass(r, x->stmt);
   }
-  return add(r, SWI_BROADCAST, &(swi_params){.broadcast = {swi_shape_of(type), axes}}, 1, &x);
+  return swi_add_node(r, SWI_BROADCAST, &(swi_params){.broadcast = {swi_shape_of(type), axes}}, 1,
+                      &x);
+}
+
+static const swi_node *rewrite_read(swi_rewriter *r, const swi_stmt *stmt,
+                                    const swi_node *const *in) {
+  const swi_type *type = stmt->out->type;
+  swi_axes start, limit, strides;
+  const swi_node *x = swi_source_of_read(stmt, in, &start);
+  bool is_whole = swi_same_shape(x->type, type);
+  if (x == in[0] && !is_whole && !is_uniform(x))
+    return swi_add_node(r, stmt->prim, stmt->params, stmt->n_in, in);
+  r->bypassed = true;
+  if (is_uniform(x)) return spread(r, uniform_scalar(r, x), type);
+  if (is_whole) return x;
+  limit = strides = start;
+  for (int axis = 0; axis < type->rank; axis++) {
+    limit.items[axis] += type->shape[axis];
+    strides.items[axis] = 1;
+  }
+  swi_params params = {.slice = {swi_ints(&start), swi_ints(&limit), swi_ints(&strides)}};
+  return swi_add_node(r, SWI_SLICE, &params, 1, &x);
 }
 
 /* Elementwise primitives */
@@ -182,8 +214,8 @@ static const swi_node *rewrite_uniform(swi_rewriter *r, const swi_stmt *stmt,
     if (!scalars[i]) return NULL;
     literal &= scalars[i]->kind == SWI_NODE_LITERAL;
   }
-  const swi_node *scalar =
-      literal ? fold(r, stmt, scalars) : add(r, stmt->prim, stmt->params, stmt->n_in, scalars);
+  const swi_node *scalar = literal ? fold(r, stmt, scalars)
+                                   : swi_add_node(r, stmt->prim, stmt->params, stmt->n_in, scalars);
   return spread(r, scalar, stmt->out->type);
 }
 
@@ -227,10 +259,10 @@ static const swi_node *rewrite_repeated(swi_rewriter *r, const swi_stmt *stmt,
   swi_type narrow = {.dtype = type->dtype, .rank = kept.count};
   for (int i = 0; i < kept.count; i++) narrow.shape[i] = type->shape[kept.items[i]];
   if (swi_element_count(&narrow) >= swi_element_count(type))
-    return add(r, stmt->prim, stmt->params, stmt->n_in, in);
+    return swi_add_node(r, stmt->prim, stmt->params, stmt->n_in, in);
   const swi_node *operands[3];
   for (int i = 0; i < stmt->n_in; i++) operands[i] = narrowed(r, in[i], swi_ints(&kept), &narrow);
-  return rewrite_broadcast(r, add(r, stmt->prim, stmt->params, stmt->n_in, operands), type,
+  return rewrite_broadcast(r, swi_add_node(r, stmt->prim, stmt->params, stmt->n_in, operands), type,
                            swi_ints(&kept));
 }
 
@@ -247,7 +279,8 @@ static int identity_operand(const swi_stmt *stmt, const swi_node *const *in) {
     for (int i = 0; stmt->out->type->dtype == SW_BOOL && i < 2; i++)
       if (!isnan(known_value(in[i])))
         return known_value(in[i]) == (stmt->prim == SWI_OR) ? i : 1 - i;
-    return -1;
+    return in[0] == in[1] ? 0 : -1;
+  case SWI_ADD: return adds_nothing(in[1]) ? 0 : adds_nothing(in[0]) ? 1 : -1;
   case SWI_MUL:
   case SWI_SCALE: return known_value(in[1]) == 1 ? 0 : known_value(in[0]) == 1 ? 1 : -1;
   case SWI_DIV:
@@ -263,12 +296,14 @@ static const swi_node *rewrite_elementwise(swi_rewriter *r, const swi_stmt *stmt
   if (same >= 0) return in[same];
   if (stmt->prim == SWI_POW && known_value(in[1]) == 2) {
     r->bypassed = true;
-    return add(r, SWI_MUL, NULL, 2, (const swi_node *[]){in[0], in[0]});
+    return swi_add_node(r, SWI_MUL, NULL, 2, (const swi_node *[]){in[0], in[0]});
   }
-  if (stmt->prim == SWI_NEGATE && swi_made_by(in[0], SWI_NEGATE)) return bypass(r, in[0]->stmt);
+  if ((stmt->prim == SWI_NEGATE || stmt->prim == SWI_NOT) && swi_made_by(in[0], stmt->prim))
+    return bypass(r, in[0]->stmt);
+  if (swi_tests_a_choice(stmt, in)) return swi_rewrite_test(r, stmt, in);
   /* A factor that is neither 0 nor infinite needs no guard. */
   if (stmt->prim == SWI_SCALE && (isnormal(known_value(in[0])) || isnormal(known_value(in[1]))))
-    return add(r, SWI_MUL, NULL, 2, in);
+    return swi_add_node(r, SWI_MUL, NULL, 2, in);
 
   bool uniform = true;
   for (int i = 0; i < stmt->n_in; i++) uniform &= is_uniform(in[i]);
@@ -282,13 +317,14 @@ static const swi_node *rewrite_elementwise(swi_rewriter *r, const swi_stmt *stmt
 static const swi_node *rewrite_reduction(swi_rewriter *r, swi_prim prim, const swi_node *x,
                                          sw_ints axes, const swi_type *type);
 
-static const swi_node *uniform(swi_rewriter *r, const swi_type *type, swi_scalar value) {
+const swi_node *swi_add_uniform(swi_rewriter *r, const swi_type *type, swi_scalar value) {
   return spread(r, swi_rewrite_literal(r, type->dtype, value), type);
 }
 
 /* 0 + x or 0 - x. A sum starts from 0, and so is never -0. */
 static const swi_node *from_zero(swi_rewriter *r, swi_prim prim, const swi_node *x) {
-  return x ? add(r, prim, NULL, 2, (const swi_node *[]){uniform(r, x->type, (swi_scalar){0}), x})
+  return x ? swi_add_node(r, prim, NULL, 2,
+                          (const swi_node *[]){swi_add_uniform(r, x->type, (swi_scalar){0}), x})
            : NULL;
 }
 
@@ -323,7 +359,8 @@ static const swi_node *reduce_broadcast(swi_rewriter *r, swi_prim prim, const sw
   if (prim == SWI_SUM && type->dtype != SW_BOOL) {
     swi_scalar count = swi_scalar_convert((swi_scalar){.i64 = repeats}, SW_I64, type->dtype);
     y = from_zero(r, SWI_ADD,
-                  add(r, SWI_MUL, NULL, 2, (const swi_node *[]){y, uniform(r, &result, count)}));
+                  swi_add_node(r, SWI_MUL, NULL, 2,
+                               (const swi_node *[]){y, swi_add_uniform(r, &result, count)}));
   }
   return rewrite_broadcast(r, y, type, swi_ints(&places));
 }
@@ -352,7 +389,7 @@ static const swi_node *rewrite_reduction(swi_rewriter *r, swi_prim prim, const s
   const swi_node *opposite = prim == SWI_SUM ? negated(x) : NULL;
   r->bypassed |= opposite != NULL;
   x = opposite ? opposite : x;
-  const swi_node *total = add(r, prim, &(swi_params){.axes = {axes}}, 1, &x);
+  const swi_node *total = swi_add_node(r, prim, &(swi_params){.axes = {axes}}, 1, &x);
   return opposite ? from_zero(r, SWI_SUB, total) : total;
 }
 
@@ -367,13 +404,11 @@ const swi_node *swi_rewrite(swi_rewriter *r, const swi_stmt *stmt, const swi_nod
   case SWI_TRANSPOSE: return rewrite_transpose(r, stmt, in[0]);
   case SWI_BROADCAST: return rewrite_broadcast(r, in[0], type, stmt->params->broadcast.axes);
   case SWI_SLICE:
-  case SWI_DYNAMIC_SLICE:
-    if (!is_uniform(in[0]) && !swi_same_shape(in[0]->type, type)) break;
+  case SWI_DYNAMIC_SLICE: return rewrite_read(r, stmt, in);
+  case SWI_DYNAMIC_UPDATE_SLICE:
+    if (!swi_same_shape(in[1]->type, type)) break;
     r->bypassed = true;
-    return is_uniform(in[0]) ? spread(r, uniform_scalar(r, in[0]), type) : in[0];
-  case SWI_CONCATENATE:
-    if (stmt->n_in == 1) return in[0];
-    break;
+    return in[1];
   case SWI_SUM:
   case SWI_MAX:
   case SWI_MIN: return rewrite_reduction(r, stmt->prim, in[0], stmt->params->axes.axes, type);
@@ -383,5 +418,5 @@ const swi_node *swi_rewrite(swi_rewriter *r, const swi_stmt *stmt, const swi_nod
     break;
   default: break;
   }
-  return add(r, stmt->prim, stmt->params, stmt->n_in, in);
+  return swi_add_node(r, stmt->prim, stmt->params, stmt->n_in, in);
 }

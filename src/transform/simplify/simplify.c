@@ -4,14 +4,15 @@
  *   a = t(x); b = t(a); c = exp(b); d = exp(x); e = log(x); return c + d
  *   ==>  c = exp(x); return c + c
  *
- * Branches, loops and calls lose the operands and results that are dead. The pass assumes only that
+ * Branches, loops and calls lose the operands and results that are dead, and a branch whose test is
+ * known gives way to the side that it takes. The pass assumes only that
  * statements without effects may be dropped, merged and moved. It may reorder a sum, and
  * otherwise changes no bit of a result. */
 #include "transform/simplify.h"
 
 #include "ir/nesting.h"
 #include "runtime/tree.h"
-#include "transform/simplify/ranges.h"
+#include "transform/simplify/pieces.h"
 #include "transform/simplify/rewrite.h"
 #include "transform/simplify/schedule.h"
 #include "transform/values.h"
@@ -31,15 +32,20 @@ typedef struct {
   swi_rewriter rewriter;
   const swi_flow *liveness; /* NULL to copy the statements as they are */
   const swi_node **nodes;   /* the new node for each old id */
+  const bool *absorbed;     /* per old id; see pieces.h. NULL until there is a join. */
   swi_arena *arena;
 } rebuild;
 
 static swi_graph *rebuilt(const swi_graph *graph, const swi_flow *liveness, interface change,
                           swi_arena *arena, bool *bypassed);
 
-static const swi_node *translate(rebuild *b, const swi_node *node) {
-  if (node->kind != SWI_NODE_LITERAL) return b->nodes[node->id];
+static const swi_node *translate_in(rebuild *b, const swi_node **nodes, const swi_node *node) {
+  if (node->kind != SWI_NODE_LITERAL) return nodes[node->id];
   return swi_rewrite_literal(&b->rewriter, node->type->dtype, node->literal);
+}
+
+static const swi_node *translate(rebuild *b, const swi_node *node) {
+  return translate_in(b, b->nodes, node);
 }
 
 /* Sets the parameters of a statement that keeps the flagged operands and results. Its new
@@ -137,9 +143,54 @@ static const swi_stmt *add_copy(rebuild *b, const swi_stmt *stmt, const swi_node
   return added;
 }
 
+static bool add_stmts(rebuild *b, const swi_graph *graph, bool quiet);
+
+/* Puts the statements of one side in place of their branch. */
+static bool add_side(rebuild *b, const swi_stmt *branch, bool taken) {
+  const swi_flow *liveness = &swi_flow_inside(b->liveness, branch)[!taken];
+  const swi_graph *graph = liveness->graph;
+  rebuild side = {.rewriter = b->rewriter, .liveness = liveness, .arena = b->arena};
+  side.nodes = swi_arena_alloc(b->arena, (size_t)graph->n_nodes, sizeof(swi_node *));
+  bool ok = side.nodes != NULL;
+  for (int i = 0; ok && i < graph->inputs.count; i++) {
+    const swi_node *input = graph->inputs.items[i];
+    if (swi_flow_at(liveness, input))
+      ok = (side.nodes[input->id] = translate_in(&side, b->nodes, branch->in[1 + i])) != NULL;
+  }
+  ok = ok && add_stmts(&side, graph, false);
+  for (int i = 0; ok && i < branch->n_out; i++)
+    if (swi_flow_at(b->liveness, &branch->out[i]))
+      ok = (b->nodes[branch->out[i].id] = translate(&side, graph->outputs.items[i])) != NULL;
+  b->rewriter = side.rewriter;
+  b->rewriter.bypassed = true;
+  return ok;
+}
+
+/* A join, with the pieces of those that only it reads. */
+static bool add_join(rebuild *b, const swi_stmt *stmt) {
+  if (!b->absorbed) b->absorbed = swi_find_absorbed(b->liveness->graph, b->arena);
+  if (!b->absorbed) return false;
+  if (b->absorbed[stmt->out->id]) return true;
+  swi_nodes pieces = {0};
+  bool ok = swi_list_pieces(stmt, b->absorbed, &pieces);
+  for (int i = 0; ok && i < pieces.count; i++) pieces.items[i] = translate(b, pieces.items[i]);
+  const swi_node **joined = &b->nodes[stmt->out->id];
+  if (ok)
+    *joined = pieces.count == 1 ? pieces.items[0]
+                                : swi_add_node(&b->rewriter, SWI_CONCATENATE, stmt->params,
+                                               pieces.count, pieces.items);
+  swi_free(pieces.items);
+  return *joined != NULL;
+}
+
 static bool add_stmt(rebuild *b, const swi_stmt *stmt, bool quiet) {
   if (quiet && swi_has_trait(stmt->prim, SWI_TRAIT_EFFECT)) return true;
   if (b->liveness && is_decided(b, stmt)) return add_decided(b, stmt);
+  if (b->liveness && stmt->prim == SWI_CONCATENATE) return add_join(b, stmt);
+  if (b->liveness && stmt->prim == SWI_IF) {
+    swi_range test = swi_range_of(b->liveness, stmt->in[0]);
+    if (test.low == test.high) return add_side(b, stmt, test.low == 1);
+  }
   if (b->liveness && (stmt->prim == SWI_SORT || swi_flow_inside(b->liveness, stmt)))
     return add_pruned(b, stmt);
   const swi_node *few[8];
@@ -158,6 +209,19 @@ static bool add_stmt(rebuild *b, const swi_stmt *stmt, bool quiet) {
                               : add_copy(b, stmt, in, quiet);
   for (int i = 0; added && i < stmt->n_out; i++) b->nodes[stmt->out[i].id] = &added->out[i];
   return added != NULL;
+}
+
+static bool add_stmts(rebuild *b, const swi_graph *graph, bool quiet) {
+  int count = graph->stmts.count;
+  const swi_stmt **stmts =
+      b->liveness ? swi_schedule(b->liveness, &count, b->arena) : graph->stmts.items;
+  bool ok = stmts || !b->liveness;
+  for (int i = 0; ok && i < count; i++) {
+    const char *outer = swi_enter_location(stmts[i]->location);
+    ok = add_stmt(b, stmts[i], quiet);
+    swi_leave_location(outer);
+  }
+  return ok;
 }
 
 static bool add_inputs(rebuild *b, const swi_graph *old, interface change) {
@@ -181,15 +245,8 @@ static swi_graph *rebuilt(const swi_graph *graph, const swi_flow *liveness, inte
                           swi_arena *arena, bool *bypassed) {
   rebuild b = {.rewriter = {.graph = swi_graph_new()}, .liveness = liveness, .arena = arena};
   b.nodes = swi_arena_alloc(arena, (size_t)graph->n_nodes, sizeof(swi_node *));
-  int count = graph->stmts.count;
-  const swi_stmt **stmts = liveness ? swi_schedule(liveness, &count, arena) : graph->stmts.items;
-
-  bool ok = b.rewriter.graph && b.nodes && (stmts || !liveness) && add_inputs(&b, graph, change);
-  for (int i = 0; ok && i < count; i++) {
-    const char *outer = swi_enter_location(stmts[i]->location);
-    ok = add_stmt(&b, stmts[i], change.quiet);
-    swi_leave_location(outer);
-  }
+  bool ok = b.rewriter.graph && b.nodes && add_inputs(&b, graph, change) &&
+            add_stmts(&b, graph, change.quiet);
   for (int i = 0; ok && i < graph->outputs.count; i++)
     if (!change.keep_output || change.keep_output[i])
       ok = swi_graph_add_output(b.rewriter.graph, translate(&b, graph->outputs.items[i]));
@@ -227,6 +284,10 @@ swi_graph *swi_simplify(const swi_graph *graph, const bool *wanted) {
   return run_rounds(graph, (interface){.keep_output = wanted});
 }
 
+swi_graph *swi_simplify_within(const swi_graph *graph, const swi_range *inputs) {
+  return run_rounds(graph, (interface){.ranges = inputs});
+}
+
 swi_graph *swi_drop_effects(const swi_graph *graph) {
   if (!graph->effects) return swi_graph_retain((swi_graph *)graph);
   return run_round(graph, (interface){.quiet = true}, false, &(bool){false});
@@ -244,20 +305,6 @@ static const swi_scalar **scalar_constants(const swi_closed *closed) {
     known[swi_own_inputs(graph) + i] = &values[i];
   }
   return values ? known : NULL;
-}
-
-/* Per input, its range: that of its elements if it is a constant. NULL on failure. */
-static const swi_range *input_ranges(const swi_closed *closed) {
-  const swi_graph *graph = closed->graph;
-  swi_range *ranges = swi_scratch((size_t)graph->inputs.count, sizeof *ranges);
-  for (int i = 0, own = swi_own_inputs(graph); ranges && i < graph->inputs.count; i++) {
-    const swi_type *type = graph->inputs.items[i]->type;
-    ranges[i] = swi_full_range(type->dtype);
-    if (i < own || sw_kind_of(closed->captures[i - own]) != SW_KIND_ARRAY) continue;
-    const swi_operand *constant = swi_array_of(closed->captures[i - own]);
-    if (!constant || swi_measure_range(constant->buffer, type, &ranges[i]) != SW_OK) return NULL;
-  }
-  return ranges;
 }
 
 /* Flags the nodes that a statement or an output refers to; NULL on failure. */
@@ -299,7 +346,7 @@ static sw_value simplify(sw_value handle, unsigned passes) {
   interface change = {0};
   if (passes & SW_PASS_INLINE_SCALARS) {
     change.known = scalar_constants(closed);
-    change.ranges = change.known ? input_ranges(closed) : NULL;
+    change.ranges = change.known ? swi_input_ranges(closed, SWI_INTEGERS) : NULL;
     if (!change.ranges) return swi_poison();
   }
   bool again = false;
