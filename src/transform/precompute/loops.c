@@ -19,6 +19,23 @@ typedef struct {
   bool changes;
 } loop_plan;
 
+/* A carry that follows from data may share a branch or a loop with one that does not. Statements
+ * move whole, so then it cannot leave. False on failure. */
+static bool drop_entangled(const swi_graph *body, int n_carry, swi_provenance *inputs) {
+  for (bool dropped = true; dropped;) {
+    const swi_provenance *facts = swi_find_data(body, inputs, true);
+    if (!facts) return false;
+    dropped = false;
+    for (int i = 0; i < n_carry; i++) {
+      const swi_node *next = body->outputs.items[i];
+      if (!inputs[i].is_data || next->kind == SWI_NODE_LITERAL || facts[next->id].is_data) continue;
+      inputs[i].is_data = false;
+      dropped = true;
+    }
+  }
+  return true;
+}
+
 /* The facts of the inputs of a loop's sub-graphs. Only a scan has a known number of steps to store,
  * and it may run ahead of its checks only if it is sure to end. */
 static swi_provenance *inner_facts(const swi_stmt *loop, const swi_provenance *outer) {
@@ -42,7 +59,7 @@ static swi_provenance *inner_facts(const swi_stmt *loop, const swi_provenance *o
     inputs[i].per_step = true;
     inputs[i].copies = copies * (double)nesting.steps;
   }
-  return inputs;
+  return !has_steps || drop_entangled(nesting.graphs[0], nesting.n_carry, inputs) ? inputs : NULL;
 }
 
 static sw_status plan_loop(const swi_stmt *loop, const swi_provenance *outer, double *budget,
