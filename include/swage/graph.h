@@ -28,6 +28,13 @@ enum {
 };
 SW_API sw_graph sw_graph_simplify(sw_graph graph, unsigned passes);
 
+/* The same function with faster loops, for a graph whose loops index whole arrays by counters. Call
+ * it before taking derivatives. A loop with known bounds becomes a scan, which carries only the
+ * elements that later steps read. One whose steps are independent but for sums works on whole
+ * arrays. Sums may be reordered; otherwise results, prints and the first failed check are the same.
+ * The constants stay as they are, and the new graph may rely on their values. */
+SW_API sw_graph sw_graph_rewrite_loops(sw_graph graph);
+
 typedef enum sw_graph_style { SW_GRAPH_TEXT, SW_GRAPH_DOT } sw_graph_style;
 /* Text: the printed form in lines of about `width` characters, or Graphviz source. */
 SW_API sw_value sw_graph_format(sw_graph graph, sw_graph_style style, int width);
