@@ -59,6 +59,7 @@ SW_API sw_status sw_model_start(sw_model model, double *point);
 /* A list of vectors with an entry for each element of the parameters:
  *   coordinate     i64: its own, counted from 0; -1 if it is fixed or follows from the others
  *   fixed          bool
+ *   joint          bool: whether its constraint ties it to other elements
  *   used           bool: false if the program shows that the first result cannot depend on it
  *   lower, upper   f64: the ends of its range */
 SW_API sw_value sw_model_describe(sw_model model);

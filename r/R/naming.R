@@ -186,6 +186,11 @@ set_names <- function(x, which, value, by_base_r) {
 
 # Subscripts
 
+# The shape that R numbers have as an operand.
+shape_of_numbers <- function(x) {
+  dim(x) %||% if (length(x) == 1L) integer() else length(x)
+}
+
 # An R array of the positions in `x`, to which R can apply subscripts.
 positions_in <- function(x) {
   naming <- naming_of(x)

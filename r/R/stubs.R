@@ -2722,6 +2722,42 @@ task_depth <- function(caller) {
   .Call(C_call, "task_depth", list(caller))
 }
 
+model_begin <- function(caller, start, fixed, constraints, terms) {
+  .Call(C_call, "model_begin", list(caller, start, fixed, constraints, terms))
+}
+
+unsaved <- function(handle) {
+  .Call(C_call, "unsaved", list(handle))
+}
+
+model_start <- function(caller, model) {
+  .Call(C_call, "model_start", list(caller, model))
+}
+
+model_describe <- function(caller, model) {
+  .Call(C_call, "model_describe", list(caller, model))
+}
+
+model_evaluate <- function(caller, model, point, what) {
+  .Call(C_call, "model_evaluate", list(caller, model, point, what))
+}
+
+model_values <- function(caller, model, point, which) {
+  .Call(C_call, "model_values", list(caller, model, point, which))
+}
+
+model_linearize <- function(caller, model, point, which) {
+  .Call(C_call, "model_linearize", list(caller, model, point, which))
+}
+
+model_estimates <- function(caller, model, point, hessian, which, covariance) {
+  .Call(C_call, "model_estimates", list(caller, model, point, hessian, which, covariance))
+}
+
+model_report_begin <- function(caller, model, point) {
+  .Call(C_call, "model_report_begin", list(caller, model, point))
+}
+
 trace_begin <- function(caller, args) {
   .Call(C_call, "trace_begin", list(caller, args))
 }

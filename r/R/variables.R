@@ -134,9 +134,13 @@ visit <- function(search, value, scope) {
   }
   if (!is.function(value)) search$classes <- joined(search$classes, oldClass(value))
   held <- attributes(value)
-  inert <- c("names", "row.names", "dimnames", "levels", "srcref", "srcfile", "wholeSrcref")
-  for (item in held[!names(held) %in% c(inert, ".Environment")]) reach(search, item, scope)
+  held <- held[!names(held) %in% c(inert_attributes, ".Environment")]
+  for (item in held) reach(search, item, scope)
 }
+
+inert_attributes <- c(
+  "names", "row.names", "dimnames", "levels", "srcref", "srcfile", "wholeSrcref"
+)
 
 visit_function <- function(search, f) {
   if (inherits(f, "genericFunction")) {

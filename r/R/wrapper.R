@@ -31,8 +31,12 @@ wrapper_state <- function(wrapper) {
 
 # What the call with this frame was given, evaluated and named, in the order of the formals.
 supplied_arguments <- function(state, frame) {
-  if (state$version != 1L) raise_error("this function was saved by a later version of swage")
+  check_version(state)
   .Call(C_supplied_arguments, state$formals, frame)
+}
+
+check_version <- function(state) {
+  if (state$version != 1L) raise_error("this function was saved by a later version of swage")
 }
 
 # The same for a call of `f` with the list `args`.

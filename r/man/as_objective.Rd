@@ -2,57 +2,76 @@
 % Please edit documentation in R/objective.R
 \name{as_objective}
 \alias{as_objective}
-\title{Fit a model with R's optimisers}
+\title{Turn a likelihood into an objective}
 \usage{
-as_objective(f, par, ..., static = character())
+as_objective(f, par, ..., random = NULL, fixed = NULL, constraints = NULL)
 }
 \arguments{
-\item{f}{A function of the parameters, and then the data, that gives one number to minimise. For
-standard errors that must be a negative log-likelihood.}
+\item{f}{A function, called as \code{f(par, ...)}, that gives the negative log density. It may give a
+named list instead, of that number and then derived quantities.}
 
-\item{par}{The starting values: a numeric vector, or a \link[=trees]{tree} of vectors and matrices.}
+\item{par}{The starting values: a numeric vector, or a named list of vectors, matrices and
+arrays. \code{f} sees that structure, with its names.}
 
-\item{...}{Data for \code{f}.}
+\item{...}{Data: any R objects, which reach \code{f} as they are.}
 
-\item{static}{The names of those in \code{...} that reach \code{f} as they are, such as sizes and options.}
+\item{random}{Must be \code{NULL}: random effects are not available yet.}
+
+\item{fixed}{The names in \code{par} to hold at their starting values, or a named list of logical
+masks.}
+
+\item{constraints}{A list of constraints, by the names in \code{par}.}
 }
 \value{
-A list, which survives \code{\link[=saveRDS]{saveRDS()}} and can be sent to workers. There \code{f} is traced again,
-and needs the variables that it read to be as they were.
+A list of class \code{swage_objective}, which can be sent to workers.
 \itemize{
-\item \code{par}: the starting values as one flat vector, named as by \code{\link[=unlist]{unlist()}}.
-\item \code{fn(par)}, \code{gr(par)} and \code{he(par)}: the value, gradient and Hessian at a flat vector, as a
-plain number, vector and matrix. One that has the names of \code{par} is matched by name.
-\item \code{relist(par)}: a flat vector in the structure of the starting values.
+\item \code{par}: the coordinates of the start, ordered and named as by \code{\link[=unlist]{unlist()}}.
+\item \code{fn(par)}, \code{gr(par)} and \code{he(par)}: the value, gradient and Hessian at such a vector, as a plain
+number, vector and matrix. One that has the names of \code{par} is matched by name.
+\item \code{relist(par)}: the parameters there, on the natural scale and in the structure of the start.
 \item \code{report(g, par)}: at the minimum \code{par}, a data frame with the \code{estimate} and the \code{std_error} of
-each element of \code{g(parameters)}, by the delta method. \code{g} is traced as \code{f} is, and gives an
-array or a tree of them; if left out, the parameters themselves. Where the Hessian is not
-positive definite the standard errors are \code{NaN}, with a warning. There is also a warning if
-the minimum seems more than a tenth of a standard error away.
+each element of \code{g(parameters)}, by the delta method. \code{g} is traced as \code{f} is; if left out, the
+parameters that are not fixed. Where the Hessian is not positive definite the standard errors
+are \code{NaN}, with a warning. There is also a warning if the minimum seems more than a tenth of a
+standard error away.
 }
 }
 \description{
-\code{as_objective()} turns a function of parameters and data into the plain R functions that
-\code{\link[=optim]{optim()}} and \code{\link[=nlminb]{nlminb()}} take, with exact derivatives. \code{f} is traced once, at the first call
-of any of them, and later changes to the variables that it reads have no effect. Each is
-\link[=jit]{compiled} at its first call.
+\code{as_objective()} traces a function of parameters and data, and gives it exact derivatives. Pass
+the result to \code{\link[=fit_model]{fit_model()}}, or its parts to any optimiser.
 }
 \details{
-\code{f} receives the parameters as \code{f64} traced values with the structure of \code{par}, and the default
-float is \code{f64} while it runs. The elements of a vector lose their names, so put parameters in a
-list to reach them by name. R's own densities \link[=base_r]{cannot take traced values}: use
-\code{\link[=nv_dnorm]{nv_dnorm()}}, or write one out with \code{log()} and \code{lgamma()}.
+\code{f} is \link[=traceable]{plain R}, and is traced once, in this call. The objective keeps what \code{f} read
+from outside, so later changes have no effect, also after \code{\link[=saveRDS]{saveRDS()}}.
 
-The data becomes arrays, once: doubles \code{f64}, integers \code{i32}, and logicals \code{bool}. One number has
-no axes. Lists keep their structure, and a data frame becomes a list of its columns, for which
-\code{nrow()} works. Arrays and factors stay as they are. A factor can be a subscript or a group of
-\code{\link[=nv_rowsum]{nv_rowsum()}}; for any other use of its codes, pass \code{as.integer()} of it.
+This call also runs \code{f} as R would, at the start and at a point near it, and shows none of its
+output. Another value than that of the traced program is an error, and so is a start at which \code{f}
+is not finite. A parameter that \code{f} never uses is a warning.
 }
+\section{Constraints}{
+
+\code{par}, \code{f} and all estimates are on the natural scale. An optimiser works on \emph{coordinates}, which
+may be any real numbers:\tabular{lll}{
+   Constraint \tab For \tab Coordinates \cr
+   \code{c(lower, upper)} \tab Anything. A bound may be infinite. \tab \code{log(x - lower)}, \code{-log(upper - x)}, or their sum \cr
+   \code{list(lower, upper)} \tab The same, with a bound for each element \tab The same \cr
+   \code{"increasing"} \tab A vector \tab The first element, then the logs of the steps \cr
+   \code{"simplex"} \tab A vector, or each row of a matrix \tab \code{log(x / last)} for all but the last \cr
+   \code{"correlation"} \tab A square matrix \tab \code{atanh()} of the partial correlations below the diagonal \cr
+}
+
+
+Starting values must lie strictly within their constraints, though a fixed one may be on a bound.
+Under the last three, fix all of a parameter or none of it.
+}
+
 \examples{
-loss <- function(par, y) -sum(nv_dnorm(y, par$mean, exp(par$log_sd), log = TRUE))
-objective <- as_objective(loss, list(mean = 30, log_sd = 2), y = precip)
+loss <- function(p, y) -sum(dnorm(y, p$mean, p$sd, log = TRUE))
+objective <- as_objective(loss, list(mean = 30, sd = 10), y = precip,
+                          constraints = list(sd = c(0, Inf)))
+objective
 fit <- nlminb(objective$par, objective$fn, objective$gr, objective$he)
 objective$relist(fit$par)
 objective$report(par = fit$par)
-objective$report(function(par) list(sd = exp(par$log_sd)), fit$par)
+objective$report(function(p) list(variation = p$sd / p$mean), fit$par)
 }

@@ -35,11 +35,12 @@ sw_value swr_arg_items(SEXP x, const char *name);
 sw_value swr_arg_selection(SEXP x, const char *name);
 /* What swr_handle_object() made. */
 sw_value swr_arg_handle(SEXP x, const char *name);
+/* What swr_unsaved() made of a model. */
+sw_model swr_arg_model(SEXP x, const char *name);
 /* An R function of one tree, which the library may call at any time. NULL gives a zeroed handle. */
 sw_fn swr_arg_callback(SEXP x, const char *name);
 
-/* An array of positions. A factor gives its codes as R numbers, and so do the integers of an
- * objective's data. */
+/* An array of positions. A factor gives its codes as R numbers. */
 sw_value swr_arg_index(SEXP x, const char *name);
 /* What swr_subscripts() gives. */
 sw_value swr_arg_subscripts(SEXP x, const char *name);

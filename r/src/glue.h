@@ -125,6 +125,8 @@ void swr_flush_prints(void);
 
 void swr_init_options(void);
 void swr_use_options(void);
+/* Whether with_checks() is in force for the entry under way. */
+bool swr_has_checks(void);
 sw_format_options swr_print_options(void);
 
 /* text.c: a string is an element of an R character vector. */
@@ -335,10 +337,19 @@ SEXP swr_is_same_object(SEXP a, SEXP b);
 
 /* objective.c */
 
-/* The numbers that a jitted function of the vector `par` gives. R's NULL if `par` is not plain
- * doubles, or no program for its length is cached. */
-SEXP swr_call_objective(SEXP state, SEXP par);
-/* The result of a call. In those two cases call_objective() in R takes over. */
+/* `fixed` and `constraints` are trees of numbers and text, and `terms` names each element. */
+sw_task swr_model_begin(sw_value start, SEXP fixed, SEXP constraints, SEXP terms);
+/* An external pointer that stands for a handle object, and of which saveRDS() stores nothing. */
+SEXP swr_unsaved(SEXP handle);
+/* The doubles of a point, or with `rank` 2 of a Hessian; NULL for R's NULL. */
+const double *swr_model_doubles(sw_model model, SEXP x, int rank);
+/* A tree of arrays as lists of plain vectors and matrices. */
+SEXP swr_numbers(sw_value tree);
+SEXP swr_model_start(sw_model model);
+/* `what` is 0 for the value, 1 the gradient, 2 the Hessian, 3 the value and then the gradient. */
+SEXP swr_model_evaluate(sw_model model, SEXP point, int what);
+/* The result of a call of `fn`, `gr` or `he`. Unless the point is plain doubles and the model is at
+ * hand, evaluate_objective() in R takes over. */
 SEXP swr_run_objective(SEXP state, SEXP site);
 
 /* promotion.c */

@@ -70,7 +70,6 @@ void R_init_swage(DllInfo *dll) {
       {"call", (DL_FUNC)(any_function)call_row, 2},
       {"call_jitted", (DL_FUNC)(any_function)swr_call_jitted, 2},
       {"run_objective", (DL_FUNC)(any_function)swr_run_objective, 2},
-      {"call_objective", (DL_FUNC)(any_function)swr_call_objective, 2},
       {"supplied_arguments", (DL_FUNC)(any_function)swr_supplied_arguments, 2},
       {"subscripts", (DL_FUNC)(any_function)swr_subscripts, 2},
       {"in_base_r", (DL_FUNC)(any_function)swr_in_base_r, 1},

@@ -139,6 +139,8 @@ void swr_use_options(void) {
   use_checks(CAR(known.ours[CHECKS]));
 }
 
+bool swr_has_checks(void) { return !Rf_isNull(CAR(known.ours[CHECKS])); }
+
 static int print_limit(const char *name) {
   SEXP option = Rf_GetOption1(Rf_install(name));
   if (Rf_isNull(option)) return 0;

@@ -3059,6 +3059,73 @@ static SEXP run_task_depth(SEXP arguments) {
   return SWR_RESULT(swr_task_depth());
 }
 
+static SEXP run_model_begin(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value start = swr_arg_tree(VECTOR_ELT(arguments, 1), "start");
+  SEXP fixed = swr_arg_object(VECTOR_ELT(arguments, 2), "fixed");
+  SEXP constraints = swr_arg_object(VECTOR_ELT(arguments, 3), "constraints");
+  SEXP terms = swr_arg_object(VECTOR_ELT(arguments, 4), "terms");
+  return SWR_RESULT(swr_model_begin(start, fixed, constraints, terms));
+}
+
+static SEXP run_unsaved(SEXP arguments) {
+  SEXP handle = swr_arg_object(VECTOR_ELT(arguments, 0), "handle");
+  return SWR_RESULT(swr_unsaved(handle));
+}
+
+static SEXP run_model_start(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_model model = swr_arg_model(VECTOR_ELT(arguments, 1), "model");
+  return SWR_RESULT(swr_model_start(model));
+}
+
+static SEXP run_model_describe(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_model model = swr_arg_model(VECTOR_ELT(arguments, 1), "model");
+  return SWR_RESULT(swr_numbers(sw_model_describe(model)));
+}
+
+static SEXP run_model_evaluate(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_model model = swr_arg_model(VECTOR_ELT(arguments, 1), "model");
+  SEXP point = swr_arg_object(VECTOR_ELT(arguments, 2), "point");
+  int what = swr_arg_choice(VECTOR_ELT(arguments, 3), "what", (const char *const[]){"fn", "gr", "he", "both", NULL});
+  return SWR_RESULT(swr_model_evaluate(model, point, what));
+}
+
+static SEXP run_model_values(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_model model = swr_arg_model(VECTOR_ELT(arguments, 1), "model");
+  SEXP point = swr_arg_object(VECTOR_ELT(arguments, 2), "point");
+  int which = swr_arg_choice(VECTOR_ELT(arguments, 3), "which", (const char *const[]){"parameters", "derived", NULL});
+  return SWR_RESULT(swr_numbers(sw_model_values(model, swr_model_doubles(model, point, 1), (sw_quantities)which)));
+}
+
+static SEXP run_model_linearize(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_model model = swr_arg_model(VECTOR_ELT(arguments, 1), "model");
+  SEXP point = swr_arg_object(VECTOR_ELT(arguments, 2), "point");
+  int which = swr_arg_choice(VECTOR_ELT(arguments, 3), "which", (const char *const[]){"parameters", "derived", NULL});
+  return SWR_RESULT(swr_numbers(sw_model_linearize(model, swr_model_doubles(model, point, 1), (sw_quantities)which)));
+}
+
+static SEXP run_model_estimates(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_model model = swr_arg_model(VECTOR_ELT(arguments, 1), "model");
+  SEXP point = swr_arg_object(VECTOR_ELT(arguments, 2), "point");
+  SEXP hessian = swr_arg_object(VECTOR_ELT(arguments, 3), "hessian");
+  int which = swr_arg_choice(VECTOR_ELT(arguments, 4), "which", (const char *const[]){"parameters", "derived", NULL});
+  bool covariance = swr_arg_flag(VECTOR_ELT(arguments, 5), "covariance");
+  return SWR_RESULT(swr_numbers(sw_model_estimates(model, swr_model_doubles(model, point, 1), swr_model_doubles(model, hessian, 2), (sw_quantities)which, covariance)));
+}
+
+static SEXP run_model_report_begin(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_model model = swr_arg_model(VECTOR_ELT(arguments, 1), "model");
+  SEXP point = swr_arg_object(VECTOR_ELT(arguments, 2), "point");
+  return SWR_RESULT(sw_model_report_begin(model, swr_model_doubles(model, point, 1), NULL, false));
+}
+
 static SEXP run_trace_begin(SEXP arguments) {
   swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
   sw_value args = swr_arg_inputs(VECTOR_ELT(arguments, 1), "args");
@@ -3845,6 +3912,15 @@ const swr_row swr_rows[] = {
     {"task_answer", false, 3, run_task_answer},
     {"task_end", false, 3, run_task_end},
     {"task_depth", false, 1, run_task_depth},
+    {"model_begin", false, 5, run_model_begin},
+    {"unsaved", true, 1, run_unsaved},
+    {"model_start", false, 2, run_model_start},
+    {"model_describe", false, 2, run_model_describe},
+    {"model_evaluate", false, 4, run_model_evaluate},
+    {"model_values", false, 4, run_model_values},
+    {"model_linearize", false, 4, run_model_linearize},
+    {"model_estimates", false, 6, run_model_estimates},
+    {"model_report_begin", false, 3, run_model_report_begin},
     {"trace_begin", false, 2, run_trace_begin},
     {"simplify_graph", false, 4, run_simplify_graph},
     {"describe_graph", false, 2, run_describe_graph},

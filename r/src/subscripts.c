@@ -53,9 +53,7 @@ SEXP swr_subscripts(SEXP written, SEXP frame) {
 }
 
 sw_value swr_arg_index(SEXP x, const char *name) {
-  bool is_known = Rf_isFactor(x) || (TYPEOF(x) == INTSXP && Rf_inherits(x, "AnvlArray") &&
-                                     !Rf_isNull(Rf_getAttrib(x, Rf_install("known"))));
-  if (!is_known) return swr_arg_array(x, name);
+  if (!Rf_isFactor(x)) return swr_arg_array(x, name);
   bool scalar = XLENGTH(x) == 1 && !Rf_isArray(x);
   return swr_checked(sw_bare(INTEGER_RO(x), SW_I32, scalar ? SW_NONE : swr_data_shape(x)));
 }

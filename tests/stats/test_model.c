@@ -217,6 +217,7 @@ static void unused_elements_are_found(void **state) {
       sw_model_new(sw_closure(reads_some, NULL), SW_LIST(V(1, 2, 3, 4, 5), 6, V(0.5, 0.5)),
                    OPTIONS(.constraints = SW_LIST(sw_null(), sw_null(), sw_text("simplex"))));
   assert_values(sw_get(sw_model_describe(model), "used"), 1, 1, 0, 0, 1, 0, 1, 1);
+  assert_values(sw_get(sw_model_describe(model), "joint"), 0, 0, 0, 0, 0, 0, 1, 1);
 }
 
 static sw_value scaled_poisson(sw_value p, void *data) {

@@ -10,7 +10,7 @@ test_that("fn, gr and he give plain numbers in full precision, on every back end
   precision <- exp(-2 * 0.2)
   for (backend in backends) {
     local_backend(backend)
-    # The first call traces, and the second takes the short way.
+    # The first point takes the short way.
     for (par in list(c(0.3, 0.2), c(a = 0.3, b = 0.2))) {
       expect_equal(objective$fn(par), 0.6 + sum(r^2) * precision / 2, tolerance = 1e-14)
       expect_equal(objective$gr(par), c(0, 3) - c(sum(r), sum(r^2)) * precision, tolerance = 1e-14)
@@ -22,41 +22,48 @@ test_that("fn, gr and he give plain numbers in full precision, on every back end
 })
 
 test_that("work on the data alone is done once", {
-  y <- c(0L, 3L, 1L, 7L)
-  objective <- as_objective(\(par, y) -sum(y * par - exp(par) - lgamma(y + 1)), 0, y = y)
-  expect_equal(objective$fn(0.5), -sum(dpois(y, exp(0.5), log = TRUE)))
-  counts <- nv_array(y)
+  counts <- nv_array(c(0L, 3L, 1L, 7L))
+  objective <- as_objective(\(par, y) -sum(y * par - exp(par) - lgamma(y + 1)), 0, y = counts)
+  expect_equal(objective$fn(0.5), -sum(dpois(c(0, 3, 1, 7), exp(0.5), log = TRUE)))
   program <- jit_explain(jit(\(par) sum(par - lgamma(counts + 1))), 0.5)
   expect_no_match(paste(format(program$graph), collapse = ""), "lgamma")
 })
 
-test_that("the function is traced once, whatever form the point has", {
-  traces <- 0
+test_that("other data of the same shapes finds the compiled code", {
+  folder <- withr::local_tempdir()
+  withr::local_envvar(SWAGE_CACHE_DIR = folder)
+  local_backend("native")
+  loss <- \(p, y) sum((y - p[["mean"]])^2) / var(y) + p[["scale"]] * max(y) * y[2]
+  entries_after <- function(y) {
+    start <- c(mean = mean(y), scale = sd(y))
+    objective <- as_objective(loss, start, y = y, fixed = "scale",
+                              constraints = list(mean = range(y)))
+    expect_equal(objective$fn(objective$par), loss(start, y))
+    dir(folder, recursive = TRUE)
+  }
+  first <- entries_after(c(0.3, 1.7, 2.9))
+  expect_length(first, 1)
+  expect_identical(entries_after(c(5.1, -0.6, 8.2)), first)
+})
+
+test_that("the function is not called again, whatever form the point has", {
+  calls <- 0
   objective <- as_objective(function(par) {
-    traces <<- traces + 1
+    calls <<- calls + 1
     sum(par^2)
   }, c(1, 1))
+  # One trace, and two runs in R.
+  expect_identical(calls, 3)
   points <- list(c(1, 2), 1:2, c(a = 1, b = 2), matrix(c(1, 2)))
   expect_identical(lapply(points, objective$fn), rep(list(5), 4))
   expect_identical(list(objective$gr(1:2), objective$he(1:2)), list(c(2, 4), diag(2, 2)))
-  expect_identical(traces, 1)
-})
-
-test_that("all the functions see the same outside variables, on every back end", {
-  y <- 1:2
-  objective <- as_objective(\(p) sum((y - p)^2), 0)
-  expect_identical(objective$fn(0), 5)
-  y <- c(10, 20, 30)
-  for (backend in backends) {
-    local_backend(backend)
-    expect_identical(c(objective$gr(0), objective$he(0), objective$fn(0L)), c(-6, 4, 5))
-  }
+  expect_identical(calls, 3)
 })
 
 test_that("parameters with names are matched by name", {
   objective <- as_objective(\(p) p$a - 10 * p$b + p$c^2, list(a = 0, b = 0, c = 0))
   point <- c(b = 2, c = 3, a = 1)
-  expect_identical(c(objective$fn(point), objective$fn(point)), c(-10, -10))
+  expect_identical(objective$fn(point), -10)
   expect_identical(objective$gr(point), c(1, -10, 6))
   expect_identical(objective$relist(point), list(a = 1, b = 2, c = 3))
   expect_identical(objective$fn(c(a = 1, 2, 3)), -10)
@@ -64,84 +71,118 @@ test_that("parameters with names are matched by name", {
   expect_refused(objective$fn(c(a = 1, a = 2, c = 3)), "another order.*`b`")
 })
 
-test_that("factors and data frames give what they give in R", {
-  cars <- transform(mtcars, am = factor(am), cyl = factor(cyl))
-  losses <- list(
-    \(p, d) sum(p[1] * d$mpg * (d$am == 1)), \(p, d) sum(p[d$cyl] * ("6" != d$cyl)),
-    \(p, d) sum(p[1] * (d$cyl[2:5] == 4)), \(p, d) p[1] * (d$am[[1]] == 1) * (d$am[4] == 2),
-    \(p, d) p[1] * sum(rev(d$cyl) %in% 6) + p[2] * sum(as.numeric(as.character(d$cyl))),
-    \(p, d) p[1] * NROW(d) + p[2] * nrow(d[c("am", "wt")]) + p[3] * ncol(d) * length(colnames(d))
+test_that("data reaches the function as it is, and parameters follow R's rules", {
+  data <- list(
+    0.1, count = c(1L, NA), series = Nile, nothing = NULL, day = as.Date("2020-01-01"),
+    frame = data.frame(g = factor(c("b", "a")), id = c("x", "y")), link = plogis, model = y ~ x
   )
-  point <- c(2, 3, 5)
-  for (f in losses) expect_equal(as_objective(f, point, d = cars)$fn(point), f(point, cars))
-  expect_refused(as_objective(\(p, d) sum(p * d$am), 1, d = cars)$fn(1), "not a factor")
-  by_group <- as_objective(\(p, d) sum(p * nv_rowsum(d$mpg, d$cyl, 3)), point, d = cars)
-  expect_equal(by_group$gr(point), c(rowsum(cars$mpg, cars$cyl)))
+  seen <- list()
+  objective <- invoke(as_objective, c(data, list(par = matrix(1:4, 2), f = function(m, ...) {
+    seen[[length(seen) + 1L]] <<- list(...)
+    m[2] * sum(m)
+  })))
+  expect_identical(seen, rep(list(data), 3))
+  expect_identical(objective$gr(1:4), c(2, 12, 2, 2))
+
+  cars <- transform(mtcars, cyl = factor(cyl))
+  loss <- \(p, d) sum((d$mpg - p[d$cyl])^2) + p[["6"]] * nrow(d[d$am == 1, ])
+  start <- c("4" = 2, "6" = 3, "8" = 5)
+  expect_equal(as_objective(loss, start, d = cars)$fn(start * 2), loss(start * 2, cars))
 })
 
-test_that("an index in the data means what it means in R, or is an error", {
-  at <- \(i) as_objective(\(p, i) sum(p[i]), c(0, 0, 0), i = i)$fn(c(1, 10, 100))
-  expect_identical(c(at(-1L), at(c(3L, 3L, 1L))), c(110, 201))
-  for (i in list(0L, 4L, c(1L, 0L), c(1L, 4L), c(1L, -1L))) expect_refused(at(i), "^\\[: ")
+test_that("functions of arrays work, and so does data that is an array", {
+  local_f32()
+  by_group <- as_objective(\(p, d) sum(p * nv_rowsum(d$mpg, factor(d$cyl), 3)), 1:3, d = mtcars)
+  expect_equal(by_group$gr(1:3), c(rowsum(mtcars$mpg, mtcars$cyl)))
+  decay <- function(p, y) {
+    step <- \(level, y) list(carry = p$keep * level + y, out = nv_dnorm(y, level, log = TRUE))
+    -sum(nv_scan(p$first, y, step)$out)
+  }
+  expected <- -sum(dnorm(c(1, 2, 4), c(0.1, 1.03, 2.309), log = TRUE))
+  for (y in list(c(1, 2, 4), f64(c(1, 2, 4)), nv_array(c(1, 2, 4), dtype = "f64", device = "cpu:1"))) {
+    objective <- as_objective(decay, list(keep = 0.3, first = 0.1), y = y)
+    expect_equal(objective$fn(objective$par), expected, tolerance = 1e-14)
+  }
+  rows <- as_objective(\(p, x) sum(x[2] * p), c(1, 1), x = nv_array(matrix(1:4 / 10, 2)))
+  expect_equal(rows$gr(c(0, 0)), c(0.2, 0.4), tolerance = 1e-6)
 })
 
 test_that("a tree of parameters is flattened as by unlist(), and restored", {
   start <- list(a = 1L, b = list(w = matrix(2:7, 2), no = NULL, v = c(x = 8, y = 9)), e = double())
   weights <- matrix(c(1, 10, 100, 1e3, 1e4, 1e5), 2)
-  objective <- as_objective(function(par) {
-    expect_identical(map_tree(par, shape), list(
-      a = integer(), b = list(w = 2:3, no = NULL, v = 2L), e = 0L
-    ))
-    par$a^2 + sum(par$b$w * weights) + par$b$v[1] * par$b$v[2]
-  }, start)
+  objective <- as_objective(\(p) p$a^2 + sum(p$b$w * weights) + p$b$v["x"] * p$b$v[2], start)
   expect_identical(objective$par, unlist(start))
   expect_identical(objective$relist(objective$par * 2), map_tree(start, \(leaf) leaf * 2))
   expect_identical(objective$gr(objective$par), c(2, weights, 9, 8))
   expect_identical(objective$he(objective$par), replace(matrix(0, 9, 9), c(1, 72, 80), c(2, 1, 1)))
 
-  names_for <- \(par) names(as_objective(sum, par)$par)
+  names_for <- \(par) names(as_objective(\(p) sum(unlist(p)), par)$par)
   expect_identical(names_for(c(1, 2)), c("par1", "par2"))
   expect_identical(names_for(list(1, a = 2, a = nv_scalar(3))), c("par1", "a", "a.1"))
   expect_identical(names_for(diag(2)), paste0("par", 1:4))
+  single <- as_objective(\(x) t(x) %*% x^2, 1)
+  expect_identical(list(single$fn(2), single$gr(2), single$he(2)), list(8, 12, matrix(12)))
 })
 
-test_that("one parameter still has a matrix for its Hessian", {
-  objective <- as_objective(\(x) t(nv_reshape(x, c(1, 1))) %*% x^2, 1)
-  expect_identical(list(objective$fn(2), objective$gr(2), objective$he(2)), list(8, 12, matrix(12)))
-  expect_equal(optimize(as_objective(\(x) (x - 0.5)^2, 0)$fn, 0:1)$minimum, 0.5)
-})
-
-test_that("data is converted once, unless it is static", {
-  local_f32()
-  seen <- NULL
-  objective <- as_objective(
-    function(par, ..., family) {
-      seen <<- list(data = list(...), family = family, float = dtype_name(nv_scalar(1)))
-      par
-    },
-    0, 0.1, count = 1:2, flag = matrix(TRUE), kept = nv_scalar(1), series = Nile, nothing = NULL,
-    frame = data.frame(g = factor(c("b", "a")), y = c(NA, 1)), family = "poisson", static = "family"
+test_that("data may have a name that R would take for `f` or `par`", {
+  loss <- \(x, p = 0, f = 0, pa = 0) x + 10 * p + 100 * f + 1000 * pa
+  relay <- \(...) as_objective(...)
+  objectives <- list(
+    as_objective(loss, 1, p = 2), relay(p = 2, loss, 1), as_objective(loss, par = 1, p = 2),
+    as_objective(loss, 1, f = 3), as_objective(loss, 1, f = 3, pa = 4), as_objective(loss, p = 1),
+    as_objective(f = loss, 1, 2, 3), as_objective(\(x, f) f(x), 1, f = exp)
   )
-  objective$fn(0)
-  expect_identical(dim(seen$data$frame), c(2L, 2L))
-  expect_identical(seen$data$frame$g, factor(c("b", "a")))
-  seen$data$frame <- c(seen$data$frame["y"])
-  expect_identical(map_tree(seen$data, \(x) paste(dtype(x), toString(shape(x)))), list(
-    "f64 ", count = "i32 2", flag = "bool 1, 1", kept = "f32 ", series = "f64 100", nothing = NULL,
-    frame = list(y = "f64 2")
-  ))
-  expect_identical(as.vector(seen$data[[1]]), 0.1)
-  expect_identical(seen[-1], list(family = "poisson", float = "f64"))
+  expect_equal(vapply(objectives, \(objective) objective$fn(objective$par), 0),
+               c(21, 21, 21, 301, 4301, 1, 321, exp(1)))
 })
 
-test_that("masked data, groups and logical subscripts reach the derivatives", {
-  f <- function(mean, y, group, used) {
-    sum(nv_ifelse(is.na(y), 0, (y - mean[group])^2)[used]) / 2
+wavy <- \(p) sum(sin(unlist(p) + seq_along(unlist(p))))^2
+
+test_that("fixed parameters keep their values and have no coordinates", {
+  start <- list(a = 1, m = matrix(2:5, 2), v = c(x = 6, y = 7))
+  lower <- lower.tri(start$m, diag = TRUE)
+  cases <- list(
+    list("m", c("a", "v.x", "v.y")), list(list(m = !lower, a = TRUE), c("m1", "m2", "m4", "v.x", "v.y")),
+    list(list(v = "x", m = TRUE, a = FALSE), c("a", "v.y"))
+  )
+  for (case in cases) {
+    objective <- as_objective(wavy, start, fixed = case[[1]])
+    expect_identical(objective$par, unlist(start)[case[[2]]])
+    moved <- replace(unlist(start), case[[2]], objective$par + 0.5)
+    expect_identical(unlist(objective$relist(objective$par + 0.5)), moved)
+    expect_equal(objective$fn(objective$par + 0.5), wavy(moved))
   }
-  objective <- as_objective(f, c(0, 0), y = c(1, NA, 3, 5, 100), used = c(rep(TRUE, 4), FALSE),
-                            group = factor(c("a", "a", "b", "b", "b")))
-  expect_identical(objective$gr(c(0, 0)), c(-1, -8))
-  expect_identical(objective$he(c(0, 0)), diag(c(1, 2)))
+  expect_identical(as_objective(wavy, c(a = 1, b = 2, c = 3), fixed = c("c", "a"))$par, c(b = 2))
+  expect_identical(as_objective(wavy, 1:3, fixed = c(TRUE, FALSE, FALSE))$par, c(par2 = 2, par3 = 3))
+})
+
+test_that("constraints hold, with the documented coordinates and exact derivatives", {
+  start <- list(
+    sd = 2, share = c(0.2, 0.9), top = -1, each = c(1, 5), cuts = c(-1, 0, 3), w = c(0.2, 0.3, 0.5),
+    r = matrix(c(1, 0.4, 0.4, 1), 2, dimnames = list(c("a", "b"), NULL))
+  )
+  objective <- as_objective(wavy, start, constraints = list(
+    r = "correlation", sd = c(0, Inf), share = 0:1, top = c(-Inf, 0), each = list(c(0, 4), Inf),
+    cuts = "increasing", w = "simplex"
+  ))
+  expect_equal(objective$par, c(
+    sd = log(2), share = qlogis(c(0.2, 0.9)), top = 0, each = c(0, 0), cuts = c(-1, 0, log(3)),
+    w = log(c(0.4, 0.6)), r2 = atanh(0.4)
+  ))
+  expect_equal(objective$relist(objective$par), start, tolerance = 1e-14)
+  point <- unname(objective$par) + sin(1:12)
+  plainly <- \(point) wavy(objective$relist(point))
+  expect_equal(objective$fn(point), plainly(point))
+  expect_equal(objective$gr(point), numDeriv::grad(plainly, point), tolerance = 1e-7)
+  expect_equal(objective$he(point), numDeriv::jacobian(objective$gr, point), tolerance = 1e-7)
+
+  named <- as_objective(wavy, c(mean = -3, sd = 2, p = 0.25, nu = 0), fixed = "nu",
+                        constraints = list(p = c(0, 1), sd = c(0, Inf), nu = c(0, Inf)))
+  expect_equal(named$par, c(mean = -3, sd = log(2), p = qlogis(0.25)))
+  expect_equal(as_objective(wavy, list(1, 2), constraints = c(0, Inf))$par, log(c(par1 = 1, par2 = 2)))
+  expect_identical(capture.output(print(named))[-1], c(
+    "Parameters:  mean, sd, p", "Fixed:       nu", "Constrained: sd, p"
+  ))
 })
 
 test_that("report() gives the standard errors of a normal sample", {
@@ -183,20 +224,92 @@ test_that("a failed factorisation makes an optimiser back off", {
   expect_equal(fit$par, c(par1 = 0.01), tolerance = 1e-6)
 })
 
+test_that("another value than R's is an error, at the start or near it", {
+  calls <- 0
+  counted <- \(x) x + (calls <<- calls + 1)
+  expect_refused(as_objective(counted, 1), "at the starting values, `f` is 3 as plain R, but 2 as")
+  expect_refused(as_objective(\(x) list(x, late = counted(x)), 1), "`late` is .* as plain R")
+  square <- \(x) x^2
+  register_traceable(square, \(x) x^2 + 1e-4 * (x - 1))
+  withr::defer(register_traceable(square, NULL))
+  expect_refused(as_objective(\(x) square(x), 1), "near the starting values")
+  register_traceable(square, \(x) x^2)
+  expect_identical(unserialize(serialize(as_objective(square, 1), NULL))$gr(3), 6)
+
+  # R sums in long doubles, so it loses fewer digits here.
+  large <- 1e9 * sin(1:1000)
+  expect_no_error(as_objective(\(x) sum(c(x * large, -x * rev(large))) + x, 0.3))
+  # Nor need R's run succeed away from the start.
+  expect_no_error(as_objective(\(x) if (x > 1) stop("too far") else x^2, 1))
+})
+
+test_that("the runs in R leave no output, and do not move the generator", {
+  noisy <- function(x) {
+    if (!is_tracing()) {
+      print("printed")
+      message("said")
+      warning("warned")
+      runif(1)
+    }
+    x^2
+  }
+  withr::local_seed(1)
+  before <- .Random.seed
+  expect_silent(as_objective(noisy, 1))
+  expect_identical(.Random.seed, before)
+})
+
+test_that("a start that is not finite names the line, and so does with_checks()", {
+  file <- withr::local_tempfile(fileext = ".R", lines = c(
+    "function(p, y) {", "  rate <- p[1] - 1", "  -sum(y * log(rate) - rate)", "}"
+  ))
+  loss <- source(file, keep.source = TRUE)$value
+  expect_refused(as_objective(loss, 0, y = 1:3), "is NaN at the starting .*R:3: log\\(rate\\)")
+  expect_refused(as_objective(loss, 1, y = 1:3), "is Inf at the starting .*R:3: log\\(rate\\)")
+  expect_refused(as_objective(loss, 2, y = c(1, NA)), "is (NaN|NA) at the starting .*NA or Inf in the data")
+  objective <- with_checks(as_objective(loss, 2, y = 1:3))
+  expect_refused(with_checks(objective$gr(0)), "R:3: log\\(rate\\)")
+  expect_identical(objective$fn(0), NaN)
+})
+
+test_that("a parameter that is never used is a warning", {
+  expect_warning(as_objective(\(p) p$a^2, list(a = 1, b = 1:2)), "does not use `b1`, `b2`\\.")
+  looped <- function(p) {
+    total <- 0
+    for (i in 1:100) total <- if (total > 1e9) p["c"] else total + i * p["a"]
+    list(total, only_derived = p["d"])
+  }
+  start <- c(a = 1, b = 1, c = 1, d = 1)
+  expect_warning(as_objective(looped, start), "does not use `b`, `d`\\.")
+  expect_no_warning(as_objective(looped, start, fixed = c("b", "d")))
+})
+
 test_that("mistakes are named", {
   expect_refused(as_objective(1, 1), "as_objective: `f` must be a function")
-  expect_refused((\(...) as_objective(...))(sum, 1, p = 2), "`p`, give `par` by its full name")
-  expect_identical(as_objective(\(x, p) x - p, par = 1, p = 2)$fn(5), 3)
+  expect_refused(as_objective(sum), "needs a function `f`, and `par`")
   expect_refused(as_objective(sum, list()), "no parameters")
   expect_refused(as_objective(sum, list(a = "1")), "`par\\$a`.*numeric, not character")
   expect_refused(as_objective(sum, factor(1)), "not factor")
-  expect_refused(as_objective(sum, 1, y = 1, static = "n"), "there is `y`; got `n`")
-  expect_refused(as_objective(sum, 1, d = data.frame(id = "a")), "`d\\$id`.*character.*`static`")
-  expect_refused(as_objective(sum, 1, day = Sys.Date()), "`day`.*not Date")
-  expect_refused(as_objective(sum, 1, y = c(1L, NA)), "`y`.*NA.*as.double")
-  expect_refused(as_objective(\(x) x[["a"]], c(a = 1))$fn(1), "no names.*list")
-  expect_refused(as_objective(\(x) x, 1:2)$fn(1:2), "one number, not 2")
-  expect_refused(as_objective(\(x) list(x), 1)$gr(1), "one number, not list")
+  expect_refused(as_objective(sum, c(a = 1, b = NA)), "`b`: the starting value must be finite")
+  expect_refused(as_objective(\(x, fixed) x, 1), "an argument `fixed`")
+  expect_refused(as_objective(sum, c(u = 1), random = "u"), "`random` must be NULL")
+  expect_refused(as_objective(\(x) x, 1:2), "one number, .* not 2")
+  expect_refused(as_objective(\(x) list(x, name = "a"), 1), "must give numbers.* not character")
+  expect_refused(as_objective(\(x) NULL, 1), "one number, .* not 0")
+
+  start <- list(sd = 1, w = c(a = 0.5, b = 0.5))
+  with <- \(...) as_objective(wavy, start, ...)
+  expect_refused(with(fixed = "mean"), "`fixed` has `mean`.*: `sd`, `w`")
+  expect_refused(with(fixed = 1), "`fixed` must be names")
+  expect_refused(with(fixed = list(w = c(TRUE, NA))), "without NA")
+  expect_refused(with(fixed = list(w = logical(3))), "`w`: the mask must have one element or")
+  expect_refused(with(constraints = list(sd = c(1, Inf))), "`sd`: the starting value 1 must lie")
+  expect_refused(with(constraints = list(w = list(b = c(1, 2)))), "`w.b`: the starting value 0.5")
+  expect_refused(with(constraints = list(c(0, 1))), "needs a name of its own")
+  expect_refused(with(constraints = list(sd = 0)), "a constraint is")
+  expect_refused(with(constraints = list(sd = "positive")), "`sd`: a constraint is")
+  expect_refused(with(constraints = list(w = list(a = "simplex"))), "one element of a vector")
+  expect_refused(with(constraints = list(w = "simplex"), fixed = list(w = "a")), "all .* or none")
 
   objective <- as_objective(\(x) sum(x^2), c(1, 1))
   expect_refused(objective$fn(1:3), "fn: `par` must be .* of length 2, not 3")

@@ -10,6 +10,7 @@
 #include "runtime/promote.h"
 #include "runtime/task.h"
 #include "runtime/tree.h"
+#include "stats/model/constraints.h"
 #include "stats/model/usage.h"
 
 static void finalize(swi_object *object) {
@@ -145,22 +146,24 @@ static sw_value describe(const swi_model *model) {
   size_t count = (size_t)layout->count;
   int64_t *coordinate = swi_scratch(count, sizeof *coordinate), at = 0, next = 0;
   bool *fixed = swi_scratch(count, sizeof *fixed), *used = swi_scratch(count, sizeof *used);
+  bool *joint = swi_scratch(count, sizeof *joint);
   double *lower = swi_scratch(count, sizeof *lower), *upper = swi_scratch(count, sizeof *upper);
-  if (!coordinate || !fixed || !used || !lower || !upper) return swi_poison();
+  if (!coordinate || !fixed || !joint || !used || !lower || !upper) return swi_poison();
   SWI_NEED(swi_find_used(layout, model->density, used));
   for (const swi_block *block = layout->blocks; block < layout->blocks + layout->n_blocks; block++)
     for (const swi_element *e = block->elements; e < block->elements + block->count; e++, at++) {
       coordinate[at] = e->role == SWI_ELEMENT_FREE ? next++ : -1;
       fixed[at] = e->role == SWI_ELEMENT_FIXED;
+      joint[at] = block->constraint != &swi_bounds;
       lower[at] = e->lower;
       upper[at] = e->upper;
     }
 
   SWI_NEED(sw_use_device(SWI_HOST));
   sw_ints shape = {1, &layout->count};
-  static const char *const names[] = {"coordinate", "fixed", "used", "lower", "upper"};
+  static const char *const names[] = {"coordinate", "fixed", "joint", "used", "lower", "upper"};
   sw_value items[] = {sw_array(coordinate, SW_I64, shape), sw_array(fixed, SW_BOOL, shape),
-                      sw_array(used, SW_BOOL, shape), sw_array(lower, SW_F64, shape),
+                      sw_array(joint, SW_BOOL, shape), sw_array(used, SW_BOOL, shape), sw_array(lower, SW_F64, shape),
                       sw_array(upper, SW_F64, shape)};
   return sw_list(SWI_COUNT_OF(items), items, names);
 }

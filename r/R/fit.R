@@ -1,0 +1,204 @@
+#' Fit a model by maximum likelihood
+#'
+#' `fit_model()` minimises an objective with [nlminb()], polishes the minimum with Newton's steps, and
+#' gives standard errors from the exact Hessian. All results are on the natural scale.
+#'
+#' If nlminb() stops short, it is started again with the Hessian and with a scale for each parameter,
+#' unless it has reached a limit that you set in `control`. A point where the function is not finite,
+#' or raises an error, is rejected. An interactive session shows progress after two seconds.
+#'
+#' There are three warnings, each of which names the parameters:
+#'
+#' | Warning | Means | Standard errors |
+#' |---|---|---|
+#' | The gradient is not near 0 | The minimum seems more than 0.01 standard errors away. | Not to be trusted |
+#' | The Hessian is not positive definite | The data cannot tell these parameters apart, or this is no minimum. | `NaN` |
+#' | An estimate is on a bound, or runs off to infinity | The function falls all the way there. | `NaN` for it. The others take it as known. |
+#'
+#' @section The number of observations:
+#' [nobs()] and [BIC()] take it from a derived quantity called `nobs`. Without one, it is the number
+#' of rows of the data in the objective's `...`, if all of it has the same number and no `NA`.
+#' Otherwise they give an error.
+#'
+#' @param objective The result of [as_objective()]. The search starts at its `par`.
+#' @param ... Arguments of [nlminb()], such as `control`. Its `start`, `lower` and `upper` are
+#'   coordinates, like the objective's `par`.
+#' @return A list of class `swage_fit`, for [estimates()], [profile()][profile.swage_fit] and the
+#'   usual methods. It has the `objective`, the coordinates `par` of the minimum, the `value`,
+#'   `gradient` and `hessian` there, and `converged`, which is `TRUE` if the gradient is near 0 and
+#'   the Hessian positive definite.
+#' @examples
+#' loss <- function(p, y) {
+#'   list(-sum(dgamma(y, p[["shape"]], p[["rate"]], log = TRUE)), mean = p[["shape"]] / p[["rate"]])
+#' }
+#' positive <- list(shape = c(0, Inf), rate = c(0, Inf))
+#' fit <- fit_model(as_objective(loss, c(shape = 1, rate = 1), y = rivers, constraints = positive))
+#' summary(fit)
+#' confint(fit)
+#' @export
+fit_model <- function(objective, ...) {
+  caller <- "fit_model"
+  model <- model_of(caller, objective)
+  arguments <- nlminb_arguments(list(...), model$labels)
+  start <- flat_point(caller, arguments$start %||% objective$par, model$labels)
+  arguments$start <- NULL
+  progress <- local_progress(caller)
+  count <- 0L
+  target <- model_target(caller, model, arguments, function() {
+    count <<- count + 1L
+    progress(paste(count, "evaluations, value", format(target$best$value, digits = 10)))
+  })
+  start <- usable_start(model, target, start)
+  here <- if (length(start)) minimise(target, start, arguments) else examine(target, start)
+  bounds <- find_bounds(model, target, here)
+  here[c("step", "distance", "share", "weak", "bend")] <-
+    newton_step(here$gradient, here$hessian, bounds$held)
+
+  fit <- structure(class = "swage_fit", list(
+    objective = objective, par = stats::setNames(here$point, model$labels), value = here$value,
+    gradient = here$gradient, hessian = here$hessian, held = bounds$held,
+    converged = is_settled(here) && !any(here$weak), problems = problems(model, target, here, bounds),
+    evaluations = count, message = here$result$message, limits = arguments[c("lower", "upper")]
+  ))
+  found <- estimate_parameters(caller, model, here$point, information(fit), covariance = TRUE)
+  on_bound <- found$terms %in% c(bounds$finite, bounds$infinite)
+  found$covariance[on_bound, ] <- found$covariance[, on_bound] <- NaN
+  fit$coefficients <- stats::setNames(found$estimate, found$terms)
+  fit$vcov <- `dimnames<-`(found$covariance, list(found$terms, found$terms))
+  for (problem in fit$problems) warning(caller, ": ", problem, call. = FALSE)
+  fit
+}
+
+nlminb_arguments <- function(arguments, labels) {
+  known <- c("start", "gradient", "hessian", "scale", "control", "lower", "upper")
+  if (!is_uniquely_named(arguments) || !all(names(arguments) %in% known)) {
+    refuse("fit_model", "`...` takes these arguments of nlminb(), by name: ", ticks(known),
+           ". Data goes to as_objective()")
+  }
+  for (side in c("lower", "upper")) {
+    limit <- arguments[[side]] %||% if (side == "lower") -Inf else Inf
+    if (!is.numeric(limit) || anyNA(limit) || !length(limit) %in% c(1L, length(labels))) {
+      refuse("fit_model", "`", side, "` must be one number, or one for each of the objective's `par`")
+    }
+    if (length(limit) > 1L) limit <- flat_point("fit_model", limit, labels)
+    arguments[[side]] <- rep_len(as.double(limit), length(labels))
+  }
+  arguments
+}
+
+model_target <- function(caller, model, limits, on_evaluation) {
+  handle <- model_handle(caller, model)
+  evaluate <- function(point) {
+    on_evaluation()
+    model_evaluate(caller, handle, point, "both")
+  }
+  new_target(evaluate, \(point) model_evaluate(caller, handle, point, "he"), limits$lower,
+             limits$upper)
+}
+
+# A slope may be infinite just at the start, as that of sqrt(x^2 + y^2) is at 0.
+usable_start <- function(model, target, start) {
+  for (point in list(start, nearby(start))) {
+    point <- pmin(pmax(point, target$lower), target$upper)
+    if (is.finite(target$value(point))) {
+      return(point)
+    }
+  }
+  if (!is.null(target$error)) stop(target$error)
+  steep <- model$labels[!is.finite(target$at(point)$gradient)]
+  refuse("fit_model", "at the start, ",
+         if (length(steep)) paste("the slope in", some_of(steep)) else "`f`", " is not finite")
+}
+
+# The Hessian with the coordinates on a bound taken as known.
+information <- function(fit) {
+  hessian <- fit$hessian
+  hessian[fit$held, ] <- hessian[, fit$held] <- 0
+  diag(hessian)[fit$held] <- 1e300
+  hessian
+}
+
+# Estimates on a bound
+
+# The coordinates to be `held`, and the terms that are on a `finite` bound or are `infinite`.
+find_bounds <- function(model, target, here) {
+  elements <- lapply(model$elements, `[`, model$elements$coordinate > 0)
+  constrained <- is_constrained(elements)
+  limited <- at_limits(target, here)
+  # So far out the curvature may have underflowed, or be all rounding error.
+  curvature <- abs(diag(here$hessian))
+  lost <- constrained & abs(here$point) > 25 & (!is.finite(curvature) | curvature < 1e-6)
+  vanished <- vanished_shares(model, here$point)
+  held <- limited | lost | seq_along(lost) %in% vanished
+  running <- lost | are_running_off(target, here, held, constrained)
+
+  end <- ifelse(here$point < 0, elements$lower, elements$upper)
+  is_finite <- is.finite(end) | elements$joint & here$point < 0
+  list(
+    held = held | running, infinite = model$labels[running & !is_finite],
+    finite = c(model$labels[limited | running & is_finite], names(vanished))
+  )
+}
+
+# A bound lies at an infinite coordinate u, and near it the function is like exp(-|u|). So Newton's
+# step stays long although it gains next to nothing, and a few steps on, the curvature is gone.
+are_running_off <- function(target, here, held, constrained) {
+  newton <- newton_step(here$gradient, here$hessian, held)
+  outward <- newton$step * sign(here$point)
+  running <- outward > ifelse(constrained, 0.01, 0.005 * abs(here$point))
+  if (!isTRUE(newton$distance <= settled_within && any(running))) {
+    return(FALSE)
+  }
+  step <- newton$step[running]
+  curvature <- \(hessian) abs(sum(step * hessian[running, running] %*% step))
+  further <- target$hessian(here$point + 4 * newton$step * running)
+  running & !isTRUE(curvature(further) > 0.2 * curvature(here$hessian))
+}
+
+# The last element of a simplex has no coordinate, and vanishes when all the others' grow together.
+# For each that has, this gives one of those coordinates, under the element's name.
+vanished_shares <- function(model, point) {
+  elements <- model$elements
+  last <- which(elements$joint & elements$coordinate == 0 & elements$lower == 0)
+  if (!length(last)) {
+    return(integer())
+  }
+  linear <- model_linearize("fit_model", model_handle("fit_model", model), point, "parameters")
+  last <- last[linear$value[last] < 1e-6]
+  stats::setNames(vapply(last, \(i) which.max(abs(linear$jacobian[i, ])), 0L), model$terms[last])
+}
+
+# The warnings
+
+problems <- function(model, target, here, bounds) {
+  is_flat <- length(here$point) && isTRUE(all(here$gradient == 0, here$hessian == 0))
+  c(
+    if (!is_settled(here)) gradient_problem(model, target, here, bounds$held),
+    if (any(here$weak)) {
+      paste0(
+        "the Hessian is not positive definite in ", some_of(model$labels[here$weak]),
+        ", so there are no standard errors. ",
+        if (is_flat) "`f` is constant here: start elsewhere" else
+          "Either the data does not determine them, or this is no minimum"
+      )
+    },
+    if (length(bounds$finite)) {
+      paste0("the estimate lies on a bound for ", some_of(bounds$finite),
+             ". The other standard errors take it as known")
+    },
+    if (length(bounds$infinite)) {
+      paste0("the estimate runs off to an infinite bound for ", some_of(bounds$infinite),
+             ". The other standard errors take it as known")
+    }
+  )
+}
+
+gradient_problem <- function(model, target, here, held) {
+  slopes <- abs(here$gradient) / curvature_scales(here$hessian) * !held
+  steep <- order(-slopes)[seq_len(sum(slopes >= max(slopes) / 10))]
+  paste0(
+    "the gradient is not near 0 in ", some_of(model$labels[steep]), ", and nlminb() says \"",
+    here$result$message, "\". Try other starting values, or `constraints` where `f` has a jump",
+    if (!is.null(target$error)) paste0(". `f` failed at some points: ", target$error$message)
+  )
+}
