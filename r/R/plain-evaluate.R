@@ -145,6 +145,8 @@ is_absent <- function(listed, env) {
   }
   name <- listed[[1L]]
   if (grepl("^[.][.][0-9]+$", name)) {
+    # The dots may be those of an enclosing call.
+    while (!exists("...", env, inherits = FALSE) && !is_package_env(env)) env <- parent.env(env)
     return(run_in(call("missing", name), env) && is.null(try_value(name, env)))
   }
   exists(name, env, inherits = FALSE) && identical(.Call(C_variable, name, env, absent), absent)

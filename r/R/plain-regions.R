@@ -65,7 +65,9 @@ replay <- function(side, inputs = list()) {
   if (is.null(side$graph)) {
     return(side)
   }
-  filled(side$template, call_graph("traceable", side$graph, inputs))
+  # A graph with no results may still have a check.
+  results <- call_graph("traceable", side$graph, inputs)
+  filled(side$template, results)
 }
 
 # The kinds of the open regions, from the innermost outwards.
