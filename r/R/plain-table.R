@@ -15,12 +15,44 @@
 #   labels      Whether variables name the arguments that have no name.
 
 all_substitutes <- function() {
-  c(
-    closure_substitutes(), variable_substitutes(), control_substitutes(), loop_substitutes(),
-    range_substitutes(), condition_substitutes(), apply_substitutes(), moving_substitutes(),
-    subscript_substitutes(), selection_substitutes(), elementwise_substitutes(),
-    summary_substitutes()
+  listed <- do.call(c, unname(functions_by_kind()))
+  language <- c(closure_substitutes(), variable_substitutes(), condition_substitutes())
+  c(language, listed[lengths(listed) > 0L])
+}
+
+# The part of the table that the manual lists. tools/generate.R writes that list from this one.
+functions_by_kind <- function() {
+  list(
+    "Control flow" = c(
+      control_substitutes(), loop_substitutes(), apply_substitutes(),
+      entered("Map", "outer", "Vectorize")
+    ),
+    Building = c(moving_substitutes(), range_substitutes(), entered(
+      "numeric", "append", "replace", "with", "as.numeric", "as.matrix", "data.frame", "drop",
+      "unname", "stats::setNames", "utils::relist", "rev", "utils::head", "utils::tail",
+      "stats::toeplitz", "kronecker"
+    )),
+    Indexing = c(
+      subscript_substitutes(), selection_substitutes(), entered("diag<-", "dim<-", "names<-")
+    ),
+    Elementwise = c(
+      elementwise_substitutes(), special_substitutes(), entered("factorial", "lfactorial", "xor")
+    ),
+    Distributions = distribution_substitutes(),
+    Summaries = c(
+      summary_substitutes(), covariance_substitutes(), group_substitutes(), ordering_substitutes(),
+      filter_substitutes(), entered("sort", "diff", "sweep", "scale")
+    ),
+    Matrices = c(
+      product_substitutes(), factorisation_substitutes(), distance_substitutes(),
+      entered("%o%", "stats::cov2cor", "stats::mahalanobis")
+    )
   )
+}
+
+# Functions that need no entry, since R's own code for them can be traced.
+entered <- function(...) {
+  stats::setNames(vector("list", ...length()), c(...))
 }
 
 entry_of <- function(x) {
