@@ -10,7 +10,7 @@
  *
  * `f` is traced once, on a vector of one point, and gives one element. The result has derivatives
  * in the bounds and in what `f` closes over. Each is the integral of a derivative of `f`, to the
- * same tolerances, so it leaves out the motion of any jump in what is differentiated. Bare bounds
+ * same tolerances, plus the motion of its jumps, or NaN where that cannot be followed. Bare bounds
  * take the dtype at which `f` uses its argument. */
 SW_API sw_value sw_integrate(sw_fn f, sw_value lower, sw_value upper, double rtol, double atol);
 SW_API sw_task sw_integrate_begin(sw_value lower, sw_value upper, double rtol, double atol);

@@ -18,7 +18,8 @@ typedef enum sw_ode_method {
  *
  * Steps are chosen so that each adds an error of at most `atol + rtol * |y|` to an element. `atol`
  * is a scalar or has the shape of `y0`, and a zeroed handle is 1e-6 for either. Derivatives in
- * `y0`, `times` and what `f` closes over are held to the same tolerances.
+ * `y0`, `times` and what `f` closes over are held to the same tolerances. They include the motion
+ * of jumps and kinks in `f`, or are NaN where that cannot be followed.
  *
  * Rows that the solver does not reach are NaN, as are their derivatives: after a blow-up, a NaN
  * from `f` or `max_steps` tries at a step, and if the times are out of order. */

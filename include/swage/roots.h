@@ -5,7 +5,8 @@
 #include "function.h"
 
 /* The x at which f(x) is 0, to within atol + rtol * |x| or as near as rounding allows. It has the
- * shape of `start`, and `f` gives as many elements. If none is found, all of it is NaN.
+ * shape of `start`, and `f` gives as many elements. If none is found, all of it is NaN. An
+ * asymptote at which `f` only rounds to 0 is no root.
  *
  * The search is Newton's method with a line search, from `start`. It stays within `lower` and
  * `upper`, each a scalar, an array like `start`, or sw_null(). For one unknown, finite bounds at

@@ -6,8 +6,8 @@
 #'
 #' `f` is traced once, and may close over anything. The integral has derivatives of any order in
 #' those values and in the bounds. Each is the integral of a derivative of `f`, to the same
-#' tolerances. So it leaves out the motion of a jump in `f`, and a second derivative that of a kink:
-#' make such a point a bound.
+#' tolerances, plus the motion of any jump or kink. It is `NaN` if that cannot be followed, as
+#' inside a while loop.
 #'
 #' @param f A function that gives a number for each element of a vector. It is traced on a vector of
 #'   one element.

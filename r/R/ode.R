@@ -8,9 +8,9 @@
 #' last, at trial states as well as on the solution, so [nv_print()] there prints seven times for
 #' each try at a step, and a write out of range is an error. Derivatives add no print.
 #'
-#' Where `f` jumps, the solution is still right, but its derivatives do not include that of the
-#' jump's time. A pulse that is shorter than a step can be missed. In both cases, solve up to the
-#' jump, and start again from there.
+#' `f` may jump at a time or a state, and derivatives include the motion of that point. They are
+#' `NaN` if it cannot be followed: where the solution slides along it, or it is in a while loop. A
+#' pulse that is shorter than a step can be missed: solve up to it, and start again from there.
 #'
 #' @param f A function of a scalar time and a state like `y0`, that gives the state's slope.
 #' @param y0 The state at the first time: a number, a vector or an array.

@@ -12,7 +12,7 @@
 #'   `start`.
 #' @param rtol,atol The root is within `atol + rtol * abs(x)`, or as near as rounding allows.
 #' @return An array with the shape of `start`. If no root is found it is `NaN`, as are its
-#'   derivatives. A pole or a jump is not a root.
+#'   derivatives. A pole, a jump or an asymptote is not a root.
 #' @examples
 #' nv_root(\(x) cos(x) - x, 0)
 #' nv_root(\(x) c(sum(x^2) - 2, x[1] - x[2]), c(1, 2))

@@ -27,8 +27,8 @@ from 0 in an infinite one, can be missed: split the range there.
 \details{
 \code{f} is traced once, and may close over anything. The integral has derivatives of any order in
 those values and in the bounds. Each is the integral of a derivative of \code{f}, to the same
-tolerances. So it leaves out the motion of a jump in \code{f}, and a second derivative that of a kink:
-make such a point a bound.
+tolerances, plus the motion of any jump or kink. It is \code{NaN} if that cannot be followed, as
+inside a while loop.
 }
 \examples{
 nv_integrate(\(x) exp(-x^2), -Inf, Inf)

@@ -48,9 +48,9 @@ closes over. They are held to the same tolerances as the solution.
 last, at trial states as well as on the solution, so \code{\link[=nv_print]{nv_print()}} there prints seven times for
 each try at a step, and a write out of range is an error. Derivatives add no print.
 
-Where \code{f} jumps, the solution is still right, but its derivatives do not include that of the
-jump's time. A pulse that is shorter than a step can be missed. In both cases, solve up to the
-jump, and start again from there.
+\code{f} may jump at a time or a state, and derivatives include the motion of that point. They are
+\code{NaN} if it cannot be followed: where the solution slides along it, or it is in a while loop. A
+pulse that is shorter than a step can be missed: solve up to it, and start again from there.
 }
 \examples{
 nv_ode(function(t, y) c(y[2], -y[1]), c(0, 1), c(0, pi / 2, pi))

@@ -18,7 +18,7 @@ nv_root(f, start, lower = NULL, upper = NULL, rtol = 1e-12, atol = 1e-12)
 }
 \value{
 An array with the shape of \code{start}. If no root is found it is \code{NaN}, as are its
-derivatives. A pole or a jump is not a root.
+derivatives. A pole, a jump or an asymptote is not a root.
 }
 \description{
 Finds the \code{x} at which \code{f(x)} is 0, by Newton's method with a line search. For one unknown,

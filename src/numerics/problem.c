@@ -132,7 +132,11 @@ static sw_value hoist_reductions(sw_value function, sw_value like) {
 sw_value swi_prepare_function(sw_value f, sw_value like) {
   swi_closed *closed = swi_closed_of(f);
   if (!closed || swi_failed(like)) return swi_poison();
-  return hoist_reductions(swi_trace_flat(1, &like, 1, bind_retyped, closed), like);
+  const swi_closed *retyped = swi_closed_of(swi_trace_flat(1, &like, 1, bind_retyped, closed));
+  if (!retyped) return swi_poison();
+  /* Two reads of p[1] must become one parameter, or switches at it would seem to move apart. */
+  return hoist_reductions(
+      swi_closed_new(swi_simplify(retyped->graph, NULL), retyped->captures, NULL), like);
 }
 
 /* The call's data */
@@ -193,6 +197,26 @@ sw_value swi_fail_with(sw_value result, sw_value tangent, swi_values d_in) {
   }
   return sw_add(swi_scale(tangent, sw_ifelse(failed, result, 1)),
                 swi_scale(moves, sw_ifelse(failed, result, 0)));
+}
+
+double swi_least_difference(sw_dtype dtype) { return fmax(1e-6, 1024 * swi_epsilon(dtype)); }
+
+swi_values swi_held_fixed(swi_values values) {
+  swi_values fixed = SWI_JOIN(values);
+  for (int i = 0; fixed.items && i < fixed.count; i++)
+    fixed.items[i] = swi_unary(SWI_STOP_GRADIENT, fixed.items[i]);
+  return fixed;
+}
+
+/* They come from the fractional parts of i^2 times the golden ratio. */
+sw_value swi_irregular_like(sw_value x) {
+  SWI_NEED(sw_check(x));
+  sw_value i = sw_add(swi_iota(SW_F64, SW_INTS(sw_count(x)), 0), 1);
+  sw_value turns = sw_mul(i, 1.6180339887498949);
+  turns = sw_mul(i, sw_sub(turns, sw_floor(turns)));
+  sw_value fraction = sw_sub(turns, sw_floor(turns));
+  sw_value weights = sw_ifelse(sw_lt(fraction, 0.5), sw_sub(fraction, 1), fraction);
+  return swi_reshape(swi_convert(weights, sw_dtype_of(x)), sw_shape(x));
 }
 
 sw_value swi_over_all(swi_prim prim, sw_value x) {

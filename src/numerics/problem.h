@@ -55,6 +55,14 @@ sw_status swi_problem_jvp(const swi_problem *problem, bool split, sw_value x, sw
  * `d_in` are the tangents of the operands, not all zeroed. */
 sw_value swi_fail_with(sw_value result, sw_value tangent, swi_values d_in);
 
+/* A relative difference that is small, but well above what rounding makes. */
+double swi_least_difference(sw_dtype dtype);
+/* The same values without derivatives. */
+swi_values swi_held_fixed(swi_values values);
+/* Magnitudes from 1/2 to 1 and signs that follow no pattern, so that a sum with these weights is
+ * unlikely to cancel. */
+sw_value swi_irregular_like(sw_value x);
+
 /* Reductions over all axes. */
 sw_value swi_over_all(swi_prim prim, sw_value x);
 static inline sw_value swi_all(sw_value flags) { return swi_over_all(SWI_MIN, flags); }

@@ -114,9 +114,9 @@ static int sines_in(sw_callback f, int *calls) {
   return occurrences(sw_as_graph(swi_decompose(graph, SWI_KEEP_FACTORISATIONS)), "sin(");
 }
 
-static void the_function_is_traced_and_inlined_once(void **state) {
+static void the_function_is_traced_once_and_inlined_once_per_loop(void **state) {
   int calls = 0;
-  assert_int_equal(sines_in(root_of_sine, &calls), 1);
+  assert_int_equal(sines_in(root_of_sine, &calls), 2); /* the search, and the test for asymptotes */
   assert_int_equal(sines_in(integral_of_sine, &calls), 1);
   assert_int_equal(calls, 2);
 }
@@ -152,9 +152,12 @@ static void failed_allocations_are_errors(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(derivatives_to_third_order),   TEST(results_are_the_same_everywhere),
-      TEST(gradients_pass_through_loops), TEST(the_function_is_traced_and_inlined_once),
-      TEST(solvers_can_be_cancelled),     TEST(failed_allocations_are_errors),
+      TEST(derivatives_to_third_order),
+      TEST(results_are_the_same_everywhere),
+      TEST(gradients_pass_through_loops),
+      TEST(the_function_is_traced_once_and_inlined_once_per_loop),
+      TEST(solvers_can_be_cancelled),
+      TEST(failed_allocations_are_errors),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

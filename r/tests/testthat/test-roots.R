@@ -32,6 +32,22 @@ test_that("what is not a root is NaN", {
   expect_identical(root(\(x) c(sum(x^2) + 1, x[1] - x[2]), c(1, 2)), c(NaN, NaN))
 })
 
+test_that("an asymptote is no root, although the function rounds to 0 there", {
+  for (f in list(\(x) tanh(x) - 1, \(x) nv_pnorm(x) - 1, \(x) atan(x) - pi / 2,
+                 \(x) 1 + exp(x) - 1, \(x) tanh(1e9 * x) - 1)) {
+    expect_identical(root(f, 0), NaN)
+  }
+  expect_identical(c(root(\(x) tanh(x) - 1, -3), root(\(x) tanh(x) - 1, 0, 0, 30)), c(NaN, NaN))
+  expect_identical(root(\(x) c(tanh(x[1]) - 1, x[2]^3 - 8), c(17, 90)), c(NaN, NaN))
+  # These are 0 on a range too, but truly, or only near a root.
+  expect_identical(root(\(x) nv_pmax(1 - x, 0), 0), 1)
+  expect_identical(root(\(x) nv_pmax(1 - x, 0), 5), 5)
+  expect_lt(abs(root(\(x) x - nv_clamp(x, -90, 90), 95, -100, 200)), 90 + 1e-9)
+  expect_lt(abs(root(\(x) x^5 + 1 - 1, 1)), 1e-3)
+  expect_lt(root(\(x) 1 - cos(x), 1, lower = 0), 1e-7)
+  expect_equal(root(\(x) c(expm1(x[1]), x[2]^2 - 4), c(0, 1), lower = 0), c(0, 2))
+})
+
 test_that("Newton's method gets past awkward points", {
   expect_equal(root(\(x) atan(x - 1), 50), 1, tolerance = 1e-14)
   expect_equal(root(\(x) exp(x) - 2, -50), log(2), tolerance = 1e-14)

@@ -28,8 +28,7 @@ static const struct {
                       {0.995657163025808081, 0.0116946388673718743, 0}};
 
 static double point_at(int i) {
-  static const double inset = 0x1p-20;
-  if (i >= NODES) return i == NODES ? inset : 1 - inset;
+  if (i >= NODES) return i == NODES ? SWI_KRONROD_INSET : 1 - SWI_KRONROD_INSET;
   return 0.5 + (i < CENTRE ? -0.5 : 0.5) * rule[abs(i - CENTRE)].node;
 }
 

@@ -6,6 +6,7 @@
 
 /* The points of a panel are the nodes, ascending, and then a probe just inside each edge. */
 enum { SWI_KRONROD_NODES = 21, SWI_KRONROD_POINTS = SWI_KRONROD_NODES + 2 };
+#define SWI_KRONROD_INSET 0x1p-20
 
 /* Those of the panel from 0 to 1. */
 sw_value swi_kronrod_points(sw_dtype dtype);

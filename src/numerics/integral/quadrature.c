@@ -56,9 +56,8 @@ typedef struct {
   sw_value cut;   /* if the bound is infinite */
 } panel;
 
-static panel panel_at(const integral *in, const sw_value *state, sw_value index) {
-  sw_value width = swi_index_axis(state[WIDTHS], 0, index);
-  panel p = {swi_index_axis(state[OFFSETS], 0, index), sw_abs(width), .is_upper = sw_lt(width, 0)};
+static panel panel_of(const integral *in, sw_value offset, sw_value width) {
+  panel p = {offset, sw_abs(width), .is_upper = sw_lt(width, 0)};
   p.is_at_bound = sw_eq(p.offset, 0);
   p.bound = sw_ifelse(p.is_upper, in->high, in->low);
   p.is_infinite = sw_is_infinite(p.bound);
@@ -67,6 +66,11 @@ static panel panel_at(const integral *in, const sw_value *state, sw_value index)
   p.reach = sw_ifelse(sw_is_infinite(half), sw_sign(half), half);
   p.cut = sw_ifelse(sw_is_infinite(other), 0, sw_sub(other, p.reach));
   return p;
+}
+
+static sw_value point_in(const panel *p, sw_value u) {
+  return sw_ifelse(p->is_infinite, sw_sub(p->cut, sw_mul(p->reach, sw_div(sw_sub(1, u), u))),
+                   sw_add(p->bound, sw_mul(p->reach, u)));
 }
 
 /* Sampling */
@@ -117,9 +121,7 @@ static swi_estimate estimate_halves(const integral *in, const panel *p) {
   sw_value half = sw_mul(p->width, 0.5);
   sw_value steps = sw_add(swi_iota(in->dtype, SW_INTS(2, 1), 0), swi_kronrod_points(in->dtype));
   sw_value u = sw_add(p->offset, sw_mul(steps, half));
-  sw_value x = sw_ifelse(p->is_infinite, sw_sub(p->cut, sw_mul(p->reach, sw_div(sw_sub(1, u), u))),
-                         sw_add(p->bound, sw_mul(p->reach, u)));
-  sw_value samples = evaluate(in, x);
+  sw_value x = point_in(p, u), samples = evaluate(in, x);
   samples = sw_ifelse(p->is_infinite, sw_div(undo_overflow(samples, u), sw_mul(u, u)),
                       undo_rounding(p, samples, u, x));
   return swi_kronrod_estimate(sw_mul(samples, sw_mul(sw_abs(p->reach), half)));
@@ -242,7 +244,8 @@ static sw_status bisect(const integral *in, const sw_value *state, sw_value *nex
   sw_value component = position_of_largest(sw_ifelse(sw_gt(excess, 1), sw_div(1, excess), -1));
   sw_value index = sw_ifelse(is_seeding(state), sw_sub(end, SEEDS),
                              position_of_largest(swi_index_axis(state[ERRORS], 0, component)));
-  panel p = panel_at(in, state, index);
+  panel p = panel_of(in, swi_index_axis(state[OFFSETS], 0, index),
+                     swi_index_axis(state[WIDTHS], 0, index));
   swi_estimate halves = estimate_halves(in, &p);
   SWI_TRY(sw_check(halves.value));
   SWI_TRY(sw_check(halves.error));
@@ -274,13 +277,13 @@ static void is_unfinished(void *context, const sw_value *state, sw_value *out) {
                sw_and(swi_any(sw_gt(state[EXCESS], 1)), sw_lt(state[PANELS], MOST_PANELS)));
 }
 
-/* The components' integrals from the lesser bound to the greater. */
-static sw_value integrate_components(integral *in) {
+/* Gives the last state, for the range from the lesser bound to the greater. */
+static sw_status refine(integral *in, sw_value *last) {
   sw_value table = swi_zeros(&(swi_type){in->dtype, 2, {in->components, MOST_PANELS}});
   sw_value unknown = swi_full_like(swi_columns(table, 0, HISTORY), NAN);
   /* The seeds are the two halves of the lower side, then of the upper. */
   sw_value positions = swi_iota(in->dtype, SW_INTS(MOST_PANELS), 0);
-  sw_value half = swi_full_like(positions, 0.5), last[N_STATE];
+  sw_value half = swi_full_like(positions, 0.5);
   const sw_value first[N_STATE] = {[PANELS] = swi_scalar_value(SW_I32, (swi_scalar){.i32 = SEEDS}),
                                    [EXCESS] =
                                        swi_zeros(&(swi_type){in->dtype, 1, {in->components}}),
@@ -291,15 +294,18 @@ static sw_value integrate_components(integral *in) {
                                    [SIZES] = table,
                                    [LOWER_HISTORY] = unknown,
                                    [UPPER_HISTORY] = unknown};
-  SWI_NEED(swi_while(N_STATE, first, is_unfinished, bind_bisection, in, last));
+  return swi_while(N_STATE, first, is_unfinished, bind_bisection, in, last);
+}
+
+static sw_value integrate_components(integral *in) {
+  sw_value last[N_STATE];
+  SWI_NEED(refine(in, last));
   /* The one place where a failure becomes NaN. An excess above 1 means that the panels ran out, and
    * NaN that the integrand was not finite or a panel too narrow. */
   return sw_ifelse(sw_le(last[EXCESS], 1), total(last[VALUES]), NAN);
 }
 
-static sw_status integrate(const swi_problem *problem, sw_value lower, sw_value upper,
-                           sw_value *out) {
-  SWI_TRY(sw_use_convention(SW_C_CONVENTION));
+static integral integral_of(const swi_problem *problem, sw_value lower, sw_value upper) {
   const swi_nodes *results = &problem->f->outputs;
   integral in = {problem, sw_pmin(lower, upper), sw_pmax(lower, upper),
                  .dtype = problem->f->inputs.items[0]->type->dtype};
@@ -309,7 +315,14 @@ static sw_status integrate(const swi_problem *problem, sw_value lower, sw_value 
     has_f32 |= results->items[i]->type->dtype == SW_F32;
   }
   in.attainable = has_f32 ? 1e-4 : 1e-14;
+  return in;
+}
 
+static sw_status integrate(const swi_problem *problem, sw_value lower, sw_value upper,
+                           sw_value *out) {
+  SWI_TRY(sw_use_convention(SW_C_CONVENTION));
+  const swi_nodes *results = &problem->f->outputs;
+  integral in = integral_of(problem, lower, upper);
   sw_value all = sw_mul(integrate_components(&in), sw_sign(sw_sub(upper, lower)));
   all = sw_ifelse(sw_eq(lower, upper), 0, all);
   for (int64_t i = 0, start = 0; i < results->count; i++) {
@@ -329,4 +342,20 @@ sw_status swi_quadrature(const swi_problem *problem, sw_value lower, sw_value up
   if (status != SW_OK) swi_poison_all(count, out);
   swi_close_with_all(scope, count, out);
   return status;
+}
+
+/* Slots that are not in use repeat the seeds. */
+static sw_value find_edges(integral in) {
+  sw_value last[N_STATE];
+  SWI_NEED(sw_use_convention(SW_C_CONVENTION));
+  SWI_NEED(refine(&in, last));
+  panel each = panel_of(&in, last[OFFSETS], last[WIDTHS]);
+  return point_in(&each, sw_add(each.offset, sw_mul(each.width, SWI_KRONROD_INSET)));
+}
+
+sw_value swi_quadrature_edges(const swi_problem *problem, sw_value lower, sw_value upper) {
+  sw_scope scope = sw_open();
+  sw_value edges = find_edges(integral_of(problem, lower, upper));
+  swi_close_with_all(scope, 1, &edges);
+  return edges;
 }

@@ -4,7 +4,10 @@
  *
  * So a step may pass many times, and only the last is cut to end on one. The loops count the time
  * that has elapsed since the first, in f64 and always upwards. The choice of steps follows Hairer,
- * Norsett and Wanner (1993), "Solving Ordinary Differential Equations I", section II.4. */
+ * Norsett and Wanner (1993), "Solving Ordinary Differential Equations I", section II.4.
+ *
+ * A march for derivatives also halves any step in which the slope jumps at a switch that moves,
+ * until the step is *tiny*. It then passes through the crossing (crossing.h). */
 #include "numerics/ode/march.h"
 
 #include <float.h>
@@ -13,16 +16,21 @@
 #include <swage/arithmetic.h>
 #include <swage/elementary.h>
 
+#include "numerics/ode/crossing.h"
 #include "numerics/problem.h"
+#include "ops/numerics.h"
 #include "runtime/bind.h"
 #include "runtime/control.h"
 #include "runtime/promote.h"
+#include "transform/tangent.h"
 
 /* The first step, as a share of the whole way. It costs a few more to grow or shrink from there. */
 static const double first_step = 1e-4;
 /* A step is this share of the one that would just meet the tolerance, within these factors of the
  * one before. */
 static const double safety = 0.8, most_shrinkage = 0.1, most_growth = 10;
+/* An error after which the next try is about half as long. */
+static const double halving_error = 10;
 /* A mesh has room for max_steps, up to 32 MiB. */
 enum { LONGEST_MESH = 1 << 22 };
 
@@ -32,6 +40,7 @@ enum { NO_FAILURE, INVALID_INPUT, NOT_FINITE, STEP_UNDERFLOW, TOO_MANY_STEPS };
 /* The carry is these, then the blocks, then the stages of each in the latest step. */
 enum {
   ELAPSED,
+  NOW,    /* the time then */
   LATEST, /* the size of the step that ended there */
   STEPS,
   REPLAY_OWN,
@@ -50,7 +59,8 @@ typedef struct {
   sw_value first, last, direction; /* two of the times, and 1 or -1 */
   sw_value span, targets;          /* the time elapsed at the last, and at each */
   sw_value mesh;                   /* to replay, or zeroed */
-  sw_value target;                 /* that the inner loop is heading for */
+  sw_value target, time;           /* that the inner loop is heading for */
+  swi_switches watched;
 } march;
 
 static sw_value real(double x) { return swi_scalar_value(SW_F64, (swi_scalar){.f64 = x}); }
@@ -83,18 +93,121 @@ static sw_value time_at(const march *m, sw_value elapsed) {
   return as_time(m, sw_ifelse(sw_lt(elapsed, m->span), time, m->last));
 }
 
+/* The longest step from here that counts as tiny. */
+static sw_value tiny_step(const march *m, const sw_value *carry) {
+  sw_dtype dtype = sw_dtype_of(m->ode->times);
+  sw_value way = sw_add(carry[ELAPSED], sw_mul(m->span, first_step));
+  return sw_add(sw_mul(way, 4 * swi_switch_resolution(dtype)),
+                sw_mul(swi_convert(sw_abs(carry[NOW]), SW_F64), 16 * swi_epsilon(dtype)));
+}
+
 /* Sets the carry as it is after a step to `end`, but for what only adaptive steps have. */
 static void step_to(const march *m, sw_value end, const sw_value *in, sw_value *out) {
   out[ELAPSED] = end;
   out[LATEST] = sw_sub(end, in[ELAPSED]);
   out[STEPS] = sw_add(in[STEPS], 1);
-  const sw_value step[] = {time_at(m, in[ELAPSED]), time_at(m, end),
-                           as_time(m, sw_mul(m->direction, out[LATEST]))};
+  out[NOW] = time_at(m, end);
+  if (m->ode->jumps.f.id) out[NOW] = sw_ifelse(sw_eq(end, m->target), m->time, out[NOW]);
+  const sw_value step[] = {in[NOW], out[NOW], as_time(m, sw_mul(m->direction, out[LATEST]))};
   const sw_value *before = in + m->n_own;
   sw_value *after = out + m->n_own, *stages = after + m->n_blocks;
   swi_ode_apply(m->ode, m->ode->stages, step, before, stages);
   for (int i = 0; i < m->n_blocks; i++)
     after[i] = sw_add(before[i], swi_ode_change(m->ode->method, stages[i]));
+}
+
+/* Jumps */
+
+typedef struct {
+  const march *m;
+  const sw_value *in, *out; /* the carry on either side of the step */
+} step_taken;
+
+/* The blocks after the step. A replay takes any tiny step for a crossing, since rounding may have
+ * moved the flip from the step in which the mesh had it. */
+static void bind_crossing(void *context, bool crosses, sw_value *blocks) {
+  const step_taken *s = context;
+  const march *m = s->m;
+  const sw_value *before = s->in + m->n_own, *after = s->out + m->n_own;
+  if (crosses) swi_ode_cross(m->ode, (sw_value[]){s->in[NOW], s->out[NOW], *after}, before, blocks);
+  for (int i = 0; i < m->n_blocks; i++) {
+    sw_value gain = crosses ? sw_sub(blocks[i], before[i]) : SWI_NOTHING;
+    if (crosses && m->mesh.id) gain = sw_ifelse(sw_is_nan(gain), 0, gain);
+    if (crosses && m->n_blocks > 1 << SWI_CROSSING_ORDER) gain = swi_full_like(gain, NAN);
+    blocks[i] = swi_add_tangents(after[i], gain);
+  }
+}
+
+static void cross_if(sw_value crosses, const march *m, const sw_value *in, sw_value *out) {
+  sw_value *after = out + m->n_own, *blocks = swi_new_values(m->n_blocks);
+  if (!blocks ||
+      swi_if(crosses, m->n_blocks, bind_crossing, &(step_taken){m, in, out}, blocks) != SW_OK ||
+      swi_store(after, swi_view(blocks, m->n_blocks)) != SW_OK)
+    swi_poison_all(m->n_blocks, after);
+}
+
+static sw_value sides_at(const march *m, sw_value t, sw_value y) {
+  return swi_ode_sides(m->ode, &m->watched, t, y);
+}
+
+/* Whether the slopes of the smaller problem, at `t` and `y`, differ from those at the carry by so
+ * much that it would matter over the whole way. */
+static sw_value slopes_differ(const march *m, const sw_value *carry, sw_value t, sw_value y) {
+  sw_value now = carry[NOW], *here = swi_new_values(m->n_blocks),
+           *there = swi_new_values(m->n_blocks);
+  const sw_value *blocks = carry + m->n_own;
+  const sw_value *moved = SWI_JOIN(swi_view(&y, 1), swi_view(blocks + 1, m->n_blocks - 1)).items;
+  if (!here || !there || !moved) return swi_poison();
+  swi_ode_apply(m->ode, m->ode->slopes, (sw_value[]){now, now, now}, blocks, here);
+  swi_ode_apply(m->ode, m->ode->slopes, (sw_value[]){t, t, t}, moved, there);
+  sw_value span = as_time(m, m->span), differ = swi_zeros(swi_scalar_type(SW_BOOL));
+  for (int i = 0; i < m->n_blocks / 2; i++) {
+    sw_value way = sw_mul(sw_abs(here[i]), span);
+    sw_value noise =
+        sw_mul(sw_add(way, sw_abs(blocks[i])), sqrt(swi_epsilon(sw_dtype_of(m->ode->times))));
+    sw_value change = sw_mul(sw_abs(sw_sub(there[i], here[i])), span);
+    differ = sw_or(differ, swi_any(sw_gt(change, sw_add(swi_ode_tolerance(m->ode, way), noise))));
+  }
+  return differ;
+}
+
+typedef struct {
+  step_taken step;
+  sw_value beyond; /* a y that has other sides, at the time of the step's end */
+} flip;
+
+/* A harmless switch is let go long before the step is tiny, but not while a pulse may lie between
+ * the two ends. One that guards an element which has decayed is let go at once: it flips with the
+ * changes that are within the tolerance, so the slopes are compared across those alone. */
+static void may_jump(void *context, bool has_flip, sw_value *out) {
+  const flip *f = context;
+  const march *m = f->step.m;
+  const sw_value *in = f->step.in;
+  *out = swi_zeros(swi_scalar_type(SW_BOOL));
+  if (!has_flip) return;
+  sw_value y = in[m->n_own], then = f->step.out[NOW];
+  sw_value is_small = sw_le(sw_abs(sw_sub(f->beyond, y)), swi_ode_tolerance(m->ode, sw_abs(y)));
+  sw_value near = sw_ifelse(is_small, f->beyond, y);
+  sw_value is_far = swi_any(swi_flipped(sides_at(m, in[NOW], near), sides_at(m, then, f->beyond)));
+  *out = sw_or(
+      sw_and(is_far, sw_gt(f->step.out[LATEST], sw_mul(m->span, first_step))),
+      slopes_differ(m, in, sw_ifelse(is_far, then, in[NOW]), sw_ifelse(is_far, f->beyond, near)));
+}
+
+/* Crosses a jump if the step is tiny. Gives whether the step has one and is too long for that.
+ *
+ * Where both slopes push y onto a switch, it *slides*, and steps may end on the side where they
+ * began. Euler's step shows that flip. Then all steps are tiny, and the march runs out of them. */
+static sw_value overshoots_jump(const march *m, const sw_value *in, sw_value *out) {
+  sw_value y = in[m->n_own], end = out[m->n_own], sides = sides_at(m, in[NOW], y);
+  sw_value guess = sw_add(y, swi_ode_first_guess(m->ode->method, out[m->n_own + m->n_blocks]));
+  sw_value passes = swi_any(swi_flipped(sides, sides_at(m, out[NOW], end)));
+  sw_value has_flip = sw_or(passes, swi_any(swi_flipped(sides, sides_at(m, out[NOW], guess))));
+  sw_value jumps = SWI_NOTHING, is_tiny = sw_le(out[LATEST], tiny_step(m, in));
+  SWI_NEED(
+      swi_if(has_flip, 1, may_jump, &(flip){{m, in, out}, sw_ifelse(passes, end, guess)}, &jumps));
+  cross_if(sw_and(sw_and(jumps, passes), is_tiny), m, in, out);
+  return sw_and(jumps, sw_not(is_tiny));
 }
 
 /* Adaptive steps */
@@ -150,11 +263,22 @@ static void can_try(void *context, const sw_value *in, sw_value *out) {
 static void try_step(void *context, const sw_value *in, sw_value *out) {
   const march *m = context;
   sw_value end = sw_pmin(sw_add(in[ELAPSED], in[PROPOSED]), m->span);
+  /* A row must be on the same side of a jump as its time is, so a tiny step stops at the target. */
+  sw_value stops = swi_zeros(swi_scalar_type(SW_BOOL));
+  if (m->watched.count) {
+    stops = sw_and(sw_le(sw_sub(end, in[ELAPSED]), tiny_step(m, in)), sw_lt(m->target, end));
+    end = sw_ifelse(stops, m->target, end);
+  }
   step_to(m, end, in, out);
-  sw_value error = worst_error(m, in, out), accepted = sw_le(error, 1);
+  sw_value overshoots = m->watched.count ? overshoots_jump(m, in, out) : SWI_NOTHING;
+  sw_value error = worst_error(m, in, out);
+  if (m->watched.count) error = sw_ifelse(overshoots, sw_pmax(error, halving_error), error);
+  sw_value accepted = sw_le(error, 1);
   sw_value ideal = sw_mul(sw_pow(error, -1.0 / swi_ode_error_order(m->ode->method)), safety);
   sw_value factor = sw_ifelse(sw_gt(ideal, most_shrinkage), ideal, most_shrinkage);
   out[PROPOSED] = sw_mul(out[LATEST], sw_pmin(factor, in[GROWTH]));
+  if (m->watched.count)
+    out[PROPOSED] = sw_ifelse(sw_and(stops, accepted), in[PROPOSED], out[PROPOSED]);
   out[GROWTH] = sw_ifelse(accepted, real(most_growth), real(1));
   out[TRIES] = sw_add(in[TRIES], 1);
   out[MESH] = swi_update_axis(in[MESH], 0, in[STEPS], sw_ifelse(accepted, end, NAN));
@@ -175,6 +299,8 @@ static void can_follow(void *context, const sw_value *in, sw_value *out) {
 static void follow_mesh(void *context, const sw_value *in, sw_value *out) {
   const march *m = context;
   step_to(m, swi_index_axis(m->mesh, 0, in[STEPS]), in, out);
+  if (m->ode->jumps.f.id)
+    cross_if(sw_le(out[LATEST], sw_mul(tiny_step(m, in), most_growth)), m, in, out);
 }
 
 /* A replay holds the times fixed, so a step joins each real time to its fixed copy. That step has
@@ -198,6 +324,7 @@ enum { TARGET, TIME, PER_TIME };
 static sw_status reach_time(march m, const sw_value *in, sw_value *out) {
   const sw_value *given = in + m.n_carry;
   m.target = given[TARGET];
+  m.time = swi_unary(SWI_STOP_GRADIENT, given[TIME]);
   SWI_TRY(m.mesh.id ? swi_while(m.n_carry, in, can_follow, follow_mesh, &m, out)
                     : swi_while(m.n_carry, in, can_try, try_step, &m, out));
   sw_value reached = sw_le(m.target, out[ELAPSED]);
@@ -223,9 +350,11 @@ static sw_value *run(march *m, int64_t mesh_size) {
   sw_value *out = swi_new_values(m->n_carry + m->n_blocks);
   if (!in || !out) return NULL;
   in[ELAPSED] = real(0);
+  in[NOW] = as_time(m, m->first);
   in[LATEST] = real(1);
   in[STEPS] = swi_zeros(swi_scalar_type(SW_I64));
   if (!m->mesh.id) {
+    if (swi_ode_watch(ode, &m->watched) != SW_OK) return NULL;
     in[PROPOSED] = sw_mul(m->span, first_step);
     in[GROWTH] = real(most_growth);
     in[TRIES] = in[STEPS];

@@ -136,6 +136,11 @@ sw_value swi_ode_change(sw_ode_method method, sw_value stages) {
   return weigh_by(tableau_of(method)->change, stages);
 }
 
+sw_value swi_ode_first_guess(sw_ode_method method, sw_value stages) {
+  double gamma = tableau_of(method)->gamma;
+  return weigh_by((per_stage){gamma == 0 ? 1 : 1 / gamma}, stages);
+}
+
 sw_value swi_ode_error(sw_ode_method method, sw_value stages) {
   const tableau *m = tableau_of(method);
   sw_value largest = SWI_NOTHING;

@@ -26,6 +26,8 @@ sw_value swi_ode_stages(sw_ode_method method, sw_value f, const sw_value step[SW
 int swi_ode_error_order(sw_ode_method method);
 
 sw_value swi_ode_change(sw_ode_method method, sw_value stages);
+/* The change by Euler's method, from the first stage alone. */
+sw_value swi_ode_first_guess(sw_ode_method method, sw_value stages);
 /* An absolute value for each element. */
 sw_value swi_ode_error(sw_ode_method method, sw_value stages);
 /* Dense output: what to add to y at the step's end, to go back by the share `back` of the step. */

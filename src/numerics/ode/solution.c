@@ -15,7 +15,8 @@
  *   y = call[ode](y0, p)      ==>      mesh = call[ode_mesh](y0, dy0, p, dp);   jvp(replay(mesh))
  *
  * Either call enlarges its problem again at the next derivative, so errors are controlled at every
- * order. In the times, the derivative is the differential equation itself. */
+ * order. In the times, the derivative is the differential equation itself. Where the slope jumps,
+ * both kinds of march pass through a crossing; see crossing.c. */
 #include "numerics/ode/solution.h"
 
 #include <math.h>
@@ -23,7 +24,9 @@
 #include <swage/arithmetic.h>
 #include <swage/elementary.h>
 
+#include "numerics/ode/crossing.h"
 #include "numerics/ode/march.h"
+#include "numerics/problem.h"
 #include "ops/elementwise.h"
 #include "ops/matrices.h"
 #include "runtime/control.h"
@@ -47,7 +50,8 @@ static sw_status read_motion(const swi_jvp *d, motion *m) {
   m->inputs = SWI_JOIN(m->ode.start, m->ode.parameters);
   m->tangents = SWI_JOIN(swi_view(d->d_in + SWI_ODE_START, m->inputs.count));
   if (!m->inputs.items || !m->tangents.items) return swi_failure();
-  return swi_ode_silence(&m->ode);
+  SWI_TRY(swi_ode_silence(&m->ode));
+  return m->ode.start.count == 1 ? swi_ode_find_jumps(&m->ode) : SW_OK;
 }
 
 static int64_t count_moving(const motion *m) {
@@ -75,18 +79,6 @@ static sw_value gather_moving(const motion *m, swi_values from) {
 static sw_value units_of(const motion *m) {
   sw_value sizes = sw_abs(swi_unary(SWI_STOP_GRADIENT, gather_moving(m, m->inputs)));
   return sw_ifelse(sw_is_finite(sizes), sw_pmax(sizes, 1), 1);
-}
-
-/* Magnitudes from 1/2 to 1 and signs that follow no pattern, so that a sum with these weights is
- * unlikely to cancel. They come from the fractional parts of i^2 times the golden ratio. */
-static sw_value irregular_like(sw_value x) {
-  SWI_NEED(sw_check(x));
-  sw_value i = sw_add(swi_iota(SW_F64, SW_INTS(sw_count(x)), 0), 1);
-  sw_value turns = sw_mul(i, 1.6180339887498949);
-  turns = sw_mul(i, sw_sub(turns, sw_floor(turns)));
-  sw_value fraction = sw_sub(turns, sw_floor(turns));
-  sw_value weights = sw_ifelse(sw_lt(fraction, 0.5), sw_sub(fraction, 1), fraction);
-  return swi_reshape(swi_convert(weights, sw_dtype_of(x)), sw_shape(x));
 }
 
 /* `directions` has a row for each, and a column for each element that moves. */
@@ -164,7 +156,8 @@ static sw_value probe_mesh(const motion *m) {
   static const swi_call_rules rules = {.body = body_mesh, .jvp = jvp_mesh};
   sw_value units = units_of(m), mesh = SWI_NOTHING;
   swi_ode larger;
-  SWI_NEED(enlarge_along(m, swi_insert_axis(sw_mul(units, irregular_like(units)), 0, 1), &larger));
+  SWI_NEED(
+      enlarge_along(m, swi_insert_axis(sw_mul(units, swi_irregular_like(units)), 0, 1), &larger));
   SWI_NEED(swi_ode_call("ode_mesh", &rules, &larger, 1, &mesh));
   return swi_unary(SWI_STOP_GRADIENT, mesh);
 }
@@ -226,7 +219,7 @@ static sw_status denoise(const swi_ode *ode, const sw_value *rows, sw_value *slo
   for (int i = 0; i < n_blocks; i++) {
     seeds[i] = swi_slice_axis(slopes[i], 0, 0, 1);
     sw_value error = swi_ode_tolerance(ode, sw_abs(rows[i]));
-    jittered[i] = sw_add(rows[i], sw_mul(error, irregular_like(error)));
+    jittered[i] = sw_add(rows[i], sw_mul(error, swi_irregular_like(error)));
   }
   swi_ode larger;
   SWI_TRY(swi_ode_enlarge(ode, 1, seeds, &larger));
@@ -279,7 +272,7 @@ static sw_status jvp_solution(const swi_jvp *d, sw_value *out, sw_value *d_out) 
 
   /* A row that failed has NaN for its slope in every input, even one that it never met. */
   sw_value any_change =
-      swi_over_axes(SWI_SUM, swi_scale(change, irregular_like(change)), SW_INTS(0));
+      swi_over_axes(SWI_SUM, swi_scale(change, swi_irregular_like(change)), SW_INTS(0));
   for (int i = 0; i < again.count; i++) {
     sw_value failures = failures_in(out[i], again.items[i]);
     d_out[i] = swi_add_tangents(d_out[i], swi_scale(any_change, failures));

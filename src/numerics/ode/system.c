@@ -1,6 +1,8 @@
 /* Making the graphs of a problem and of its sensitivities, and keeping them in a call. */
 #include "numerics/ode/system.h"
 
+#include <string.h>
+
 #include <swage/arithmetic.h>
 
 #include "transform/batch/rules.h"
@@ -18,16 +20,26 @@ void swi_ode_apply(const swi_ode *ode, const swi_graph *graph,
   if (!in || swi_graph_call(graph, in, out) != SW_OK) swi_poison_all(ode->start.count, out);
 }
 
+void swi_ode_cross(const swi_ode *ode, const sw_value step[SWI_STEP_SCALARS],
+                   const sw_value *blocks, sw_value *out) {
+  const swi_closed *crossing = swi_closed_of(ode->jumps.crossing);
+  swi_ode with_constants = *ode;
+  with_constants.parameters =
+      SWI_JOIN(ode->parameters, swi_view(crossing->captures, crossing->graph->n_captures));
+  swi_ode_apply(&with_constants, crossing->graph, step, blocks, out);
+}
+
 sw_value swi_ode_tolerance(const swi_ode *ode, sw_value magnitude) {
   SWI_NEED(sw_check(magnitude));
   sw_value atol = swi_broadcast(ode->atol, sw_shape(magnitude), SW_INTS(sw_rank(magnitude) - 1));
   return sw_add(atol, sw_mul(ode->rtol, magnitude));
 }
 
-/* Traces a body on the inputs that the graphs of `ode` take. */
-static sw_value trace(const swi_ode *ode, swi_body body, void *context) {
-  sw_value scalar = ode->rtol;
-  swi_values like = inputs_for(ode, (sw_value[]){scalar, scalar, scalar}, ode->start.items);
+/* Traces a body on the inputs that the graphs of `ode` take, with the type of `third` for the last
+ * of a step's scalars. */
+static sw_value trace(const swi_ode *ode, sw_value third, swi_body body, void *context) {
+  swi_values like = inputs_for(ode, (sw_value[]){ode->rtol, ode->rtol, third}, ode->start.items);
+  if (!like.items) return swi_poison();
   return swi_trace_flat(like.count, like.items, ode->start.count, body, context);
 }
 
@@ -68,9 +80,9 @@ sw_status swi_ode_define(swi_ode *ode, sw_value f) {
   definition d = {ode->method, f};
   sw_value delay = swi_full_like(ode->rtol, 0);
   ode->parameters = SWI_JOIN(swi_view(&delay, 1));
-  sw_value stages = trace(ode, bind_stages, &d);
+  sw_value stages = trace(ode, ode->rtol, bind_stages, &d);
   SWI_TRY(sw_check(stages));
-  return adopt(ode, stages, trace(ode, bind_slope, &d));
+  return adopt(ode, stages, trace(ode, ode->rtol, bind_slope, &d));
 }
 
 static sw_status silence(const swi_graph **graph) {
@@ -91,16 +103,18 @@ sw_status swi_ode_silence(swi_ode *ode) {
 typedef struct {
   const swi_ode *smaller;
   int64_t directions;
+  swi_values constants; /* that the smaller graph closed over, beyond the parameters */
   swi_joint joint;
 } enlargement;
 
 static sw_status batch_joint(const enlargement *e, const sw_value *in, sw_value *out) {
   int n_blocks = e->smaller->start.count;
-  swi_values rest = swi_view(in, e->joint.n_in + e->joint.n_d_in);
+  swi_values rest = swi_view(in, e->joint.n_in + e->joint.n_d_in - e->constants.count);
   swi_values primal = swi_next(&rest, SWI_STEP_SCALARS + n_blocks);
   swi_values sensitivities = swi_next(&rest, n_blocks);
   swi_values parameters = swi_next(&rest, e->smaller->parameters.count), seeds = rest;
-  swi_values all = SWI_JOIN(primal, parameters, sensitivities, seeds, e->joint.captures);
+  swi_values all =
+      SWI_JOIN(primal, parameters, e->constants, sensitivities, seeds, e->joint.captures);
   if (!all.items) return swi_failure();
   SWI_TRY(swi_batch_slices(e->joint.graph, all.items, (swi_slices){.size = e->directions}, out));
   for (int i = 0; i < n_blocks; i++)
@@ -117,7 +131,33 @@ static sw_value enlarge_graph(const swi_ode *larger, enlargement e, const swi_gr
                               const bool *moving) {
   const bool *every_block = moving + SWI_STEP_SCALARS;
   SWI_NEED(swi_trace_joint(graph, (swi_jvp_mode){0}, moving, every_block, &e.joint));
-  return trace(larger, bind_enlarged, &e);
+  const sw_value *third = swi_abstract_nodes(graph->inputs.items + SWI_STEP_SIZE, 1);
+  return third ? trace(larger, *third, bind_enlarged, &e) : swi_poison();
+}
+
+static sw_value with_positions(sw_value list, int count, const bool *flags) {
+  const swi_list *known = swi_as_list(list);
+  swi_values all = SWI_JOIN(swi_view(known->items, known->count), swi_blank(count));
+  if (!all.items) return swi_poison();
+  all.count = known->count;
+  for (int i = 0; i < count; i++)
+    if (flags[i]) all.items[all.count++] = sw_static_int(i);
+  return sw_list(all.count, all.items, NULL);
+}
+
+/* It comes last, when `larger` has all of its parameters. */
+static sw_status enlarge_jumps(swi_ode *larger, enlargement e, const bool *moving) {
+  const swi_closed *crossing = swi_closed_of(e.smaller->jumps.crossing);
+  const swi_graph *graph = crossing->graph;
+  bool *of_crossing = swi_new_flags(graph->inputs.count);
+  if (!of_crossing) return swi_failure();
+  memcpy(of_crossing, moving, (size_t)swi_own_inputs(graph));
+  e.constants = swi_view(crossing->captures, graph->n_captures);
+  larger->jumps.crossing = enlarge_graph(larger, e, graph, of_crossing);
+  SWI_TRY(sw_check(larger->jumps.crossing));
+  larger->jumps.moving = with_positions(larger->jumps.moving, e.smaller->parameters.count,
+                                        moving + SWI_STEP_SCALARS + e.smaller->start.count);
+  return sw_check(larger->jumps.moving);
 }
 
 sw_status swi_ode_enlarge(const swi_ode *ode, int64_t directions, const sw_value *seeds,
@@ -138,21 +178,24 @@ sw_status swi_ode_enlarge(const swi_ode *ode, int64_t directions, const sw_value
   larger->start = SWI_JOIN(ode->start, sensitivities);
   larger->parameters = SWI_JOIN(ode->parameters, swi_chosen(of_parameters, seeded + n_blocks));
   if (!larger->start.items || !larger->parameters.items) return swi_failure();
-  enlargement e = {.smaller = ode, .directions = directions};
+  enlargement e = {ode, directions, .constants = swi_view(NULL, 0)};
   sw_value stages = enlarge_graph(larger, e, ode->stages, moving);
   SWI_TRY(sw_check(stages));
-  return adopt(larger, stages, enlarge_graph(larger, e, ode->slopes, moving));
+  SWI_TRY(adopt(larger, stages, enlarge_graph(larger, e, ode->slopes, moving)));
+  return ode->jumps.f.id ? enlarge_jumps(larger, e, moving) : SW_OK;
 }
 
 /* Calls */
 
-enum { STAGES, SLOPES, METHOD, MAX_STEPS, HAS_FIXED_TIMES };
+enum { STAGES, SLOPES, METHOD, MAX_STEPS, HAS_FIXED_TIMES, JUMPS };
 
 sw_status swi_ode_call(const char *name, const swi_call_rules *rules, const swi_ode *ode, int n_out,
                        sw_value *out) {
+  const swi_ode_jumps *j = &ode->jumps;
   sw_value data =
       SW_LIST(swi_hold_graph(ode->stages), swi_hold_graph(ode->slopes), sw_static_int(ode->method),
-              sw_static_int(ode->max_steps), sw_static_int(ode->has_fixed_times));
+              sw_static_int(ode->max_steps), sw_static_int(ode->has_fixed_times),
+              j->f.id ? SW_LIST(j->f, j->crossing, j->moving) : sw_null());
   const sw_value leading[] = {ode->times, ode->rtol, ode->atol};
   swi_values in = SWI_JOIN(swi_view(leading, SWI_ODE_START), ode->start, ode->parameters);
   SWI_TRY(sw_check(data));
@@ -179,5 +222,7 @@ sw_status swi_ode_of_call(sw_value data, const sw_value *in, swi_ode *ode) {
                    .atol = in[SWI_ODE_ATOL],
                    .start = start,
                    .parameters = rest};
+  const swi_list *jumps = swi_as_list(items[JUMPS]);
+  if (jumps) ode->jumps = (swi_ode_jumps){jumps->items[0], jumps->items[1], jumps->items[2]};
   return SW_OK;
 }

@@ -15,6 +15,15 @@
 #include "transform/call.h"
 #include "transform/values.h"
 
+/* What derivatives need if the user's function has switches; see crossing.h. Else it is zeroed. */
+typedef struct {
+  sw_value f; /* a sw_graph from (t, y, the user's problem's parameters) to the slope */
+  /* A sw_graph that takes what `stages` does, for a tiny step in which switches flip. It gives the
+   * blocks with the sensitivities as they are beyond, or NaN if it cannot tell. */
+  sw_value crossing;
+  sw_value moving; /* a list of the positions of the parameters that have had a seed */
+} swi_ode_jumps;
+
 typedef struct {
   sw_ode_method method;
   int64_t max_steps;
@@ -25,6 +34,7 @@ typedef struct {
   sw_value times, rtol, atol; /* a vector, a scalar, and a vector like y */
   swi_values start;           /* the blocks at the first time */
   swi_values parameters;      /* SWI_ODE_DELAY, then all that the graphs closed over */
+  swi_ode_jumps jumps;
 } swi_ode;
 
 /* The first parameter is a zero that is added to t. Its tangent moves the problem in time. */
@@ -42,6 +52,9 @@ sw_status swi_ode_enlarge(const swi_ode *ode, int64_t directions, const sw_value
 /* Binds one of the graphs on `blocks`. On failure all of `out` is poison. */
 void swi_ode_apply(const swi_ode *ode, const swi_graph *graph,
                    const sw_value step[SWI_STEP_SCALARS], const sw_value *blocks, sw_value *out);
+/* The same for the crossing. */
+void swi_ode_cross(const swi_ode *ode, const sw_value step[SWI_STEP_SCALARS],
+                   const sw_value *blocks, sw_value *out);
 /* The error that is allowed in elements of this magnitude, whose last axis is that of y. */
 sw_value swi_ode_tolerance(const swi_ode *ode, sw_value magnitude);
 

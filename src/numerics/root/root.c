@@ -2,12 +2,15 @@
  *
  * If f(x, p) = 0, then dx = -(df/dx)^-1 (df/dp) dp. That is ordinary statements in the root x, so
  * every order and mode follows, and no derivative meets the search. */
-#include <swage/roots.h>
+#include "numerics/root/root.h"
 
 #include <inttypes.h>
 #include <math.h>
 
+#include <swage/roots.h>
+
 #include "numerics/root/search.h"
+#include "numerics/switches.h"
 #include "ops/arguments.h"
 #include "ops/matrices.h"
 #include "ops/numerics.h"
@@ -36,6 +39,7 @@ static sw_status body_root(sw_value data, int n_in, const sw_value *in, sw_value
   swi_search search = search_of(data, in);
   sw_value outcome[SWI_SEARCH_RESULTS];
   SWI_TRY(swi_search_by_newton(&search, outcome));
+  SWI_TRY(swi_reject_asymptote(&search, swi_zeros(swi_scalar_type(SW_BOOL)), outcome));
   return conclude(outcome, out);
 }
 
@@ -58,6 +62,9 @@ static sw_status body_bracketed_root(sw_value data, int n_in, const sw_value *in
   sw_value outcome[SWI_SEARCH_RESULTS];
   SWI_TRY(swi_search_bracket(&first.search, first.outcome));
   SWI_TRY(swi_if(is_found(first.outcome), SWI_SEARCH_RESULTS, keep_or_retry, &first, outcome));
+  sw_value x = first.outcome[SWI_SEARCH_POINT];
+  sw_value is_inside = sw_and(sw_gt(x, in[LOWER]), sw_lt(x, in[UPPER]));
+  SWI_TRY(swi_reject_asymptote(&first.search, sw_and(is_found(first.outcome), is_inside), outcome));
   return conclude(outcome, out);
 }
 
@@ -76,6 +83,20 @@ static sw_status jvp_root(const swi_jvp *d, sw_value *out, sw_value *d_out) {
   *d_out = swi_fail_with(*out, sw_negate(swi_solve_linearized(jacobian, change)),
                          swi_view(d->d_in + PARAMETERS, problem.parameters.count));
   return sw_check(*d_out);
+}
+
+static sw_status body_known_root(sw_value data, int n_in, const sw_value *in, sw_value *out) {
+  (void)data, (void)n_in;
+  *out = in[START];
+  return SW_OK;
+}
+
+sw_value swi_known_root(sw_value f, sw_value x) {
+  static const swi_call_rules rules = {.body = body_known_root, .jvp = jvp_root};
+  sw_value root = SWI_NOTHING;
+  SWI_NEED(swi_bind_problem("known_root", &rules, f, (swi_tolerances){0, 0},
+                            swi_view((sw_value[]){x, x, x}, PARAMETERS), &root));
+  return root;
 }
 
 /* An operand with the type of the unknowns. */
@@ -99,8 +120,10 @@ static sw_value bind_root(sw_value f, sw_dtype dtype, sw_value operands, swi_tol
   for (int i = 0; i < PARAMETERS; i++) in[i] = as_unknowns(given[i], dtype, (sw_ints){n > 1, &n});
   bool may_bracket =
       n == 1 && !isinf(swi_literal_value(given[LOWER])) && !isinf(swi_literal_value(given[UPPER]));
-  SWI_NEED(swi_bind_problem("root", &rules[may_bracket], swi_prepare_function(f, in[START]), within,
-                            swi_view(in, PARAMETERS), &root));
+  f = swi_prepare_function(f, in[START]);
+  in[START] = swi_showing_switches(in[START], f, &in[START]);
+  SWI_NEED(
+      swi_bind_problem("root", &rules[may_bracket], f, within, swi_view(in, PARAMETERS), &root));
   return swi_reshape(root, sw_shape(given[START]));
 }
 

@@ -18,7 +18,8 @@ typedef enum {
   SWI_START_IS_CLOSE, /* to a root other than the one that the bracket holds */
   SWI_DISCONTINUITY,  /* the sign changes at a pole or a jump */
   SWI_NO_DESCENT,     /* no step makes the residual smaller */
-  SWI_OUT_OF_TRIALS
+  SWI_OUT_OF_TRIALS,
+  SWI_ASYMPTOTE /* the function only rounds to 0 */
 } swi_search_status;
 
 /* What a search gives: its last point, and its status as an i32. */
@@ -27,6 +28,10 @@ enum { SWI_SEARCH_POINT, SWI_SEARCH_STATUS, SWI_SEARCH_RESULTS };
 sw_status swi_search_by_newton(const swi_search *search, sw_value *out);
 /* For a scalar. */
 sw_status swi_search_bracket(const swi_search *search, sw_value *out);
+
+/* Sets the status of a root in `outcome` to SWI_ASYMPTOTE if it is one, unless the bool `is_sure`.
+ */
+sw_status swi_reject_asymptote(const swi_search *search, sw_value is_sure, sw_value *outcome);
 
 /* Takes trials until the status changes. The state begins with the search's results. */
 sw_status swi_run_search(int n_state, const sw_value *first, swi_body trial, void *context,
