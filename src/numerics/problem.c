@@ -10,6 +10,7 @@
 #include "ops/numerics.h"
 #include "runtime/promote.h"
 #include "runtime/task.h"
+#include "transform/faults.h"
 #include "transform/jvp/jvp.h"
 #include "transform/part.h"
 #include "transform/simplify.h"
@@ -36,7 +37,8 @@ static sw_value solve(swi_task *task, sw_value graph) {
   if (sw_kind_of(closed->out_tree) != SW_KIND_ABSTRACT)
     return swi_invalid("`f` must give an array, not %s", swi_value_name(closed->out_tree).text);
   if (closed->pinned[0].platform != SW_NO_PLATFORM) SWI_NEED(sw_pin_device(closed->pinned[0]));
-  t->f = graph;
+  t->f = swi_without_fault_checks(graph);
+  SWI_NEED(sw_check(t->f));
   sw_value result = SWI_NOTHING;
   (void)swi_stage(1, bind_solver, t, &result);
   return result;
@@ -217,6 +219,15 @@ sw_value swi_irregular_like(sw_value x) {
   sw_value fraction = sw_sub(turns, sw_floor(turns));
   sw_value weights = sw_ifelse(sw_lt(fraction, 0.5), sw_sub(fraction, 1), fraction);
   return swi_reshape(swi_convert(weights, sw_dtype_of(x)), sw_shape(x));
+}
+
+sw_status swi_explain_failure(sw_value failed, swi_values operands, sw_value value,
+                              const char *why) {
+  if (!operands.items) return swi_failure();
+  for (int i = 0; i < operands.count; i++)
+    if (swi_is_float(sw_dtype_of(operands.items[i])))
+      failed = sw_and(failed, sw_not(swi_has_bad(operands.items[i], SW_CHECK_NAN)));
+  return swi_forbid_fault(swi_current.caller, failed, 1, &value, why);
 }
 
 sw_value swi_over_all(swi_prim prim, sw_value x) {

@@ -63,6 +63,11 @@ swi_values swi_held_fixed(swi_values values);
  * unlikely to cancel. */
 sw_value swi_irregular_like(sw_value x);
 
+/* For use under sw_use_checks(): makes it an error, with `why` for its message, that a solver has
+ * `failed`. A NaN among its `operands` is an excuse. `value` stands for a "{}". */
+sw_status swi_explain_failure(sw_value failed, swi_values operands, sw_value value,
+                              const char *why);
+
 /* Reductions over all axes. */
 sw_value swi_over_all(swi_prim prim, sw_value x);
 static inline sw_value swi_all(sw_value flags) { return swi_over_all(SWI_MIN, flags); }

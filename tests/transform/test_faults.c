@@ -204,6 +204,60 @@ static void known_values_stay_known(void **state) {
   assert_error(sw_graph_call(graph, SCALAR(SW_I32, 1)), "log: makes NaN from -1");
 }
 
+static sw_value square_plus(sw_value x, void *data) { return sw_add(sw_mul(x, x), DATA); }
+static sw_value reciprocal(sw_value x, void *data) { return sw_div(1, x); }
+static sw_value log_of(sw_value x, void *data) { return sw_log(x); }
+static sw_value wiggle(sw_value x, void *data) { return sw_sin(sw_mul(x, 1e6)); }
+
+static sw_value root_of(sw_fn f, double start, double lower, double upper) {
+  return sw_root(f, start, lower, upper, 1e-10, 1e-12);
+}
+
+static void a_search_for_a_root_says_why_it_fails(void **state) {
+  sw_value c = SCALAR(SW_F64, 1);
+  sw_fn f = sw_closure(square_plus, &c);
+  check();
+  assert_error(root_of(f, 1, -2, 3), "root: finds no root: `f` does not change its sign");
+  assert_error(root_of(f, 1, -INFINITY, INFINITY), "root: finds no root");
+  assert_error(root_of(FN(reciprocal), 1, -2, 3), "changes its sign at a pole or a jump");
+  /* Newton's first step from 10 leads to a negative number. */
+  assert_near(root_of(FN(log_of), 10, -INFINITY, INFINITY), 1e-9, 1);
+  c = SCALAR(SW_F64, NAN);
+  assert_values(root_of(f, 1, -2, 3), NAN);
+}
+
+static sw_value integral_of(sw_callback f, double lower, double upper) {
+  return sw_integrate(FN(f), lower, upper, 1e-8, 0);
+}
+
+static void an_integral_says_why_it_fails(void **state) {
+  check();
+  assert_error(integral_of(log_of, -1, 1), "integrate: the integrand is not finite");
+  assert_error(integral_of(reciprocal, 0, 1), "integrate: the integral seems to diverge");
+  assert_error(integral_of(wiggle, 0, 1), "does not reach its tolerance with 512 panels");
+  assert_near(integral_of(log_of, 0, 1), 1e-7, -1);
+  assert_values(integral_of(log_of, -1, -1), 0);
+  assert_values(integral_of(log_of, 0, NAN), NAN);
+}
+
+static sw_value blow_up(sw_value at, void *data) { return sw_mul(sw_at(at, 1), sw_at(at, 1)); }
+static sw_value until_one(sw_value at, void *data) { return sw_sqrt(sw_sub(1, sw_at(at, 0))); }
+
+static sw_value solve_from(sw_callback f, double start, double end, int64_t max_steps) {
+  return sw_ode(FN(f), SCALAR(SW_F64, start), VECTOR(SW_F64, 0, end), SW_ODE_EXPLICIT, 1e-8, 1e-8,
+                max_steps);
+}
+
+static void an_equation_says_why_it_fails(void **state) {
+  check();
+  assert_error(solve_from(blow_up, 1, 2, 100000), "its steps no longer move the time");
+  assert_error(solve_from(blow_up, 1, 0.5, 2), "ode: has used up `max_steps` at time");
+  assert_error(solve_from(until_one, 0, 2, 100000), "the slopes or the solution are not finite");
+  assert_error(solve_from(blow_up, INFINITY, 1, 100), "a finite start");
+  assert_near(solve_from(blow_up, 1, 0.5, 1000), 1e-6, 1, 2);
+  assert_true(isnan(sw_item(TOTAL(solve_from(blow_up, NAN, 1, 100)))));
+}
+
 static sw_value sine_of_square(sw_value x, void *data) { return TOTAL(sw_sin(sw_mul(x, x))); }
 
 static void allocations_may_fail(void **state) {
@@ -213,11 +267,19 @@ static void allocations_may_fail(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(the_first_nan_is_an_error),      TEST(nan_in_operands_passes),
-      TEST(a_composite_counts_as_a_whole),  TEST(a_read_out_of_range_is_an_error),
-      TEST(infinities_count_on_request),    TEST(only_what_runs_can_fail),
-      TEST(derivatives_stay_right),         TEST(a_derivative_names_the_forward_operation),
-      TEST(higher_derivatives_are_checked), TEST(known_values_stay_known),
+      TEST(the_first_nan_is_an_error),
+      TEST(nan_in_operands_passes),
+      TEST(a_composite_counts_as_a_whole),
+      TEST(a_read_out_of_range_is_an_error),
+      TEST(infinities_count_on_request),
+      TEST(only_what_runs_can_fail),
+      TEST(derivatives_stay_right),
+      TEST(a_derivative_names_the_forward_operation),
+      TEST(higher_derivatives_are_checked),
+      TEST(known_values_stay_known),
+      TEST(a_search_for_a_root_says_why_it_fails),
+      TEST(an_integral_says_why_it_fails),
+      TEST(an_equation_says_why_it_fails),
       TEST(allocations_may_fail),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

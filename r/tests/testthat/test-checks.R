@@ -68,6 +68,35 @@ test_that("a read out of range is an error, and a gradient names the forward lin
   expect_equal(as.numeric(with_checks(slope(2, y, nv_scalar(2L)))$p), 18 * log(3))
 })
 
+test_that("a solver that fails says why, and where it was called", {
+  f <- model(
+    "function(a) {",
+    "  g <- function(x) x^2 + a",
+    "  nv_root(g, 1, 0, 3)",
+    "}"
+  )
+  why <- "finds no root: `f` does not change its sign between the bounds"
+  for (run in list(jit(f), gradient(f))) {
+    expect_fault(run(nv_scalar(1)), paste("nv_root:", why), "3: nv_root(g, 1, 0, 3)")
+  }
+  expect_equal(as.numeric(with_checks(gradient(f)(nv_scalar(-4)))$a), -1 / 4)
+})
+
+test_that("a traceable function names its own line", {
+  f <- traceable(model(
+    "function(p) {",
+    "  h <- 1",
+    "  for (y in c(2, NA, 1, 3)) {",
+    "    if (p > 100) stop('too large')",
+    "    if (!is.na(y)) h <- sqrt(h * y - p)",
+    "  }",
+    "  h",
+    "}"
+  ))
+  expect_fault(jit(f)(1.75), "sqrt: makes NaN from -1.25", "5: sqrt(h * y - p)")
+  expect_equal(as.numeric(with_checks(jit(f)(-2))), sqrt(8))
+})
+
 test_that("an infinity counts on request", {
   zero <- nv_scalar(0)
   expect_identical(as.numeric(with_checks(log(zero))), -Inf)

@@ -297,9 +297,23 @@ static sw_status refine(integral *in, sw_value *last) {
   return swi_while(N_STATE, first, is_unfinished, bind_bisection, in, last);
 }
 
+static sw_status explain(const integral *in, const sw_value *last) {
+  swi_values operands =
+      SWI_JOIN(swi_view((sw_value[]){in->low, in->high}, 2), in->problem->parameters);
+  sw_value has_range = sw_lt(in->low, in->high), panels = last[PANELS];
+  sw_value is_finite = swi_all(sw_is_finite(total(last[VALUES])));
+  SWI_TRY(swi_explain_failure(sw_and(has_range, sw_not(is_finite)), operands, panels,
+                              "the integrand is not finite somewhere between the bounds"));
+  SWI_TRY(swi_explain_failure(sw_and(has_range, swi_any(sw_is_nan(last[EXCESS]))), operands, panels,
+                              "the integral seems to diverge: a panel is too narrow to be halved"));
+  return swi_explain_failure(sw_and(has_range, swi_any(sw_gt(last[EXCESS], 1))), operands, panels,
+                             "the integral does not reach its tolerance with {} panels");
+}
+
 static sw_value integrate_components(integral *in) {
   sw_value last[N_STATE];
   SWI_NEED(refine(in, last));
+  if (swi_current.checks) SWI_NEED(explain(in, last));
   /* The one place where a failure becomes NaN. An excess above 1 means that the panels ran out, and
    * NaN that the integrand was not finite or a panel too narrow. */
   return sw_ifelse(sw_le(last[EXCESS], 1), total(last[VALUES]), NAN);

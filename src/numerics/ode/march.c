@@ -343,6 +343,22 @@ static void bind_time(void *context, const sw_value *in, sw_value *out) {
   if (reach_time(*m, in, out) != SW_OK) swi_poison_all(m->n_carry + m->n_blocks, out);
 }
 
+static sw_status explain(const march *m, const sw_value *last) {
+  static const char *const reasons[] = {
+      [INVALID_INPUT] = "needs finite times in order, a finite start and valid tolerances",
+      [NOT_FINITE] = "cannot go on from time {}, where the slopes or the solution are not finite",
+      [STEP_UNDERFLOW] = "cannot go on from time {}: its steps no longer move the time",
+      [TOO_MANY_STEPS] = "has used up `max_steps` at time {}"};
+  const swi_ode *ode = m->ode;
+  swi_values operands = SWI_JOIN(swi_view(&ode->times, 1), ode->start, ode->parameters);
+  /* The step that reaches the end may also be the last one allowed. */
+  sw_value stops_short = sw_not(swi_all(sw_le(m->targets, last[ELAPSED])));
+  for (int failure = INVALID_INPUT; failure < SWI_COUNT_OF(reasons); failure++)
+    SWI_TRY(swi_explain_failure(sw_and(stops_short, sw_eq(last[FAILURE], failure)), operands,
+                                time_at(m, last[ELAPSED]), reasons[failure]));
+  return SW_OK;
+}
+
 /* Gives the last carry and then the rows, in scratch memory; NULL on failure. */
 static sw_value *run(march *m, int64_t mesh_size) {
   const swi_ode *ode = m->ode;
@@ -371,7 +387,8 @@ static sw_value *run(march *m, int64_t mesh_size) {
   if (bridge(m, swi_remove_axis(swi_slice_axis(ode->times, 0, 0, 1), 0), true, blocks) != SW_OK)
     return NULL;
   swi_scan_form form = {m->n_carry, PER_TIME, m->n_blocks, sw_count(ode->times), false};
-  return swi_scan(form, in, bind_time, m, out) == SW_OK ? out : NULL;
+  if (swi_scan(form, in, bind_time, m, out) != SW_OK) return NULL;
+  return !swi_current.checks || m->mesh.id || explain(m, out) == SW_OK ? out : NULL;
 }
 
 /* Nothing reads the mesh of this march, so the simplifier drops it. */

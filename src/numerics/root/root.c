@@ -28,19 +28,38 @@ static sw_value is_found(const sw_value *outcome) {
   return sw_eq(outcome[SWI_SEARCH_STATUS], SWI_ROOT_FOUND);
 }
 
+static sw_status explain(const sw_value *outcome, swi_values operands) {
+  static const char *const reasons[] = {
+      [SWI_NO_SIGN_CHANGE] = "finds no root: `f` does not change its sign between the bounds",
+      [SWI_DISCONTINUITY] = "finds no root: `f` changes its sign at a pole or a jump, near {}",
+      [SWI_NO_DESCENT] =
+          "finds no root: near {}, `f` is not finite or no step brings it nearer to 0",
+      [SWI_OUT_OF_TRIALS] = "finds no root in the trials that it may take, and stops near {}",
+      [SWI_ASYMPTOTE] = "finds no root: near {}, `f` only rounds to 0"};
+  sw_value point = outcome[SWI_SEARCH_POINT];
+  SWI_TRY(sw_check(point));
+  /* Of several unknowns, a message shows the first. */
+  if (sw_rank(point) > 0) point = swi_remove_axis(swi_slice_axis(point, 0, 0, 1), 0);
+  for (int status = 0; status < SWI_COUNT_OF(reasons); status++)
+    if (reasons[status])
+      SWI_TRY(swi_explain_failure(sw_eq(outcome[SWI_SEARCH_STATUS], status), operands, point,
+                                  reasons[status]));
+  return SW_OK;
+}
+
 /* The one place where a search that failed becomes NaN. */
-static sw_status conclude(const sw_value *outcome, sw_value *out) {
+static sw_status conclude(const sw_value *outcome, swi_values operands, sw_value *out) {
+  if (swi_current.checks) SWI_TRY(explain(outcome, operands));
   *out = sw_ifelse(is_found(outcome), outcome[SWI_SEARCH_POINT], NAN);
   return sw_check(*out);
 }
 
 static sw_status body_root(sw_value data, int n_in, const sw_value *in, sw_value *out) {
-  (void)n_in;
   swi_search search = search_of(data, in);
   sw_value outcome[SWI_SEARCH_RESULTS];
   SWI_TRY(swi_search_by_newton(&search, outcome));
   SWI_TRY(swi_reject_asymptote(&search, swi_zeros(swi_scalar_type(SW_BOOL)), outcome));
-  return conclude(outcome, out);
+  return conclude(outcome, swi_view(in, n_in), out);
 }
 
 typedef struct {
@@ -55,9 +74,17 @@ static void keep_or_retry(void *context, bool found, sw_value *out) {
   if (status != SW_OK) swi_poison_all(SWI_SEARCH_RESULTS, out);
 }
 
+/* If both searches fail, the one in the bracket may say more about why. */
+static void blame_bracket(const sw_value *bracket, sw_value *outcome) {
+  sw_value says_more = sw_or(sw_eq(bracket[SWI_SEARCH_STATUS], SWI_NO_SIGN_CHANGE),
+                             sw_eq(bracket[SWI_SEARCH_STATUS], SWI_DISCONTINUITY));
+  says_more = sw_and(says_more, sw_not(is_found(outcome)));
+  for (int i = 0; i < SWI_SEARCH_RESULTS; i++)
+    outcome[i] = sw_ifelse(says_more, bracket[i], outcome[i]);
+}
+
 /* Bounds that prove to be no bracket may still hold a root, such as a double one. */
 static sw_status body_bracketed_root(sw_value data, int n_in, const sw_value *in, sw_value *out) {
-  (void)n_in;
   first_attempt first = {.search = search_of(data, in)};
   sw_value outcome[SWI_SEARCH_RESULTS];
   SWI_TRY(swi_search_bracket(&first.search, first.outcome));
@@ -65,7 +92,8 @@ static sw_status body_bracketed_root(sw_value data, int n_in, const sw_value *in
   sw_value x = first.outcome[SWI_SEARCH_POINT];
   sw_value is_inside = sw_and(sw_gt(x, in[LOWER]), sw_lt(x, in[UPPER]));
   SWI_TRY(swi_reject_asymptote(&first.search, sw_and(is_found(first.outcome), is_inside), outcome));
-  return conclude(outcome, out);
+  if (swi_current.checks) blame_bracket(first.outcome, outcome);
+  return conclude(outcome, swi_view(in, n_in), out);
 }
 
 static sw_status jvp_root(const swi_jvp *d, sw_value *out, sw_value *d_out) {
