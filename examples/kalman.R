@@ -2,8 +2,7 @@
 # likelihood is a Kalman filter in nv_scan(), which swage differentiates twice for standard errors.
 library(swage)
 
-negative_log_likelihood <- function(log_variance, flow) {
-  variance <- lapply(log_variance, exp)
+negative_log_likelihood <- function(variance, flow) {
   filter_step <- function(state, observed) {
     spread <- state$spread + variance$level
     error <- observed - state$level
@@ -19,9 +18,7 @@ negative_log_likelihood <- function(log_variance, flow) {
   -sum(nv_scan(start, flow[-1], filter_step)$out)
 }
 
-start <- list(level = log(1e3), noise = log(1e4))
-objective <- as_objective(negative_log_likelihood, start, flow = Nile)
-fit <- nlminb(objective$par, objective$fn, objective$gr, objective$he)
-
-variances <- objective$report(\(log_variance) lapply(log_variance, exp), fit$par)
+objective <- as_objective(negative_log_likelihood, list(level = 1e3, noise = 1e4), flow = Nile,
+                          constraints = c(0, Inf))
+variances <- estimates(fit_model(objective))
 print(variances)

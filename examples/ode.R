@@ -9,8 +9,7 @@ flow <- function(amount, rate) {
 }
 
 # With normal errors, and their variance profiled out.
-negative_log_likelihood <- function(par, time, concentration, dose) {
-  rate <- lapply(par, exp)
+negative_log_likelihood <- function(rate, time, concentration, dose) {
   amount <- nv_ode(\(t, amount) flow(amount, rate), c(dose, 0), time, rtol = 1e-8, atol = 1e-8)
   residual <- concentration[-1] - amount[-1, 2] * rate$elimination / rate$clearance
   length(residual) / 2 * log(sum(residual^2))
@@ -18,10 +17,9 @@ negative_log_likelihood <- function(par, time, concentration, dose) {
 
 subject <- Theoph[Theoph$Subject == 1, ]
 objective <- as_objective(
-  negative_log_likelihood, list(elimination = -2, absorption = 0, clearance = -3),
-  time = subject$Time, concentration = subject$conc, dose = subject$Dose[1]
+  negative_log_likelihood, list(elimination = 0.1, absorption = 1, clearance = 0.05),
+  time = subject$Time, concentration = subject$conc, dose = subject$Dose[1],
+  constraints = c(0, Inf)
 )
-fit <- nlminb(objective$par, objective$fn, objective$gr)
-
-rates <- objective$report(\(par) lapply(par, exp), fit$par)
+rates <- estimates(fit_model(objective))
 print(rates)

@@ -9,10 +9,10 @@ test_that("logistic.R finds the coefficients of glm()", {
 test_that("standard_errors.R finds those of glm()", {
   example <- run_example("standard_errors.R")
   expected <- coef(summary(infert_fit))[, 1:2]
-  expect_identical(rownames(example$coefficients), rownames(expected))
-  expect_within(example$coefficients, c(expected), 1e-6)
+  expect_identical(example$coefficients$term, rownames(expected))
+  expect_within(example$coefficients[-1], c(expected), 1e-6)
   odds <- exp(expected[2:3, 1])
-  expect_within(example$odds_ratios, c(odds, odds * expected[2:3, 2]), 1e-5)
+  expect_within(example$odds_ratios[-1], c(odds, odds * expected[2:3, 2]), 1e-5)
 })
 
 test_that("gaussian_process.R agrees with the textbook's formulas", {

@@ -99,6 +99,35 @@ static void vectorize(void **state) {
             VECTOR(SW_F64, 4 + 18 + 6, 75 + 12 + 12));
 }
 
+/* Models */
+
+static sw_value with_derived(sw_value p, void *data) {
+  sw_value x = sw_sub(sw_at(p, 0), 3), share = sw_select(sw_at(p, 1), 0, 0);
+  return SW_LIST(sw_sub(total(squared(x, NULL)), sw_log(sw_mul(share, sw_sub(1, share)))), x);
+}
+
+static sw_value fit_a_model(const void *context) {
+  sw_value start = SW_LIST(VECTOR(SW_F64, 3, 1), VECTOR(SW_F64, 0.5, 0.5));
+  sw_model model =
+      sw_model_new(FN(with_derived), start,
+                   SW_OPTIONS(sw_model_options, .fixed = SW_LIST(VECTOR(SW_BOOL, 0, 1), sw_null()),
+                              .constraints = SW_LIST(SW_LIST(0, INFINITY), sw_text("simplex"))));
+  double point[2] = {0};
+  if (sw_model_start(model, point) != SW_OK) return swi_poison();
+  sw_value estimates = sw_model_estimates(model, point, NULL, SW_MODEL_DERIVED, true);
+  return SW_LIST(sw_get(estimates, "covariance"), sw_get(sw_model_describe(model), "used"));
+}
+
+static void a_model(void **state) {
+  assert_ok(sw_use_backend(SW_KERNELS));
+  sw_value expected =
+      SW_LIST(ARRAY(SW_F64, SW_INTS(2, 2), 0.5, 0, 0, 0), VECTOR(SW_BOOL, 1, 1, 1, 1));
+  /* It makes thousands of allocations, so only some of them fail. */
+  int64_t countdown = 0;
+  while (attempt(fit_a_model, NULL, expected, countdown, false)) countdown += 101;
+  assert_true(countdown > 0);
+}
+
 /* Back ends */
 
 /* Has a loop, a branch, a product, a call of the host and a constant. */
@@ -191,6 +220,7 @@ int main(void) {
       TEST(the_gradient_of_a_custom_rule),
       TEST(a_hessian),
       TEST(vectorize),
+      TEST(a_model),
       TEST(kernels),
       TEST(native),
       TEST(pjrt),

@@ -84,6 +84,19 @@ static void threads_share_a_graph_and_a_pullback(void **state) {
                      .arrays = {x, sw_graph_value(sw_trace(FN(with_custom_rule), x))}});
 }
 
+static bool evaluate_a_model(const crowd *shared, int number) {
+  double value = 0, gradient[3] = {0};
+  const double point[] = {number, 1, 2};
+  sw_status status = sw_model_evaluate(sw_as_model(shared->arrays[0]), point, &value, gradient);
+  return status == SW_OK && value == 4 * number && gradient[0] == 4;
+}
+
+/* They also race to compile its program. */
+static void threads_share_a_model(void **state) {
+  sw_model model = sw_model_new(FN(with_scan), start_vector(), NULL);
+  run_crowd(&(crowd){evaluate_a_model, 100, .arrays = {{model.id}}});
+}
+
 enum { SIDE = 400 };
 
 /* The first to need a view's elements in order makes a copy, which the others then use. */
@@ -117,13 +130,10 @@ static void settings_and_errors_belong_to_a_thread(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(kernels_with_an_evicting_cache),
-      TEST(native_with_an_evicting_cache),
-      TEST(pjrt_with_an_evicting_cache),
-      TEST(threads_trace_and_differentiate_at_once),
-      TEST(threads_share_a_graph_and_a_pullback),
-      TEST(threads_share_views_and_the_pool),
-      TEST(settings_and_errors_belong_to_a_thread),
+      TEST(kernels_with_an_evicting_cache),       TEST(native_with_an_evicting_cache),
+      TEST(pjrt_with_an_evicting_cache),          TEST(threads_trace_and_differentiate_at_once),
+      TEST(threads_share_a_graph_and_a_pullback), TEST(threads_share_a_model),
+      TEST(threads_share_views_and_the_pool),     TEST(settings_and_errors_belong_to_a_thread),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -220,14 +220,21 @@ static void unused_elements_are_found(void **state) {
   assert_values(sw_get(sw_model_describe(model), "joint"), 0, 0, 0, 0, 0, 0, 1, 1);
 }
 
+static sw_value smooth(sw_value step, void *weight) {
+  return SW_LIST(sw_add(sw_mul(sw_at(step, 0), *(sw_value *)weight), sw_at(step, 1)), sw_null());
+}
+
+/* Its two literals come from the data. */
 static sw_value scaled_poisson(sw_value p, void *data) {
   sw_value y = sw_at(*(sw_value *)data, 0), rate = sw_mul(sw_at(p, 0), sw_at(*(sw_value *)data, 1));
-  rate = sw_add(rate, sw_at(p, 1));
+  sw_value weight = sw_div(sw_at(p, 0), 10), y_last = sw_at(*(sw_value *)data, 2);
+  sw_value level = sw_scan(sw_item(y_last) / 7, y, sw_closure(smooth, &weight), -1, false);
+  rate = sw_add(sw_mul(rate, sw_item(y_last)), sw_add(sw_at(p, 1), sw_get(level, "carry")));
   return total(sw_add(sw_sub(rate, sw_mul(y, sw_log(rate))), sw_lgamma(sw_add(y, 1))));
 }
 
 static const char *code_for(sw_value y, double scale, double lower) {
-  sw_value data = SW_LIST(y, SCALAR(SW_F64, scale));
+  sw_value data = SW_LIST(y, SCALAR(SW_F64, scale), sw_select(y, 0, 4999));
   sw_model model = sw_model_new(sw_closure(scaled_poisson, &data), SW_LIST(2, scale),
                                 OPTIONS(.fixed = SW_LIST(sw_null(), sw_bool(true)),
                                         .constraints = SW_LIST(SW_LIST(lower, 9), sw_null())));

@@ -33,7 +33,11 @@ test_that("other data of the same shapes finds the compiled code", {
   folder <- withr::local_tempdir()
   withr::local_envvar(SWAGE_CACHE_DIR = folder)
   local_backend("native")
-  loss <- \(p, y) sum((y - p[["mean"]])^2) / var(y) + p[["scale"]] * max(y) * y[2]
+  loss <- function(p, y) {
+    level <- y[1]
+    for (t in seq_along(y)) level <- level * p[["mean"]] + y[t]
+    sum((y - level)^2) / var(y) + p[["scale"]] * p[["mean"]] * max(y)
+  }
   entries_after <- function(y) {
     start <- c(mean = mean(y), scale = sd(y))
     objective <- as_objective(loss, start, y = y, fixed = "scale",
@@ -41,9 +45,9 @@ test_that("other data of the same shapes finds the compiled code", {
     expect_equal(objective$fn(objective$par), loss(start, y))
     dir(folder, recursive = TRUE)
   }
-  first <- entries_after(c(0.3, 1.7, 2.9))
+  first <- entries_after(10 + 1:30 %% 7)
   expect_length(first, 1)
-  expect_identical(entries_after(c(5.1, -0.6, 8.2)), first)
+  expect_identical(entries_after(sin(1:30)), first)
 })
 
 test_that("the function is not called again, whatever form the point has", {

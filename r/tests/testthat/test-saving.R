@@ -51,6 +51,17 @@ test_that("what the first release saved still opens", {
   expect_identical(c(objective$fn(3), objective$gr(4), objective$he(0)), c(7, 4, 4))
   expect_identical(objective$relist(3), list(mean = 3))
   expect_identical(objective$report(par = 3)$std_error, 0.5)
+  # Of sum((par$w[2] - m[2])^power) + sum((par$b[d$g] - d$y)^2) + sum(par$w[1]^2) + sum(d$g), where
+  # `m[2]` was a row, the factor `d$g` its codes and `power` static. The numbers are that release's.
+  objective <- readRDS(test_path("fixtures", "objective-1-rows.rds"))
+  for (copy in 1:2) {
+    expect_identical(c(objective$fn(c(b2 = 1, b1 = 2, 3:6)), objective$gr(1:6)),
+                     c(51, 2, 0, 6, 0, 8, 12))
+    expect_equal(objective$report(\(p) p$w[2], c(0, 2, 0, 4, 1, 3)),
+                 data.frame(estimate = c(2, 4), std_error = sqrt(0.5)))
+    expect_identical(objective$relist(1:6), list(w = matrix(c(1, 2, 3, 4), 2), b = c(5, 6)))
+    objective <- unserialize(serialize(objective, NULL))
+  }
 })
 
 test_that("an array is stored as the manual says, and a later version is refused", {

@@ -11,6 +11,7 @@
 #include "runtime/task.h"
 #include "runtime/tree.h"
 #include "stats/model/constraints.h"
+#include "stats/model/literals.h"
 #include "stats/model/usage.h"
 
 static void finalize(swi_object *object) {
@@ -55,10 +56,10 @@ static sw_status keep_part(sw_value *place, const swi_model *model, sw_callback 
   if (!closed) return swi_failure();
   for (int i = 0; i < SWI_COUNT_OF(closed->pinned); i++)
     closed->pinned[i] = swi_closed_of(graph)->pinned[i];
-  sw_value simple =
-      sw_graph_value(sw_graph_simplify(traced, SW_PASS_REWRITE | SW_PASS_UNUSED_CONSTANTS));
-  SWI_TRY(sw_check(simple));
-  swi_assign(place, simple);
+  sw_graph simple = sw_graph_simplify(traced, SW_PASS_REWRITE | SW_PASS_UNUSED_CONSTANTS);
+  sw_value general = swi_lift_literals(SWI_VALUE_OF(simple));
+  SWI_TRY(sw_check(general));
+  swi_assign(place, general);
   return SW_OK;
 }
 
@@ -163,8 +164,8 @@ static sw_value describe(const swi_model *model) {
   sw_ints shape = {1, &layout->count};
   static const char *const names[] = {"coordinate", "fixed", "joint", "used", "lower", "upper"};
   sw_value items[] = {sw_array(coordinate, SW_I64, shape), sw_array(fixed, SW_BOOL, shape),
-                      sw_array(joint, SW_BOOL, shape), sw_array(used, SW_BOOL, shape), sw_array(lower, SW_F64, shape),
-                      sw_array(upper, SW_F64, shape)};
+                      sw_array(joint, SW_BOOL, shape),     sw_array(used, SW_BOOL, shape),
+                      sw_array(lower, SW_F64, shape),      sw_array(upper, SW_F64, shape)};
   return sw_list(SWI_COUNT_OF(items), items, names);
 }
 
