@@ -138,13 +138,28 @@ static sw_value probability(const swi_family *family, sw_value q, const sw_value
   return sw_ifelse(before, swi_none_below(tail), sw_ifelse(after, swi_all_below(tail), y));
 }
 
+/* A finite end of the support, with the derivatives of a quantile there. Those obey
+ * dy = dp / density(y), and each round of Picard's iteration makes one more of them right. */
+static sw_value leaving_end(const swi_family *family, sw_value end, sw_value x, const sw_value *p,
+                            swi_tail tail) {
+  enum { ORDERS = 3 };
+  if (!sw_tracing()) return end;
+  sw_value mass = tail.log ? sw_exp(x) : x, below = tail.lower ? mass : sw_negate(mass);
+  sw_value y = end = sw_add(swi_full_like(x, 0), end);
+  for (int i = 0; i < ORDERS; i++)
+    y = sw_add(end, empty_integral(below, sw_div(1, family->density(y, p, false))));
+  return y;
+}
+
 static sw_value quantile(const swi_family *family, sw_value x, const sw_value *p, swi_tail tail) {
   sw_value y = family->quantile(x, p, tail);
   if (family->discrete || family->answers_at_ends) return y;
-  y = sw_ifelse(sw_eq(x, swi_none_below(tail)),
-                family->least ? family->least(p) : sw_real(-INFINITY), y);
-  return sw_ifelse(sw_eq(x, swi_all_below(tail)),
-                   family->greatest ? family->greatest(p) : sw_real(INFINITY), y);
+  sw_value least =
+      family->least ? leaving_end(family, family->least(p), x, p, tail) : sw_real(-INFINITY);
+  sw_value greatest =
+      family->greatest ? leaving_end(family, family->greatest(p), x, p, tail) : sw_real(INFINITY);
+  y = sw_ifelse(sw_eq(x, swi_none_below(tail)), least, y);
+  return sw_ifelse(sw_eq(x, swi_all_below(tail)), greatest, y);
 }
 
 /* The whole of a call */

@@ -26,3 +26,17 @@ test_that("the gamma takes a rate or a scale", {
   expect_refused(nv_qgamma(0.5, 2, scale = "long"), "nv_qgamma: `scale`")
   expect_identical(as.character(dtype(jit(nv_dgamma)(nv_scalar(1, "f32"), 2, 3))), "f32")
 })
+
+test_that("a quantile has the derivatives from inside at an end of the support", {
+  three <- function(f, p) {
+    slope <- \(f) \(p) gradient(f)(p)$p
+    vapply(Reduce(\(f, i) slope(f), 1:3, f, accumulate = TRUE)[-1], \(f) as.double(f(p)), 0)
+  }
+  # In turn these are -log(1 - p) / 2, -2 log(p), 1 - sqrt(1 - p), exp(p / 2) and p / (1 - p).
+  expect_equal(three(\(p) nv_qgamma(p, 1, 2), 0), c(1, 1, 2) / 2)
+  expect_equal(three(\(p) nv_qchisq(p, 2, lower_tail = FALSE), 1), c(-2, 2, -4))
+  expect_equal(three(\(p) nv_qbeta(p, 1, 2), 0), c(1 / 2, 1 / 4, 3 / 8))
+  expect_equal(three(\(p) nv_qbeta(p, 2, 1, log_p = TRUE), 0), c(1 / 2, 1 / 4, 1 / 8))
+  expect_equal(three(\(p) nv_qf(p, 2, 2), 0), c(1, 2, 6))
+  expect_identical(as.double(gradient(\(p) sum(nv_qgamma(p, c(0.5, 2))))(c(0, 0))$p), c(0, Inf))
+})
