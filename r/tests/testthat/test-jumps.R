@@ -58,6 +58,8 @@ test_that("an integral's range may be infinite, reversed, or end on the jump", {
   expect_derivatives(\(a) nv_integrate(\(x) nv_ifelse(x < a, x, 5) + (x > 0.2), 0, a),
                      \(a) a^2 / 2 + a, 0.7)
   expect_slopes(\(a) nv_integrate(\(x) (x > 1) / sqrt(a - x), 0, a), \(a) 2 * sqrt(a - 1), 3)
+  sum_of_gammas <- \(a) nv_integrate(\(x) nv_dgamma(x, 1.5) * nv_dgamma(a - x, 1.1), 0, a)
+  expect_slopes(sum_of_gammas, \(a) nv_dgamma(a, 2.6), 2.5)
 })
 
 test_that("a threshold on the state moves with everything", {

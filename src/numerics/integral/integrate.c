@@ -80,7 +80,7 @@ static sw_value trace_like(const swi_problem *problem, int n_out, swi_body body,
 /* Tangents.
  *
  * By Leibniz's rule, a bound b that moves adds f(b) db. Where f(b) is not finite, as for
- * 1 / sqrt(b - x), or may not be the limit, as for x < b, the points move with the bound instead.
+ * 1 / sqrt(b - x), the points move with the bound instead.
  * Their velocity v(x) is db at b, and falls linearly to 0 at the other bound, which adds (f v)' to
  * the integrand. A jump then counts as far as it moves against the points. */
 
@@ -105,14 +105,12 @@ static sw_status add_boundary_term(tangent *t, int side, sw_value *d_out) {
   sw_value bound = d->in[side], *edge = swi_new_values(d->stmt->n_out);
   const sw_value *in = swi_problem_inputs(&t->problem, bound);
   if (!edge || !in) return swi_failure();
-  SWI_TRY(swi_graph_call(t->problem.f, in, edge));
+  swi_rough_integral rough = as_rough(t);
+  SWI_TRY(t->switches.count ? swi_limit_at(&rough, bound, d->in[UPPER - side], edge)
+                            : swi_graph_call(t->problem.f, in, edge));
   sw_value is_finite = sw_is_finite(bound), is_regular = is_finite;
   for (int i = 0; i < d->stmt->n_out; i++)
     is_regular = sw_and(is_regular, swi_all(sw_is_finite(edge[i])));
-  if (t->switches.count) {
-    swi_rough_integral rough = as_rough(t);
-    is_regular = sw_and(is_regular, sw_not(swi_flips_at_bound(&rough, bound, d->in[UPPER - side])));
-  }
   t->drags[side] = sw_and(is_finite, sw_not(is_regular));
   for (int i = 0; i < d->stmt->n_out; i++) {
     sw_value term = scaled_by(sw_ifelse(is_regular, edge[i], 0), d->d_in[side]);

@@ -5,6 +5,8 @@
  * in on the first cell in which a switch flips. */
 #include "numerics/integral/jumps.h"
 
+#include <math.h>
+
 #include <swage/arithmetic.h>
 #include <swage/elementary.h>
 
@@ -37,9 +39,14 @@ static swi_reading read_at(const swi_rough_integral *in, sw_value x, sw_value fo
   return swi_read_switches(&in->all, swi_problem_inputs(&in->problem, x), forced);
 }
 
-sw_value swi_flips_at_bound(const swi_rough_integral *in, sw_value bound, sw_value other) {
-  return swi_any(swi_flipped(read_at(in, bound, SWI_NOTHING).sides,
-                             read_at(in, just_inside(in, bound, other), SWI_NOTHING).sides));
+sw_status swi_limit_at(const swi_rough_integral *in, sw_value bound, sw_value other,
+                       sw_value *out) {
+  sw_value sides = read_at(in, just_inside(in, bound, other), SWI_NOTHING).sides;
+  swi_reading limit = read_at(in, bound, swi_unary(SWI_STOP_GRADIENT, sides));
+  SWI_TRY(swi_store(out, limit.results));
+  sw_value is_unforced = swi_any(swi_flipped(sides, limit.sides));
+  for (int i = 0; i < limit.results.count; i++) out[i] = sw_ifelse(is_unforced, NAN, out[i]);
+  return swi_check_values(limit.results.count, out);
 }
 
 /* The sweep */

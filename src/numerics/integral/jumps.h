@@ -23,8 +23,9 @@ enum { SWI_SITES, SWI_SITE_COUNT, SWI_SITES_ARE_COMPLETE, SWI_SITE_RESULTS };
 sw_status swi_find_sites(const swi_rough_integral *in, const swi_switches *watched,
                          sw_value watches_all, const sw_value *values, sw_value *out);
 
-/* Whether a switch flips right at `bound`, so that the integrand's value there is not its limit. */
-sw_value swi_flips_at_bound(const swi_rough_integral *in, sw_value bound, sw_value other);
+/* The integrand's limit at `bound`, which is not its value if a switch flips right there; or NaN.
+ */
+sw_status swi_limit_at(const swi_rough_integral *in, sw_value bound, sw_value other, sw_value *out);
 
 /* An event at a site, with derivatives in the parameters. */
 typedef struct {
