@@ -149,19 +149,22 @@ plain_chol <- function(x, pivot = FALSE, LINPACK = FALSE, tol = -1, ...) {
 }
 
 # Two triangles that are computed apart, as those of an inverse are, differ by more than rounding.
-symmetric_part <- function(values) {
+ensure_symmetric <- function(values, tol, message) {
   asymmetry <- nv_sum(nv_abs(values - nv_transpose(values)))
-  ensure_that(!(asymmetry > 1e-10 * nv_sum(nv_abs(values))),
-              "eigen() of a traced value needs a symmetric matrix")
-  (values + nv_transpose(values)) / 2
+  ensure_that(!(asymmetry > tol * nv_sum(nv_abs(values))), message)
 }
 
 plain_eigen <- function(x, symmetric, only.values = FALSE) {
   values <- square_numbers(without_frame(x), "x")
-  if (!missing(symmetric) && !known_flag(symmetric)) {
-    cannot_trace("eigen() of a traced value needs a symmetric matrix")
+  message <- "eigen() of a traced value needs a symmetric matrix"
+  if (missing(symmetric)) {
+    ensure_symmetric(values, 1e-10, message)
+  } else if (!known_flag(symmetric)) {
+    cannot_trace(message)
   }
-  parts <- nv_eigh(if (missing(symmetric)) symmetric_part(values) else mirrored(values, FALSE))
+  parts <- nv_eigh(
+    if (missing(symmetric)) (values + nv_transpose(values)) / 2 else mirrored(values, upper = FALSE)
+  )
   roots <- stand_in(nv_rev(parts$values))
   if (known_flag(only.values)) {
     return(list(values = roots, vectors = NULL))
@@ -203,7 +206,7 @@ plain_norm <- function(x, type = "O") {
 
 # R compares the triangles with all.equal(), first in the outer rows, and then as a whole.
 is_symmetric <- function(object, tol = 100 * .Machine$double.eps, tol1 = 8 * tol, ...) {
-  if (!isSymmetric(`attributes<-`(numeric(length(object)), attributes(object)), ...)) {
+  if (!isSymmetric(zeros_like(object), ...)) {
     return(FALSE)
   }
   are_near <- function(a, b, tol) {

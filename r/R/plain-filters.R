@@ -42,13 +42,9 @@ recursed <- function(values, weights, before) {
 
 # R's own function checks the arguments and gives the attributes, from zeros.
 plain_filter <- function(x, filter, method = "convolution", sides = 2L, circular = FALSE, init) {
-  zeros <- \(x) if (holds_traced(x)) `attributes<-`(numeric(length(x)), attributes(x)) else x
   x <- without_frame(x)
-  model <- if (missing(init)) {
-    stats::filter(zeros(x), zeros(filter), method, sides, circular)
-  } else {
-    stats::filter(zeros(x), zeros(filter), method, sides, circular, zeros(init))
-  }
+  given <- list(zeros_like(x), zeros_like(filter), method, sides, circular)
+  model <- invoke(stats::filter, c(given, if (!missing(init)) list(zeros_like(init))))
   values <- matrix_numbers(x)
   weights <- flat_numbers(filter)
   ensure_that(!nv_is_nan(weights), "missing values in 'filter'")

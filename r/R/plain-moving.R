@@ -131,6 +131,18 @@ asking <- function(f, what) {
   }
 }
 
+# R's own code labels things with the code of an argument, which here may be a traced value.
+label_for <- function(expr, ...) {
+  if (is_base_site(the$plain$site)) uncertain_markers[["names"]] else deparse(expr, ...)
+}
+
+# The methods for numbers look at the stack of calls, and otherwise do the same.
+column_substitutes <- function() {
+  as_column <- syntax(\(args, site) enter_closure(as.data.frame.vector, args, site))
+  sapply(paste0("as.data.frame.", c("numeric", "integer", "logical")), \(name) as_column,
+         simplify = FALSE)
+}
+
 moving_substitutes <- function() {
   binding <- \(f) c(entry_of(mover(f, "...")), labels = TRUE)
   list(
@@ -147,6 +159,6 @@ moving_substitutes <- function() {
     as.list.default = as_items, as.vector = as_vector,
     names = asking(names, "names"), dimnames = asking(dimnames, "names"),
     rownames = asking(rownames, "names"), colnames = asking(colnames, "names"),
-    is.matrix = asking(is.matrix, "dim"), is.array = asking(is.array, "dim")
+    deparse = label_for, is.matrix = asking(is.matrix, "dim"), is.array = asking(is.array, "dim")
   )
 }

@@ -9,6 +9,11 @@ flat_numbers <- function(x) {
   numbers_in(x, length(x))
 }
 
+# Known numbers with the attributes of `x`, on which R's own function can give those of a result.
+zeros_like <- function(x) {
+  `attributes<-`(numeric(length(x)), if (is_array(x)) list(dim = dim(x)) else attributes(x))
+}
+
 # A data frame becomes a matrix, as in most of R's functions of matrices.
 without_frame <- function(x) {
   if (is.data.frame(x)) plain_caller()(as.matrix, x) else x

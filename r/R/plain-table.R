@@ -27,7 +27,7 @@ functions_by_kind <- function() {
       control_substitutes(), loop_substitutes(), apply_substitutes(),
       entered("Map", "outer", "Vectorize")
     ),
-    Building = c(moving_substitutes(), range_substitutes(), entered(
+    Building = c(moving_substitutes(), column_substitutes(), range_substitutes(), entered(
       "numeric", "append", "replace", "with", "as.numeric", "as.matrix", "data.frame", "drop",
       "unname", "stats::setNames", "utils::relist", "rev", "utils::head", "utils::tail",
       "stats::toeplitz", "kronecker"
@@ -46,7 +46,9 @@ functions_by_kind <- function() {
     Matrices = c(
       product_substitutes(), factorisation_substitutes(), distance_substitutes(),
       entered("%o%", "stats::cov2cor", "stats::mahalanobis")
-    )
+    ),
+    Solvers = c(solver_substitutes(), interpolation_substitutes()),
+    "Other packages" = c(ode_substitutes(), package_substitutes())
   )
 }
 

@@ -1,4 +1,5 @@
-# Writes R/stubs.R and src/stubs.c from tools/functions.def.
+# Writes R/stubs.R and src/stubs.c from tools/functions.def. From the table of R/plain-table.R it
+# writes the list of what takes traced values, into R/plain-list.R and docs/plain-r.md.
 #
 #   Rscript tools/generate.R            writes them, then NAMESPACE and man/ with roxygen2
 #   Rscript tools/generate.R --check    fails if any of these is out of date
@@ -143,10 +144,47 @@ write_stubs <- function() {
   )
 }
 
+# The list of what takes traced values
+
+manual <- "../docs/plain-r.md"
+
+# A method is listed as its generic. What R does not export, or only its own code calls, is left out.
+listed_names <- function(names) {
+  names <- sub("^(stats|utils)::", "", names)
+  is_internal <- grepl("^[.]|[.]int$|^deparse$", names)
+  methods <- paste0(
+    "[.](default|dist)$|(?<=as.data.frame)[.].*|(?<=rowsum)[.].*|(?<=determinant|isSymmetric)[.].*"
+  )
+  unique(sub(methods, "", names[!is_internal], perl = TRUE))
+}
+
+write_list <- function() {
+  kinds <- roxygen2::load_source(".")$functions_by_kind()
+  names <- lapply(kinds, \(entries) paste0("`", listed_names(names(entries)), "`"))
+  items <- unlist(Map(names(kinds), names, f = function(kind, names) {
+    strwrap(paste0("* ", kind, ": ", toString(names)), width - 3, exdent = 2)
+  }))
+  writeLines(c(
+    "# Generated from R/plain-table.R by tools/generate.R. Do not edit.", "",
+    paste("#'", c(
+      "@section Functions:",
+      "These take traced values. So does any function that is written in R in terms of them.", "",
+      items, "@name traceable"
+    )) |> trimws(), "NULL"
+  ), "R/plain-list.R")
+
+  cells <- vapply(names, \(names) gsub("|", "\\|", paste(names, collapse = " "), fixed = TRUE), "")
+  table <- c("| Kind | Functions |", "|---|---|", sprintf("| %s | %s |", names(kinds), cells))
+  lines <- readLines(manual)
+  markers <- match(c("<!-- functions -->", "<!-- end -->"), lines)
+  writeLines(c(lines[seq_len(markers[1])], "", table, "", lines[markers[2]:length(lines)]), manual)
+}
+
 # Sourcing the R files is enough for roxygen2, and needs no compiler. It then cannot follow links
 # between the package's own pages, which R CMD check does.
 generate <- function() {
   write_stubs()
+  write_list()
   withCallingHandlers(
     suppressPackageStartupMessages(roxygen2::roxygenise(load_code = "source")),
     message = function(message) {
@@ -156,14 +194,17 @@ generate <- function() {
 }
 
 checksums <- function() {
-  tools::md5sum(c("R/stubs.R", "src/stubs.c", "NAMESPACE", list.files("man", full.names = TRUE)))
+  written <- c("R/stubs.R", "src/stubs.c", "R/plain-list.R", manual, "NAMESPACE")
+  tools::md5sum(c(written, list.files("man", full.names = TRUE)))
 }
 
 # Generates in a copy, so that a check changes nothing.
 check <- function() {
   before <- checksums()
-  copy <- tempfile()
+  copy <- file.path(tempfile(), "r")
   dir.create(file.path(copy, "src"), recursive = TRUE)
+  dir.create(file.path(copy, dirname(manual)))
+  file.copy(manual, file.path(copy, manual))
   file.copy(c("DESCRIPTION", "NAMESPACE", "R", "man", "tools"), copy, recursive = TRUE)
   file.copy("src/arguments.h", file.path(copy, "src"))
   setwd(copy)

@@ -76,7 +76,8 @@ test_that("medians and quantiles are R's", {
       quantile(x, 1:3 / 6, type = 1), quantile(x, 1:3 / 6, type = 2), quantile(x, 0.4, type = 8)
     )
   })
-  expect_as_r(\(p) c(median(gappy * p), median(p[p > 9]), quantile(c(p, Inf, Inf), c(NA, 0.5, 0.9))))
+  expect_as_r(\(p) c(median(gappy * p), median(p[p > 9])) |> unname())
+  expect_as_r(\(p) quantile(c(p, Inf, Inf), c(NA, 0.5, 0.9)))
   expect_untraceable(\(p) quantile(gappy * p), "missing values")
 })
 
@@ -87,7 +88,8 @@ test_that("summaries by groups are R's", {
     x <- z * p
     list(
       rowsum(x, h), rowsum(table_of(p) * gappy, letters[h], FALSE, TRUE),
-      rowsum(data.frame(x, z), h), tapply(x, h, sum), tapply(x, list(g = g, h = h), mean, default = 0),
+      as.matrix(rowsum(data.frame(x, z), h)), tapply(x, h, sum),
+      tapply(x, list(g = g, h = h), mean, default = 0),
       tapply(gappy * p, h, "mean", na.rm = TRUE), tapply(x > 0, h, sum), tapply(x, h, max),
       tapply(z, h, \(v) sum(v * p[1])), ave(x, g), ave(x, g, h, FUN = sum), ave(x),
       ave(x, h, FUN = cumsum)
@@ -100,7 +102,7 @@ test_that("the graph of sums by groups does not grow with their number", {
   size_for <- function(count) {
     g <- rep(seq_len(count), 2)
     f <- \(p) sum(tapply(g * p, g, mean), ave(g * p, g), rowsum(g * p, g))
-    length(format(trace_fn(traceable(f), list(p = nv_scalar(1, "f64")))) |> strsplit("\n") |> unlist())
+    length(format(trace_fn(traceable(f), list(p = 1))) |> strsplit("\n") |> unlist())
   }
   expect_identical(size_for(200), size_for(100))
 })
