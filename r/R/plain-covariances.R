@@ -48,7 +48,7 @@ pairwise_moments <- function(a, b) {
   list(products = nv_crossprod(a, b) - sum_a * sum_b / count, scales = scales, count = count)
 }
 
-# The moments of R's arguments, with the `attributes` of the result and the full word for `use`.
+# The moments of R's arguments, with the `attributes` of the result and whether they are `by_pairs`.
 moments_of <- function(x, y, use, method) {
   uses <- c("everything", "all.obs", "complete.obs", "na.or.complete", "pairwise.complete.obs")
   use <- uses[pmatch(use, uses)]
@@ -67,8 +67,9 @@ moments_of <- function(x, y, use, method) {
   kept <- if (is.matrix(x) || is.matrix(y)) {
     list(dim = c(ncol(a), ncol(b)), dimnames = if (length(unlist(labels))) labels)
   }
-  moments <- if (startsWith(use, "pairwise")) pairwise_moments(a, b) else complete_moments(a, b, use)
-  c(moments, list(attributes = kept, use = use))
+  by_pairs <- startsWith(use, "pairwise")
+  moments <- if (by_pairs) pairwise_moments(a, b) else complete_moments(a, b, use)
+  c(moments, list(attributes = kept, by_pairs = by_pairs))
 }
 
 plain_cov <- function(x, y = NULL, use = "everything", method = "pearson") {
@@ -80,7 +81,7 @@ plain_cov <- function(x, y = NULL, use = "everything", method = "pearson") {
 plain_cor <- function(x, y = NULL, use = "everything", method = "pearson") {
   moments <- moments_of(x, y, use, method)
   values <- nv_clamp(moments$products / moments$scales, -1, 1)
-  if (is.null(y) && !startsWith(moments$use, "pairwise")) {
+  if (is.null(y) && !moments$by_pairs) {
     values <- nv_ifelse(nv_eye(nrow(values), "f64") == 1, 1, values)
   }
   stand_in(failing_unless(moments$count > 1, values), "double", moments$attributes)

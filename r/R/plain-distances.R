@@ -11,7 +11,8 @@ plain_dist <- function(x, method = "euclidean", diag = FALSE, upper = FALSE, p =
   site <- the$plain$site
   x <- plain_caller()(as.matrix, x)
   p <- known_data(p, "the power of a distance")
-  model <- stats::dist(matrix(0, nrow(x), dimnames = list(rownames(x), NULL)), method, diag, upper, p)
+  origins <- matrix(0, nrow(x), dimnames = list(rownames(x), NULL))
+  model <- stats::dist(origins, method, diag, upper, p)
   attr(model, "call") <- match.call(stats::dist, site$code, envir = site$scope$env)
   if (!length(model)) {
     return(model)

@@ -143,7 +143,7 @@ plain_determinant <- function(x, logarithm = TRUE, ...) {
 # Factorisations
 
 plain_chol <- function(x, pivot = FALSE, LINPACK = FALSE, tol = -1, ...) {
-  if (known_flag(pivot) || known_flag(LINPACK)) cannot_trace("chol() of a traced value cannot pivot")
+  if (known_flag(pivot) || known_flag(LINPACK)) cannot_trace("a traced chol() cannot pivot")
   if (!is.matrix(x)) x <- plain_caller()(as.matrix, x)
   stand_in(nv_chol(mirrored(square_numbers(x, "a"), upper = TRUE)), "double", attributes(x))
 }
@@ -219,7 +219,8 @@ is_symmetric <- function(object, tol = 100 * .Machine$double.eps, tol1 = 8 * tol
   values <- numbers_of(object)
   size <- nrow(values)
   outer_rows <- if (length(tol1) && size > 1L) unique(c(1L, 2L, size - 1L, size))
-  rows <- lapply(outer_rows, \(i) are_near(nv_select(values, 1L, i), nv_select(values, 2L, i), tol1))
+  is_mirrored <- \(i) are_near(nv_select(values, 1L, i), nv_select(values, 2L, i), tol1)
+  rows <- lapply(outer_rows, is_mirrored)
   stand_in(Reduce(nv_and, rows, are_near(values, nv_transpose(values), tol)), "logical")
 }
 

@@ -44,7 +44,9 @@ adaptive_solution <- function(slope, y0, times, options, reads_time) {
     return(switching_solution(slope, y0, flat_numbers(times), options))
   }
   longest <- known_data(options$hmax, "`hmax`") %||% 0
-  parts <- if (longest > 0) ceiling(max(abs(diff(known_data(times, "with `hmax`, a time")))) / longest)
+  parts <- if (longest > 0) {
+    ceiling(max(abs(diff(known_data(times, "with `hmax`, a time")))) / longest)
+  }
   advance <- \(y, from, to) nv_select(switching_solution(slope, y, c(from, to), options), 1L, 2L)
   in_parts <- function(y, from, to) {
     rows <- row_by_row(advance, y, numbers_of(evenly_spaced(from, to, parts + 1)))
@@ -77,13 +79,13 @@ split_ode_arguments <- function(arguments, method) {
   formals <- setdiff(formal_names(original_of("deSolve::lsoda")), c("y", "times", "func", "parms"))
   matched <- formals[pmatch(names_or_blank(arguments), formals)]
   options <- Filter(Negate(is.null), stats::setNames(arguments, matched)[!is.na(matched)])
-  followed <- c("ynames", if (method %in% adaptive_methods) c("rtol", "atol", "hmax", search_options))
-  refused <- setdiff(names(options), followed)
-  if (length(refused)) cannot_trace("the method \"", method, "\" cannot be traced with ", ticks(refused))
+  followed <- if (method %in% adaptive_methods) c("rtol", "atol", "hmax", search_options)
+  refused <- setdiff(names(options), c("ynames", followed))
+  if (length(refused)) cannot_trace(method, " cannot be traced with ", ticks(refused))
   list(options = options, fixed = arguments[is.na(matched)])
 }
 
-# `given` has all the arguments, by name. `solver` gives the names of the columns, from zeros.
+# `given` has all the arguments for `solver`, by name.
 traced_ode <- function(solver, given, method, site) {
   y <- given[["y"]]
   times <- given[["times"]]
@@ -106,20 +108,25 @@ traced_ode <- function(solver, given, method, site) {
   }
   states <- if (method %in% adaptive_methods) {
     the$plain$is_approximate <- TRUE
-    adaptive_solution(slope, flat_numbers(y), times, rest$options, reads_first_argument(given[["func"]]))
+    reads_time <- reads_first_argument(given[["func"]])
+    adaptive_solution(slope, flat_numbers(y), times, rest$options, reads_time)
   } else {
     advance <- \(y, from, to) fixed_steps[[method]](slope, y, from, to - from)
     row_by_row(advance, flat_numbers(y), flat_numbers(times))
   }
   columns <- list(flat_numbers(times), states)
   if (any(lengths(results[-1L]))) columns[[3L]] <- further_outputs(callback, columns)
-  zeros <- rapply(list(y, results), zeros_like, how = "replace")
-  model <- do.call(solver, c(list(zeros[[1L]], 0:1, \(...) zeros[[2L]], NULL),
-                             given[names(given) == "method"], rest$options["ynames"[is.null(labels)]]))
-  kept <- attributes(model)
-  kept$dim[[1L]] <- length(times)
-  kept[c("istate", "rstate")] <- unknown_fields(c("istate", "rstate"))
+  kept <- solution_attributes(solver, given, results)
   stand_in(do.call(nv_cbind, columns), "double", kept)
+}
+
+# deSolve names the columns, for a function that gives zeros in place of its `results`.
+solution_attributes <- function(solver, given, results) {
+  zeros <- rapply(results, zeros_like, how = "replace")
+  still <- list(zeros_like(given[["y"]]), 0:1, \(...) zeros, NULL)
+  kept <- attributes(do.call(solver, c(still, given[names(given) == "method"])))
+  kept$dim[[1L]] <- length(given[["times"]])
+  replace(kept, c("istate", "rstate"), unknown_fields(c("istate", "rstate")))
 }
 
 # What `func` gives after the derivatives, at each row of the times and the states.

@@ -25,7 +25,10 @@ either_end <- function(test, yes, no) {
 # can have its root below an end where it is positive. 0 means that the direction is not known.
 widened_interval <- function(f, lower, upper, rising, limit) {
   must_move <- function(lower, upper) {
-    if (rising) list(rising * lower$y > 0, rising * upper$y < 0) else rep(list(lower$y * upper$y > 0), 2L)
+    if (rising) {
+      return(list(rising * lower$y > 0, rising * upper$y < 0))
+    }
+    rep(list(nv_sign(lower$y) * upper$y > 0), 2L)
   }
   with_step <- \(end, sign) c(end, list(step = sign * 0.01 * nv_pmax(nv_abs(end$x), 1e-4)))
   moved <- function(end, moves) {
@@ -42,9 +45,8 @@ widened_interval <- function(f, lower, upper, rising, limit) {
   lapply(ends[c("lower", "upper")], `[`, c("x", "y"))
 }
 
-# Brent's method (Algorithms for Minimization without Derivatives, 1973, chapter 4), which is R's. So
-# it closes in on the same one of several roots. The root is between `best` and `other`; `last` was
-# the best before the latest `step`.
+# Brent's method, which uniroot() uses too, so that both close in on the same one of several roots.
+# The root is between `best` and `other`, and `last` was the best before the latest `step`.
 narrowed_interval <- function(f, lower, upper, tol, limit) {
   slack_at <- \(best) 2 * .Machine$double.eps * nv_abs(best$x) + tol / 2
   arranged <- function(last, best, other, step, count) {

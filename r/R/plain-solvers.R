@@ -13,10 +13,12 @@ solved_by_r <- function(solve, f, values, site) {
     return(solve(f))
   }
   call_plainly <- plain_caller(site)
-  callCC(\(leave) solve(function(...) {
-    value <- known_if_possible(usable(call_plainly(f, ...)))
-    if (holds_traced(value)) leave(NULL) else value
-  }))
+  callCC(function(leave) {
+    solve(function(...) {
+      value <- known_if_possible(usable(call_plainly(f, ...)))
+      if (holds_traced(value)) leave(NULL) else value
+    })
+  })
 }
 
 # `run` takes an f64 for each shape in the list `sizes`, and calls plain R. Gives a function that
@@ -53,7 +55,7 @@ unknown_fields <- function(names) {
   })
 }
 
-# uniroot()
+# Roots
 
 # nolint start: object_name_linter. These have the arguments of R's own function.
 
@@ -87,10 +89,10 @@ plain_uniroot <- function(f, interval, ..., lower, upper, f.lower, f.upper, exte
 
 # nolint end
 
-# integrate()
+# Integrals
 
-# R gives the integrand many points at once, and the library one. With max() in place of pmax(), say,
-# they would integrate different functions. This compares the two ways at two points.
+# R gives the integrand many points at once, and the library one. With max() in place of pmax(),
+# say, they would integrate different functions. This compares the two ways at two points.
 ensure_vectorised <- function(f, fixed, value_at, lower, upper, site) {
   from <- nv_ifelse(nv_is_finite(lower), lower, nv_ifelse(nv_is_finite(upper), upper - 2, -1))
   to <- nv_ifelse(nv_is_finite(upper), upper, from + 2)

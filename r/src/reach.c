@@ -103,12 +103,18 @@ static void search_function(search *s, SEXP f) {
   SEXP env = R_ClosureEnv(f);
   bool ours = is_ours(env);
   s->found |= ours || s->n_functions == MAX_FUNCTIONS;
-  if (ours || s->n_functions == MAX_FUNCTIONS || Rf_asLogical(swr_in_base_r(env))) return;
+  if (ours || s->n_functions == MAX_FUNCTIONS) return;
   for (int i = 0; i < s->n_functions; i++)
     if (s->functions[i] == f) return;
   /* A package's own functions see only their arguments. */
   if (R_IsNamespaceEnv(env)) return;
   s->functions[s->n_functions++] = f;
+  if (Rf_asLogical(swr_in_base_r(env))) {
+    /* Of those that R makes, the result of Vectorize() holds a function of the user's. */
+    SEXP name = Rf_install("FUN");
+    if (R_existsVarInFrame(env, name)) search_code(s, name, (place){.env = env});
+    return;
+  }
   place inside = {env, .in_function = true};
   for (SEXP formal = R_ClosureFormals(f); formal != R_NilValue; formal = CDR(formal))
     search_code(s, CAR(formal), inside);

@@ -148,9 +148,9 @@ write_stubs <- function() {
 
 manual <- "../docs/plain-r.md"
 
-# A method is listed as its generic. What R does not export, or only its own code calls, is left out.
+# A method is listed as its generic. What only R's own code calls is left out.
 listed_names <- function(names) {
-  names <- sub("^(stats|utils)::", "", names)
+  names <- sub("^(stats|utils)::(?!filter)", "", names, perl = TRUE)
   is_internal <- grepl("^[.]|[.]int$|^deparse$", names)
   methods <- paste0(
     "[.](default|dist)$|(?<=as.data.frame)[.].*|(?<=rowsum)[.].*|(?<=determinant|isSymmetric)[.].*"
@@ -159,7 +159,7 @@ listed_names <- function(names) {
 }
 
 write_list <- function() {
-  kinds <- roxygen2::load_source(".")$functions_by_kind()
+  kinds <- suppressPackageStartupMessages(roxygen2::load_source("."))$functions_by_kind()
   names <- lapply(kinds, \(entries) paste0("`", listed_names(names(entries)), "`"))
   items <- unlist(Map(names(kinds), names, f = function(kind, names) {
     strwrap(paste0("* ", kind, ": ", toString(names)), width - 3, exdent = 2)

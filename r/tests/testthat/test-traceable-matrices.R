@@ -9,8 +9,10 @@ definite <- function(p) labelled(tcrossprod(p) + diag(seq_along(p), length(p)))
 general <- function(p) labelled(outer(p, seq_along(p), \(a, b) sin(a * b)) + diag(length(p)))
 
 test_that("a vector lies whichever way R lays it in a product", {
-  operands <- list(2, c(u = 1, v = 2), 1:3, labelled(matrix(2)), labelled(matrix(1:2, 1)),
-                   labelled(matrix(1:2)), labelled(matrix(1:6, 2)), array(1:2, 2, list(c("u", "v"))))
+  operands <- list(
+    2, c(u = 1, v = 2), 1:3, labelled(matrix(2)), labelled(matrix(1:2, 1)), labelled(matrix(1:2)),
+    labelled(matrix(1:6, 2)), array(1:2, 2, list(c("u", "v")))
+  )
   pairs <- expand.grid(x = operands, y = operands)
   for (f in c(`%*%`, crossprod, tcrossprod)) {
     expected <- Map(\(x, y) tryCatch(f(x, y), error = conditionMessage), pairs$x, pairs$y)

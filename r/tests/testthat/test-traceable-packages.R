@@ -2,8 +2,7 @@
 
 epidemic <- function(t, y, parms) {
   with(as.list(c(y, parms)), {
-    cases <- b * S * I
-    list(c(-cases, cases - abs(a) * I), cases = cases, c(u = S + I, v = 1))
+    list(c(-b * S * I, b * S * I - abs(a) * I), cases = b * S * I, c(u = S + I, v = 1))
   })
 }
 

@@ -6,8 +6,8 @@ test_that("uniroot() gives the root that R finds", {
     cubic <- \(x) if (x > 0) x^3 - p[2] else x - p[2]
     c(found$root, found$f.root, uniroot(cubic, lower = -1, upper = 2 + p[2], tol = 1e-13)$root)
   })
-  expect_as_r(\(p) sapply(1:12, \(k) uniroot(\(x) sin(k * x + p[[1]]) + x / 9, c(-10, 11), tol = 1e-13)$root),
-              slopes = FALSE)
+  one_of_many <- \(k, p) uniroot(\(x) sin(k * x + p[[1]]) + x / 9, c(-10, 11), tol = 1e-13)$root
+  expect_as_r(\(p) sapply(1:12, one_of_many, p), slopes = FALSE)
   for (way in c("yes", "upX")) {
     expect_as_r(\(p) uniroot(\(x) x - 9 * p[[1]], 0:1, extendInt = way, tol = 1e-13)$root)
   }
@@ -72,5 +72,7 @@ test_that("splines are R's", {
       list(curve(at), curve(p, 1), known(3 * p), known(3 * p, deriv = 2))
     })
   }
-  expect_all_as_r(\(p) list(spline(x, y * p[1]), spline(x, y, xout = p), spline(1:3, p, 4, xmin = 0)))
+  expect_all_as_r(function(p) {
+    list(spline(x, y * p[1]), spline(x, y, xout = p), spline(1:3, p, 4, xmin = 0))
+  })
 })

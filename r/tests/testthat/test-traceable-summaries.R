@@ -117,7 +117,8 @@ test_that("filters are R's", {
       stats::filter(x, p[1:2], "recursive", init = x[1:2, ]), z - stats::filter(z, p[1], "r")
     )
   })
-  expect_as_r(\(p) list(stats::filter(z, p[1:2]), stats::filter(gappy, p[1:2], sides = 1),
-                        stats::filter(gappy, p, "r")))
+  expect_as_r(function(p) {
+    list(stats::filter(z, p[1:2]), stats::filter(gappy, p, sides = 1), stats::filter(gappy, p, "r"))
+  })
   expect_as_r(\(p) sum(stats::filter(z, p), na.rm = TRUE))
 })

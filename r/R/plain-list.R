@@ -1,0 +1,41 @@
+# Generated from R/plain-table.R by tools/generate.R. Do not edit.
+
+#' @section Functions:
+#' These take traced values. So does any function that is written in R in terms of them.
+#'
+#' * Control flow: `{`, `(`, `if`, `switch`, `&&`, `||`, `break`, `next`, `return`, `invisible`,
+#'   `for`, `while`, `repeat`, `lapply`, `sapply`, `vapply`, `mapply`, `apply`, `Reduce`, `Map`,
+#'   `outer`, `Vectorize`
+#' * Building: `c`, `rep`, `rep_len`, `matrix`, `array`, `cbind`, `rbind`, `diag`, `unlist`, `t`,
+#'   `aperm`, `length<-`, `simplify2array`, `split`, `embed`, `as.list`, `as.vector`, `names`,
+#'   `dimnames`, `rownames`, `colnames`, `is.matrix`, `is.array`, `as.data.frame`, `:`, `seq_len`,
+#'   `seq`, `numeric`, `append`, `replace`, `with`, `as.numeric`, `as.matrix`, `data.frame`,
+#'   `drop`, `unname`, `setNames`, `relist`, `rev`, `head`, `tail`, `toeplitz`, `kronecker`
+#' * Indexing: `[`, `[[`, `[<-`, `[[<-`, `$`, `$<-`, `which`, `length`, `diag<-`, `dim<-`,
+#'   `names<-`
+#' * Elementwise: `+`, `-`, `*`, `/`, `^`, `%%`, `%/%`, `&`, `|`, `!`, `==`, `!=`, `<`, `<=`, `>=`,
+#'   `>`, `abs`, `sign`, `sqrt`, `floor`, `ceiling`, `trunc`, `exp`, `log2`, `log10`, `expm1`,
+#'   `log1p`, `cos`, `sin`, `tan`, `cospi`, `sinpi`, `tanpi`, `acos`, `asin`, `atan`, `cosh`,
+#'   `sinh`, `tanh`, `acosh`, `asinh`, `atanh`, `lgamma`, `gamma`, `digamma`, `trigamma`, `is.na`,
+#'   `is.nan`, `is.finite`, `is.infinite`, `cumsum`, `cumprod`, `cummax`, `cummin`, `log`, `round`,
+#'   `pmax`, `pmin`, `ifelse`, `as.double`, `as.integer`, `as.logical`, `storage.mode<-`, `mode<-`,
+#'   `atan2`, `lbeta`, `lchoose`, `besselI`, `besselK`, `beta`, `choose`, `psigamma`, `factorial`,
+#'   `lfactorial`, `xor`
+#' * Distributions: `dnorm`, `pnorm`, `qnorm`, `dlnorm`, `plnorm`, `qlnorm`, `dexp`, `pexp`,
+#'   `qexp`, `dgamma`, `pgamma`, `qgamma`, `dchisq`, `pchisq`, `qchisq`, `dbeta`, `pbeta`, `qbeta`,
+#'   `dt`, `pt`, `qt`, `df`, `pf`, `qf`, `dcauchy`, `pcauchy`, `qcauchy`, `dlogis`, `plogis`,
+#'   `qlogis`, `dweibull`, `pweibull`, `qweibull`, `dunif`, `punif`, `qunif`, `dbinom`, `pbinom`,
+#'   `qbinom`, `dpois`, `ppois`, `qpois`, `dnbinom`, `pnbinom`, `qnbinom`, `dgeom`, `pgeom`,
+#'   `qgeom`, `dmultinom`
+#' * Summaries: `sum`, `prod`, `max`, `min`, `any`, `all`, `range`, `anyNA`, `mean`,
+#'   `weighted.mean`, `rowSums`, `colSums`, `rowMeans`, `colMeans`, `var`, `sd`, `cov`, `cor`,
+#'   `rowsum`, `tapply`, `ave`, `order`, `rank`, `which.max`, `which.min`, `median`, `quantile`,
+#'   `stats::filter`, `sort`, `diff`, `sweep`, `scale`
+#' * Matrices: `%*%`, `crossprod`, `tcrossprod`, `solve`, `backsolve`, `forwardsolve`, `chol`,
+#'   `chol2inv`, `det`, `determinant`, `eigen`, `svd`, `norm`, `isSymmetric`, `dist`, `as.matrix`,
+#'   `%o%`, `cov2cor`, `mahalanobis`
+#' * Solvers: `uniroot`, `integrate`, `approx`, `approxfun`, `spline`, `splinefun`
+#' * Other packages: `deSolve::ode`, `deSolve::lsoda`, `deSolve::rk4`, `Matrix::expm`,
+#'   `mvtnorm::dmvnorm`
+#' @name traceable
+NULL
