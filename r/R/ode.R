@@ -10,7 +10,8 @@
 #'
 #' `f` may jump at a time or a state, and derivatives include the motion of that point. They are
 #' `NaN` if it cannot be followed: where the solution slides along it, or it is in a while loop. A
-#' pulse that is shorter than a step can be missed: solve up to it, and start again from there.
+#' pulse such as `t > 5 & t < 6` is found. A smooth one that is shorter than a step can be missed:
+#' solve up to it, and start again from there.
 #'
 #' @param f A function of a scalar time and a state like `y0`, that gives the state's slope.
 #' @param y0 The state at the first time: a number, a vector or an array.

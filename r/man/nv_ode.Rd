@@ -50,7 +50,8 @@ each try at a step, and a write out of range is an error. Derivatives add no pri
 
 \code{f} may jump at a time or a state, and derivatives include the motion of that point. They are
 \code{NaN} if it cannot be followed: where the solution slides along it, or it is in a while loop. A
-pulse that is shorter than a step can be missed: solve up to it, and start again from there.
+pulse such as \code{t > 5 & t < 6} is found. A smooth one that is shorter than a step can be missed:
+solve up to it, and start again from there.
 }
 \examples{
 nv_ode(function(t, y) c(y[2], -y[1]), c(0, 1), c(0, pi / 2, pi))

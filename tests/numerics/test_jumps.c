@@ -76,14 +76,8 @@ static void gradients_are_right_on_the_back_ends_of_the_host(void **state) {
   }
 }
 
-static sw_value trace_gradient(sw_value p, void *callback) {
-  sw_graph graph = sw_trace(sw_grad(FN(*(sw_callback *)callback)), p);
-  return sw_check(graph) == SW_OK ? p : sw_graph_value(graph);
-}
-
 static void failed_allocations_are_errors(void **state) {
-  for (int i = 0; i < N_CASES; i++)
-    assert_survives_failures(sw_closure(trace_gradient, (void *)&cases[i].solved), point());
+  for (int i = 0; i < N_CASES; i++) assert_survives_failures(sw_grad(FN(cases[i].solved)), point());
 }
 
 int main(void) {

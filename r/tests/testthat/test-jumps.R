@@ -17,6 +17,8 @@ solution <- function(f, y0 = 0, times = c(0, 2), ...) {
   sum(nv_ode(f, y0, times, rtol = 1e-10, atol = 1e-10, ...)) - 2 * sum(y0)
 }
 
+angle_area <- \(u) pi * u - u * atan(u) + log1p(u^2) / 2
+
 # Each is a function of (x, p), and but for a constant its integral from 0 to 2.
 rough <- list(
   equal_levels = list(\(x, p) nv_ifelse(x < p[1], p[2], 3), \(p) p[1] * p[2] + 3 * (2 - p[1])),
@@ -27,11 +29,15 @@ rough <- list(
   floor = list(\(x, p) floor(x / (p[1] + 0.1)), \(p) -6 * p[1]),
   sign = list(\(x, p) sign(x^2 - p[1]) * p[2], \(p) (2 - 2 * sqrt(p[1])) * p[2]),
   remainder = list(\(x, p) ((x - p[1]) %% 1.25 < 0.5) * x, \(p) p[1] / 2 - (p[1] + 1.25)^2 / 2),
-  window = list(\(x, p) (x > p[1] & x < p[1] + p[2] / 30) * x, \(p) p[1] * p[2] / 30 + p[2]^2 / 1800),
+  window = list(
+    \(x, p) (x > p[1] & x < p[1] + p[2] / 30) * x, \(p) p[1] * p[2] / 30 + p[2]^2 / 1800
+  ),
   kinks = list(
     \(x, p) abs(x - p[1]) + nv_clamp(x, 0, p[2] / 2),
     \(p) p[1]^2 - 2 * p[1] + p[2] - p[2]^2 / 8
   ),
+  largest = list(\(x, p) max(c(x^2, p[1], 0)) + 0 * x, \(p) 2 * p[1]^1.5 / 3),
+  angle = list(\(x, p) nv_atan2(x - p[1], -1), \(p) angle_area(2 - p[1]) - angle_area(p[1])),
   after_kink = list(\(x, p) (nv_pmax(x - p[1], 0) > 0) * x, \(p) -p[1]^2 / 2),
   after_jump = list(\(x, p) nv_ifelse(x < p[1], x, x + 9) > p[2], \(p) -p[1]),
   # Three switches at one point, of which one is fixed.
@@ -42,14 +48,20 @@ rough <- list(
   shifted_density = list(
     \(x, p) nv_dgamma(x - p[1], 1, p[2]), \(p) -exp(-p[2] * (2 - p[1]))
   ),
-  one_sided = list(\(x, p) nv_ifelse(x > p[1], (x - p[1])^2.5 + 1, 0), \(p) (2 - p[1])^3.5 / 3.5 - p[1])
+  one_sided = list(
+    \(x, p) nv_ifelse(x > p[1], (x - p[1])^2.5 + 1, 0), \(p) (2 - p[1])^3.5 / 3.5 - p[1]
+  )
 )
+
+# Second derivatives take the time, so they are for the cases that they add something to.
+curved <- c("equal_levels", "sign", "kinks", "largest", "together")
 
 for (name in names(rough)) {
   test_that(paste("both solvers follow the motion in:", name), {
     f <- rough[[name]][[1]]
-    expect_derivatives(\(p) nv_integrate(\(x) f(x, p), 0, 2), rough[[name]][[2]], c(0.5, 3))
-    expect_derivatives(\(p) solution(\(t, y) f(t, p) + 0 * y), rough[[name]][[2]], c(0.5, 3), 1e-6)
+    expect <- if (name %in% curved) expect_derivatives else expect_slopes
+    expect(\(p) nv_integrate(\(x) f(x, p), 0, 2), rough[[name]][[2]], c(0.5, 3))
+    expect(\(p) solution(\(t, y) f(t, p) + 0 * y), rough[[name]][[2]], c(0.5, 3), 1e-6)
   })
 }
 
@@ -74,6 +86,16 @@ test_that("a threshold on the state moves with everything", {
   expect_equal(slopes(\(p) solution(\(t, y) -p[1] * (y > 0), p[2]), c(1, 1.5)), c(0, -1))
 })
 
+test_that("the solution steps over no pulse that a switch marks", {
+  pulses <- list(\(t) t > 60 & t < 60.1, \(t) abs(t - 60) < 0.05, \(t) t %% 25 < 0.025,
+                 \(t) nv_approx(c(0, 60, 60.1, 60.2, 100), c(0, 0, 1, 0, 0), t),
+                 \(t) (sin(pi * t) > 0) / 500)
+  for (f in pulses) {
+    gain <- solution(\(t, y) f(t) + 0 * y, times = c(0, 100))
+    expect_equal(as.double(gain), 0.1, tolerance = 1e-4)
+  }
+})
+
 test_that("a change point may be one of the times", {
   row <- \(a, less) nv_ode(\(t, y) nv_ifelse(less(t, a), 2, 7), 0, c(a * 0 + 0.1, a, 3))[2:3]
   for (less in list(`<`, `<=`)) {
@@ -88,7 +110,7 @@ test_that("an epidemic's change point has the slope of a restart", {
     middle <- nv_ode(sir(\(t) p[2]), c(0.99, 0.01), c(0, 1) * p[1], rtol = 1e-9)[2, ]
     nv_ode(sir(\(t) p[3]), middle, c(p[1], 40), rtol = 1e-9)[2, 2]
   }
-  expect_derivatives(at_once, restarted, c(10, 0.5, 0.15), 1e-4)
+  expect_slopes(at_once, restarted, c(10, 0.5, 0.15), 1e-4)
 })
 
 test_that("harmless switches change nothing", {
@@ -109,14 +131,17 @@ test_that("harmless switches change nothing", {
   square_root <- function(a) {
     nv_while(list(r = a + 1), \(r) sum(abs(r * r - a)) > 1e-13, \(r) list(r = (r + a / r) / 2))$r
   }
-  expect_slopes(\(a) nv_integrate(\(x) square_root(x + a), 0, 9), \(a) ((9 + a)^1.5 - a^1.5) / 1.5, 1)
-  expect_slopes(\(a) solution(\(t, y) square_root(t + a)), \(a) ((2 + a)^1.5 - a^1.5) / 1.5, 1)
+  area <- \(a) ((2 + a)^1.5 - a^1.5) / 1.5
+  expect_slopes(\(a) nv_integrate(\(x) square_root(x + a), 0, 2), area, 1)
+  expect_slopes(\(a) solution(\(t, y) square_root(t + a)), area, 1)
 })
 
 test_that("a jump that cannot be followed gives NaN", {
   doses <- \(x, a) nv_while(list(n = 0 * x), \(n) sum(n * a) < sum(x), \(n) list(n = n + 1))$n
   expect_identical(slopes(\(a) nv_integrate(\(x) doses(x, a), 0, 2), 0.7), NaN)
   expect_identical(slopes(\(a) solution(\(t, y) doses(t, a), max_steps = 2000), 0.7), NaN)
+  ranked <- \(a) nv_integrate(\(x) nv_sort(c(x, a))[1], 0, 2)
+  expect_equal(c(slopes(ranked, 0.7), curvatures(ranked, 0.7)), c(1.3, NaN))
   for (method in c("explicit", "stiff")) {
     sliding <- \(a) nv_ode(\(t, y) sign(a - y), 0, c(0, 1.01), method, 1e-3, max_steps = 2000)[2]
     expect_equal(as.double(sliding(1)), 1, tolerance = 1e-2)

@@ -134,32 +134,43 @@ static void bind_function(void *context, const sw_value *in, sw_value *out) {
   swi_ode_apply(&ode, ode.slopes, (sw_value[]){in[TIME], in[TIME], in[TIME]}, &in[STATE], out);
 }
 
-sw_status swi_ode_find_jumps(swi_ode *ode) {
-  sw_value t = ode->rtol, y = ode->start.items[0];
-  swi_values of_f = SWI_JOIN(swi_view((sw_value[]){t, y}, PARAMETERS), ode->parameters);
-  swi_values of_crossing = SWI_JOIN(swi_view((sw_value[]){t, t, y, y}, Y + 1), ode->parameters);
-  if (!of_f.items || !of_crossing.items) return swi_failure();
-  crossing c = {.parameters = ode->parameters};
-  sw_value f = swi_trace_flat(of_f.count, of_f.items, 1, bind_function, ode);
-  SWI_TRY(sw_check(f));
-  SWI_TRY(swi_find_switches(swi_held_graph(f), (swi_switch_query){PARAMETERS, NULL, true}, &c.all));
-  if (c.all.count == 0) return SW_OK;
+static const swi_switch_query every_switch = {PARAMETERS, NULL, true};
 
+sw_status swi_ode_find_jumps(swi_ode *ode) {
+  swi_ode quiet = *ode;
+  SWI_TRY(swi_ode_silence(&quiet));
+  swi_values like = SWI_JOIN(swi_view(&ode->rtol, 1), ode->start, ode->parameters);
+  if (!like.items) return swi_failure();
+  sw_value f = swi_trace_flat(like.count, like.items, 1, bind_function, &quiet);
+  swi_switches all;
+  SWI_TRY(sw_check(f));
+  SWI_TRY(swi_find_switches(swi_held_graph(f), every_switch, &all));
+  if (all.count == 0) return SW_OK;
+  ode->jumps = (swi_ode_jumps){f, sw_null(), sw_list(0, NULL, NULL)};
+  return sw_check(ode->jumps.moving);
+}
+
+sw_status swi_ode_define_crossing(swi_ode *ode) {
+  if (!ode->jumps.f.id || ode->start.count > 1) return SW_OK;
+  sw_value t = ode->rtol, y = ode->start.items[0];
+  swi_values like = SWI_JOIN(swi_view((sw_value[]){t, t, y, y}, Y + 1), ode->parameters);
+  if (!like.items) return swi_failure();
+  crossing c = {.parameters = ode->parameters};
+  SWI_TRY(swi_find_switches(swi_held_graph(ode->jumps.f), every_switch, &c.all));
   const swi_closed *map =
-      swi_closed_of(swi_trace_flat(of_crossing.count, of_crossing.items, 1, bind_crossing, &c));
+      swi_closed_of(swi_trace_flat(like.count, like.items, 1, bind_crossing, &c));
   if (!map) return swi_failure();
-  ode->jumps =
-      (swi_ode_jumps){f, swi_closed_new(swi_simplify(map->graph, NULL), map->captures, NULL),
-                      sw_list(0, NULL, NULL)};
-  SWI_TRY(sw_check(ode->jumps.moving));
+  ode->jumps.crossing = swi_closed_new(swi_simplify(map->graph, NULL), map->captures, NULL);
   return sw_check(ode->jumps.crossing);
 }
 
 /* A kink makes the slope of the sensitivities jump, so it matters from the second derivative on. */
-sw_status swi_ode_watch(const swi_ode *ode, swi_switches *watched) {
-  *watched = (swi_switches){0};
+sw_status swi_ode_watch(const swi_ode *ode, swi_switches *timed, swi_switches *watched) {
+  *timed = *watched = (swi_switches){0};
   if (!ode->jumps.f.id) return SW_OK;
   const swi_graph *f = swi_held_graph(ode->jumps.f);
+  SWI_TRY(swi_find_switches(f, (swi_switch_query){TIME + 1, NULL, true}, timed));
+  if (ode->start.count == 1) return SW_OK;
   const swi_list *positions = swi_as_list(ode->jumps.moving);
   bool *moving = swi_new_flags(f->inputs.count);
   if (!moving) return swi_failure();
@@ -173,7 +184,7 @@ sw_status swi_ode_watch(const swi_ode *ode, swi_switches *watched) {
                            watched);
 }
 
-sw_value swi_ode_sides(const swi_ode *ode, const swi_switches *watched, sw_value t, sw_value y) {
+sw_value swi_ode_sides(const swi_ode *ode, const swi_switches *switches, sw_value t, sw_value y) {
   swi_values in = SWI_JOIN(swi_view((sw_value[]){t, y}, PARAMETERS), ode->parameters);
-  return swi_read_switches(watched, in.items, SWI_NOTHING).sides;
+  return swi_read_switches(switches, in.items, SWI_NOTHING).sides;
 }

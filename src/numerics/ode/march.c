@@ -6,8 +6,10 @@
  * that has elapsed since the first, in f64 and always upwards. The choice of steps follows Hairer,
  * Norsett and Wanner (1993), "Solving Ordinary Differential Equations I", section II.4.
  *
- * A march for derivatives also halves any step in which the slope jumps at a switch that moves,
- * until the step is *tiny*. It then passes through the crossing (crossing.h). */
+ * A pulse may lie between the stages of a step in which a switch flips with the time, so such a
+ * step is halved until it is short. A march for derivatives also halves any step in which the slope
+ * jumps at a switch that moves, until the step is *tiny*. It then passes through the crossing
+ * (crossing.h). */
 #include "numerics/ode/march.h"
 
 #include <float.h>
@@ -29,6 +31,9 @@ static const double first_step = 1e-4;
 /* A step is this share of the one that would just meet the tolerance, within these factors of the
  * one before. */
 static const double safety = 0.8, most_shrinkage = 0.1, most_growth = 10;
+/* A step with a flip is at most this share of the whole way. Where switches flip with the time,
+ * steps grow slowly, so that none passes over both ends of a pulse that comes again and again. */
+static const double short_step = 1e-4, wary_growth = 2;
 /* An error after which the next try is about half as long. */
 static const double halving_error = 10;
 /* A mesh has room for max_steps, up to 32 MiB. */
@@ -60,7 +65,7 @@ typedef struct {
   sw_value span, targets;          /* the time elapsed at the last, and at each */
   sw_value mesh;                   /* to replay, or zeroed */
   sw_value target, time;           /* that the inner loop is heading for */
-  swi_switches watched;
+  swi_switches timed, watched;
 } march;
 
 static sw_value real(double x) { return swi_scalar_value(SW_F64, (swi_scalar){.f64 = x}); }
@@ -171,6 +176,16 @@ static sw_value slopes_differ(const march *m, const sw_value *carry, sw_value t,
   return differ;
 }
 
+static sw_value is_long(const march *m, const sw_value *carry) {
+  return sw_gt(carry[LATEST], sw_mul(m->span, short_step));
+}
+
+static sw_value may_skip_pulse(const march *m, const sw_value *in, const sw_value *out) {
+  sw_value flips = swi_flipped(swi_ode_sides(m->ode, &m->timed, in[NOW], in[m->n_own]),
+                               swi_ode_sides(m->ode, &m->timed, out[NOW], in[m->n_own]));
+  return sw_and(swi_any(flips), is_long(m, out));
+}
+
 typedef struct {
   step_taken step;
   sw_value beyond; /* a y that has other sides, at the time of the step's end */
@@ -190,7 +205,7 @@ static void may_jump(void *context, bool has_flip, sw_value *out) {
   sw_value near = sw_ifelse(is_small, f->beyond, y);
   sw_value is_far = swi_any(swi_flipped(sides_at(m, in[NOW], near), sides_at(m, then, f->beyond)));
   *out = sw_or(
-      sw_and(is_far, sw_gt(f->step.out[LATEST], sw_mul(m->span, first_step))),
+      sw_and(is_far, is_long(m, f->step.out)),
       slopes_differ(m, in, sw_ifelse(is_far, then, in[NOW]), sw_ifelse(is_far, f->beyond, near)));
 }
 
@@ -201,6 +216,9 @@ static void may_jump(void *context, bool has_flip, sw_value *out) {
 static sw_value overshoots_jump(const march *m, const sw_value *in, sw_value *out) {
   sw_value y = in[m->n_own], end = out[m->n_own], sides = sides_at(m, in[NOW], y);
   sw_value guess = sw_add(y, swi_ode_first_guess(m->ode->method, out[m->n_own + m->n_blocks]));
+  /* A loop in the function must not meet the NaN of a step that fails. */
+  end = sw_ifelse(sw_is_finite(end), end, y);
+  guess = sw_ifelse(sw_is_finite(guess), guess, y);
   sw_value passes = swi_any(swi_flipped(sides, sides_at(m, out[NOW], end)));
   sw_value has_flip = sw_or(passes, swi_any(swi_flipped(sides, sides_at(m, out[NOW], guess))));
   sw_value jumps = SWI_NOTHING, is_tiny = sw_le(out[LATEST], tiny_step(m, in));
@@ -270,16 +288,20 @@ static void try_step(void *context, const sw_value *in, sw_value *out) {
     end = sw_ifelse(stops, m->target, end);
   }
   step_to(m, end, in, out);
-  sw_value overshoots = m->watched.count ? overshoots_jump(m, in, out) : SWI_NOTHING;
+  sw_value halves = m->watched.count ? overshoots_jump(m, in, out) : SWI_NOTHING;
+  if (m->timed.count) {
+    sw_value may_skip = may_skip_pulse(m, in, out);
+    halves = halves.id ? sw_or(halves, may_skip) : may_skip;
+  }
   sw_value error = worst_error(m, in, out);
-  if (m->watched.count) error = sw_ifelse(overshoots, sw_pmax(error, halving_error), error);
+  if (halves.id) error = sw_ifelse(halves, sw_pmax(error, halving_error), error);
   sw_value accepted = sw_le(error, 1);
   sw_value ideal = sw_mul(sw_pow(error, -1.0 / swi_ode_error_order(m->ode->method)), safety);
   sw_value factor = sw_ifelse(sw_gt(ideal, most_shrinkage), ideal, most_shrinkage);
   out[PROPOSED] = sw_mul(out[LATEST], sw_pmin(factor, in[GROWTH]));
   if (m->watched.count)
     out[PROPOSED] = sw_ifelse(sw_and(stops, accepted), in[PROPOSED], out[PROPOSED]);
-  out[GROWTH] = sw_ifelse(accepted, real(most_growth), real(1));
+  out[GROWTH] = sw_ifelse(accepted, real(m->timed.count ? wary_growth : most_growth), real(1));
   out[TRIES] = sw_add(in[TRIES], 1);
   out[MESH] = swi_update_axis(in[MESH], 0, in[STEPS], sw_ifelse(accepted, end, NAN));
 
@@ -370,7 +392,7 @@ static sw_value *run(march *m, int64_t mesh_size) {
   in[LATEST] = real(1);
   in[STEPS] = swi_zeros(swi_scalar_type(SW_I64));
   if (!m->mesh.id) {
-    if (swi_ode_watch(ode, &m->watched) != SW_OK) return NULL;
+    if (swi_ode_watch(ode, &m->timed, &m->watched) != SW_OK) return NULL;
     in[PROPOSED] = sw_mul(m->span, first_step);
     in[GROWTH] = real(most_growth);
     in[TRIES] = in[STEPS];

@@ -8,6 +8,7 @@
 
 #include <swage/arithmetic.h>
 
+#include "numerics/ode/crossing.h"
 #include "numerics/ode/solution.h"
 #include "numerics/switches.h"
 #include "ops/arguments.h"
@@ -66,6 +67,7 @@ static sw_value solve(ode_task *t) {
   sw_value f = swi_closed_new(swi_simplify(flat->graph, NULL), flat->captures, NULL);
   SWI_NEED(sw_check(f));
   SWI_NEED(swi_ode_define(&ode, f));
+  SWI_NEED(swi_ode_find_jumps(&ode));
   sw_value last = swi_index_axis(ode.times, 0, swi_convert(sw_int(sw_count(t->times) - 1), SW_I64));
   y = swi_showing_switches(y, f, (sw_value[]){last, y});
   SWI_NEED(swi_ode_solve(&ode, &rows));

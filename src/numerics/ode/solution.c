@@ -51,7 +51,7 @@ static sw_status read_motion(const swi_jvp *d, motion *m) {
   m->tangents = SWI_JOIN(swi_view(d->d_in + SWI_ODE_START, m->inputs.count));
   if (!m->inputs.items || !m->tangents.items) return swi_failure();
   SWI_TRY(swi_ode_silence(&m->ode));
-  return m->ode.start.count == 1 ? swi_ode_find_jumps(&m->ode) : SW_OK;
+  return swi_ode_define_crossing(&m->ode);
 }
 
 static int64_t count_moving(const motion *m) {

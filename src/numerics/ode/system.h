@@ -15,11 +15,12 @@
 #include "transform/call.h"
 #include "transform/values.h"
 
-/* What derivatives need if the user's function has switches; see crossing.h. Else it is zeroed. */
+/* What a march needs if the user's function has switches; see crossing.h. Else it is zeroed. */
 typedef struct {
   sw_value f; /* a sw_graph from (t, y, the user's problem's parameters) to the slope */
   /* A sw_graph that takes what `stages` does, for a tiny step in which switches flip. It gives the
-   * blocks with the sensitivities as they are beyond, or NaN if it cannot tell. */
+   * blocks with the sensitivities as they are beyond, or NaN if it cannot tell. It is
+   * sw_null() until the first derivative. */
   sw_value crossing;
   sw_value moving; /* a list of the positions of the parameters that have had a seed */
 } swi_ode_jumps;
