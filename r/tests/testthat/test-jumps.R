@@ -53,15 +53,11 @@ rough <- list(
   )
 )
 
-# Second derivatives take the time, so they are for the cases that they add something to.
-curved <- c("equal_levels", "sign", "kinks", "largest", "together")
-
 for (name in names(rough)) {
   test_that(paste("both solvers follow the motion in:", name), {
     f <- rough[[name]][[1]]
-    expect <- if (name %in% curved) expect_derivatives else expect_slopes
-    expect(\(p) nv_integrate(\(x) f(x, p), 0, 2), rough[[name]][[2]], c(0.5, 3))
-    expect(\(p) solution(\(t, y) f(t, p) + 0 * y), rough[[name]][[2]], c(0.5, 3), 1e-6)
+    expect_derivatives(\(p) nv_integrate(\(x) f(x, p), 0, 2), rough[[name]][[2]], c(0.5, 3))
+    expect_derivatives(\(p) solution(\(t, y) f(t, p) + 0 * y), rough[[name]][[2]], c(0.5, 3), 1e-6)
   })
 }
 
@@ -110,7 +106,7 @@ test_that("an epidemic's change point has the slope of a restart", {
     middle <- nv_ode(sir(\(t) p[2]), c(0.99, 0.01), c(0, 1) * p[1], rtol = 1e-9)[2, ]
     nv_ode(sir(\(t) p[3]), middle, c(p[1], 40), rtol = 1e-9)[2, 2]
   }
-  expect_slopes(at_once, restarted, c(10, 0.5, 0.15), 1e-4)
+  expect_derivatives(at_once, restarted, c(10, 0.5, 0.15), 1e-4)
 })
 
 test_that("harmless switches change nothing", {
@@ -154,5 +150,7 @@ test_that("an outer solver sees the switches of an inner one", {
   expect_slopes(outer(\(x, a) nv_integrate(\(y) y * (x < a), 0, 1)), \(a) a / 2, 0.7)
   expect_slopes(outer(\(x, a) nv_root(\(y) y - (x < a), 0.5)), \(a) a, 0.7)
   expect_slopes(outer(\(x, a) solution(\(t, y) 0 * y + (x < a))), \(a) 2 * a, 0.7)
-  expect_derivatives(outer(\(x, a) nv_integrate(\(y) y < a, 0, x)), \(a) 2 * a - a^2 / 2, 0.7)
+  # This second derivative takes ten seconds.
+  expect <- if (nzchar(Sys.getenv("SWAGE_TEST_SWEEP"))) expect_derivatives else expect_slopes
+  expect(outer(\(x, a) nv_integrate(\(y) y < a, 0, x)), \(a) 2 * a - a^2 / 2, 0.7)
 })
