@@ -128,14 +128,17 @@ find_bounds <- function(model, target, here) {
   # So far out the curvature may have underflowed, or be all rounding error.
   curvature <- abs(diag(here$hessian))
   lost <- constrained & abs(here$point) > 25 & (!is.finite(curvature) | curvature < 1e-6)
+  # Or the parameter may have no digits left to come any nearer.
+  values <- unlist(parameters_at("fit_model", model, here$point))[model$elements$coordinate > 0]
+  end <- ifelse(here$point < 0, elements$lower, elements$upper)
+  lost <- lost | is.finite(end) & abs(values - end) <= 1e-13 * abs(end)
   vanished <- vanished_shares(model, here$point)
   held <- limited | lost | seq_along(lost) %in% vanished
   running <- lost | are_running_off(target, here, held, constrained)
 
-  end <- ifelse(here$point < 0, elements$lower, elements$upper)
   is_finite <- is.finite(end) | elements$joint & here$point < 0
   list(
-    held = held | running, infinite = model$labels[running & !is_finite],
+    held = unname(held | running), infinite = model$labels[running & !is_finite],
     finite = c(model$labels[limited | running & is_finite], names(vanished))
   )
 }

@@ -10,6 +10,14 @@ check_objective <- function(model, f, data) {
   model$value <- quietly(model_evaluate("as_objective", handle, start, "fn"))
   if (!is.finite(model$value)) refuse_start(model, f, data, start)
   model$tolerance <- tolerances[[if (model$is_approximate) "approximate" else "exact"]]
+  # R would compile `f` for these two runs, which takes longer than all else unless its loops are
+  # long. The traced program tells whether they are.
+  began <- as.double(Sys.time())
+  quietly(model_evaluate("as_objective", handle, start, "fn"))
+  if (as.double(Sys.time()) - began < 1e-3) {
+    level <- compiler::enableJIT(0L)
+    on.exit(compiler::enableJIT(level))
+  }
   compare_with_r(model, f, data, start, is_start = TRUE)
   compare_with_r(model, f, data, nearby(start), is_start = FALSE)
 
@@ -48,7 +56,8 @@ refuse_start <- function(model, f, data, start) {
   }))
   text <- paste0("as_objective: `f` is ", model$value, " at the starting values")
   if (inherits(cause, "error")) {
-    cause$message <- paste0(text, ": ", sub("^as_objective: ", "", conditionMessage(cause)))
+    reason <- sub("^(as_objective: |traceable: |nv_)", "", conditionMessage(cause))
+    cause$message <- paste0(text, ": ", sub(" (found by the checks)", "", reason, fixed = TRUE))
     stop(cause)
   }
   raise_error(paste0(text, ". No operation makes it so from finite numbers: look for NA or Inf ",

@@ -79,7 +79,9 @@ copy_value <- function(copier, x) {
   if (typeof(x) == "environment") {
     return(copy_environment(copier, x))
   }
-  if (typeof(x) == "closure") {
+  if (is.environment(x)) {
+    copy_reference_object(copier, as.environment(x))
+  } else if (typeof(x) == "closure") {
     copy_dots(copier, x)
     environment(x) <- copy_environment(copier, environment(x))
   } else if (typeof(x) == "list") {
@@ -93,6 +95,15 @@ copy_value <- function(copier, x) {
     if (!identical(copy, attr(x, name, exact = TRUE))) attr(x, name) <- copy
   }
   x
+}
+
+# An object of a reference class gets a method only when that is first called, so the search has
+# not seen which fields it reads.
+copy_reference_object <- function(copier, env) {
+  if (is.null(copy_environment(copier, env)$.self)) {
+    assign(".self", FALSE, copy_environment(copier, env))
+    for (name in bound_names(env)) copy_binding(copier, "field", name, env, env[[name]])
+  }
 }
 
 # The `...` of an enclosing call are no variable to a watch, since they cannot change.

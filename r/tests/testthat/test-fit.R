@@ -100,10 +100,7 @@ test_that("joint constraints give the textbook's estimates, errors and profiles"
                rep(qchisq(0.95, 1), 2), tolerance = 1e-6)
 
   x <- scale(as.matrix(trees)) * sqrt(31 / 30)
-  loss <- function(p) {
-    sigma <- nv_convert(p$r * (p$sd %*% t(p$sd)), "f64")
-    -sum(nv_dmvnorm(x, 0, sigma, log = TRUE))
-  }
+  loss <- \(p) -sum(nv_dmvnorm(x, 0, p$r * p$sd %o% p$sd, log = TRUE))
   fit <- fit_to(loss, list(r = diag(3), sd = rep(2, 3)),
                 constraints = list(r = "correlation", sd = positive))
   expect_equal(unname(coef(fit)), c(cor(trees), 1, 1, 1), tolerance = 1e-8)
@@ -111,8 +108,7 @@ test_that("joint constraints give the textbook's estimates, errors and profiles"
   expect_equal(unname(confint(fit, 1:2)),
                rbind(1, tanh(atanh(cor(trees)[2]) + qnorm(c(0.025, 0.975)) / sqrt(31))))
 
-  diff_of <- \(below) c(below, 1) - c(0, below)
-  cumulative <- \(cuts) -sum(counts * log(diff_of(1 / (1 + exp(-cuts)))))
+  cumulative <- \(cuts) -sum(counts * log(diff(c(0, plogis(cuts), 1))))
   fit <- fit_to(cumulative, c(-3, 5), constraints = "increasing")
   below <- cumsum(shares)[1:2]
   expect_equal(estimates(fit)[-1], data.frame(
@@ -191,6 +187,7 @@ test_that("an estimate on a bound is a warning, and the other errors take it as 
   expect_equal(confint(limited, "extra", method = "profile"), ends, tolerance = 1e-5)
 
   expect_warning(fit_to(\(p) -5 * log(p), c(p = 0.5), constraints = 0:1), "on a bound for `p`")
+  expect_warning(fit_to(\(r) log(1 - r[2]), diag(2), constraints = "correlation"), "bound for `par2`")
   for (empty in 1:3) {
     counts <- append(c(10, 30), 0, empty - 1)
     expect_warning(fit <- fit_to(\(p) -sum(counts * log(p)), rep(1, 3) / 3, constraints = "simplex"),

@@ -22,6 +22,23 @@ test_that("later changes reach no part of an objective, saved or not", {
   }
 })
 
+test_that("objects with methods, formulas and jitted functions are part of it", {
+  local_class <- \(...) methods::setRefClass("Scale", ..., where = new.env(parent = globalenv()))
+  times <- \(x) k * x
+  k <- 2
+  objects <- list(
+    local_class(fields = list(k = "numeric"), methods = list(times = times))$new(k = 3),
+    R6::R6Class(public = list(k = 5, times = \(x) self$k * x))$new()
+  )
+  first <- objects[[1]]
+  jitted <- jit(times)
+  z <- 7
+  loss <- \(p, fo) jitted(first$times(objects[[2]]$times(p))) * model.frame(fo)[[1]]
+  objective <- as_objective(loss, 1, fo = ~z)
+  first$k <- objects[[2]]$k <- k <- z <- 0
+  expect_identical(restore(objective)$gr(1), 2 * 3 * 5 * 7)
+})
+
 test_that("a function that changes its variables is traced again from where it began", {
   calls <- 0
   objective <- as_objective(function(x) {
