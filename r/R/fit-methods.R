@@ -8,7 +8,7 @@
 #' every element of a simplex or a correlation matrix, though the degrees of freedom count only the
 #' free ones. `summary()` tests an estimate against 0 only if that lies within its range.
 #'
-#' @param fit,object,x The result of [fit_model()].
+#' @param fit,object The result of [fit_model()].
 #' @param which `"fixed"` for the parameters, or `"derived"` for the other items of the list that
 #'   the function gives, with errors by the delta method. `"random"` has no rows.
 #' @param ... For `anova()`, further fits of the same data. Each is tested by its likelihood ratio

@@ -2,8 +2,8 @@
 #'
 #' `confint()` gives intervals that stay within the constraints. Wald's are symmetric on the scale
 #' where the range is unbounded, such as that of `log(sd)`. A profile interval holds the values that
-#' a likelihood ratio test would not reject. It takes some twenty fits for each term, but is the more
-#' accurate, and is also right for an estimate on a bound. Where the likelihood never falls far
+#' a likelihood ratio test would not reject. It takes some twenty fits for each term, but is the
+#' more accurate, and is also right for an estimate on a bound. Where the likelihood never falls far
 #' enough, it ends at the end of the range.
 #'
 #' `profile()` gives the likelihood at a series of values of each term, maximised over the others.
@@ -143,8 +143,8 @@ from_link <- function(link, term) {
 # A function of the coordinates that gives the link and its gradient.
 link_of_point <- function(caller, model, term) {
   if (term$coordinate > 0) {
-    return(\(point) list(value = point[[term$coordinate]],
-                         slope = seq_along(point) == term$coordinate))
+    slope <- seq_along(model$labels) == term$coordinate
+    return(\(point) list(value = point[slope], slope = slope))
   }
   handle <- model_handle(caller, model)
   function(point) {
@@ -205,6 +205,7 @@ warn_if_better <- function(profiler) {
 walk_profile <- function(profiler, side, reach) {
   points <- list(profiler$origin)
   step <- profiler$step
+  far <- if (profiler$is_bounded) 25 else 1e6 * step
   for (round in 1:80) {
     from <- points[[length(points)]]
     to <- profiler$pull(from, from$link + side * step, step)
@@ -216,7 +217,7 @@ walk_profile <- function(profiler, side, reach) {
     is_blocked <- !isTRUE(abs(to$link - from$link) > 1e-3 * step)
     if (is_blocked) break
     points <- c(points, list(to))
-    is_level <- climb < 1e-4 && side * to$link > if (profiler$is_bounded) 25 else 1e6 * profiler$step
+    is_level <- climb < 1e-4 && side * to$link > far
     if (to$z > reach || is_level) break
     # Inwards from a bound, a long step could pass over all that matters.
     is_inward <- profiler$is_bounded && side * to$link < 0
@@ -258,7 +259,9 @@ plot.swage_profile <- function(x, level = attr(x, "level"), ...) {
     asked <- grDevices::devAskNewPage(TRUE)
     on.exit(grDevices::devAskNewPage(asked), add = TRUE)
   }
-  for (i in seq_len(nrow(terms))) draw_profile(x[x$term == terms$term[[i]], ], terms[i, ], limit, ...)
+  for (i in seq_len(nrow(terms))) {
+    draw_profile(x[x$term == terms$term[[i]], ], terms[i, ], limit, ...)
+  }
   invisible(x)
 }
 

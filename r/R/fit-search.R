@@ -1,8 +1,8 @@
 # Finding a minimum: nlminb(), then Newton's steps, and if that is not enough, other ways on.
 #
-# All decisions rest on Newton's decrement, the *distance* to the minimum of the local quadratic. For
-# a negative log-likelihood it is in standard errors, so it means the same however the parameters
-# are scaled, which neither the size of the gradient nor nlminb()'s message does.
+# All decisions rest on Newton's decrement, the *distance* to the minimum of the local quadratic.
+# For a negative log-likelihood it is in standard errors, so it means the same however the
+# parameters are scaled, which neither the size of the gradient nor nlminb()'s message does.
 
 # A point within this distance counts as a minimum.
 settled_within <- 0.01
@@ -10,8 +10,8 @@ settled_within <- 0.01
 least_share <- 1e-12
 
 # A function to minimise, which remembers its last evaluations and its best point. `evaluate` gives
-# the value and then the gradient. A point where either is not finite, or where the program raises an
-# error, has the value Inf, from which every optimiser backs off.
+# the value and then the gradient. A point where either is not finite, or where the program raises
+# an error, has the value Inf, from which every optimiser backs off.
 new_target <- function(evaluate, hessian, lower = -Inf, upper = Inf) {
   target <- list2env(list(lower = lower, upper = upper, best = list(value = Inf)))
   last <- last_hessian <- NULL

@@ -1,19 +1,20 @@
 #' Fit a model by maximum likelihood
 #'
-#' `fit_model()` minimises an objective with [nlminb()], polishes the minimum with Newton's steps, and
-#' gives standard errors from the exact Hessian. All results are on the natural scale.
+#' `fit_model()` minimises an objective with [nlminb()], polishes the minimum with Newton's steps,
+#' and gives standard errors from the exact Hessian. All results are on the natural scale.
 #'
-#' If nlminb() stops short, it is started again with the Hessian and with a scale for each parameter,
-#' unless it has reached a limit that you set in `control`. A point where the function is not finite,
-#' or raises an error, is rejected. An interactive session shows progress after two seconds.
+#' If nlminb() stops short, it is started again with the Hessian and with a scale for each
+#' parameter, unless it has reached a limit that you set in `control`. A point where the function is
+#' not finite, or raises an error, is rejected. An interactive session shows progress after two
+#' seconds.
 #'
 #' There are three warnings, each of which names the parameters:
 #'
-#' | Warning | Means | Standard errors |
-#' |---|---|---|
-#' | The gradient is not near 0 | The minimum seems more than 0.01 standard errors away. | Not to be trusted |
-#' | The Hessian is not positive definite | The data cannot tell these parameters apart, or this is no minimum. | `NaN` |
-#' | An estimate is on a bound, or runs off to infinity | The function falls all the way there. | `NaN` for it. The others take it as known. |
+#' * The gradient is not near 0: the minimum seems more than 0.01 standard errors away.
+#' * The Hessian is not positive definite: the data cannot tell these parameters apart, or this is
+#'   no minimum. All standard errors are `NaN`.
+#' * An estimate lies on a bound, or runs off to infinity. Its standard error is `NaN`, and the
+#'   others take it as known.
 #'
 #' @section The number of observations:
 #' [nobs()] and [BIC()] take it from a derived quantity called `nobs`. Without one, it is the number
@@ -57,8 +58,9 @@ fit_model <- function(objective, ...) {
   fit <- structure(class = "swage_fit", list(
     objective = objective, par = stats::setNames(here$point, model$labels), value = here$value,
     gradient = here$gradient, hessian = here$hessian, held = bounds$held,
-    converged = is_settled(here) && !any(here$weak), problems = problems(model, target, here, bounds),
-    evaluations = count, message = here$result$message, limits = arguments[c("lower", "upper")]
+    converged = is_settled(here) && !any(here$weak), message = here$result$message,
+    problems = problems(model, target, here, bounds), evaluations = count,
+    limits = arguments[c("lower", "upper")]
   ))
   found <- estimate_parameters(caller, model, here$point, information(fit), covariance = TRUE)
   on_bound <- found$terms %in% c(bounds$finite, bounds$infinite)
@@ -78,7 +80,7 @@ nlminb_arguments <- function(arguments, labels) {
   for (side in c("lower", "upper")) {
     limit <- arguments[[side]] %||% if (side == "lower") -Inf else Inf
     if (!is.numeric(limit) || anyNA(limit) || !length(limit) %in% c(1L, length(labels))) {
-      refuse("fit_model", "`", side, "` must be one number, or one for each of the objective's `par`")
+      refuse("fit_model", "`", side, "` must be one number, or one for each coordinate")
     }
     if (length(limit) > 1L) limit <- flat_point("fit_model", limit, labels)
     arguments[[side]] <- rep_len(as.double(limit), length(labels))

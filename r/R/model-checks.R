@@ -40,7 +40,7 @@ quietly <- function(code) {
   on.exit({
     sink()
     if (!is.null(seed)) {
-      assign(".Random.seed", seed, globalenv())
+      list2env(list(.Random.seed = seed), globalenv())
     } else if (!is.null(generator_state())) {
       rm(".Random.seed", envir = globalenv())
     }
@@ -118,15 +118,15 @@ compare_with_r <- function(model, f, data, point, is_start) {
   first <- which.min(agree)
   refuse(
     "as_objective", if (is_start) "at" else "near", " the starting values, ",
-    c("`f`", paste0("`", model$derived, "`"))[first], " is ", format(expected[[first]], digits = 12),
+    ticks(c("f", model$derived)[first]), " is ", format(expected[[first]], digits = 12),
     " as plain R, but ", format(traced[[first]], digits = 12), " as traced. Does `f` depend on ",
     "anything that changes from one call to the next?"
   )
 }
 
-# How far rounding can move the results, as in a difference of large terms or a matrix that is nearly
-# singular: by how much they scatter when the point changes in its last digits. A function that does
-# not even repeat itself gets no such allowance.
+# How far rounding can move the results, as in a difference of large terms or a matrix that is
+# nearly singular: by how much they scatter when the point changes in its last digits. A function
+# that does not even repeat itself gets no such allowance.
 rounding_noise <- function(model, f, data, point, expected) {
   noise <- 1e-14
   traced <- run_traced(model, point)
@@ -145,8 +145,8 @@ rounding_noise <- function(model, f, data, point, expected) {
 check_unchanged <- function(caller, model, handle) {
   value <- quietly(model_evaluate(caller, handle, model_start(caller, handle), "fn"))
   if (!are_close(value, model$value, model$tolerance, model$noise %||% 1e-14)) {
-    refuse(caller, "this objective was ", format(model$value, digits = 12), " at its start when it ",
-           "was made, but is ", format(value, digits = 12), " here. Its function must read ",
+    refuse(caller, "this objective was ", format(model$value, digits = 12), " at its start when ",
+           "it was made, but is ", format(value, digits = 12), " here. Its function must read ",
            "something that cannot be saved with it, such as a file or an option")
   }
 }

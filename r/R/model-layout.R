@@ -25,8 +25,8 @@ match_option <- function(name, option, start) {
   }
   unknown <- setdiff(names(option), names(start))
   if (length(unknown)) {
-    refuse("as_objective", "`", name, "` has ", ticks(unknown), ", which is not among the names of ",
-           "the parameters: ", if (is.null(names(start))) "none" else some_of(names(start)))
+    refuse("as_objective", "`", name, "` has ", ticks(unknown), ", which is not among the names ",
+           "of the parameters: ", if (is.null(names(start))) "none" else some_of(names(start)))
   }
   match(names_or_blank(start), names(option))
 }
@@ -55,17 +55,19 @@ masks_by_name <- function(fixed, start) {
   if (is.list(start)) {
     return(masks)
   }
-  if (any(lengths(masks) > 1L)) refuse("as_objective", "the mask of one element must be one logical")
+  if (any(lengths(masks) > 1L)) refuse("as_objective", "one element needs one logical as its mask")
   vapply(masks, isTRUE, NA)
 }
 
 constraints_for <- function(constraint, start) {
-  if (!length(constraint) || is.null(start) || is_string(constraint) && is.null(names(constraint))) {
-    return(if (length(constraint) && !is.null(start)) constraint)
+  if (!length(constraint) || is.null(start)) {
+    return(NULL)
+  }
+  if (is_string(constraint) && is.null(names(constraint))) {
+    return(constraint)
   }
   if (is_bounds(constraint, start)) {
-    bounds <- unname(lapply(constraint, \(bound) `storage.mode<-`(unname(bound), "double")))
-    return(if (is.list(start)) unname(lapply(start, constraints_for, constraint = bounds)) else bounds)
+    return(bounds_for(constraint, start))
   }
   if (!is_plain_list(constraint) && !is.character(constraint)) {
     refuse("as_objective", "a constraint is c(lower, upper), \"increasing\", \"simplex\" or ",
@@ -73,6 +75,15 @@ constraints_for <- function(constraint, start) {
   }
   items <- by_name("constraints", as.list(constraint), start, constraints_for)
   if (is.list(start)) items else bounds_of_elements(items)
+}
+
+# To the library, a pair of bounds for a list would be a constraint for each of two items.
+bounds_for <- function(bounds, start) {
+  if (is.list(start)) {
+    unname(lapply(start, constraints_for, constraint = bounds))
+  } else {
+    unname(lapply(bounds, \(bound) `storage.mode<-`(unname(bound), "double")))
+  }
 }
 
 is_bounds <- function(constraint, start) {

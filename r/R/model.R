@@ -5,6 +5,7 @@
 #   start, fixed, constraints   the arguments of sw_model_begin()
 #   snapshot                    the function and its data; see R/snapshot.R
 #   value, tolerance            what the function gave at the start, and how exactly
+#   noise, is_approximate       more on that; see R/model-checks.R
 #   terms, labels, derived      the names of all elements, of the coordinates and of derived values
 #   elements                    what sw_model_describe() says of each element
 #   nobs                        the number of observations, or NULL
@@ -14,7 +15,7 @@
 new_model <- function(start, fixed, constraints) {
   model <- new.env(parent = emptyenv())
   model$start <- start
-  model$terms <- element_names(start, "par")
+  model$terms <- element_names(start, "par", exact = TRUE)
   model$fixed <- masks_for(fixed, start)
   model$constraints <- constraints_for(constraints, start)
   model$handles <- list()
@@ -79,7 +80,7 @@ as_number_tree <- function(caller, source, x) {
 
 # As unlist() has them, but that list(ratio = p["a"] / p["b"]) is "ratio" and not "ratio.a" unless
 # `exact`. An element without a name gets `prefix` and its position.
-element_names <- function(tree, prefix, exact = prefix == "par") {
+element_names <- function(tree, prefix, exact = FALSE) {
   outline <- function(x, is_named) {
     if (is.list(x)) {
       return(`names<-`(Map(outline, x, nzchar(names_or_blank(x))), names(x)))

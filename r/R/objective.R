@@ -8,7 +8,8 @@
 #'
 #' This call also runs `f` as R would, at the start and at a point near it, and shows none of its
 #' output. Another value than that of the traced program is an error, and so is a start at which `f`
-#' is not finite. A parameter that `f` never uses is a warning.
+#' is not finite. A parameter that `f` never uses is a warning. A function whose `nv_` calls work
+#' only in a trace is not compared.
 #'
 #' @section Constraints:
 #' `par`, `f` and all estimates are on the natural scale. An optimiser works on *coordinates*, which
@@ -16,14 +17,14 @@
 #'
 #' | Constraint | For | Coordinates |
 #' |---|---|---|
-#' | `c(lower, upper)` | Anything. A bound may be infinite. | `log(x - lower)`, `-log(upper - x)`, or their sum |
+#' | `c(lower, upper)` | Anything | `log(x - lower)`, `-log(upper - x)`, or their sum |
 #' | `list(lower, upper)` | The same, with a bound for each element | The same |
 #' | `"increasing"` | A vector | The first element, then the logs of the steps |
 #' | `"simplex"` | A vector, or each row of a matrix | `log(x / last)` for all but the last |
 #' | `"correlation"` | A square matrix | `atanh()` of the partial correlations below the diagonal |
 #'
-#' Starting values must lie strictly within their constraints, though a fixed one may be on a bound.
-#' Under the last three, fix all of a parameter or none of it.
+#' A bound may be infinite. Starting values must lie strictly within their constraints, though a
+#' fixed one may be on a bound. Under the last three, fix all of a parameter or none of it.
 #'
 #' @param f A function, called as `f(par, ...)`, that gives the negative log density. It may give a
 #'   named list instead, of that number and then derived quantities.
@@ -33,12 +34,12 @@
 #' @param random Must be `NULL`: random effects are not available yet.
 #' @param fixed The names in `par` to hold at their starting values, or a named list of logical
 #'   masks.
-#' @param constraints A list of constraints, by the names in `par`.
+#' @param constraints A list of constraints by the names in `par`, or one for all of it.
 #' @return A list of class `swage_objective`, which can be sent to workers.
 #'
 #' * `par`: the coordinates of the start, ordered and named as by [unlist()].
-#' * `fn(par)`, `gr(par)` and `he(par)`: the value, gradient and Hessian at such a vector, as a plain
-#'   number, vector and matrix. One that has the names of `par` is matched by name.
+#' * `fn(par)`, `gr(par)` and `he(par)`: the value, gradient and Hessian at such a vector, as a
+#'   plain number, vector and matrix. One that has the names of `par` is matched by name.
 #' * `relist(par)`: the parameters there, on the natural scale and in the structure of the start.
 #' * `report(g, par)`: at the minimum `par`, a data frame with the `estimate` and the `std_error` of
 #'   each element of `g(parameters)`, by the delta method. `g` is traced as `f` is; if left out, the

@@ -20,14 +20,14 @@ arrays. \code{f} sees that structure, with its names.}
 \item{fixed}{The names in \code{par} to hold at their starting values, or a named list of logical
 masks.}
 
-\item{constraints}{A list of constraints, by the names in \code{par}.}
+\item{constraints}{A list of constraints by the names in \code{par}, or one for all of it.}
 }
 \value{
 A list of class \code{swage_objective}, which can be sent to workers.
 \itemize{
 \item \code{par}: the coordinates of the start, ordered and named as by \code{\link[=unlist]{unlist()}}.
-\item \code{fn(par)}, \code{gr(par)} and \code{he(par)}: the value, gradient and Hessian at such a vector, as a plain
-number, vector and matrix. One that has the names of \code{par} is matched by name.
+\item \code{fn(par)}, \code{gr(par)} and \code{he(par)}: the value, gradient and Hessian at such a vector, as a
+plain number, vector and matrix. One that has the names of \code{par} is matched by name.
 \item \code{relist(par)}: the parameters there, on the natural scale and in the structure of the start.
 \item \code{report(g, par)}: at the minimum \code{par}, a data frame with the \code{estimate} and the \code{std_error} of
 each element of \code{g(parameters)}, by the delta method. \code{g} is traced as \code{f} is; if left out, the
@@ -46,14 +46,15 @@ from outside, so later changes have no effect, also after \code{\link[=saveRDS]{
 
 This call also runs \code{f} as R would, at the start and at a point near it, and shows none of its
 output. Another value than that of the traced program is an error, and so is a start at which \code{f}
-is not finite. A parameter that \code{f} never uses is a warning.
+is not finite. A parameter that \code{f} never uses is a warning. A function whose \code{nv_} calls work
+only in a trace is not compared.
 }
 \section{Constraints}{
 
 \code{par}, \code{f} and all estimates are on the natural scale. An optimiser works on \emph{coordinates}, which
 may be any real numbers:\tabular{lll}{
    Constraint \tab For \tab Coordinates \cr
-   \code{c(lower, upper)} \tab Anything. A bound may be infinite. \tab \code{log(x - lower)}, \code{-log(upper - x)}, or their sum \cr
+   \code{c(lower, upper)} \tab Anything \tab \code{log(x - lower)}, \code{-log(upper - x)}, or their sum \cr
    \code{list(lower, upper)} \tab The same, with a bound for each element \tab The same \cr
    \code{"increasing"} \tab A vector \tab The first element, then the logs of the steps \cr
    \code{"simplex"} \tab A vector, or each row of a matrix \tab \code{log(x / last)} for all but the last \cr
@@ -61,8 +62,8 @@ may be any real numbers:\tabular{lll}{
 }
 
 
-Starting values must lie strictly within their constraints, though a fixed one may be on a bound.
-Under the last three, fix all of a parameter or none of it.
+A bound may be infinite. Starting values must lie strictly within their constraints, though a
+fixed one may be on a bound. Under the last three, fix all of a parameter or none of it.
 }
 
 \examples{

@@ -13,7 +13,7 @@ estimates(fit, which = "fixed")
 \method{summary}{swage_fit}(object, ...)
 }
 \arguments{
-\item{fit, object, x}{The result of \code{\link[=fit_model]{fit_model()}}.}
+\item{fit, object}{The result of \code{\link[=fit_model]{fit_model()}}.}
 
 \item{which}{\code{"fixed"} for the parameters, or \code{"derived"} for the other items of the list that
 the function gives, with errors by the delta method. \code{"random"} has no rows.}

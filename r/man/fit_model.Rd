@@ -19,19 +19,22 @@ usual methods. It has the \code{objective}, the coordinates \code{par} of the mi
 the Hessian positive definite.
 }
 \description{
-\code{fit_model()} minimises an objective with \code{\link[=nlminb]{nlminb()}}, polishes the minimum with Newton's steps, and
-gives standard errors from the exact Hessian. All results are on the natural scale.
+\code{fit_model()} minimises an objective with \code{\link[=nlminb]{nlminb()}}, polishes the minimum with Newton's steps,
+and gives standard errors from the exact Hessian. All results are on the natural scale.
 }
 \details{
-If nlminb() stops short, it is started again with the Hessian and with a scale for each parameter,
-unless it has reached a limit that you set in \code{control}. A point where the function is not finite,
-or raises an error, is rejected. An interactive session shows progress after two seconds.
+If nlminb() stops short, it is started again with the Hessian and with a scale for each
+parameter, unless it has reached a limit that you set in \code{control}. A point where the function is
+not finite, or raises an error, is rejected. An interactive session shows progress after two
+seconds.
 
-There are three warnings, each of which names the parameters:\tabular{lll}{
-   Warning \tab Means \tab Standard errors \cr
-   The gradient is not near 0 \tab The minimum seems more than 0.01 standard errors away. \tab Not to be trusted \cr
-   The Hessian is not positive definite \tab The data cannot tell these parameters apart, or this is no minimum. \tab \code{NaN} \cr
-   An estimate is on a bound, or runs off to infinity \tab The function falls all the way there. \tab \code{NaN} for it. The others take it as known. \cr
+There are three warnings, each of which names the parameters:
+\itemize{
+\item The gradient is not near 0: the minimum seems more than 0.01 standard errors away.
+\item The Hessian is not positive definite: the data cannot tell these parameters apart, or this is
+no minimum. All standard errors are \code{NaN}.
+\item An estimate lies on a bound, or runs off to infinity. Its standard error is \code{NaN}, and the
+others take it as known.
 }
 }
 \section{The number of observations}{

@@ -33,8 +33,8 @@ all the parameters.}
 \description{
 \code{confint()} gives intervals that stay within the constraints. Wald's are symmetric on the scale
 where the range is unbounded, such as that of \code{log(sd)}. A profile interval holds the values that
-a likelihood ratio test would not reject. It takes some twenty fits for each term, but is the more
-accurate, and is also right for an estimate on a bound. Where the likelihood never falls far
+a likelihood ratio test would not reject. It takes some twenty fits for each term, but is the
+more accurate, and is also right for an estimate on a bound. Where the likelihood never falls far
 enough, it ends at the end of the range.
 }
 \details{

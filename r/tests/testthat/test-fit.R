@@ -74,8 +74,8 @@ test_that("results are on the natural scale, with intervals inside the constrain
   }
 
   points <- profile(fit, "sd")
-  expect_equal(points$z, sign(points$value - coef(fit)[["sd"]]) * sqrt(abs(deviance_at(points$value))),
-               tolerance = 1e-6)
+  sides <- sign(points$value - coef(fit)[["sd"]])
+  expect_equal(points$z, sides * sqrt(abs(deviance_at(points$value))), tolerance = 1e-6)
   expect_true(!is.unsorted(points$z) && all(abs(range(points$z)) > limit))
   withr::local_pdf(NULL)
   expect_invisible(plot(points, col = "red"))
@@ -84,7 +84,8 @@ test_that("results are on the natural scale, with intervals inside the constrain
   expect_identical(par("mfrow"), c(1L, 1L))
 
   expect_identical(capture.output(print(fit))[c(2, 3, 5)], c(
-    " mean     sd  ", "  3.2  1.631  ", "Log-likelihood: -9.5405 (df = 2), AIC: 23.081, observations: 5"
+    " mean     sd  ", "  3.2  1.631  ",
+    "Log-likelihood: -9.5405 (df = 2), AIC: 23.081, observations: 5"
   ))
   expect_output(print(summary(fit)), "sd +1.6310 +0.5158 *\n.*Derived:.*variation +0.5097")
 })
@@ -121,8 +122,8 @@ test_that("poor starts and poor scales still lead to the minimum", {
   d <- with(mtcars, data.frame(y = mpg * 1e3, a = disp * 1e5, b = wt, c = hp / 1e3))
   reference <- lm(y ~ a + b + c, d)
   x <- model.matrix(reference)
-  fit <- fit_to(\(p) -sum(dnorm(d$y, x %*% p$beta, p$sd, log = TRUE)), list(beta = numeric(4), sd = 1),
-                constraints = list(sd = positive))
+  fit <- fit_to(\(p) -sum(dnorm(d$y, x %*% p$beta, p$sd, log = TRUE)),
+                list(beta = numeric(4), sd = 1), constraints = list(sd = positive))
   expect_equal(unname(coef(fit)[1:4] / coef(reference)), rep(1, 4), tolerance = 1e-7)
   expect_equal(estimates(fit)$std_error[1:4] / sqrt(diag(vcov(reference)) * 28 / 32), rep(1, 4),
                ignore_attr = TRUE)
@@ -137,7 +138,8 @@ test_that("poor starts and poor scales still lead to the minimum", {
       \(p) if (p[2] <= 0) stop("no such sd") else -sum(dnorm(y, p[1], p[2], log = TRUE))
     )
     for (loss in losses) {
-      expect_equal(unname(coef(expect_silent(fit_to(loss, start)))) / best, c(1, 1), tolerance = 1e-7)
+      expect_silent(fit <- fit_to(loss, start))
+      expect_equal(unname(coef(fit)) / best, c(1, 1), tolerance = 1e-7)
     }
   }
 
@@ -187,10 +189,12 @@ test_that("an estimate on a bound is a warning, and the other errors take it as 
   expect_equal(confint(limited, "extra", method = "profile"), ends, tolerance = 1e-5)
 
   expect_warning(fit_to(\(p) -5 * log(p), c(p = 0.5), constraints = 0:1), "on a bound for `p`")
-  expect_warning(fit_to(\(r) log(1 - r[2]), diag(2), constraints = "correlation"), "bound for `par2`")
+  expect_warning(fit_to(\(r) log(1 - r[2]), diag(2), constraints = "correlation"),
+                 "on a bound for `par2`")
   for (empty in 1:3) {
     counts <- append(c(10, 30), 0, empty - 1)
-    expect_warning(fit <- fit_to(\(p) -sum(counts * log(p)), rep(1, 3) / 3, constraints = "simplex"),
+    loss <- \(p) -sum(counts * log(p))
+    expect_warning(fit <- fit_to(loss, rep(1, 3) / 3, constraints = "simplex"),
                    paste0("on a bound for `par", empty, "`\\."))
     expect_equal(estimates(fit)$std_error[-empty], rep(sqrt(0.25 * 0.75 / 40), 2), tolerance = 1e-5)
   }

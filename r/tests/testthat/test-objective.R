@@ -103,7 +103,8 @@ test_that("functions of arrays work, and so does data that is an array", {
     -sum(nv_scan(p$first, y, step)$out)
   }
   expected <- -sum(dnorm(c(1, 2, 4), c(0.1, 1.03, 2.309), log = TRUE))
-  for (y in list(c(1, 2, 4), f64(c(1, 2, 4)), nv_array(c(1, 2, 4), dtype = "f64", device = "cpu:1"))) {
+  flow <- c(1, 2, 4)
+  for (y in list(flow, f64(flow), nv_array(flow, dtype = "f64", device = "cpu:1"))) {
     objective <- as_objective(decay, list(keep = 0.3, first = 0.1), y = y)
     expect_equal(objective$fn(objective$par), expected, tolerance = 1e-14)
   }
@@ -146,7 +147,8 @@ test_that("fixed parameters keep their values and have no coordinates", {
   start <- list(a = 1, m = matrix(2:5, 2), v = c(x = 6, y = 7))
   lower <- lower.tri(start$m, diag = TRUE)
   cases <- list(
-    list("m", c("a", "v.x", "v.y")), list(list(m = !lower, a = TRUE), c("m1", "m2", "m4", "v.x", "v.y")),
+    list("m", c("a", "v.x", "v.y")),
+    list(list(m = !lower, a = TRUE), c("m1", "m2", "m4", "v.x", "v.y")),
     list(list(v = "x", m = TRUE, a = FALSE), c("a", "v.y"))
   )
   for (case in cases) {
@@ -157,7 +159,7 @@ test_that("fixed parameters keep their values and have no coordinates", {
     expect_equal(objective$fn(objective$par + 0.5), wavy(moved))
   }
   expect_identical(as_objective(wavy, c(a = 1, b = 2, c = 3), fixed = c("c", "a"))$par, c(b = 2))
-  expect_identical(as_objective(wavy, 1:3, fixed = c(TRUE, FALSE, FALSE))$par, c(par2 = 2, par3 = 3))
+  expect_identical(as_objective(wavy, 1:3, fixed = c(TRUE, FALSE, TRUE))$par, c(par2 = 2))
 })
 
 test_that("constraints hold, with the documented coordinates and exact derivatives", {
@@ -183,7 +185,8 @@ test_that("constraints hold, with the documented coordinates and exact derivativ
   named <- as_objective(wavy, c(mean = -3, sd = 2, p = 0.25, nu = 0), fixed = "nu",
                         constraints = list(p = c(0, 1), sd = c(0, Inf), nu = c(0, Inf)))
   expect_equal(named$par, c(mean = -3, sd = log(2), p = qlogis(0.25)))
-  expect_equal(as_objective(wavy, list(1, 2), constraints = c(0, Inf))$par, log(c(par1 = 1, par2 = 2)))
+  expect_equal(as_objective(wavy, list(a = 1, b = 2), constraints = c(0, Inf))$par,
+               log(c(a = 1, b = 2)))
   expect_identical(capture.output(print(named))[-1], c(
     "Parameters:  mean, sd, p", "Fixed:       nu", "Constrained: sd, p"
   ))
@@ -247,6 +250,17 @@ test_that("another value than R's is an error, at the start or near it", {
   expect_no_error(as_objective(\(x) if (x > 1) stop("too far") else x^2, 1))
 })
 
+test_that("R's solvers are allowed their tolerance, and nothing else is", {
+  # With these tolerances uniroot() is off by about 1e-5.
+  root <- \(a) uniroot(\(x) x^3 - a, c(0, 3))$root
+  expect_gt(abs(root(2) - 2^(1 / 3)), 1e-7)
+  expect_equal(as_objective(root, 2)$fn(2), 2^(1 / 3), tolerance = 1e-9)
+  same <- \(x) x
+  register_traceable(same, \(x) x * (1 + 1e-7))
+  withr::defer(register_traceable(same, NULL))
+  expect_refused(as_objective(same, 2), "2 as plain R, but 2.0000002 as traced")
+})
+
 test_that("the runs in R leave no output, and do not move the generator", {
   noisy <- function(x) {
     if (!is_tracing()) {
@@ -270,7 +284,7 @@ test_that("a start that is not finite names the line, and so does with_checks()"
   loss <- source(file, keep.source = TRUE)$value
   expect_refused(as_objective(loss, 0, y = 1:3), "is NaN at the starting .*R:3: log\\(rate\\)")
   expect_refused(as_objective(loss, 1, y = 1:3), "is Inf at the starting .*R:3: log\\(rate\\)")
-  expect_refused(as_objective(loss, 2, y = c(1, NA)), "is (NaN|NA) at the starting .*NA or Inf in the data")
+  expect_refused(as_objective(loss, 2, y = c(1, NA)), "is (NaN|NA) at .*NA or Inf in the data")
   objective <- with_checks(as_objective(loss, 2, y = 1:3))
   expect_refused(with_checks(objective$gr(0)), "R:3: log\\(rate\\)")
   expect_identical(objective$fn(0), NaN)

@@ -76,7 +76,8 @@ test_that("a saved objective has the global variables, and needs no attached pac
   output <- in_new_process(env = env, attach = FALSE, {
     y <- square <- sum <- women <- function(...) 0
     saved <- readRDS(Sys.getenv("SAVED"))
-    cat(saved[[1]]$fn(0), round(confint(saved[[2]], level = 2 * pnorm(sqrt(6)) - 1, method = "profile"), 5))
+    ends <- confint(saved[[2]], level = 2 * pnorm(sqrt(6)) - 1, method = "profile")
+    cat(saved[[1]]$fn(0), round(ends, 5))
   })
   expect_identical(output, "99 2 4")
 })
@@ -88,7 +89,8 @@ test_that("an objective goes to forks and to daemons", {
   expect_identical(parallel::mclapply(1:2, objective$gr, mc.cores = 2), list(-12, -6))
   mirai::daemons(1, dispatcher = FALSE)
   withr::defer(mirai::daemons(0))
-  expect_equal(mirai::mirai(coef(swage::fit_model(objective)), objective = objective)[], c(par1 = 3))
+  fitted <- mirai::mirai(swage::fit_model(objective), objective = objective)[]
+  expect_equal(coef(fitted), c(par1 = 3))
 })
 
 test_that("what cannot be saved is an error if it has changed", {
