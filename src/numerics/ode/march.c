@@ -6,10 +6,9 @@
  * that has elapsed since the first, in f64 and always upwards. The choice of steps follows Hairer,
  * Norsett and Wanner (1993), "Solving Ordinary Differential Equations I", section II.4.
  *
- * A pulse may lie between the stages of a step in which a switch flips with the time, so such a
- * step is halved until it is short. A march for derivatives also halves any step in which the slope
- * jumps at a switch that moves, until the step is *tiny*. It then passes through the crossing
- * (crossing.h). */
+ * A pulse could lie between the stages of a step, so a step ends soon after any switch has flipped
+ * with the time. A march for derivatives also halves a step in which the slope jumps at a switch
+ * that moves, until the step is *tiny*. It then passes through the crossing (crossing.h). */
 #include "numerics/ode/march.h"
 
 #include <float.h>
@@ -31,9 +30,9 @@ static const double first_step = 1e-4;
 /* A step is this share of the one that would just meet the tolerance, within these factors of the
  * one before. */
 static const double safety = 0.8, most_shrinkage = 0.1, most_growth = 10;
-/* A step with a flip is at most this share of the whole way. Where switches flip with the time,
+/* The shortest pulse to look for, as a share of the whole way. Where switches flip with the time,
  * steps grow slowly, so that none passes over both ends of a pulse that comes again and again. */
-static const double short_step = 1e-4, wary_growth = 2;
+static const double least_pulse = 1e-4, wary_growth = 2;
 /* An error after which the next try is about half as long. */
 static const double halving_error = 10;
 /* A mesh has room for max_steps, up to 32 MiB. */
@@ -121,6 +120,42 @@ static void step_to(const march *m, sw_value end, const sw_value *in, sw_value *
     after[i] = sw_add(before[i], swi_ode_change(m->ode->method, stages[i]));
 }
 
+/* Pulses. A bisection keeps the elapsed times on either side of the first flip. */
+
+enum { UNFLIPPED, FLIPPED, N_ENDS };
+
+typedef struct {
+  const march *m;
+  sw_value y, sides; /* at the start of the step */
+} lookout;
+
+static sw_value has_flipped_by(const lookout *l, sw_value elapsed) {
+  const march *m = l->m;
+  return swi_any(
+      swi_flipped(l->sides, swi_ode_sides(m->ode, &m->timed, time_at(m, elapsed), l->y)));
+}
+
+static void is_wide(void *context, const sw_value *ends, sw_value *out) {
+  const lookout *l = context;
+  *out = sw_gt(sw_sub(ends[FLIPPED], ends[UNFLIPPED]), sw_mul(l->m->span, least_pulse));
+}
+
+static void bisect(void *context, const sw_value *ends, sw_value *next) {
+  sw_value middle = sw_mul(sw_add(ends[UNFLIPPED], ends[FLIPPED]), 0.5);
+  sw_value has_flipped = has_flipped_by(context, middle);
+  next[UNFLIPPED] = sw_ifelse(has_flipped, ends[UNFLIPPED], middle);
+  next[FLIPPED] = sw_ifelse(has_flipped, middle, ends[FLIPPED]);
+}
+
+/* `end`, or if a switch flips with the time before that, a time soon after it has. */
+static sw_value up_to_flip(const march *m, const sw_value *carry, sw_value end) {
+  lookout l = {m, carry[m->n_own], swi_ode_sides(m->ode, &m->timed, carry[NOW], carry[m->n_own])};
+  sw_value first[N_ENDS] = {sw_ifelse(has_flipped_by(&l, end), carry[ELAPSED], end), end},
+           last[N_ENDS];
+  SWI_NEED(swi_while(N_ENDS, first, is_wide, bisect, &l, last));
+  return last[FLIPPED];
+}
+
 /* Jumps */
 
 typedef struct {
@@ -176,16 +211,6 @@ static sw_value slopes_differ(const march *m, const sw_value *carry, sw_value t,
   return differ;
 }
 
-static sw_value is_long(const march *m, const sw_value *carry) {
-  return sw_gt(carry[LATEST], sw_mul(m->span, short_step));
-}
-
-static sw_value may_skip_pulse(const march *m, const sw_value *in, const sw_value *out) {
-  sw_value flips = swi_flipped(swi_ode_sides(m->ode, &m->timed, in[NOW], in[m->n_own]),
-                               swi_ode_sides(m->ode, &m->timed, out[NOW], in[m->n_own]));
-  return sw_and(swi_any(flips), is_long(m, out));
-}
-
 typedef struct {
   step_taken step;
   sw_value beyond; /* a y that has other sides, at the time of the step's end */
@@ -205,7 +230,7 @@ static void may_jump(void *context, bool has_flip, sw_value *out) {
   sw_value near = sw_ifelse(is_small, f->beyond, y);
   sw_value is_far = swi_any(swi_flipped(sides_at(m, in[NOW], near), sides_at(m, then, f->beyond)));
   *out = sw_or(
-      sw_and(is_far, is_long(m, f->step.out)),
+      sw_and(is_far, sw_gt(f->step.out[LATEST], sw_mul(m->span, least_pulse))),
       slopes_differ(m, in, sw_ifelse(is_far, then, in[NOW]), sw_ifelse(is_far, f->beyond, near)));
 }
 
@@ -280,27 +305,22 @@ static void can_try(void *context, const sw_value *in, sw_value *out) {
  * it accepts one that passes the target, or else the target is not reached. */
 static void try_step(void *context, const sw_value *in, sw_value *out) {
   const march *m = context;
-  sw_value end = sw_pmin(sw_add(in[ELAPSED], in[PROPOSED]), m->span);
+  sw_value wanted = sw_pmin(sw_add(in[ELAPSED], in[PROPOSED]), m->span);
+  sw_value end = m->timed.count ? up_to_flip(m, in, wanted) : wanted;
   /* A row must be on the same side of a jump as its time is, so a tiny step stops at the target. */
-  sw_value stops = swi_zeros(swi_scalar_type(SW_BOOL));
-  if (m->watched.count) {
-    stops = sw_and(sw_le(sw_sub(end, in[ELAPSED]), tiny_step(m, in)), sw_lt(m->target, end));
-    end = sw_ifelse(stops, m->target, end);
-  }
+  if (m->watched.count)
+    end =
+        sw_ifelse(sw_le(sw_sub(end, in[ELAPSED]), tiny_step(m, in)), sw_pmin(end, m->target), end);
   step_to(m, end, in, out);
-  sw_value halves = m->watched.count ? overshoots_jump(m, in, out) : SWI_NOTHING;
-  if (m->timed.count) {
-    sw_value may_skip = may_skip_pulse(m, in, out);
-    halves = halves.id ? sw_or(halves, may_skip) : may_skip;
-  }
+  sw_value overshoots = m->watched.count ? overshoots_jump(m, in, out) : SWI_NOTHING;
   sw_value error = worst_error(m, in, out);
-  if (halves.id) error = sw_ifelse(halves, sw_pmax(error, halving_error), error);
+  if (m->watched.count) error = sw_ifelse(overshoots, sw_pmax(error, halving_error), error);
   sw_value accepted = sw_le(error, 1);
   sw_value ideal = sw_mul(sw_pow(error, -1.0 / swi_ode_error_order(m->ode->method)), safety);
   sw_value factor = sw_ifelse(sw_gt(ideal, most_shrinkage), ideal, most_shrinkage);
   out[PROPOSED] = sw_mul(out[LATEST], sw_pmin(factor, in[GROWTH]));
-  if (m->watched.count)
-    out[PROPOSED] = sw_ifelse(sw_and(stops, accepted), in[PROPOSED], out[PROPOSED]);
+  if (m->ode->jumps.f.id)
+    out[PROPOSED] = sw_ifelse(sw_and(sw_lt(end, wanted), accepted), in[PROPOSED], out[PROPOSED]);
   out[GROWTH] = sw_ifelse(accepted, real(m->timed.count ? wary_growth : most_growth), real(1));
   out[TRIES] = sw_add(in[TRIES], 1);
   out[MESH] = swi_update_axis(in[MESH], 0, in[STEPS], sw_ifelse(accepted, end, NAN));
