@@ -9,6 +9,7 @@ from bench import inputs, machine, workers
 from bench.cases import DENSE, OTHERS, WORKLOADS, Case
 from bench.distributions import distributions
 from bench.inputs import normals
+from bench.likelihoods import likelihoods
 from bench.odes import odes
 from bench.report import Table, duration, megabytes, number
 from bench.session import Results, Session
@@ -279,6 +280,7 @@ MEASURES: dict[str, Callable[[Session], Tables]] = {
     "scans": long_scans,
     "calls": calls,
     "eager": eager,
+    "likelihoods": likelihoods,
     "odes": odes,
     "distributions": distributions,
 }

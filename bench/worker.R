@@ -4,15 +4,17 @@
 library(swage, warn.conflicts = FALSE)
 source("bench/programs.R")
 source("bench/odes.R")
+source("bench/likelihoods.R")
 
 as_plain <- function(x) if (length(shape(x)) > 1) as_array(x) else as.vector(as_array(x))
 
-# programs.R defines the names that are not defined here.
+# The files above define the names that are not defined here.
 # nolint start: object_usage_linter.
 prepare <- function(name, mode, path) {
   inputs <- nv_read(path)
-  if (name %in% names(versions)) {
-    return(do.call(versions[[name]][[mode]], lapply(inputs, as_plain)))
+  by_mode <- versions[[name]] %||% likelihood_versions(name)
+  if (!is.null(by_mode)) {
+    return(do.call(by_mode[[mode]], lapply(inputs, as_plain)))
   }
   program <- programs[[name]] %||% distribution_program(name)
   call_on <- \(f, arguments) as.function(list(as.call(c(f, arguments))))

@@ -252,7 +252,8 @@ def sprint(
         worker.read()
         worker.await_rest()
         seconds = 0.0
-        for case in calls:
-            worker.ask(f"load {paths[case]}")
+        for i, case in enumerate(calls):
+            if i:
+                worker.ask(f"load {paths[case]}")
             seconds += worker.time(limit=limit and max(0, limit - seconds))
         return seconds, worker.outputs()
