@@ -1,6 +1,6 @@
 /* The Cholesky factorisation of a sparse symmetric matrix of doubles, in host memory.
  *
- * An *analysis* is what follows from the pattern alone. It never changes, so threads may share one.
+ * The *symbolic* factor follows from the pattern alone. It never changes, so threads may share one.
  * A *factor* holds the numbers and all the memory that they need, for one thread at a time. No
  * result depends on the number of threads. Callers never see the order of elimination: vectors and
  * values are numbered as in the pattern. */
@@ -21,21 +21,21 @@ typedef struct {
  * the hook of sw_set_sparse_ordering(), so a binding's thread should be the one that asks. */
 sw_status swi_sparse_order(swi_pattern pattern, int32_t *order);
 
-typedef struct swi_analysis swi_analysis;
+typedef struct swi_symbolic swi_symbolic;
 
 /* With NULL for `order` it asks swi_sparse_order(). Neither argument is kept. A factor that would
  * not fit in memory is SW_ERR_MEMORY, with its size, before anything of that size is allocated. */
-sw_status swi_analysis_new(swi_pattern pattern, const int32_t *order, swi_analysis **analysis);
-swi_analysis *swi_analysis_retain(swi_analysis *analysis);
+sw_status swi_symbolic_new(swi_pattern pattern, const int32_t *order, swi_symbolic **symbolic);
+swi_symbolic *swi_symbolic_retain(swi_symbolic *symbolic);
 /* Takes NULL too. */
-void swi_analysis_release(swi_analysis *analysis);
+void swi_symbolic_release(swi_symbolic *symbolic);
 /* The numbers that a factor stores. */
-int64_t swi_analysis_stored(const swi_analysis *analysis);
+int64_t swi_symbolic_stored(const swi_symbolic *symbolic);
 
 typedef struct swi_factor swi_factor;
 
-/* It retains the analysis. Only one that `inverts` has room for swi_factor_invert(). */
-sw_status swi_factor_new(swi_analysis *analysis, bool inverts, swi_factor **factor);
+/* It retains `symbolic`. Only one that `inverts` has room for swi_factor_invert(). */
+sw_status swi_factor_new(swi_symbolic *symbolic, bool inverts, swi_factor **factor);
 /* Takes NULL too. */
 void swi_factor_free(swi_factor *factor);
 
@@ -43,7 +43,8 @@ void swi_factor_free(swi_factor *factor);
 
 /* Factorises A + shift I. That is not `definite` if a pivot is not positive and finite. The rest
  * need the last factorisation to have been definite, and leave it as it is. */
-sw_status swi_factorise(swi_factor *factor, const double *values, double shift, bool *definite);
+sw_status swi_factor_compute(swi_factor *factor, const double *values, double shift,
+                             bool *definite);
 double swi_factor_log_determinant(const swi_factor *factor);
 
 /* With A = F F', where F is triangular but for the order of its rows and columns. */
