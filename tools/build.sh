@@ -16,12 +16,15 @@ fuzz)
 # clang's UBSan knows of faults that gcc's does not, such as an offset from a null pointer.
 undefined) options=("${checked[@]}" -DCMAKE_C_COMPILER=clang -DSWAGE_SANITIZE=undefined -DCMAKE_C_FLAGS_DEBUG=-g1) ;;
 clang) options=(-DCMAKE_C_COMPILER=clang -DSWAGE_WERROR=ON -DCMAKE_BUILD_TYPE=None) ;;
-device) options=(-DSWAGE_TESTS=ON -DSWAGE_BLAS=OFF) ;;
+device) options=(-DSWAGE_TESTS=ON -DSWAGE_BLAS=OFF -DSWAGE_AMD=OFF) ;;
 *) die "usage: $0 release|address|thread|undefined|clang|fuzz|device [TARGET...]" ;;
 esac
 shift
 
-[[ $flavour == device ]] || need_compiler
+if [[ $flavour != device ]]; then
+  need_compiler
+  want_amd
+fi
 if [[ ! -f build/$flavour/CMakeCache.txt ]] && have ninja; then options+=(-G Ninja); fi
 cmake -S . -B "build/$flavour" --log-level=WARNING "${options[@]}" >/dev/null
 cmake --build "build/$flavour" --parallel "$SWAGE_JOBS" ${1:+--target "$@"}

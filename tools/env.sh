@@ -64,6 +64,12 @@ need_compiler() {
   need_program cmake
 }
 
+# SuiteSparse's AMD. The library works without it, so one who cannot install it is only told.
+want_amd() {
+  (need_packages libsuitesparse-dev) ||
+    say "Without SuiteSparse's AMD, sparse matrices such as a lattice's take more time and memory"
+}
+
 # conda_install FOLDER PACKAGE...
 conda_install() {
   local folder=$1 tool verb=create

@@ -3,7 +3,8 @@
 # fuzzers' under clang's UBSan.
 source "$(dirname "$0")/env.sh"
 
-need_packages libblas3 libclang-rt-dev libcmocka-dev liblapack3 libopenblas-dev ninja-build tcc
+need_packages libblas3 libclang-rt-dev libcmocka-dev liblapack3 libopenblas-dev \
+  libsuitesparse-dev ninja-build tcc
 need_program clang
 need_plugin
 need_python

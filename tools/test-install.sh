@@ -6,7 +6,7 @@ source "$(dirname "$0")/env.sh"
 need_program clang
 need_program pkg-config
 need_program c++ g++
-need_packages libopenblas-dev "libgfortran-$(c++ -dumpversion)-dev"
+need_packages libopenblas-dev libsuitesparse-dev "libgfortran-$(c++ -dumpversion)-dev"
 need_python
 say "The installed library"
 tools/build.sh clang

@@ -33,6 +33,7 @@
 #include "multivariate.h"
 #include "ode.h"
 #include "operators.h"
+#include "ordering.h"
 #include "prim.h"
 #include "print.h"
 #include "promotion.h"

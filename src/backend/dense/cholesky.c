@@ -41,15 +41,15 @@ static void subtract_square(swi_worker *worker, int64_t n, int64_t k, swi_matrix
   subtract_square(worker, n - half, k, below, swi_matrix_from(dtype, c, half, half));
 }
 
-static bool factorise(swi_worker *worker, int64_t n, swi_matrix a) {
+bool swi_factorise_square(swi_worker *worker, int64_t n, swi_matrix a) {
   if (n <= SWI_LEAF) return factorise_leaf(worker, n, a, a);
   int64_t half = swi_first_half(n);
   swi_matrix b = swi_matrix_from(worker->dtype, a, half, 0);
   swi_matrix c = swi_matrix_from(worker->dtype, a, half, half);
-  if (!factorise(worker, half, a)) return false;
+  if (!swi_factorise_square(worker, half, a)) return false;
   divide(worker, n - half, half, a, b);
   subtract_square(worker, n - half, half, b, c);
-  return factorise(worker, n - half, c);
+  return swi_factorise_square(worker, n - half, c);
 }
 
 /* On threads */
@@ -90,12 +90,12 @@ static void update_block(void *context, int64_t chunk, int number) {
                          swi_matrix_transposed(block_at(j, column, j->column)), c);
   else
     subtract_square(&worker, height_of(j, row), j->width, m, c);
-  if (chunk == 0) j->exists = factorise(&worker, height_of(j, row), c);
+  if (chunk == 0) j->exists = swi_factorise_square(&worker, height_of(j, row), c);
 }
 
 static bool factorise_by_blocks(swi_team *team, int64_t n, swi_matrix a) {
   job j = {.team = team, .n = n, .width = swi_panel_width(n), .whole = a};
-  j.exists = factorise(&team->first, j.width, a);
+  j.exists = swi_factorise_square(&team->first, j.width, a);
   for (int64_t below = (n - 1) / j.width; below > 0 && j.exists; below--, j.column++) {
     swi_parallel_for(below, team->count, divide_block, &j);
     swi_parallel_for(below * (below + 1) / 2, team->count, update_block, &j);
@@ -110,7 +110,7 @@ sw_status swi_dense_cholesky(sw_dtype dtype, int64_t n, swi_matrix x, void *fact
   swi_matrix result = swi_row_major(factor, n);
   if (n > SWI_LEAF) swi_matrix_copy(n, n, SWI_LOWER, dtype, x, dtype, factor);
   bool exists = n <= SWI_LEAF       ? factorise_leaf(&team.first, n, x, result)
-                : n < LEAST_BLOCKED ? factorise(&team.first, n, result)
+                : n < LEAST_BLOCKED ? swi_factorise_square(&team.first, n, result)
                                     : factorise_by_blocks(&team, n, result);
   if (!exists) swi_fill_nan(dtype, n * n, factor);
   swi_buffer_release(team.memory);

@@ -69,4 +69,8 @@ static inline swi_triangle swi_triangle_from(sw_dtype dtype, swi_triangle a, int
 /* Replaces x (order, sides) by a^-1 x. */
 void swi_substitute(swi_worker *worker, int64_t order, int64_t sides, swi_triangle a, swi_matrix x);
 
+/* Replaces the lower triangle of `a` by its Cholesky factor, and may clear elements above it. False
+ * if there is none. */
+bool swi_factorise_square(swi_worker *worker, int64_t n, swi_matrix a);
+
 #endif

@@ -1,0 +1,16 @@
+/* How much memory there is. */
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+double swi_usable_memory(void) {
+  double machine = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+  FILE *file = fopen("/sys/fs/cgroup/memory.max", "r");
+  if (!file) return machine;
+  char line[32];
+  double allowed = fgets(line, sizeof line, file) ? (double)strtoll(line, NULL, 10) : 0;
+  fclose(file);
+  return allowed > 0 && allowed < machine ? allowed : machine;
+}
