@@ -6,7 +6,7 @@
 #include "runtime/trace.h"
 
 /* The handles belong to the innermost scope. The graphs take (u, theta) as `f` does, give one
- * array, and close only over arrays. */
+ * array, and close only over arrays. What is said of the Hessian holds wherever `f` is finite. */
 typedef struct {
   /* The pattern: the lower triangle by columns, with all of the diagonal. It holds every entry that
    * is nonzero at any point. `starts` is a host array i64[n + 1], and `rows` one of i32[count] that
@@ -22,8 +22,9 @@ typedef struct {
 } swi_sparse_hessian;
 
 /* `f` is a sw_graph from two f64 vectors to one f64 scalar, which closes only over arrays. No trace
- * may be under way. A pattern that would not fit in memory is SW_ERR_MEMORY, with its size in the
- * message. The work can be cancelled. */
-sw_status swi_find_sparse_hessian(sw_value f, swi_sparse_hessian *hessian);
+ * may be under way. A pattern that would not fit in memory, or has more than `most` entries in its
+ * two triangles, is SW_ERR_MEMORY, with its size in the message. It is not built, so the work is in
+ * proportion to the limit. That can be cancelled. */
+sw_status swi_find_sparse_hessian(sw_value f, int64_t most, swi_sparse_hessian *hessian);
 
 #endif
