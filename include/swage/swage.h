@@ -43,6 +43,7 @@
 #include "settings.h"
 #include "shape.h"
 #include "sorting.h"
+#include "sparse.h"
 #include "subset.h"
 #include "tree.h"
 #include "value.h"

@@ -89,6 +89,7 @@ static sw_value decomposed(sw_value graph, swi_keep keep, unsigned passes) {
 /* The rewrites that depend on the back end. */
 static sw_value suited_to(sw_backend backend, sw_value graph, unsigned passes) {
   if (backend == SW_NATIVE) graph = decomposed(graph, SWI_KEEP_LARGE_FACTORISATIONS, passes);
+  if (backend == SW_PJRT) graph = decomposed(graph, SWI_KEEP_DENSE_FACTORISATIONS, passes);
   sw_value result = (backend == SW_NATIVE ? swi_separate_chains : swi_batch_pointwise_scans)(graph);
   return result.id == graph.id ? graph : simplified(result, passes);
 }

@@ -59,6 +59,7 @@ static const char *set_name(unsigned set) {
   switch (set) {
   case SWI_BOOLS: return "bool";
   case SWI_FLOATS: return "a float";
+  case SWI_DOUBLES: return "f64";
   case SWI_WORDS: return "ui64";
   case SWI_INTEGERS: return "an integer";
   case SWI_SIGNED_INTS: return "a signed integer";

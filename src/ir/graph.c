@@ -26,13 +26,18 @@ swi_graph *swi_graph_retain(swi_graph *graph) {
   return graph;
 }
 
+static swi_attachment *attachment_of(const swi_stmt *stmt) {
+  if (stmt->prim == SWI_CALL) return stmt->params->call.attachment;
+  return swi_has_trait(stmt->prim, SWI_TRAIT_SPARSE) ? stmt->params->sparse.system : NULL;
+}
+
 void swi_graph_release(swi_graph *graph) {
   if (!graph || atomic_fetch_sub(&graph->references, 1) != 1) return;
   for (int i = 0; i < graph->stmts.count; i++) {
     const swi_stmt *stmt = graph->stmts.items[i];
     swi_graph *inner[SWI_MAX_SUBGRAPHS];
     for (int j = swi_subgraphs(stmt, inner); j--;) swi_graph_release(inner[j]);
-    if (stmt->prim == SWI_CALL) swi_attachment_release(stmt->params->call.attachment);
+    if (attachment_of(stmt)) swi_attachment_release(attachment_of(stmt));
   }
   swi_free(graph->inputs.items);
   swi_free(graph->outputs.items);
@@ -139,7 +144,7 @@ static const swi_stmt *append(swi_graph *graph, swi_stmt *stmt) {
     stmt->effects |= inner[i]->effects;
     if (graph->depth <= inner[i]->depth) graph->depth = inner[i]->depth + 1;
   }
-  if (stmt->prim == SWI_CALL) atomic_fetch_add(&stmt->params->call.attachment->references, 1);
+  if (attachment_of(stmt)) atomic_fetch_add(&attachment_of(stmt)->references, 1);
   graph->effects |= stmt->effects;
   return stmt;
 }

@@ -9,8 +9,9 @@
 
 typedef struct swi_graph swi_graph;
 
-/* What a call carries besides its graph: the rules of transform/call.h, of which the IR knows only
- * this first member. Graphs hold references to it. */
+/* What a statement carries from a later layer, of which the IR knows only this first member: the
+ * rules of transform/call.h, or the system of backend/sparse/system.h. Graphs hold references to
+ * it. */
 typedef struct swi_attachment {
   atomic_int references;
   bool sealed; /* its rules read the operands and results, so they must stay as they are */
@@ -95,6 +96,14 @@ typedef union swi_params {
   struct {
     bool left, lower, unit_diagonal, transpose;
   } triangular_solve;
+  /* A square matrix of `count` entries. Systems with the same digest of their `pattern` are alike.
+   * With `definite`, the results are NaN unless it is symmetric and positive definite. */
+  struct {
+    int64_t size, count;
+    const char *pattern;
+    bool definite, transpose;
+    swi_attachment *system;
+  } sparse;
   /* The error reads "caller: message", where each "{}" in `message` stands for the next value, at
    * the first element that is not ok. `caller` may be empty. */
   struct {

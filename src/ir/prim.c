@@ -44,6 +44,9 @@ FIELDS(triangular_solve, NAMED("left", BOOL, triangular_solve.left),
        NAMED("lower", BOOL, triangular_solve.lower),
        NAMED("unit_diagonal", BOOL, triangular_solve.unit_diagonal),
        NAMED("transpose", BOOL, triangular_solve.transpose));
+FIELDS(sparse, NAMED("size", SIZE, sparse.size), NAMED("count", SIZE, sparse.count),
+       NAMED("pattern", TEXT, sparse.pattern), NAMED("definite", BOOL, sparse.definite),
+       NAMED("transpose", BOOL, sparse.transpose));
 FIELDS(check, NAMED("caller", TEXT, check.caller), NAMED("message", TEXT, check.message));
 FIELDS(branch, NAMED("true", GRAPH, branch.on_true), NAMED("false", GRAPH, branch.on_false),
        NAMED("n_captures", INT, branch.n_captures));

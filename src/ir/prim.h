@@ -21,16 +21,17 @@ typedef enum {
 
 /* A pass asks for a trait, and never for a range of the table, so a new row needs no edit there. */
 typedef enum {
-  SWI_TRAIT_COSTLY = 1,    /* on floats or random words, an element takes dozens of instructions */
-  SWI_TRAIT_VIEW = 2,      /* the result is the operand's memory under other strides */
-  SWI_TRAIT_SELECTS = 4,   /* it reads only a part of its first operand */
-  SWI_TRAIT_UPDATES = 8,   /* the result is its first operand with a part replaced */
-  SWI_TRAIT_ROUTINE = 16,  /* a precompiled routine does it as well as generated code could */
-  SWI_TRAIT_MATRIX = 32,   /* a factorisation or solve on the last two axes */
-  SWI_TRAIT_EFFECT = 64,   /* it must run, and in order, although it has no result */
-  SWI_TRAIT_NESTS = 128,   /* it has sub-graphs; see ir/nesting.h */
-  SWI_TRAIT_INTERIM = 256, /* the decompose pass removes it, so no back end meets it */
-  SWI_TRAIT_FALLIBLE = 512 /* it may be the cause of an error later, in a pass or at run time */
+  SWI_TRAIT_COSTLY = 1,     /* on floats or random words, an element takes dozens of instructions */
+  SWI_TRAIT_VIEW = 2,       /* the result is the operand's memory under other strides */
+  SWI_TRAIT_SELECTS = 4,    /* it reads only a part of its first operand */
+  SWI_TRAIT_UPDATES = 8,    /* the result is its first operand with a part replaced */
+  SWI_TRAIT_ROUTINE = 16,   /* a precompiled routine does it as well as generated code could */
+  SWI_TRAIT_MATRIX = 32,    /* a factorisation or solve on the last two axes */
+  SWI_TRAIT_EFFECT = 64,    /* it must run, and in order, although it has no result */
+  SWI_TRAIT_NESTS = 128,    /* it has sub-graphs; see ir/nesting.h */
+  SWI_TRAIT_INTERIM = 256,  /* the decompose pass removes it, so no back end meets it */
+  SWI_TRAIT_FALLIBLE = 512, /* it may be the cause of an error later, in a pass or at run time */
+  SWI_TRAIT_SPARSE = 1024   /* it factorises a sparse matrix, which only the host's kernel can */
 } swi_trait;
 
 typedef struct {

@@ -25,11 +25,7 @@ static sw_value solve_with(const sw_value *factored, sw_value b, bool transposed
 /* Pa = LU, so a' = U'L'P. */
 static sw_value substitute(const sw_value *in, bool transposed) {
   enum { L = SWI_SOLVE_LOWER | SWI_SOLVE_UNIT, U = SWI_SOLVE_UPPER };
-  if (!transposed) {
-    sw_value halfway =
-        swi_triangular_solve(in[PACKED], swi_take_rows(in[SIDES], in[PERMUTATION]), L);
-    return swi_triangular_solve(in[PACKED], halfway, U);
-  }
+  if (!transposed) return swi_lu_solve(in[PACKED], in[PERMUTATION], in[SIDES]);
   sw_value halfway = swi_triangular_solve(in[PACKED], in[SIDES], U | SWI_SOLVE_TRANSPOSED);
   sw_value inverse_permutation = swi_sorting_order(in[PERMUTATION], false);
   return swi_take_rows(swi_triangular_solve(in[PACKED], halfway, L | SWI_SOLVE_TRANSPOSED),
@@ -154,21 +150,10 @@ static sw_value inverse(sw_value x) {
 
 sw_value sw_inv(sw_value x) { return SWI_OP("inv", inverse(swi_to_float(x))); }
 
-static sw_value over_pivots(swi_prim reduction, sw_value x) {
-  return swi_over_axes(reduction, x, SW_INTS(sw_rank(x) - 1));
-}
-
-/* The sign of the permutation, which each swap of two rows changes. */
-static sw_value parity_of(const elimination *steps) {
-  sw_value positions = swi_iota(SW_I32, sw_shape(steps->swaps), sw_rank(steps->swaps) - 1);
-  sw_value signs = sw_ifelse(sw_eq(steps->swaps, positions), swi_full_like(positions, 1), -1);
-  return over_pivots(SWI_PROD, swi_convert(signs, sw_dtype_of(steps->factored[PACKED])));
-}
-
 static sw_value determinant_of(const elimination *steps) {
   const sw_value *factored = steps->factored;
   return swi_determinant(factored[MATRIX], factored[PACKED], factored[PERMUTATION],
-                         parity_of(steps));
+                         swi_lu_parity(factored[PACKED], steps->swaps));
 }
 
 static sw_value det(sw_value x) {
@@ -182,11 +167,9 @@ sw_value sw_det(sw_value x) { return SWI_OP("det", det(swi_to_float(x))); }
 static sw_value determinant(sw_value x, bool logarithm) {
   elimination steps;
   SWI_NEED(eliminate(x, &steps));
-  sw_value signs = swi_unary(SWI_SIGN, swi_diagonal_of(steps.factored[PACKED]));
-  sw_value sign = sw_mul(over_pivots(SWI_PROD, signs), parity_of(&steps));
   const sw_value items[] = {logarithm ? log_modulus_with(steps.factored)
                                       : swi_unary(SWI_ABS, determinant_of(&steps)),
-                            sw_ifelse(sw_eq(sign, 0), 1, sign)};
+                            swi_lu_sign(steps.factored[PACKED], steps.swaps)};
   return sw_list(2, items, (const char *const[]){"modulus", "sign"});
 }
 

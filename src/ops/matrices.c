@@ -5,6 +5,7 @@
 
 #include "backend/strided.h"
 #include "ops/indices.h"
+#include "runtime/promote.h"
 
 /* The type of `x`, whose rank the caller has checked. Of poison, that of some small matrix: what is
  * then bound to `x` gives the poison back. */
@@ -139,4 +140,27 @@ sw_value swi_lu_lower(sw_value factors) {
 
 sw_value swi_lu_upper(sw_value factors) {
   return swi_triu(swi_rows(factors, 0, diagonal_size(factors)), 0);
+}
+
+static sw_value product_of(sw_value vectors) {
+  return swi_over_axes(SWI_PROD, vectors, SW_INTS(sw_rank(vectors) - 1));
+}
+
+/* Each swap of two rows changes it. */
+sw_value swi_lu_parity(sw_value factors, sw_value swaps) {
+  sw_value positions = swi_iota(SW_I32, sw_shape(swaps), sw_rank(swaps) - 1);
+  sw_value signs = sw_ifelse(sw_eq(swaps, positions), swi_full_like(positions, 1), -1);
+  return product_of(swi_convert(signs, sw_dtype_of(factors)));
+}
+
+sw_value swi_lu_sign(sw_value factors, sw_value swaps) {
+  sw_value signs = swi_unary(SWI_SIGN, swi_diagonal_of(factors));
+  sw_value sign = sw_mul(product_of(signs), swi_lu_parity(factors, swaps));
+  return sw_ifelse(sw_eq(sign, 0), 1, sign);
+}
+
+sw_value swi_lu_solve(sw_value factors, sw_value permutation, sw_value b) {
+  sw_value halfway = swi_triangular_solve(factors, swi_take_rows(b, permutation),
+                                          SWI_SOLVE_LOWER | SWI_SOLVE_UNIT);
+  return swi_triangular_solve(factors, halfway, SWI_SOLVE_UPPER);
 }

@@ -62,5 +62,10 @@ enum { SWI_LU_FACTORS, SWI_LU_SWAPS, SWI_LU_PERMUTATION, SWI_LU_RESULTS };
 /* L (m, k) and U (k, n) out of the one matrix in which the lu primitive gives both. */
 sw_value swi_lu_lower(sw_value factors);
 sw_value swi_lu_upper(sw_value factors);
+/* Of a square matrix: the sign of its permutation, that of its determinant (1 for 0), and the X of
+ * aX = b. */
+sw_value swi_lu_parity(sw_value factors, sw_value swaps);
+sw_value swi_lu_sign(sw_value factors, sw_value swaps);
+sw_value swi_lu_solve(sw_value factors, sw_value permutation, sw_value b);
 
 #endif

@@ -21,6 +21,7 @@
 
 #include "numerics/motion.h"
 #include "numerics/saddle.h"
+#include "numerics/sparse/matrix.h"
 #include "ops/composite.h"
 #include "ops/elementwise.h"
 #include "ops/generators.h"
@@ -94,10 +95,12 @@ static sw_value symmetric_part(sw_value x) {
   return sw_add(x, sw_mul(sw_sub(swi_flip(x), x), 0.5));
 }
 
-/* The tolerance admits what solve() leaves of symmetry, and the step of a finite difference. */
+/* This admits what solve() leaves of symmetry, and the step of a finite difference. */
+static const double asymmetry = 1e-4;
+
 static sw_value is_symmetric(sw_value x) {
   sw_value scales = sw_sqrt(swi_diagonal_of(x));
-  sw_value bounds = sw_mul(swi_in_each_row(sw_mul(scales, 1e-4), 1), per_vector(scales));
+  sw_value bounds = sw_mul(swi_in_each_row(sw_mul(scales, asymmetry), 1), per_vector(scales));
   return all(all(sw_le(sw_abs(sw_sub(x, swi_flip(x))), bounds)));
 }
 
@@ -171,6 +174,65 @@ static sw_value rmvnorm(sw_ints shape, sw_value state, sw_value mean, sw_value s
 sw_value(sw_rmvnorm)(sw_ints shape, sw_value state, sw_value mean, sw_value sigma, sw_dtype dtype) {
   SWI_RETURN_COMPOSITE("rmvnorm", swi_elements_in(shape) * sqrt(SWI_MOST_ELEMENTS(sigma)),
                        rmvnorm(shape, state, mean, sigma, dtype));
+}
+
+/* The normal with a sparse precision */
+
+/* The symmetric part of `given`, in f64; all NaN unless that is close to it. */
+static sw_status read_precision(const swi_sparse *given, swi_sparse *q) {
+  sw_value a = swi_with_values(given, swi_convert(given->values, SW_F64));
+  sw_value mirrored = sw_sparse_transpose(a), scales = sw_sqrt(sw_sparse_diagonal(a));
+  SWI_TRY(swi_read_sparse("`precision`", sw_sparse_add(a, mirrored), q));
+  sw_sparse_pattern places = q->pattern;
+  sw_value gaps = sw_abs(sw_sparse_values(sw_sparse_sub(a, mirrored)));
+  sw_value bounds = sw_mul(swi_take_at(sw_mul(scales, asymmetry), -1, places.count, places.rows),
+                           swi_take_at(scales, -1, places.count, places.columns));
+  q->values = swi_nan_where(sw_not(all(sw_le(gaps, bounds))), sw_mul(q->values, 0.5));
+  return sw_check(q->values);
+}
+
+/* x'Qx / 2, from the lower triangle. Each term has two elements of `x` and no choice, so the search
+ * for a Hessian's pattern finds Q, and finds that it is constant. */
+static sw_value half_form(const swi_sparse *q, sw_value x) {
+  sw_sparse_pattern a = q->pattern;
+  int32_t *entries = swi_new_indices(a.count), *rows = swi_new_indices(a.count), count = 0;
+  int32_t *columns = swi_new_indices(a.count);
+  double *weights = swi_scratch((size_t)a.count + 1, sizeof *weights);
+  if (!entries || !rows || !columns || !weights) return swi_poison();
+  for (int32_t p = 0; p < a.count; p++) {
+    if (a.rows[p] < a.columns[p]) continue;
+    rows[count] = a.rows[p];
+    columns[count] = a.columns[p];
+    weights[count] = a.rows[p] == a.columns[p] ? 0.5 : 1;
+    entries[count++] = p;
+  }
+  sw_value lower = sw_mul(swi_take_at(q->values, -1, count, entries),
+                          swi_constant(&(swi_type){SW_F64, 1, {count}}, weights));
+  return total(
+      sw_mul(sw_mul(lower, swi_take_at(x, -1, count, rows)), swi_take_at(x, -1, count, columns)));
+}
+
+static sw_value dgmrf(sw_value x, sw_value precision, sw_value mean, bool log) {
+  swi_sparse given, q;
+  SWI_NEED(swi_read_sparse("`precision`", precision, &given));
+  int32_t size = given.pattern.n_rows;
+  if (given.pattern.n_columns != size)
+    return swi_invalid("`precision` must be square, not %d by %d", size, given.pattern.n_columns);
+  sw_value in[] = {x, mean, given.values}, determinant[2];
+  SWI_NEED(swi_apply_promotion(SWI_TO_FLOAT, SWI_FLOATS, 3, in));
+  SWI_NEED(fit_vector("x", &in[0], size, false));
+  SWI_NEED(fit_vector("mean", &in[1], size, true));
+  SWI_NEED(sw_use_convention(SW_C_CONVENTION));
+  SWI_NEED(read_precision(&given, &q));
+  SWI_NEED(swi_sparse_determinant(&q, true, determinant));
+  sw_value deviation = sw_sub(swi_convert(in[0], SW_F64), swi_convert(in[1], SW_F64));
+  sw_value constant = sw_mul(sw_sub(determinant[0], size * log_two_pi), 0.5);
+  sw_value log_density = sw_sub(constant, half_form(&q, deviation));
+  return swi_convert(log ? log_density : sw_exp(log_density), sw_dtype_of(in[0]));
+}
+
+sw_value(sw_dgmrf)(sw_value x, sw_value precision, sw_value mean, bool log) {
+  return SWI_OP("dgmrf", dgmrf(x, precision, mean, log));
 }
 
 /* The multinomial and the Dirichlet */

@@ -91,7 +91,8 @@ static bool is_obstacle(const swi_stmt *stmt, const void *unused) {
   (void)unused;
   for (int i = 0; i < stmt->n_out; i++)
     if (stmt->out[i].type->rank == SWI_MAX_RANK) return true;
-  return stmt->effects || stmt->prim == SWI_CONVOLUTION || swi_is_factorisation(stmt->prim);
+  return stmt->effects || stmt->prim == SWI_CONVOLUTION ||
+         swi_has_trait(stmt->prim, SWI_TRAIT_MATRIX | SWI_TRAIT_SPARSE);
 }
 
 /* Looks for the chains among the axes of the carry. p->chains stays NULL if there are none. */

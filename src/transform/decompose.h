@@ -6,7 +6,8 @@
 
 /* Which factorisations stay primitives, if the host has a kernel for them. */
 typedef enum {
-  SWI_KEEP_FACTORISATIONS,       /* for kernels, and for XLA on cpu:0 */
+  SWI_KEEP_FACTORISATIONS,       /* for kernels */
+  SWI_KEEP_DENSE_FACTORISATIONS, /* for XLA on cpu:0 */
   SWI_KEEP_LARGE_FACTORISATIONS, /* for generated C, which unrolls tiny ones */
   SWI_KEEP_NO_FACTORISATIONS     /* for other devices and exported C */
 } swi_keep;

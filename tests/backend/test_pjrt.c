@@ -32,7 +32,8 @@ static const char *code_of(sw_callback callback, sw_value argument) {
 static void every_primitive_has_a_rule(void **state) {
   (void)state;
   for (int prim = 0; prim < SWI_PRIM_COUNT; prim++)
-    if (!swi_has_trait(prim, SWI_TRAIT_INTERIM) && prim != SWI_CHECK && !swi_hlo_rule_of(prim))
+    if (!swi_has_trait(prim, SWI_TRAIT_INTERIM | SWI_TRAIT_SPARSE) && prim != SWI_CHECK &&
+        !swi_hlo_rule_of(prim))
       fail_msg("none for %s", swi_prims[prim].name);
 }
 

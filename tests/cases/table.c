@@ -15,6 +15,7 @@ const case_list *all_cases(void) {
   add_reduction_cases();
   add_product_cases();
   add_factorisation_cases();
+  add_sparse_cases();
   add_control_cases();
   add_rewriting_cases();
   return &table;

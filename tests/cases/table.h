@@ -60,6 +60,7 @@ void add_indexing_cases(void);
 void add_reduction_cases(void);
 void add_product_cases(void);
 void add_factorisation_cases(void);
+void add_sparse_cases(void);
 void add_control_cases(void);
 void add_rewriting_cases(void);
 

@@ -67,6 +67,9 @@ static const swi_kernel_info kernels[SWI_PRIM_COUNT] = {
     [SWI_QR] = {swi_kernel_qr, true},
     [SWI_SVD] = {swi_kernel_svd, true},
     [SWI_EIGH] = {swi_kernel_eigh, true},
+    [SWI_SPARSE_DETERMINANT] = {swi_kernel_sparse, false},
+    [SWI_SPARSE_INVERSE] = {swi_kernel_sparse, false},
+    [SWI_SPARSE_SOLVE] = {swi_kernel_sparse, false},
     [SWI_CHECK] = {kernel_check, true},
     [SWI_PRINT] = {kernel_print, false},
 };

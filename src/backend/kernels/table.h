@@ -72,6 +72,6 @@ sw_status swi_run_control(const swi_kernel_args *args);
 
 swi_kernel swi_kernel_dot_general, swi_kernel_convolution;
 swi_kernel swi_kernel_cholesky, swi_kernel_triangular_solve, swi_kernel_lu, swi_kernel_qr;
-swi_kernel swi_kernel_svd, swi_kernel_eigh;
+swi_kernel swi_kernel_svd, swi_kernel_eigh, swi_kernel_sparse;
 
 #endif

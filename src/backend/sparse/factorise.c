@@ -121,3 +121,9 @@ sw_status swi_factor_compute(swi_factor *factor, const double *values, double sh
 }
 
 double swi_factor_log_determinant(const swi_factor *factor) { return factor->log_determinant; }
+
+double swi_factor_pivot(const swi_factor *factor, int32_t column) {
+  const swi_symbolic *y = factor->symbolic;
+  double stored = factor->values[y->diagonal[column]];
+  return y->outlines[y->owners[column]].width == 1 ? stored : stored * stored;
+}

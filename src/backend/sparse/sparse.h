@@ -46,6 +46,8 @@ void swi_factor_free(swi_factor *factor);
 sw_status swi_factor_compute(swi_factor *factor, const double *values, double shift,
                              bool *definite);
 double swi_factor_log_determinant(const swi_factor *factor);
+/* What was left of a diagonal element when its column was eliminated. */
+double swi_factor_pivot(const swi_factor *factor, int32_t column);
 
 /* With A = F F', where F is triangular but for the order of its rows and columns. */
 typedef enum {

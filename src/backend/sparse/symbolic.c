@@ -8,8 +8,6 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-enum { SURELY_FITS = 1 << 24 }; /* bytes */
-
 /* Until the end, rows and columns are numbered by their steps. */
 typedef struct {
   swi_symbolic *y;
@@ -62,7 +60,7 @@ static double bytes_of(const swi_symbolic *y) {
 
 static sw_status check_size(const swi_symbolic *y) {
   double bytes = bytes_of(y);
-  if (bytes < SURELY_FITS || bytes <= swi_usable_memory()) return SW_OK;
+  if (bytes <= swi_usable_memory()) return SW_OK;
   return refuse_size(y, bytes, "more memory than this process has");
 }
 

@@ -35,6 +35,9 @@ static swi_infer_rule *const rules[SWI_PRIM_COUNT] = {
     [SWI_QR] = swi_infer_factorisation,
     [SWI_SVD] = swi_infer_factorisation,
     [SWI_EIGH] = swi_infer_factorisation,
+    [SWI_SPARSE_DETERMINANT] = swi_infer_sparse,
+    [SWI_SPARSE_INVERSE] = swi_infer_sparse,
+    [SWI_SPARSE_SOLVE] = swi_infer_sparse,
     [SWI_CHECK] = swi_infer_check,
     [SWI_IF] = swi_infer_if,
     [SWI_WHILE] = swi_infer_while,
@@ -49,6 +52,7 @@ int swi_result_count(swi_prim prim, const swi_params *params, int n_in) {
   case SWI_CHECK:
   case SWI_PRINT: return 0;
   case SWI_QR:
+  case SWI_SPARSE_DETERMINANT:
   case SWI_EIGH: return 2;
   case SWI_LU:
   case SWI_SVD: return 3;

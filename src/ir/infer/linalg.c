@@ -169,3 +169,22 @@ sw_status swi_infer_factorisation(const swi_inference *op) {
   }
   return SW_OK;
 }
+
+sw_status swi_infer_sparse(const swi_inference *op) {
+  const swi_type *values = op->in[0], *last = op->in[op->n_in - 1];
+  int batch = values->rank - 1;
+  if (batch < 0 || values->shape[batch] != op->params->sparse.count)
+    return swi_refuse("the pattern has %lld entries, but the values are %s",
+                      (long long)op->params->sparse.count, swi_type_name(values).text);
+  op->out[0] = *last;
+  if (op->prim == SWI_SPARSE_DETERMINANT) {
+    op->out[0].rank = batch;
+    op->out[1] = op->out[0];
+  }
+  if (op->prim != SWI_SPARSE_SOLVE) return SW_OK;
+  SWI_TRY(swi_require_same_dtype(values, last));
+  bool fits = last->rank == batch + 2 && last->shape[batch] == op->params->sparse.size;
+  for (int axis = 0; fits && axis < batch; axis++) fits = values->shape[axis] == last->shape[axis];
+  return swi_require_agreement(fits, "the values and the right-hand side do not match", values,
+                               last);
+}

@@ -24,7 +24,7 @@ swi_infer_rule swi_infer_slice, swi_infer_dynamic_slice, swi_infer_dynamic_updat
     swi_infer_gather, swi_infer_scatter;
 swi_infer_rule swi_infer_reduction, swi_infer_cumulative, swi_infer_sort;
 swi_infer_rule swi_infer_dot_general, swi_infer_convolution, swi_infer_triangular_solve,
-    swi_infer_factorisation;
+    swi_infer_factorisation, swi_infer_sparse;
 swi_infer_rule swi_infer_if, swi_infer_while, swi_infer_scan, swi_infer_check, swi_infer_print,
     swi_infer_call, swi_infer_missing;
 

@@ -1,4 +1,4 @@
-/* Batching products, triangular solves and convolutions. */
+/* Batching products, solves and convolutions. */
 #include <limits.h>
 
 #include "transform/batch/rules.h"
@@ -53,11 +53,12 @@ static sw_value unfold_from(const swi_batching *b, sw_value y, int axis, int64_t
 }
 
 /* With one matrix for all slices, as in a Jacobian, theirs become further right-hand sides. */
-sw_status swi_batch_triangular_solve(const swi_batching *b, sw_value *out) {
+sw_status swi_batch_solve(const swi_batching *b, sw_value *out) {
   if (b->mapped[0]) return swi_batch_leading(b, out);
-  int axis = b->stmt->out->type->rank - (b->params->triangular_solve.left ? 1 : 2);
+  bool left = b->stmt->prim == SWI_SPARSE_SOLVE || b->params->triangular_solve.left;
+  int axis = b->stmt->out->type->rank - (left ? 1 : 2);
   const sw_value in[] = {b->in[0], swi_fold_mapped(b->in[1], axis, 1)};
-  *out = unfold_from(b, swi_bind1(SWI_TRIANGULAR_SOLVE, b->params, 2, in), axis, 1);
+  *out = unfold_from(b, swi_bind1(b->stmt->prim, b->params, 2, in), axis, 1);
   return sw_check(*out);
 }
 

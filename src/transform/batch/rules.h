@@ -41,7 +41,7 @@ swi_batch_all swi_batch_leading, swi_batch_shifted;
 swi_batch_one swi_batch_dynamic_slice, swi_batch_dynamic_update_slice, swi_batch_gather,
     swi_batch_scatter;
 swi_batch_one swi_batch_dot_general, swi_batch_convolution;
-swi_batch_all swi_batch_triangular_solve;
+swi_batch_all swi_batch_solve;
 swi_batch_all swi_batch_if, swi_batch_while, swi_batch_scan, swi_batch_call;
 swi_batch_one swi_batch_missing;
 /* The `batch` rule of a callee whose operands and results may all share leading axes. */

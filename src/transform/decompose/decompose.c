@@ -11,6 +11,7 @@
 #include "backend/sums.h"
 #include "transform/call.h"
 #include "transform/decompose/factorisations.h"
+#include "transform/decompose/sparse.h"
 #include "transform/decompose/sums.h"
 #include "transform/retrace.h"
 
@@ -27,6 +28,8 @@ static bool is_long_sum(const swi_stmt *stmt) {
 static bool must_replace(const swi_stmt *stmt, const void *context) {
   swi_keep keep = ((const policy *)context)->keep;
   if (swi_has_trait(stmt->prim, SWI_TRAIT_INTERIM) || is_long_sum(stmt)) return true;
+  if (swi_has_trait(stmt->prim, SWI_TRAIT_SPARSE))
+    return keep == SWI_KEEP_DENSE_FACTORISATIONS || keep == SWI_KEEP_NO_FACTORISATIONS;
   if (!swi_is_factorisation(stmt->prim)) return false;
   const swi_type *matrix = stmt->in[0]->type;
   if (keep == SWI_KEEP_NO_FACTORISATIONS || !swi_kernel_factorises(stmt->prim, matrix->dtype))
@@ -57,7 +60,9 @@ static sw_status bind_decomposed(const swi_stmt *stmt, const sw_value *in, sw_va
     return sw_check(*out);
   }
   if (must_replace(stmt, rules))
-    return swi_decompose_factorisation(stmt->prim, stmt->params, in, out);
+    return swi_has_trait(stmt->prim, SWI_TRAIT_SPARSE)
+               ? swi_decompose_sparse(stmt, in, out)
+               : swi_decompose_factorisation(stmt->prim, stmt->params, in, out);
   if (swi_stmt_any(stmt, must_replace, rules))
     return swi_retrace_nested(stmt, in, out, bind_decomposed, rules);
   return swi_bind(stmt->prim, stmt->params, stmt->n_in, in, out);

@@ -33,7 +33,8 @@ static sw_value jvp_stepwise(const swi_jvp *d) {
 const swi_jvp_rule *swi_jvp_rule_of(swi_prim prim) {
   static const swi_jvp_rule linear = {.one = jvp_linear}, stepwise = {.one = jvp_stepwise};
   static const swi_jvp_rule *const families[] = {swi_jvp_elementwise, swi_jvp_reductions,
-                                                 swi_jvp_linalg, swi_jvp_spectral, swi_jvp_control};
+                                                 swi_jvp_linalg,      swi_jvp_spectral,
+                                                 swi_jvp_sparse,      swi_jvp_control};
   for (int i = 0; i < SWI_COUNT_OF(families); i++) {
     const swi_jvp_rule *rule = &families[i][prim];
     if (rule->one || rule->many || rule->joint) return rule;

@@ -38,6 +38,7 @@ extern const swi_jvp_rule swi_jvp_elementwise[SWI_PRIM_COUNT];
 extern const swi_jvp_rule swi_jvp_reductions[SWI_PRIM_COUNT];
 extern const swi_jvp_rule swi_jvp_linalg[SWI_PRIM_COUNT];
 extern const swi_jvp_rule swi_jvp_spectral[SWI_PRIM_COUNT];
+extern const swi_jvp_rule swi_jvp_sparse[SWI_PRIM_COUNT];
 extern const swi_jvp_rule swi_jvp_control[SWI_PRIM_COUNT];
 
 /* The rule of `prim`, with the defaults of its class; NULL if it has none. */

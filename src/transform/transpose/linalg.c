@@ -126,8 +126,16 @@ static sw_value transpose_triangular_solve(const swi_transposition *t, int opera
   return swi_bind1(SWI_TRIANGULAR_SOLVE, &params, 2, (sw_value[]){t->in[0], t->ct});
 }
 
+static sw_value transpose_sparse_solve(const swi_transposition *t, int operand) {
+  (void)operand;
+  swi_params params = *t->params;
+  params.sparse.transpose = !params.sparse.transpose;
+  return swi_bind1(SWI_SPARSE_SOLVE, &params, 2, (sw_value[]){t->in[0], t->ct});
+}
+
 const swi_transpose_rule swi_transpose_linalg[SWI_PRIM_COUNT] = {
     [SWI_DOT_GENERAL] = {.each = transpose_dot_general},
     [SWI_CONVOLUTION] = {.each = transpose_convolution},
     [SWI_TRIANGULAR_SOLVE] = {.each = transpose_triangular_solve},
+    [SWI_SPARSE_SOLVE] = {.each = transpose_sparse_solve},
 };
