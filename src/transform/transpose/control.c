@@ -58,6 +58,9 @@ typedef struct {
   bool *seeded;    /* and along the cotangents of those ys that have one */
   bool *linear_xs; /* it gives their cotangents */
   bool *wide;      /* per operand: whether its sum is a total; see totals.h */
+  /* Per operand: whether each step adds to its sum just once. A back end can take such a total out
+   * of the recurrence. These are the wide ones, and scalars. */
+  bool *apart;
   swi_scan_form form;
 } backward_scan;
 
@@ -79,10 +82,10 @@ static sw_status backward_step(const backward_scan *b, const sw_value *in, sw_va
     sums.items[i] = SWI_NOTHING;
   }
 
-  const sw_value *totals = swi_set_totals_aside(n_in, b->wide, sums.items);
+  const sw_value *totals = swi_set_totals_aside(n_in, b->apart, sums.items);
   if (!totals) return swi_failure();
   SWI_TRY(swi_transpose_graph(body, inputs.items, ct_out.items, NULL, sums.items));
-  swi_add_to_totals(n_in, b->wide, totals, sums.items);
+  swi_add_to_totals(n_in, b->apart, totals, sums.items);
   swi_values carry = swi_chosen_arrays(sums, body->inputs.items, b->carried);
   return swi_store(out, SWI_JOIN(carry, swi_chosen_arrays(sums, body->inputs.items, b->linear_xs)));
 }
@@ -110,8 +113,10 @@ static sw_status plan_backward(const swi_transposition *t, backward_scan *b) {
                        .known_xs = swi_new_flags(n_in),
                        .seeded = swi_new_flags(t->stmt->n_out),
                        .linear_xs = swi_new_flags(n_in),
+                       .apart = swi_new_flags(n_in),
                        .wide = swi_find_totals(body, is_long ? first_capture : n_in)};
-  if (!b->carried || !b->known_xs || !b->seeded || !b->linear_xs || !b->wide) return swi_failure();
+  if (!b->carried || !b->known_xs || !b->seeded || !b->linear_xs || !b->wide || !b->apart)
+    return swi_failure();
   for (int i = 0; i < n_in; i++) {
     bool linear = i < nesting.n_carry || swi_is_linear(t, i);
     if (i >= nesting.n_carry && i < first_capture)
@@ -119,6 +124,8 @@ static sw_status plan_backward(const swi_transposition *t, backward_scan *b) {
     else
       b->carried[i] = linear;
     b->wide[i] &= linear;
+    b->apart[i] = b->wide[i] || (linear && i >= first_capture &&
+                                 swi_same_type(t->stmt->in[i]->type, swi_scalar_type(SW_F64)));
   }
   for (int i = nesting.n_carry; i < t->stmt->n_out; i++) b->seeded[i] = !swi_is_zero(t->ct_out[i]);
   return SW_OK;

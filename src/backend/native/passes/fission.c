@@ -14,6 +14,8 @@
  *
  * In the interpreter every scalar instruction is costly. So for that, a second round moves all that
  * the recurrence does not need, and the totals that are plain sums go in a nest too. */
+#include <stdlib.h>
+
 #include "backend/native/costs.h"
 #include "backend/native/dependence.h"
 #include "backend/native/passes.h"
@@ -176,7 +178,7 @@ static void pass_on(const stager *s, fact *f) {
 
 /* In units of one scalar instruction of the interpreter. */
 static bool saves_instructions(const stager *s) {
-  static const double in_a_nest = 0.15, strided_or_in_order = 0.5, wanted = 0.85;
+  static const double in_a_nest = 0.15, strided_or_in_order = 0.5, wanted = 0.9;
   double before = 1, after = 1;
   for (const fact *f = s->facts; f < s->facts + s->count; f++) {
     const swi_instr *instr = f->instr;
@@ -184,11 +186,12 @@ static bool saves_instructions(const stager *s) {
     bool is_cell = instr->slab && instr->slab->count == 1;
     double alone = is_cell ? 0 : swi_cost(instr);
     before += alone;
+    bool is_strided = instr->slab && llabs(swi_stride(instr->at, s->loop->axes[0])) != 1;
     if (f->stage == CORE)
       after += alone + (f->passed != NULL);
     else
       after +=
-          (instr->slab || f->stage == TOTALS) && !is_cell ? strided_or_in_order : in_a_nest * alone;
+          (is_strided || f->stage == TOTALS) && !is_cell ? strided_or_in_order : in_a_nest * alone;
     after += f->stage == EARLY && f->passed && f->needed;
   }
   return after < wanted * before;
