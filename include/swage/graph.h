@@ -32,7 +32,8 @@ SW_API sw_graph sw_graph_simplify(sw_graph graph, unsigned passes);
  * it before taking derivatives. A loop with known bounds becomes a scan, which carries only the
  * elements that later steps read. One whose steps are independent but for sums works on whole
  * arrays. Sums may be reordered; otherwise results, prints and the first failed check are the same.
- * The constants stay as they are, and the new graph may rely on their values. */
+ * The constants stay as they are, and the new graph may rely on their values. Under
+ * sw_use_checks() it gives `graph` itself. */
 SW_API sw_graph sw_graph_rewrite_loops(sw_graph graph);
 
 typedef enum sw_graph_style { SW_GRAPH_TEXT, SW_GRAPH_DOT } sw_graph_style;

@@ -16,9 +16,10 @@ const script *node(script parts) {
 }
 
 static sw_ints shape_of(name which) {
-  static const int64_t square[] = {SIZE, SIZE}, parameters = PARAMETERS;
+  static const int64_t square[] = {SIZE, SIZE}, parameters = PARAMETERS, length = LONG;
   if (which == DATA_P) return (sw_ints){1, &parameters};
-  return (sw_ints){which <= VAR_R ? 0 : which == VAR_M || which == DATA_X ? 2 : 1, square};
+  return which == VAR_M || which == DATA_X ? (sw_ints){2, square}
+                                           : (sw_ints){which > VAR_R, &length};
 }
 
 static void fill(name which, double *elements) {
@@ -42,11 +43,11 @@ static bool require(machine *m, bool ok, const char *what, double value) {
 
 static double value_of(machine *m, const script *s);
 
-static double *place_of(machine *m, const script *s) {
+static double *place_of(machine *m, const script *s, int k) {
   sw_ints shape = shape_of(s->name);
   int64_t offset = 0;
   for (int axis = 0; axis < shape.count; axis++) {
-    double index = value_of(m, axis ? s->b : s->a);
+    double index = value_of(m, axis ? s->b : s->a) + k * s->number;
     if (!require(m, index >= 1 && index <= (double)shape.items[axis], "subscript", index))
       index = 1;
     offset = offset * SIZE + (int64_t)index - 1;
@@ -57,7 +58,10 @@ static double *place_of(machine *m, const script *s) {
 static double value_of(machine *m, const script *s) {
   if (s->form == NUMBER) return s->number;
   if (s->form == COUNTER) return m->counters[(int)s->number];
-  if (s->form == READ) return *place_of(m, s);
+  double sum = 0;
+  for (int k = 0; s->form == READ && k < (s->number ? RUN : 1); k++)
+    sum += (k + 1) * *place_of(m, s, k);
+  if (s->form == READ) return sum;
   double a = value_of(m, s->a), b = s->b ? value_of(m, s->b) : 0;
   switch (s->form) {
   case PLUS: return a + b;
@@ -80,7 +84,7 @@ static void run(machine *m, const script *s) {
     run(m, s->b);
   } else if (s->form == ASSIGN) {
     double value = value_of(m, s->c);
-    *place_of(m, s) = value;
+    for (int k = 0; k < (s->number ? RUN : 1); k++) *place_of(m, s, k) = (k + 1) * value;
   } else if (s->form == CHECK) {
     require(m, holds(m, s->a), "check", s->number);
   } else if (s->form == IF) {
@@ -123,6 +127,8 @@ typedef struct {
 
 static sw_value number(double value) { return sw_convert(value, SW_F64); }
 
+static sw_value places(void) { return swi_iota(SW_F64, SW_INTS(RUN), 0); }
+
 static sw_value traced(const tracer *t, const script *s);
 
 static sw_value subscripts_of(const tracer *t, const script *s) {
@@ -130,6 +136,7 @@ static sw_value subscripts_of(const tracer *t, const script *s) {
   sw_value indices[2];
   for (int axis = 0; axis < shape.count; axis++) {
     sw_value index = traced(t, axis ? s->b : s->a);
+    if (s->number) index = sw_add(index, sw_mul(s->number, places()));
     assert_ok(swi_ensure(sw_and(sw_ge(index, 1), sw_le(index, shape.items[axis])), 1, &index,
                          "subscript {}"));
     indices[axis] = sw_sub(sw_prim_convert(index, SW_I32), 1);
@@ -140,7 +147,10 @@ static sw_value subscripts_of(const tracer *t, const script *s) {
 static sw_value traced(const tracer *t, const script *s) {
   if (s->form == NUMBER) return number(s->number);
   if (s->form == COUNTER) return t->counters[(int)s->number];
-  if (s->form == READ) return sw_subset(t->values[s->name], subscripts_of(t, s));
+  if (s->form == READ) {
+    sw_value part = sw_subset(t->values[s->name], subscripts_of(t, s));
+    return s->number ? sw_sum(sw_mul(part, sw_add(places(), 1)), SW_ALL, 0) : part;
+  }
   sw_value a = traced(t, s->a), b = s->b ? traced(t, s->b) : a;
   switch (s->form) {
   case PLUS: return sw_add(a, b);
@@ -254,6 +264,7 @@ static void trace(tracer *t, const script *s) {
     trace(t, s->b);
   } else if (s->form == ASSIGN) {
     sw_value value = traced(t, s->c), *variable = &t->values[s->name];
+    if (s->number) value = sw_mul(value, sw_add(places(), 1));
     *variable = s->a ? sw_subset_assign(*variable, subscripts_of(t, s), value, false) : value;
   } else if (s->form == CHECK) {
     assert_ok(swi_ensure(test_of(t, s->a), 0, NULL, "check %g", s->number));

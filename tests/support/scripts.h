@@ -5,17 +5,17 @@
 
 #include "support/check.h"
 
-enum { SIZE = 12, PARAMETERS = 3, MOST_LOOPS = 3 };
+enum { SIZE = 12, LONG = 80, PARAMETERS = 3, MOST_LOOPS = 3, RUN = 3 };
 
 /* The first four can be assigned. Subscripts count from 1. */
 typedef enum {
   VAR_S, /* scalars */
   VAR_R,
-  VAR_A,    /* SIZE */
+  VAR_A,    /* LONG */
   VAR_M,    /* SIZE by SIZE */
-  DATA_Y,   /* SIZE */
+  DATA_Y,   /* LONG */
   DATA_GAP, /* the same, with NaN in it */
-  DATA_G,   /* SIZE whole numbers up to 4 */
+  DATA_G,   /* LONG whole numbers up to 4 */
   DATA_X,   /* SIZE by SIZE */
   DATA_P,   /* the argument */
   NAMES,
@@ -26,7 +26,7 @@ typedef enum {
   /* Expressions */
   NUMBER,  /* `number` */
   COUNTER, /* of the loop at depth `number` */
-  READ,    /* name[a, b], with a check */
+  READ,    /* name[a, b], with a check. With a `number`: sum(name[a + number * 0:2] * 1:3) */
   PLUS,
   MINUS,
   TIMES,
@@ -35,7 +35,7 @@ typedef enum {
   EQUAL,
   /* Statements */
   BLOCK,  /* a, then b */
-  ASSIGN, /* name[a, b] = c */
+  ASSIGN, /* name[a, b] = c. With a `number`: name[a + number * 0:2] = c * 1:3 */
   CHECK,  /* that a is true. The message has `number`. */
   IF,     /* if (a) b else c, with a check that a is no NaN */
   /* Loops of c, with a counter from a by `number`. Each stops after a step that leaves d true. */

@@ -84,15 +84,42 @@ static void assert_unindexed(sw_graph graph) {
 
 static void recurrences_carry_only_their_lags(void **state) {
   const script *garch = OP(PLUS, OP(TIMES, Y(T(-1)), Y(T(-1))), OP(TIMES, S, A(T(-1))));
-  assert_unindexed(assert_becomes(loop(2, SIZE, SET(VAR_A, AT(0), NULL, garch)), 1, 1));
+  assert_unindexed(assert_becomes(loop(2, LONG, SET(VAR_A, AT(0), NULL, garch)), 1, 1));
   const script *ahead = OP(PLUS, OP(TIMES, P(1), A(T(1))), OP(TIMES, P(2), A(T(2))));
-  assert_becomes(loop(SIZE - 2, 1, SET(VAR_A, AT(0), NULL, ahead)), 1, 2);
+  assert_becomes(loop(LONG - 2, 1, SET(VAR_A, AT(0), NULL, ahead)), 1, 2);
   const script *guarded =
       WHEN(OP(EQUAL, AT(0), NUM(1)), SET(VAR_A, AT(0), NULL, S), SET(VAR_A, AT(0), NULL, garch));
-  assert_unindexed(assert_becomes(loop(1, SIZE, guarded), 1, 1));
-  const script *predicts =
-      WHEN(OP(LESS, AT(0), NUM(SIZE)), SET(VAR_A, T(1), NULL, OP(TIMES, A(AT(0)), Y(AT(0)))), NULL);
-  assert_unindexed(assert_becomes(loop(1, SIZE, predicts), 1, 1));
+  assert_unindexed(assert_becomes(loop(1, LONG / 2, guarded), 1, 1));
+  const script *predicts = WHEN(OP(LESS, AT(0), NUM(0.5 * LONG)),
+                                SET(VAR_A, T(1), NULL, OP(TIMES, A(AT(0)), Y(AT(0)))), NULL);
+  assert_becomes(loop(1, LONG / 2, predicts), 1, 1);
+}
+
+static void lags_may_be_vectors_or_guarded(void **state) {
+  const script *lags = node((script){READ, VAR_A, .number = -1, .a = T(-1)});
+  assert_unindexed(assert_becomes(
+      loop(4, LONG, SET(VAR_A, AT(0), NULL, OP(TIMES, P(1), OP(SINE, lags, NULL)))), 1, RUN));
+  const script *lag = OP(MINUS, AT(0), AT(1));
+  const script *add = SET(VAR_A, AT(0), NULL, OP(PLUS, A(AT(0)), OP(TIMES, P(1), A(lag))));
+  const script *guarded = loop(1, 2, WHEN(OP(LESS, NUM(0), lag), add, NULL));
+  assert_unindexed(assert_becomes(loop(1, LONG / 2, guarded), 1, 2));
+}
+
+static bool is_costly_or_branches(const swi_stmt *stmt, const void *unused) {
+  return stmt->effects || stmt->prim == SWI_IF || swi_has_trait(stmt->prim, SWI_TRAIT_COSTLY);
+}
+
+static bool is_long_and_slow(const swi_stmt *stmt, const void *unused) {
+  return swi_nesting_of(stmt).steps > SIZE && swi_stmt_any(stmt, is_costly_or_branches, NULL);
+}
+
+static void a_recurrence_keeps_only_what_it_waits_for(void **state) {
+  const script *shock = OP(SINE, OP(TIMES, P(2), Y(AT(0))), NULL);
+  const script *next = WHEN(OP(EQUAL, AT(0), NUM(1)), SET(VAR_A, AT(0), NULL, P(3)),
+                            SET(VAR_A, AT(0), NULL, OP(PLUS, shock, OP(TIMES, P(1), A(T(-1))))));
+  const script *term = WHEN(OP(LESS, A(AT(0)), NUM(0)), ADD(OP(SINE, A(AT(0)), NULL)), NULL);
+  sw_graph fast = assert_kept(loop(1, LONG, OP(BLOCK, next, term)));
+  assert_false(swi_graph_any(swi_closed_of(sw_graph_value(fast))->graph, is_long_and_slow, NULL));
 }
 
 static void a_forward_pass_carries_one_row(void **state) {
@@ -108,7 +135,7 @@ static void sums_and_fills_need_no_loop(void **state) {
   assert_unindexed(assert_becomes(until(WHILE, NUM(1), NUM(SIZE), 1, ADD(term), NULL), 0, 0));
   const script *sometimes =
       WHEN(OP(LESS, Y(AT(0)), NUM(0)), SET(VAR_A, AT(0), NULL, term), ADD(term));
-  assert_unindexed(assert_becomes(loop(SIZE, 1, sometimes), 0, 0));
+  assert_unindexed(assert_becomes(loop(LONG, 1, sometimes), 0, 0));
   const script *cell = OP(TIMES, GET(DATA_X, AT(1), AT(0)), P(2));
   assert_becomes(loop(1, SIZE, loop(1, SIZE, SET(VAR_M, AT(0), AT(1), cell))), 0, 0);
   assert_becomes(loop(1, SIZE, until(WHILE, NUM(1), AT(0), 1, ADD(cell), NULL)), 0, 0);
@@ -185,6 +212,7 @@ static void failures_are_errors(void **state) {
 typedef struct {
   uint64_t random;
   int depth;
+  int length;     /* of the outermost loop */
   int stride;     /* that most subscripts share */
   bool turned;    /* matrices are mostly walked by columns */
   bool recurrent; /* it may read its variables */
@@ -201,11 +229,14 @@ static const script *subscript(author *w, int depth) {
   if (pick(w, 14) == 0) return GET(DATA_G, AT(depth), NULL);
   if (pick(w, 14) == 0) return OP(pick(w, 2) ? PLUS : MINUS, OP(PLUS, AT(depth), NUM(2)), AT(0));
   int stride = pick(w, 16) ? w->stride : 1, shift = pick(w, 2) ? 0 : pick(w, 4) - 2;
-  return OP(PLUS, OP(TIMES, AT(depth), NUM(stride)), NUM(shift + (stride < 0 ? SIZE + 1 : 0)));
+  return OP(PLUS, OP(TIMES, AT(depth), NUM(stride)), NUM(shift + (stride < 0 ? w->length + 1 : 0)));
 }
 
 static script element(author *w, name which) {
+  if (w->length > SIZE && (which == VAR_M || which == DATA_X))
+    which = which == VAR_M ? VAR_A : DATA_Y;
   script s = {READ, which, .a = which > VAR_R ? subscript(w, w->turned && w->depth > 1) : NULL};
+  if ((which == VAR_A || which == DATA_Y) && pick(w, 8) == 0) s.number = pick(w, 2) ? 1 : -1;
   if (which != VAR_M && which != DATA_X) return s;
   s.b = w->depth > 1 ? subscript(w, !w->turned) : NUM(1 + pick(w, 2));
   return w->turned && w->depth < 2 ? (script){READ, which, .a = s.b, .b = s.a} : s;
@@ -214,11 +245,12 @@ static script element(author *w, name which) {
 static const script *expression(author *w, int size) {
   if (size > 0) {
     const script *a = expression(w, size - 1), *b = expression(w, pick(w, size));
-    return OP(SINE, OP((form)(PLUS + pick(w, 3)), a, b), NULL);
+    /* Damped, so that a long recurrence does not magnify rounding. */
+    return OP(SINE, OP(TIMES, NUM(0.3), OP((form)(PLUS + pick(w, 3)), a, b)), NULL);
   }
   int choice = pick(w, w->recurrent ? 9 : 4);
   if (choice == 0) return P(1 + pick(w, PARAMETERS));
-  if (choice == 1) return w->depth ? OP(TIMES, AT(pick(w, w->depth)), P(1)) : P(2);
+  if (choice == 1) return w->depth ? OP(SINE, OP(TIMES, AT(pick(w, w->depth)), P(1)), NULL) : P(2);
   static const name names[] = {DATA_Y, DATA_X, VAR_A, VAR_A, VAR_M, VAR_M, VAR_R};
   return node(element(w, names[choice - 2]));
 }
@@ -226,9 +258,9 @@ static const script *expression(author *w, int size) {
 static const script *condition(author *w) {
   int choice = w->depth ? pick(w, 12) : 11;
   if (choice == 0) return OP(LESS, node(element(w, DATA_GAP)), NUM(0.2));
-  if (choice > 5) return OP(LESS, expression(w, pick(w, 2)), NUM(0.37));
+  if (choice > 5) return OP(LESS, expression(w, pick(w, 2)), NUM(0.137));
   const script *counter = AT(pick(w, w->depth)),
-               *bound = NUM(pick(w, 2) ? 1 + pick(w, 3) : SIZE - pick(w, 3));
+               *bound = NUM(pick(w, 2) ? 1 + pick(w, 3) : w->length - pick(w, 3));
   return choice == 1  ? OP(EQUAL, counter, bound)
          : choice < 4 ? OP(LESS, bound, counter)
                       : OP(LESS, counter, bound);
@@ -237,10 +269,12 @@ static const script *condition(author *w) {
 static const script *statement(author *w, int size);
 
 static const script *random_loop(author *w, int size) {
-  int low = pick(w, 5) ? 3 : 1, high = w->stride == 2 ? 5 : SIZE - (pick(w, 5) > 0), by = 1;
+  int low = pick(w, 5) ? 3 : 1, high = w->length / abs(w->stride) - (pick(w, 5) > 0), by = 1;
+  if (w->depth && w->length > SIZE) high = 4;
   const script *from = NUM(low), *end = NUM(high);
   form how = pick(w, 3) ? FOR : WHILE;
-  if (how == WHILE && w->depth && pick(w, 2)) *(pick(w, 2) ? &from : &end) = AT(w->depth - 1);
+  if (how == WHILE && w->depth && w->length == SIZE && pick(w, 2))
+    *(pick(w, 2) ? &from : &end) = AT(w->depth - 1);
   if (pick(w, 4) == 0) {
     const script *first = from;
     from = end;
@@ -268,9 +302,11 @@ static const script *statement(author *w, int size) {
   }
   script place = element(w, (name)pick(w, VARIABLES));
   const script *value = expression(w, pick(w, 3));
-  if (place.name == VAR_S || pick(w, 4) == 0)
+  if (place.name == VAR_S || (!place.number && pick(w, 4) == 0))
     value = OP(pick(w, 2) ? PLUS : MINUS, node(place), value);
-  return SET(place.name, place.a, place.b, value);
+  place.form = ASSIGN;
+  place.c = value;
+  return node(place);
 }
 
 static uint64_t setting(const char *variable, uint64_t otherwise) {
@@ -284,6 +320,7 @@ static void random_scripts_are_kept(void **state) {
     sw_scope scope = sw_open();
     author w = {.random = seed};
     w.stride = (int[]){1, 1, 1, -1, 2}[pick(&w, 5)];
+    w.length = pick(&w, 3) ? SIZE : LONG - 1;
     w.turned = pick(&w, 2);
     w.recurrent = pick(&w, 2);
     const script *s = random_loop(&w, pick(&w, 4));
@@ -295,6 +332,8 @@ static void random_scripts_are_kept(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {TEST(recurrences_carry_only_their_lags),
+                                     TEST(lags_may_be_vectors_or_guarded),
+                                     TEST(a_recurrence_keeps_only_what_it_waits_for),
                                      TEST(a_forward_pass_carries_one_row),
                                      TEST(sums_and_fills_need_no_loop),
                                      TEST(the_check_of_the_earliest_step_fails),

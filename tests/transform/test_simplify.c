@@ -155,7 +155,8 @@ static void repeated_terms_are_counted(void **state) {
 
 static sw_value tests_of_a_logical(sw_value x, void *data) {
   sw_value above = sw_ifelse(sw_is_nan(x), NAN, sw_convert(sw_gt(x, 0), SW_F64));
-  return SW_LIST(sw_is_nan(above), sw_ne(above, 0), sw_eq(sw_sub(1, above), 1), sw_le(above, 5));
+  return SW_LIST(sw_is_nan(above), sw_ne(above, 0), sw_eq(sw_sub(1, above), 1), sw_le(above, 5),
+                 sw_gt(sw_abs(sw_sub(0, above)), 0));
 }
 
 static void a_logical_with_na_is_tested_as_bools(void **state) {

@@ -85,7 +85,7 @@ static sw_value padded(sw_value x, int axis, int64_t before, int64_t after) {
 static sw_value read_span(const sw_value *in, const swi_band *band, span all, sw_value x) {
   span part = inside(band, all);
   if (part.count <= 0) {
-    swi_type type = *band->array;
+    swi_type type = *(band->site ? swi_block_of(band->site->stmt) : band->array);
     type.shape[band->axis] = all.count;
     return swi_zeros(&type);
   }
@@ -100,9 +100,22 @@ static sw_value in_order_of_steps(const swi_band *band, sw_value blocks) {
   return band->start.stride > 0 ? blocks : swi_over_axes(SWI_REV, blocks, SW_INTS(0));
 }
 
+/* Blocks that overlap are put together from a band for each of their positions. */
+static sw_value read_overlapping(const swi_graph_loop *loop, const sw_value *in,
+                                 const swi_band *band, sw_value x) {
+  sw_value *layers = swi_new_values((int)band->height);
+  if (!layers) return swi_poison();
+  swi_band layer = *band;
+  layer.height = 1;
+  for (int i = 0; i < band->height; i++, layer.start.offset++)
+    layers[i] = swi_read_band(loop, in, &layer, x);
+  return swi_concatenate((int)band->height, layers, band->axis + 1);
+}
+
 sw_value swi_read_band(const swi_graph_loop *loop, const sw_value *in, const swi_band *band,
                        sw_value x) {
   int64_t pitch = llabs(band->start.stride);
+  if (band->height > pitch) return read_overlapping(loop, in, band, x);
   int axis = band->axis;
   x = padded(read_span(in, band, span_of(loop, band), x), axis, 0, pitch - band->height);
   const swi_type *type = swi_type_of(x);

@@ -12,7 +12,7 @@ typedef struct {
   const swi_type *array;
   int axis;              /* along which the blocks advance */
   swi_progression start; /* on that axis */
-  int64_t height;        /* of a block on that axis, at most the size of the stride */
+  int64_t height;        /* of a block on that axis */
   /* The access whose starts and sizes hold on the other axes; NULL if those are whole. */
   const swi_site *site;
 } swi_band;
@@ -27,7 +27,7 @@ bool swi_band_fits(const swi_graph_loop *loop, const swi_band *band, int64_t beh
 sw_value swi_read_band(const swi_graph_loop *loop, const sw_value *in, const swi_band *band,
                        sw_value x);
 sw_value swi_read_behind(const sw_value *in, const swi_band *band, int64_t behind, sw_value x);
-/* For a band without gaps or a site. */
+/* For a band without gaps, overlaps or a site. */
 sw_value swi_write_band(const swi_graph_loop *loop, const sw_value *in, const swi_band *band,
                         sw_value x, sw_value blocks);
 

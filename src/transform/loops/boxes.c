@@ -71,11 +71,6 @@ static bool replace(void *context, int site, const sw_value *in, sw_value *out) 
   return true;
 }
 
-static void step(void *context, sw_value *in, const sw_value *slices, sw_value *out) {
-  (void)slices;
-  swi_bind_step(((const plan *)context)->loop, in, out, replace, context);
-}
-
 /* Sets the starts of a box, and gives its sizes. */
 static swi_axes place(const box *b, const sw_value *in, sw_value *starts) {
   const swi_stmt *access = b->first->stmt;
@@ -98,8 +93,7 @@ static sw_status bind(const swi_graph_loop *loop, void *context, const sw_value 
     swi_axes sizes = place(b, in, starts);
     operands[b->carry] = swi_dynamic_slice(in[b->carry], starts, swi_ints(&sizes));
   }
-  SWI_TRY(
-      swi_bind_new_scan(loop, (swi_new_scan){operands, swi_view(NULL, 0), 0, step, context}, out));
+  SWI_TRY(swi_bind_replacing(loop, operands, replace, context, out));
   for (const box *b = p->boxes; b < p->boxes + p->count; b++) {
     place(b, in, starts);
     out[b->carry] = swi_dynamic_update_slice(in[b->carry], out[b->carry], starts);

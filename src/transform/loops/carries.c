@@ -108,3 +108,9 @@ int swi_count_uses(const swi_graph *graph, const swi_node *node) {
   for (int i = 0; i < graph->outputs.count; i++) count += graph->outputs.items[i] == node;
   return count;
 }
+
+bool swi_recurs(const swi_graph_loop *loop) {
+  for (int i = 0; i < loop->nesting.n_carry; i++)
+    if (swi_is_read(loop, i) && !swi_follow_carry(loop, i, swi_use_of_sum)) return true;
+  return false;
+}

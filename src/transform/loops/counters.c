@@ -16,11 +16,13 @@ typedef struct {
   int64_t *strides;
 } plan;
 
-/* A difference, since a start of -0 would not survive the addition of 0. */
 sw_value swi_counter_after(sw_value start, int64_t stride, sw_value steps) {
   SWI_NEED(sw_check(start));
-  sw_value back = swi_binary(SWI_MUL, steps, swi_number_like(steps, -stride));
-  return swi_binary(SWI_SUB, start, swi_convert(back, sw_dtype_of(start)));
+  /* A start of -0 would not survive the addition of 0. */
+  bool subtracts = swi_is_float(sw_dtype_of(start));
+  sw_value travel =
+      swi_binary(SWI_MUL, steps, swi_number_like(steps, subtracts ? -stride : stride));
+  return swi_binary(subtracts ? SWI_SUB : SWI_ADD, start, swi_convert(travel, sw_dtype_of(start)));
 }
 
 static sw_status make_plan(const swi_graph_loop *loop, void **found) {

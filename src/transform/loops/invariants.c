@@ -78,14 +78,9 @@ static bool replace(void *context, int site, const sw_value *in, sw_value *out) 
   return true;
 }
 
-static void step(void *context, sw_value *in, const sw_value *slices, sw_value *out) {
-  (void)slices;
-  swi_bind_step(((const plan *)context)->loop, in, out, replace, context);
-}
-
 static sw_status bind(const swi_graph_loop *loop, void *p, const sw_value *in, sw_value *out) {
   SWI_TRY(bind_ahead(p, &loop->body, in, &(int){0}));
-  return swi_bind_new_scan(loop, (swi_new_scan){in, swi_view(NULL, 0), 0, step, p}, out);
+  return swi_bind_replacing(loop, in, replace, p, out);
 }
 
 const swi_loop_rewrite swi_hoist_invariants = {SWI_SCAN, make_plan, bind};

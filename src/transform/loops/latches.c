@@ -58,7 +58,7 @@ static sw_status find_if_free(const plan *p, bool *is_free) {
 }
 
 static sw_status make_plan(const swi_graph_loop *loop, void **found) {
-  if (swi_may_not_end(loop->stmt)) return SW_OK;
+  if (swi_holds_a_while(loop->stmt)) return SW_OK;
   plan *p = swi_scratch(1, sizeof *p);
   if (!p) return swi_failure();
   for (*p = (plan){.loop = loop}; p->carry < loop->nesting.n_carry; p->carry++) {

@@ -17,15 +17,18 @@
 #include "transform/retrace.h"
 #include "transform/simplify.h"
 
-/* A nest takes about five rounds for each level. */
+/* A nest takes about seven rounds for each level. */
 enum { MAX_ROUNDS = 64 };
 
 /* In the order of trial. Each leaves the loop in the form that the next expects. */
 static const swi_loop_rewrite *const outermost_first[] = {
-    &swi_bound_while,   &swi_substitute_counters, &swi_hoist_invariants, &swi_stack_reads,
-    &swi_carry_windows, &swi_carry_boxes,         &swi_scatter_tallies,  &swi_resolve_latch};
+    &swi_bound_while,      &swi_substitute_counters, &swi_slice_runs,
+    &swi_hoist_invariants, &swi_stack_reads,         &swi_carry_windows,
+    &swi_carry_boxes,      &swi_scatter_tallies,     &swi_resolve_latch};
 /* For a loop that holds nothing more to rewrite. */
-static const swi_loop_rewrite *const innermost_first[] = {&swi_batch_map};
+static const swi_loop_rewrite *const innermost_first[] = {
+    &swi_unroll_lags, &swi_peel_ends,        &swi_defer_checks, &swi_defer_sums,
+    &swi_batch_map,   &swi_convert_branches, &swi_distribute};
 
 typedef struct change {
   const swi_graph_loop *loop;
@@ -117,6 +120,8 @@ static sw_value simplified(const swi_graph *graph, const swi_range *ranges) {
 
 static sw_value rewrite_loops(sw_value handle) {
   const swi_closed *given = swi_closed_of(handle);
+  if (given && swi_current.checks)
+    return handle; /* which would report what an unchosen side makes */
   const swi_range *ranges = given ? swi_input_ranges(given, SWI_INTEGERS | 1 << SW_F64) : NULL;
   if (!ranges) return swi_poison();
   SWI_NEED(sw_use_convention(SW_C_CONVENTION));

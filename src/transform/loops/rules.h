@@ -14,7 +14,16 @@ typedef struct {
 
 extern const swi_loop_rewrite swi_bound_while, swi_substitute_counters, swi_hoist_invariants,
     swi_stack_reads, swi_carry_windows, swi_carry_boxes, swi_scatter_tallies, swi_resolve_latch,
-    swi_batch_map;
+    swi_slice_runs, swi_unroll_lags, swi_peel_ends, swi_defer_sums, swi_defer_checks,
+    swi_convert_branches, swi_distribute, swi_batch_map;
+
+/* A rule may make a scan give this many more bytes, in all its steps. */
+enum { SWI_MOST_STACKED = 256 << 20 };
+static inline bool swi_may_stack(const swi_graph_loop *loop, double bytes_per_step) {
+  return bytes_per_step * (double)loop->nesting.steps <= SWI_MOST_STACKED;
+}
+/* As swi_may_not_end(), but for the loops of pointwise functions, which end on any operands. */
+bool swi_holds_a_while(const swi_stmt *stmt);
 
 /* Binding a scan again */
 
@@ -25,6 +34,10 @@ typedef bool (*swi_replacer)(void *plan, int site, const sw_value *in, sw_value 
  * failure all of `out` is poison. */
 void swi_bind_step(const swi_graph_loop *loop, const sw_value *in, sw_value *out,
                    swi_replacer replace, void *plan);
+
+/* The same for the whole scan. */
+sw_status swi_bind_replacing(const swi_graph_loop *loop, const sw_value *in, swi_replacer replace,
+                             void *plan, sw_value *out);
 
 /* The operands of a site, from `first` on, that a step is to give as outputs. */
 typedef struct {
@@ -61,6 +74,10 @@ sw_value swi_first_failure(sw_value passes);
 
 /* As an operand or an output. */
 int swi_count_uses(const swi_graph *graph, const swi_node *node);
+static inline bool swi_is_read(const swi_graph_loop *loop, int carry) {
+  const swi_graph *body = loop->body.flow->graph;
+  return swi_count_uses(body, body->inputs.items[carry]) > 0;
+}
 
 /* What a statement without sub-graphs does with the versions of a carry among its operands. */
 typedef enum { SWI_ESCAPES, SWI_READS, SWI_PASSES_ON } swi_use;
@@ -76,7 +93,9 @@ static inline bool swi_is_version(const swi_subgraph *region, const swi_node *no
 bool swi_follow_carry(const swi_graph_loop *loop, int carry, swi_use_test use);
 /* A swi_use_test for a sum: terms are added to it, or taken from it, and nothing reads it. */
 swi_use swi_use_of_sum(const swi_site *site);
-/* What such a sum starts from: 0, or among floats -0, whose addition the simplifier drops. */
+/* Whether a step reads a carry that is no sum. */
+bool swi_recurs(const swi_graph_loop *loop);
+/* What a sum starts from: 0, or among floats -0, whose addition the simplifier drops. */
 sw_value swi_empty_sum(const swi_type *type);
 /* The same as swi_follow_carry(), for an array that is only read and updated in blocks, at its
  * *accesses*. */

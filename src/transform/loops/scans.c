@@ -4,7 +4,9 @@
 #include <swage/arithmetic.h>
 
 #include "ops/indices.h"
+#include "transform/call.h"
 #include "transform/loops/rules.h"
+#include "transform/pointwise.h"
 #include "transform/retrace.h"
 
 typedef struct {
@@ -18,8 +20,11 @@ static sw_status visit(const swi_stmt *stmt, const sw_value *in, sw_value *out, 
   walk *w = context;
   int site = w->next_site++;
   assert(w->loop->sites[site].stmt == stmt);
+  if (w->replace(w->plan, site, in, out)) {
+    w->next_site = w->loop->sites[site].end;
+    return swi_check_values(stmt->n_out, out);
+  }
   if (w->loop->sites[site].inner) return swi_retrace_nested(stmt, in, out, visit, w);
-  if (w->replace(w->plan, site, in, out)) return swi_check_values(stmt->n_out, out);
   return swi_bind(stmt->prim, stmt->params, stmt->n_in, in, out);
 }
 
@@ -30,6 +35,11 @@ void swi_bind_step(const swi_graph_loop *loop, const sw_value *in, sw_value *out
     (void)swi_graph_walk(body, in, out, visit, &(walk){loop, 0, replace, plan});
   else
     (void)swi_graph_call(body, in, out);
+}
+
+sw_status swi_bind_replacing(const swi_graph_loop *loop, const sw_value *in, swi_replacer replace,
+                             void *plan, sw_value *out) {
+  return swi_retrace_nested(loop->stmt, in, out, visit, &(walk){loop, 0, replace, plan});
 }
 
 typedef struct {
@@ -65,4 +75,15 @@ sw_value swi_first_failure(sw_value passes) {
   int64_t steps = sw_count(passes);
   sw_value numbers = swi_iota(swi_index_dtype(steps), SW_INTS(steps), 0);
   return swi_over_axes(SWI_MIN, sw_ifelse(passes, steps - 1, numbers), SW_INTS(0));
+}
+
+bool swi_holds_a_while(const swi_stmt *stmt) {
+  if (stmt->prim == SWI_CALL && stmt->params->call.attachment &&
+      swi_callee_of(stmt->params).rules->batch == swi_pointwise_batch)
+    return false;
+  swi_nesting nesting = swi_nesting_of(stmt);
+  for (int g = 0; stmt->prim != SWI_WHILE && g < nesting.count; g++)
+    for (int s = 0; s < nesting.graphs[g]->stmts.count; s++)
+      if (swi_holds_a_while(nesting.graphs[g]->stmts.items[s])) return true;
+  return stmt->prim == SWI_WHILE;
 }

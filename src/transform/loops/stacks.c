@@ -11,6 +11,8 @@
 
 /* A derivative passes over the gaps between the blocks too. */
 enum { STRIDE_PER_HEIGHT = 8 };
+/* Blocks that overlap are copies, so they must be small. */
+enum { MOST_OVERLAPPING = 16 };
 
 typedef struct {
   const swi_graph_loop *loop;
@@ -37,7 +39,10 @@ static bool find_band(const swi_graph_loop *loop, const swi_site *site, swi_band
   band->start = swi_advance_of(site, band->axis);
   band->height = block->shape[band->axis];
   int64_t pitch = llabs(band->start.stride);
-  return band->start.known && band->height <= pitch && pitch <= STRIDE_PER_HEIGHT * band->height &&
+  bool is_cheap =
+      band->height <= pitch || (pitch == 1 && swi_element_count(block) <= MOST_OVERLAPPING &&
+                                swi_may_stack(loop, (double)swi_byte_size(block)));
+  return band->start.known && is_cheap && pitch <= STRIDE_PER_HEIGHT * band->height &&
          swi_band_fits(loop, band, 0);
 }
 
@@ -52,11 +57,22 @@ static sw_status make_plan(const swi_graph_loop *loop, void **found) {
   return SW_OK;
 }
 
+/* Whether two reads of a vector, such as one in a branch and one outside, are the same. */
+static bool are_twins(const swi_band *a, const swi_band *b) {
+  return a->array->rank == 1 && a->height == b->height && !a->start.scale && !b->start.scale &&
+         a->start.offset == b->start.offset && a->start.stride == b->start.stride &&
+         swi_facts_of(a->site->region, a->site->stmt->in[0])->capture ==
+             swi_facts_of(b->site->region, b->site->stmt->in[0])->capture;
+}
+
 static bool replace(void *context, int site, const sw_value *in, sw_value *out) {
   (void)in;
   plan *p = context;
   if (p->next == p->count || p->bands[p->next].site != &p->loop->sites[site]) return false;
-  *out = p->slices[p->next++];
+  int first = 0;
+  while (first < p->next && !are_twins(&p->bands[first], &p->bands[p->next])) first++;
+  *out = p->slices[first];
+  p->next++;
   return true;
 }
 

@@ -11,12 +11,18 @@
 
 static const swi_progression UNKNOWN = {.base = SWI_NO_OPERAND};
 
+enum { COUNTING = 1 << SW_I32 | 1 << SW_I64 | 1 << SW_F64 };
+
 static bool can_count(const swi_type *type) {
-  return type->rank == 0 && swi_dtype_in(type->dtype, 1 << SW_I32 | 1 << SW_I64 | 1 << SW_F64);
+  return type->rank == 0 && swi_dtype_in(type->dtype, COUNTING);
 }
 
 static bool is_modest(swi_range range) {
   return range.whole && range.low > -SWI_PROGRESSION_LIMIT && range.high < SWI_PROGRESSION_LIMIT;
+}
+
+bool swi_counts_exactly(const swi_subgraph *region, const swi_node *node) {
+  return swi_dtype_in(node->type->dtype, COUNTING) && is_modest(swi_range_of(region->flow, node));
 }
 
 static swi_progression constant(const swi_node *literal) {
@@ -122,6 +128,7 @@ static bool walk(swi_graph_loop *loop, const swi_subgraph *region) {
   const swi_graph *graph = region->flow->graph;
   for (int s = 0; s < graph->stmts.count; s++) {
     const swi_stmt *stmt = graph->stmts.items[s];
+    for (int i = 0; i < stmt->n_out; i++) swi_facts_of(region, &stmt->out[i])->site = loop->n_sites;
     swi_site *site = &loop->sites[loop->n_sites++];
     *site = (swi_site){.stmt = stmt, .region = region};
     const swi_flow *inner = swi_flow_within(region->flow, stmt);

@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct {
   int capture; /* which of the loop's operands the node is, if it is one that it closes over */
+  int site;    /* of the statement that makes it, if one does */
   swi_progression progression;
   bool marked; /* for the analysis at hand */
 } swi_node_facts;
@@ -60,6 +61,8 @@ static inline swi_node_facts *swi_facts_of(const swi_subgraph *region, const swi
   return &region->facts[node->id];
 }
 swi_progression swi_progression_of(const swi_subgraph *region, const swi_node *node);
+/* Whether all its elements are whole, and within the limit in a dtype that holds that. */
+bool swi_counts_exactly(const swi_subgraph *region, const swi_node *node);
 /* The least and greatest values that it takes in the first `steps` steps. */
 swi_range swi_extent_of(const swi_graph_loop *loop, swi_progression p, int64_t steps);
 /* The constant by which each step advances a carry, which is a whole scalar; else 0. */

@@ -11,9 +11,6 @@
 #include "runtime/promote.h"
 #include "transform/loops/rules.h"
 
-/* Of the amounts of all steps */
-enum { MOST_BYTES = 256 << 20 };
-
 typedef struct {
   const swi_graph_loop *loop;
   int carry, read, update; /* the last two are sites */
@@ -56,8 +53,7 @@ static bool is_tally(plan *p) {
     if (block->shape[axis] != 1 || start != swi_starts_of(update)[axis]) return false;
     if (start->type->dtype == SW_U64) return false;
   }
-  return p->n_indexed > 0 &&
-         (double)p->loop->nesting.steps * (double)swi_byte_size(block) <= MOST_BYTES &&
+  return p->n_indexed > 0 && swi_may_stack(p->loop, (double)swi_byte_size(block)) &&
          swi_follow_carry(p->loop, p->carry, use_of_tally);
 }
 

@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* Of selects within selects. Each takes at most one statement to test. */
-enum { MAX_DEPTH = 4 };
+enum { MAX_DEPTH = 5 };
 
 static double number_of(const swi_node *uniform) {
   return swi_scalar_to_double(*swi_uniform_value(uniform), uniform->type->dtype);
@@ -14,15 +14,17 @@ static bool is_from_bool(const swi_node *x) {
   return swi_made_by(x, SWI_CONVERT) && x->stmt->in[0]->type->dtype == SW_BOOL;
 }
 
-/* R's `!x` */
-static bool is_from_literal(const swi_node *x) {
-  return swi_made_by(x, SWI_SUB) && x->type->dtype == SW_F64 && swi_uniform_value(x->stmt->in[0]);
+/* abs(x) and 1 - x, as in R's truth and negation, only change the literals of their last operand.
+ */
+static bool relabels(const swi_node *x) {
+  bool negates = swi_made_by(x, SWI_SUB) && swi_uniform_value(x->stmt->in[0]);
+  return x->type->dtype == SW_F64 && (negates || swi_made_by(x, SWI_ABS));
 }
 
 static bool is_choice(const swi_node *x, int depth) {
   if (swi_uniform_value(x) || is_from_bool(x)) return true;
   if (depth == MAX_DEPTH) return false;
-  if (is_from_literal(x)) return is_choice(x->stmt->in[1], depth + 1);
+  if (relabels(x)) return is_choice(x->stmt->in[x->stmt->n_in - 1], depth + 1);
   return swi_made_by(x, SWI_IFELSE) && is_choice(x->stmt->in[1], depth + 1) &&
          is_choice(x->stmt->in[2], depth + 1);
 }
@@ -39,8 +41,8 @@ typedef struct {
   swi_rewriter *r;
   const swi_stmt *stmt;
   const swi_node *other; /* the literal, or NULL for the choice itself */
-  int n_minuends;        /* from which the choice at hand is subtracted, innermost last */
-  double minuends[MAX_DEPTH];
+  int n_relabellings;    /* around the choice at hand, innermost last */
+  const swi_stmt *relabellings[MAX_DEPTH];
 } test;
 
 static const swi_node *truth(const test *t, bool value) {
@@ -48,7 +50,8 @@ static const swi_node *truth(const test *t, bool value) {
 }
 
 static bool passes(const test *t, double a) {
-  for (int i = t->n_minuends - 1; i >= 0; i--) a = t->minuends[i] - a;
+  for (int i = t->n_relabellings - 1; i >= 0; i--)
+    a = t->relabellings[i]->prim == SWI_ABS ? fabs(a) : number_of(t->relabellings[i]->in[0]) - a;
   double b = t->other ? number_of(t->other) : a;
   switch (t->stmt->prim) {
   case SWI_EQ: return a == b;
@@ -81,9 +84,9 @@ static const swi_node *selected(const test *t, const swi_node *when, const swi_n
 static const swi_node *tested(test t, const swi_node *x) {
   if (swi_uniform_value(x)) return truth(&t, passes(&t, number_of(x)));
   const swi_node *const *in = x->stmt->in;
-  if (is_from_literal(x)) {
-    t.minuends[t.n_minuends++] = number_of(in[0]);
-    return tested(t, in[1]);
+  if (relabels(x)) {
+    t.relabellings[t.n_relabellings++] = x->stmt;
+    return tested(t, in[x->stmt->n_in - 1]);
   }
   const swi_node *yes = is_from_bool(x) ? truth(&t, passes(&t, 1)) : tested(t, in[1]);
   const swi_node *no = is_from_bool(x) ? truth(&t, passes(&t, 0)) : tested(t, in[2]);

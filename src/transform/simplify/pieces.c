@@ -66,7 +66,7 @@ const swi_node *swi_source_of_read(const swi_stmt *read, const swi_node *const *
                                    swi_axes *start) {
   const swi_type *block = read->out->type;
   const swi_node *source = in[0], *x = in[0];
-  if (swi_element_count(block) == 0 || !find_read(read, in, start)) return source;
+  if (swi_element_count(block) == 0 || !find_read(read, in, start)) return NULL;
   /* An old version is no source: to read it after its update would take a copy. */
   swi_axes at = *start;
   for (int updates = 0; x && updates < MOST_UPDATES;) {

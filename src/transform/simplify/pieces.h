@@ -10,7 +10,8 @@
 #include "ir/graph.h"
 
 /* Store-to-load forwarding. `read` is a slice or a dynamic slice, on the operands `in`. Gives the
- * piece that holds all that it reads, and sets where that starts there; or else in[0]. */
+ * piece that holds all that it reads, or else in[0], and sets where it starts there. NULL unless it
+ * reads one block at a known place. */
 const swi_node *swi_source_of_read(const swi_stmt *read, const swi_node *const *in,
                                    swi_axes *start);
 

@@ -168,9 +168,9 @@ static const swi_node *rewrite_read(swi_rewriter *r, const swi_stmt *stmt,
                                     const swi_node *const *in) {
   const swi_type *type = stmt->out->type;
   swi_axes start, limit, strides;
-  const swi_node *x = swi_source_of_read(stmt, in, &start);
+  const swi_node *source = swi_source_of_read(stmt, in, &start), *x = source ? source : in[0];
   bool is_whole = swi_same_shape(x->type, type);
-  if (x == in[0] && !is_whole && !is_uniform(x))
+  if (!is_whole && !is_uniform(x) && (!source || (x == in[0] && stmt->prim == SWI_SLICE)))
     return swi_add_node(r, stmt->prim, stmt->params, stmt->n_in, in);
   r->bypassed = true;
   if (is_uniform(x)) return spread(r, uniform_scalar(r, x), type);

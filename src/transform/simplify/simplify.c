@@ -166,6 +166,33 @@ static bool add_side(rebuild *b, const swi_stmt *branch, bool taken) {
   return ok;
 }
 
+/* What a side gives, as a node around its branch, if it computes nothing for that; else NULL. */
+static const swi_node *passed_on(const swi_stmt *branch, bool taken, int result) {
+  const swi_graph *side = swi_side_of(branch->params, taken);
+  const swi_node *output = side->outputs.items[result];
+  for (int i = 0; output->kind == SWI_NODE_INPUT; i++)
+    if (side->inputs.items[i] == output) return branch->in[1 + i];
+  return output->kind == SWI_NODE_LITERAL ? output : NULL;
+}
+
+/* A scalar that neither side computes is a select, which other rewrites can see through. */
+static bool add_branch(rebuild *b, const swi_stmt *stmt) {
+  swi_range test = swi_range_of(b->liveness, stmt->in[0]);
+  if (test.low == test.high) return add_side(b, stmt, test.low == 1);
+  bool ok = add_pruned(b, stmt);
+  for (int i = 0; ok && i < stmt->n_out; i++) {
+    if (!swi_flow_at(b->liveness, &stmt->out[i])) continue;
+    const swi_node *yes = passed_on(stmt, true, i), *no = passed_on(stmt, false, i);
+    if (!yes || !no || (yes != no && yes->type->rank > 0)) continue;
+    const swi_node *in[] = {translate(b, stmt->in[0]), translate(b, yes), translate(b, no)};
+    const swi_node **result = &b->nodes[stmt->out[i].id];
+    *result = yes == no ? in[1] : swi_add_node(&b->rewriter, SWI_IFELSE, NULL, 3, in);
+    ok = *result != NULL;
+    b->rewriter.bypassed = true;
+  }
+  return ok;
+}
+
 /* A join, with the pieces of those that only it reads. */
 static bool add_join(rebuild *b, const swi_stmt *stmt) {
   if (!b->absorbed) b->absorbed = swi_find_absorbed(b->liveness->graph, b->arena);
@@ -187,10 +214,7 @@ static bool add_stmt(rebuild *b, const swi_stmt *stmt, bool quiet) {
   if (quiet && swi_has_trait(stmt->prim, SWI_TRAIT_EFFECT)) return true;
   if (b->liveness && is_decided(b, stmt)) return add_decided(b, stmt);
   if (b->liveness && stmt->prim == SWI_CONCATENATE) return add_join(b, stmt);
-  if (b->liveness && stmt->prim == SWI_IF) {
-    swi_range test = swi_range_of(b->liveness, stmt->in[0]);
-    if (test.low == test.high) return add_side(b, stmt, test.low == 1);
-  }
+  if (b->liveness && stmt->prim == SWI_IF) return add_branch(b, stmt);
   if (b->liveness && (stmt->prim == SWI_SORT || swi_flow_inside(b->liveness, stmt)))
     return add_pruned(b, stmt);
   const swi_node *few[8];
