@@ -208,12 +208,21 @@ join <- function(test, yes, no) {
     changes[shadowing] <- lapply(changes[shadowing], c, list(is_local = TRUE))
     template <- Map(unify, ends_of(yes, exits, changes), ends_of(no, exits, changes), labels)
   }
-  results <- \(side) \() slot_values(template, ends_of(replay(side), exits, changes))
+  before <- c(vector("list", 1L + length(exits)), lapply(changes, `[[`, "before"))
+  results <- function(side) {
+    \() slot_values(template, Map(or_before, template, ends_of(replay(side), exits, changes), before))
+  }
   merged <- filled(template, run_if("if", test, results(yes), results(no)))
   for (i in seq_along(changes)) {
     set_variable(changes[[i]]$env, changes[[i]]$name, merged[[1L + length(exits) + i]])
   }
   list(code = merged[[1L]], values = stats::setNames(merged[1L + seq_along(exits)], exits))
+}
+
+# A variable that nothing reads stays as it was, so that a loop's sum or array is still seen as one.
+or_before <- function(slot, end, before) {
+  fits <- is_ignored(end) && is_slot(slot) && is.null(slot$dtype) && is_stand_in(before)
+  if (fits && length(before) == prod(slot$sizes)) before else end
 }
 
 variable_labels <- function(changes) {

@@ -14,7 +14,7 @@ roll <- function(step, count, collect) {
     side <- trace_step(step, carry, changes, if (is.finite(count)) "step" else "open step")
     if (!"done" %in% exits_of(side$outcome)) cannot_trace("the loop ends in its first step")
     changes <- side$changes
-    wider <- Map(widened, changes, side$variables, lapply(names(changes), \(key) carry[key]))
+    wider <- Map(widened, changes, side$template$variables, lapply(names(changes), \(k) carry[k]))
     if (identical(wider, carry) || !length(wider)) break
     carry <- wider
   }

@@ -95,7 +95,7 @@ trace_plain <- function(f, args) {
   }
   side <- trace_region("function", \(inputs) until_jump(result()))
   if (!length(side$outcome$values)) stop(session$deferred)
-  # Here the graph's loops are to be rewritten.
+  side$graph <- rewrite_loops("traceable", side$graph)
   note_loops(session$unrolled)
   list(
     value = replay(side)$outcome$values$done, unrolled = session$unrolled,

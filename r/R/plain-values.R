@@ -65,10 +65,20 @@ constant_for <- function(x) {
       return(nv_convert(x, "f64"))
     }
   }
+  if (is_lag_vector(x)) {
+    places <- nv_iota(1L, length(x), "f64", start = 0L)
+    return(if (x[[2L]] > x[[1L]]) nv_add(places, x[[1L]]) else nv_sub(x[[1L]], places))
+  }
   constants <- the$plain$constants
   constants[[x]] %||% utils::sethash(constants, x, make_array(
     "traceable", as.double(unclass(x)), shape_of_numbers(x), "f64", NULL, FALSE
   ))
+}
+
+# Such as 1:3. As a formula it shows that `y[t - 1:3]` is one block.
+is_lag_vector <- function(x) {
+  is.integer(x) && is.null(attributes(x)) && length(x) <= 400L &&
+    isTRUE(abs(as_range(x)$by %||% 0) == 1)
 }
 
 # The same with the elements of `x` in the shape `sizes`.

@@ -2766,6 +2766,10 @@ simplify_graph <- function(caller, graph, scalars, prune) {
   .Call(C_call, "simplify_graph", list(caller, graph, scalars, prune))
 }
 
+rewrite_loops <- function(caller, graph) {
+  .Call(C_call, "rewrite_loops", list(caller, graph))
+}
+
 describe_graph <- function(caller, graph) {
   .Call(C_call, "describe_graph", list(caller, graph))
 }

@@ -3140,6 +3140,12 @@ static SEXP run_simplify_graph(SEXP arguments) {
   return SWR_RESULT(sw_graph_simplify(sw_as_graph(graph), scalars * SW_PASS_INLINE_SCALARS | prune * SW_PASS_UNUSED_CONSTANTS));
 }
 
+static SEXP run_rewrite_loops(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value graph = swr_arg_handle(VECTOR_ELT(arguments, 1), "graph");
+  return SWR_RESULT(sw_graph_rewrite_loops(sw_as_graph(graph)));
+}
+
 static SEXP run_describe_graph(SEXP arguments) {
   swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
   sw_value graph = swr_arg_handle(VECTOR_ELT(arguments, 1), "graph");
@@ -3923,6 +3929,7 @@ const swr_row swr_rows[] = {
     {"model_report_begin", false, 3, run_model_report_begin},
     {"trace_begin", false, 2, run_trace_begin},
     {"simplify_graph", false, 4, run_simplify_graph},
+    {"rewrite_loops", false, 2, run_rewrite_loops},
     {"describe_graph", false, 2, run_describe_graph},
     {"graph_fact", false, 3, run_graph_fact},
     {"node_facts", false, 3, run_node_facts},
