@@ -2,8 +2,8 @@
  * own control flow.
  *
  * A traced value is *known* if it depends on no input of any trace, but only on literals and on
- * arrays that were closed over. Neither function here records anything or starts a compiler, and
- * both can be cancelled. */
+ * arrays that were closed over. No function here records anything or starts a compiler, and
+ * each can be cancelled. */
 #ifndef SWAGE_KNOWN_H
 #define SWAGE_KNOWN_H
 
@@ -19,6 +19,12 @@
  * cancel exactly, such as (t - 1) - (t - 3) for a `t` that was converted from an i32. A zero that
  * is found in this way is positive. */
 SW_API sw_value sw_known(sw_value x);
+
+/* What `x` is when each slice of `values`, along axis 0, takes the place of the traced value
+ * `input`: an array with those results along a new axis 0. If `x` is not known even then, a zeroed
+ * handle and no error. With a loop's counter for `input`, a binding learns in one trace how the
+ * steps differ. */
+SW_API sw_value sw_known_at(sw_value x, sw_value input, sw_value values);
 
 /* Runs the checks of `graph` that depend only on what is known, and gives the failure of the first,
  * which is SW_ERR_ARGUMENT. So a binding learns that a loop reads x[i - 1] at 0 before it commits

@@ -2514,6 +2514,10 @@ known_value <- function(x) {
   .Call(C_call, "known_value", list(x))
 }
 
+known_at <- function(x, input, values) {
+  .Call(C_call, "known_at", list(x, input, values))
+}
+
 rehearse_graph <- function(graph) {
   .Call(C_call, "rehearse_graph", list(graph))
 }

@@ -307,7 +307,7 @@ sw_value swr_with_namings(sw_value list, int count, const sw_value *items, const
 
 /* known.c */
 
-SEXP swr_known(sw_value x);
+SEXP swr_if_known(sw_value array);
 bool swr_rehearse(sw_value handle);
 
 /* stand_ins.c */

@@ -1,8 +1,7 @@
 /* What is known while a function is being traced. */
 #include "glue.h"
 
-SEXP swr_known(sw_value x) {
-  sw_value array = sw_known(x);
+SEXP swr_if_known(sw_value array) {
   return array.id ? swr_value_result(array) : R_NilValue;
 }
 

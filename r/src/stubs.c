@@ -2723,7 +2723,14 @@ static SEXP run_replace_part(SEXP arguments) {
 
 static SEXP run_known_value(SEXP arguments) {
   sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
-  return SWR_RESULT(swr_known(x));
+  return SWR_RESULT(swr_if_known(sw_known(x)));
+}
+
+static SEXP run_known_at(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value input = swr_arg_array(VECTOR_ELT(arguments, 1), "input");
+  sw_value values = swr_arg_array(VECTOR_ELT(arguments, 2), "values");
+  return SWR_RESULT(swr_if_known(sw_known_at(x, input, values)));
 }
 
 static SEXP run_rehearse_graph(SEXP arguments) {
@@ -3866,6 +3873,7 @@ const swr_row swr_rows[] = {
     {"read_part", false, 3, run_read_part},
     {"replace_part", false, 5, run_replace_part},
     {"known_value", true, 1, run_known_value},
+    {"known_at", true, 3, run_known_at},
     {"rehearse_graph", true, 1, run_rehearse_graph},
     {"new_stand_in", true, 2, run_new_stand_in},
     {"stood_for", true, 1, run_stood_for},

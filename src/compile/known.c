@@ -14,6 +14,7 @@
 
 #include "compile/compile.h"
 #include "runtime/affine.h"
+#include "runtime/control.h"
 #include "runtime/knowledge.h"
 #include "runtime/watch.h"
 #include "transform/part.h"
@@ -71,7 +72,10 @@ sw_status swi_run_known(const swi_graph *graph, swi_graph_binder bind, const sw_
 /* Slicing */
 
 /* What to use for a node in place of its statement; a zeroed handle to bind that again. */
-static sw_value shortcut(const swi_trace *trace, const swi_node *node) {
+typedef sw_value (*shortcut)(swi_trace *trace, const swi_node *node, const void *context);
+
+static sw_value known_shortcut(swi_trace *trace, const swi_node *node, const void *context) {
+  (void)context;
   if (node->kind == SWI_NODE_LITERAL) return SWI_NOTHING;
   const swi_fact *fact = swi_fact_of(trace, node);
   if (!fact->known) return swi_zeros(node->type);
@@ -81,20 +85,21 @@ static sw_value shortcut(const swi_trace *trace, const swi_node *node) {
   return fact->captured;
 }
 
-static sw_value bind_slice(const swi_trace *trace, const swi_node *node) {
+static sw_value bind_slice(swi_trace *trace, const swi_node *node, shortcut cut,
+                           const void *context) {
   const swi_graph *graph = trace->graph;
   sw_value *values = swi_new_values(graph->n_nodes);
   bool *needed = swi_new_flags(graph->n_nodes), *selected = swi_new_flags(graph->stmts.count);
   if (!values || !needed || !selected) return swi_poison();
   needed[node->id] = true;
-  values[node->id] = shortcut(trace, node);
+  values[node->id] = cut(trace, node, context);
   for (int s = graph->stmts.count - 1; s >= 0; s--) {
     const swi_stmt *stmt = graph->stmts.items[s];
     for (int i = 0; i < stmt->n_out; i++)
       selected[s] |= needed[stmt->out[i].id] && !values[stmt->out[i].id].id;
     for (int i = 0; selected[s] && i < stmt->n_in; i++) {
       int id = stmt->in[i]->id;
-      if (!needed[id]) values[id] = shortcut(trace, stmt->in[i]);
+      if (!needed[id]) values[id] = cut(trace, stmt->in[i], context);
       needed[id] = true;
     }
   }
@@ -105,7 +110,7 @@ static sw_value bind_slice(const swi_trace *trace, const swi_node *node) {
 static void bind_value(void *operand, const sw_value *in, sw_value *out) {
   (void)in;
   const swi_operand *x = operand;
-  *out = bind_slice(x->trace, x->node);
+  *out = bind_slice(x->trace, x->node, known_shortcut, NULL);
 }
 
 static sw_value compute(const swi_operand *x) {
@@ -172,3 +177,67 @@ static sw_value known(sw_value x) {
 }
 
 sw_value sw_known(sw_value x) { return SWI_OP("known", known(x)); }
+
+/* Asking for other values of an input. The slice becomes the body of a scan over those, in a trace
+ * that is thrown away. What is neither known nor the input stays as it is, and is captured. */
+
+typedef struct {
+  sw_value x, value;
+  const swi_operand *input;
+} substitution;
+
+static sw_value substituted(sw_value x, const substitution *s);
+
+static sw_value input_shortcut(swi_trace *trace, const swi_node *node, const void *context) {
+  const substitution *s = context;
+  if (node->kind == SWI_NODE_LITERAL) return SWI_NOTHING;
+  if (node == s->input->node) return s->value;
+  const swi_fact *fact = swi_fact_of(trace, node);
+  if (fact->captured.id) return substituted(fact->captured, s);
+  return fact->known || node->kind == SWI_NODE_INPUT ? swi_traced(trace, node) : SWI_NOTHING;
+}
+
+static sw_value substituted(sw_value x, const substitution *s) {
+  const swi_operand *operand = swi_operand_of(x);
+  if (!operand) return swi_poison();
+  if (!operand->node || operand->trace->depth < s->input->trace->depth) return x;
+  SWI_NEED(swi_learn(operand->trace));
+  return bind_slice(operand->trace, operand->node, input_shortcut, s);
+}
+
+static void bind_substituted(void *context, const sw_value *in, sw_value *out) {
+  substitution *s = context;
+  s->value = *in;
+  *out = substituted(s->x, s);
+}
+
+static bool is_slice_of(const swi_type *slice, const swi_type *stack) {
+  return slice->dtype == stack->dtype &&
+         swi_ints_equal(swi_shape_of(slice), (sw_ints){stack->rank - 1, stack->shape + 1});
+}
+
+static sw_value known_at(sw_value x, sw_value input, sw_value values) {
+  substitution s = {.x = x, .input = swi_operand_of(input)};
+  const swi_operand *result = swi_operand_of(x), *all = swi_operand_of(values);
+  if (!s.input || !result || !all) return swi_poison();
+  if (!s.input->node) return swi_invalid("`input` must be a traced value");
+  if (s.input->bare || result->bare || all->bare) return swi_invalid("each value needs a dtype");
+  if (all->type->rank == 0 || !is_slice_of(s.input->type, all->type))
+    return swi_invalid("%s is no slice of %s", swi_value_name(input).text,
+                       swi_value_name(values).text);
+
+  swi_drop_watch();
+  SWI_NEED(sw_use_location(NULL));
+  sw_value no_argument, stacked = SWI_NOTHING;
+  swi_trace *trace = swi_trace_begin(sw_null(), &no_argument);
+  if (!trace) return swi_poison();
+  swi_scan_form form = {0, 1, 1, all->type->shape[0], false};
+  sw_status status = swi_scan(form, &values, bind_substituted, &s, &stacked);
+  sw_value array = status == SW_OK ? swi_share(known_value(stacked)) : swi_poison();
+  swi_trace_abort(trace);
+  return array;
+}
+
+sw_value sw_known_at(sw_value x, sw_value input, sw_value values) {
+  return SWI_OP("known_at", known_at(x, input, values));
+}

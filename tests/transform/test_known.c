@@ -49,6 +49,35 @@ static void work_on_data_is_known(void **state) {
   assert_error(sw_known(sw_null()), "known: ");
 }
 
+static sw_value ask_at_each(sw_value counters, void *data) {
+  open_trace step = begin(SW_I32);
+  sw_value table = sw_known_at(sw_mul(element(*DATA, step.input), 2), step.input, counters);
+  sw_status status = sw_check(end(step));
+  return status == SW_OK ? table : swi_poison();
+}
+
+static void a_counter_takes_other_values(void **state) {
+  sw_value y = VECTOR(SW_F64, 1, 4, 9), counters = VECTOR(SW_I32, 2, 0);
+  open_trace outer = begin(SW_F64), step = begin(SW_I32);
+  sw_value root = sw_sqrt(element(y, step.input));
+  open_trace inner = begin(SW_F64);
+  assert_ok(swi_ensure(sw_lt(root, 0), 0, NULL, "a check has run"));
+  sw_value table = sw_known_at(sw_add(sw_mul(root, 10), y), step.input, counters);
+  assert_values(table, 31, 34, 39, 11, 14, 19);
+  assert_values(sw_known_at(sw_sum(y, SW_ALL, 0), step.input, counters), 14, 14);
+  assert_values(sw_known_at(step.input, step.input, counters), 2, 0);
+  assert_int_equal(sw_known_at(sw_add(root, outer.input), step.input, counters).id, 0);
+  assert_int_equal(sw_known_at(sw_add(root, inner.input), step.input, counters).id, 0);
+  assert_error(sw_known_at(root, step.input, y), "known_at: i32[] is no slice of f64[3]");
+  assert_error(sw_known_at(root, y, y), "must be a traced value");
+  assert_ok(sw_check(end(inner)));
+  assert_ok(sw_check(end(step)));
+  assert_ok(sw_check(end(outer)));
+
+  assert_values(ask_at_each(counters, &y), 18, 2);
+  assert_survives_failures(sw_closure(ask_at_each, &y), counters);
+}
+
 /* k += y > 0; s += p * y; and lagged = the s of the step before */
 static sw_value count_and_sum(sw_value argument, void *data) {
   sw_value carry = sw_at(argument, 0), y = sw_at(argument, 1);
@@ -292,11 +321,17 @@ static void allocations_may_fail(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(work_on_data_is_known),      TEST(results_of_control_flow_count_one_by_one),
-      TEST(whole_numbers_cancel),       TEST(what_may_round_does_not_cancel),
-      TEST(values_outlast_their_trace), TEST(known_checks_run),
-      TEST(only_guards_are_assumed),    TEST(captures_count_if_they_are_known),
-      TEST(a_rehearsal_ends),           TEST(allocations_may_fail),
+      TEST(work_on_data_is_known),
+      TEST(results_of_control_flow_count_one_by_one),
+      TEST(whole_numbers_cancel),
+      TEST(what_may_round_does_not_cancel),
+      TEST(values_outlast_their_trace),
+      TEST(known_checks_run),
+      TEST(only_guards_are_assumed),
+      TEST(captures_count_if_they_are_known),
+      TEST(a_rehearsal_ends),
+      TEST(allocations_may_fail),
+      TEST(a_counter_takes_other_values),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
