@@ -49,11 +49,14 @@ static void work_on_data_is_known(void **state) {
   assert_error(sw_known(sw_null()), "known: ");
 }
 
+static sw_value ask_in_step(sw_value counter, void *data) {
+  return sw_known_at(sw_mul(element(DATA[0], counter), 2), counter, DATA[1]);
+}
+
 static sw_value ask_at_each(sw_value counters, void *data) {
-  open_trace step = begin(SW_I32);
-  sw_value table = sw_known_at(sw_mul(element(*DATA, step.input), 2), step.input, counters);
-  sw_status status = sw_check(end(step));
-  return status == SW_OK ? table : swi_poison();
+  sw_value given[] = {*DATA, counters};
+  sw_graph graph = sw_trace(sw_closure(ask_in_step, given), sw_abstract(SW_I32, SW_NONE));
+  return sw_graph_call(graph, SCALAR(SW_I32, 1));
 }
 
 static void a_counter_takes_other_values(void **state) {
