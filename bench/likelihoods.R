@@ -83,8 +83,7 @@ twins <- list(
       list(carry = z + 0.05 / 6 * (k1 + 2 * k2 + 2 * k3 + k4), out = z)
     }
     path <- nv_scan(k[5:6], nv_array(1:401), step)$out
-    counts <- get("pelts", globalenv())
-    -sum(nv_dlnorm(counts, log(path[seq(1L, 401L, by = 20L), ]), k[7], log = TRUE))
+    -sum(nv_dlnorm(pelts, log(path[yearly, ]), k[7], log = TRUE))
   }
 )
 
@@ -109,7 +108,8 @@ loop_versions <- function(name, only_value, read = read_likelihood) {
     },
     trace = function() {
       model <- read(name)
-      \() length(trace_fn(plain(model), list(par = model$start))$outputs)
+      par <- nv_aval("double", length(model$start))
+      \() length(trace_fn(plain(model), list(par = par))$inputs)
     },
     default = with_swage("auto", plain), native = with_swage("native", plain),
     twin = with_swage("native", \(model) with_inputs(twins[[name]], model$inputs))
