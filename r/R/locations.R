@@ -144,5 +144,6 @@ one_line <- function(call, width = 80L) {
 # The call in the text of a location, or NULL.
 parse_location <- function(text) {
   code <- sub("^.*?:[0-9]+: ", "", text, perl = TRUE)
-  tryCatch(str2lang(code), error = \(error) NULL)
+  call <- tryCatch(str2lang(code), error = \(error) NULL)
+  if (is.call(call)) call
 }

@@ -43,6 +43,10 @@ outline_of <- function(x) {
   stats::setNames(logical(item_count(x)), if (inherits(x, "swage_stack")) x$labels else names(x))
 }
 
+is_unlabelled <- function(x) {
+  !is.character(x) && is.null(names(outline_of(x)))
+}
+
 # A function from k to the arguments of call k, where the `sequences` are recycled.
 argument_reader <- function(sequences, count) {
   readers <- lapply(sequences, function(x) {
@@ -63,7 +67,13 @@ map_sequences <- function(f, sequences, fixed, site) {
   sizes <- vapply(sequences, item_count, 0)
   count <- if (length(sizes) && all(sizes > 0)) max(sizes) else 0
   arguments <- argument_reader(sequences, count)
-  map_steps(\(k) call_with_code(f, as_code(c(arguments(k), fixed)), site), count, site)
+  # Where Map() or its like calls the user's function, the loop is the user's.
+  is_users <- !is.primitive(f) && !.Call(C_in_base_r, environment(f))
+  step <- function(k) {
+    value <- call_with_code(f, as_code(c(arguments(k), fixed)), site)
+    if (is_statement(site) && inherits(value, "swage_pending")) NA else value
+  }
+  map_steps(step, count, if (is_users) user_site(site) else site)
 }
 
 # nolint start: object_name_linter. These have the arguments of R's own functions.
@@ -77,7 +87,9 @@ plain_lapply <- function(X, FUN, ...) {
 plain_sapply <- function(X, FUN, ..., simplify = TRUE, USE.NAMES = TRUE) {
   site <- the$plain$site
   X <- sequence_for(X)
-  simplified(map_sequences(FUN, list(X), list(...), site), function(next_item) {
+  items <- map_sequences(FUN, list(X), list(...), site)
+  flat <- if (!isFALSE(simplify) && is_unlabelled(X)) flat_stack(items)
+  flat %||% simplified(items, function(next_item) {
     sapply(outline_of(X), next_item, simplify = simplify, USE.NAMES = USE.NAMES)
   })
 }
@@ -94,7 +106,9 @@ plain_vapply <- function(X, FUN, FUN.VALUE, ..., USE.NAMES = TRUE) {
   if (!is_numbers(FUN.VALUE) || highest_type(list(FUN.VALUE, vector(type))) != typeof(FUN.VALUE)) {
     stop("values must be type '", typeof(FUN.VALUE), "', but the result is type '", type, "'")
   }
-  with_mode(simplified(items, arrange(positions_of(FUN.VALUE))), typeof(FUN.VALUE))
+  is_flat <- is.vector(FUN.VALUE) && length(FUN.VALUE) == 1L && is_unlabelled(X)
+  flat <- if (is_flat) unname(flat_stack(items))
+  with_mode(flat %||% simplified(items, arrange(positions_of(FUN.VALUE))), typeof(FUN.VALUE))
 }
 
 plain_mapply <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES = TRUE) {
@@ -105,8 +119,11 @@ plain_mapply <- function(FUN, ..., MoreArgs = NULL, SIMPLIFY = TRUE, USE.NAMES =
     options <- list(SIMPLIFY = simplify, USE.NAMES = USE.NAMES)
     do.call(mapply, c(list(next_item), unname(lapply(sequences, outline_of)), options))
   }
-  if (isFALSE(SIMPLIFY)) with_item_names(items, names(arrange(\(...) NULL))) else
-    simplified(items, arrange)
+  has_labels <- length(sequences) && !is_unlabelled(sequences[[1L]])
+  if (isFALSE(SIMPLIFY)) {
+    return(with_item_names(items, if (has_labels) names(arrange(\(...) NULL))))
+  }
+  (if (!has_labels) flat_stack(items)) %||% simplified(items, arrange)
 }
 
 plain_apply <- function(X, MARGIN, FUN, ..., simplify = TRUE) {

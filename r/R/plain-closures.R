@@ -16,8 +16,11 @@ enter_closure <- function(f, args, site, dispatch = NULL) {
   frame <- new_frame(site, f = f, args = args, dispatch = dispatch)
   inside <- list(frame = frame, srcref = attr(f, "srcref"))
   formals <- as.list(formals(f))
-  has_variables <- vapply(formals, \(default) is.call(default) && length(all.vars(default)), NA)
-  formals[has_variables] <- as_promises(formals[has_variables], inside)
+  for (name in names(formals)) {
+    if (!is.language(formals[[name]]) || !length(all.vars(formals[[name]]))) next
+    default <- list(code = formals[[name]], scope = inside, formal = name)
+    formals[[name]] <- as.call(list(resume, default))
+  }
   copy <- as.function(c(formals, as.call(list(run_body, inside))), environment(f))
   attr(copy, "entered") <- f
   the$plain$site <- site
@@ -27,7 +30,8 @@ enter_closure <- function(f, args, site, dispatch = NULL) {
 as_promises <- function(args, scope) {
   for (i in seq_along(args)) {
     if (!is.call(args[[i]])) next
-    args[[i]] <- as.call(list(resume, list(code = args[[i]], scope = scope)))
+    argument <- list(code = args[[i]], scope = scope, serial = the$plain$serial)
+    args[[i]] <- as.call(list(resume, argument))
   }
   args
 }
@@ -39,7 +43,7 @@ resume <- function(site) {
     return(run_in(site$code, site$scope$env))
   }
   outer <- the$plain$site
-  value <- evaluate(site$code, site$scope)
+  value <- if (is.null(site$formal)) evaluate_argument(site) else evaluate_default(site)
   the$plain$site <- outer
   value
 }
@@ -169,7 +173,7 @@ closure_substitutes <- function() {
     "~" = syntax(run_as_written), missing = syntax(run_as_written),
     expression = syntax(run_as_written), "::" = syntax(run_as_written),
     ":::" = syntax(run_as_written), match.arg = syntax(run_as_written),
-    "@" = syntax(run_as_written), UseMethod = watched(syntax(use_method)),
+    UseMethod = watched(syntax(use_method)),
     NextMethod = watched(syntax(next_method)), Recall = watched(syntax(recall)),
     substitute = watched(syntax(quote_call)), sys.call = watched(syntax(quote_call)),
     match.call = watched(syntax(quote_call)), eval = watched(syntax(eval_syntax(FALSE))),

@@ -57,7 +57,7 @@ handle_error <- function(error) {
     return()
   }
   site <- error$site %||% the$plain$site
-  if (is_under_test() && !inherits(error, "swage_error")) {
+  if (!inherits(error, "swage_error") && is_under_test()) {
     the$plain$leave(list(error = error, site = site))
   }
   if (!is.null(error$site)) {
@@ -70,6 +70,18 @@ handle_error <- function(error) {
   error$message <- paste0(message, paste0(prefixes, trail, collapse = ""))
   error[c("call", "site", "bare_message")] <- list(location_at(site)$call, site, message)
   stop(error)
+}
+
+# Evaluates the `code` of a whole session. An argument whose error was put off until run time is
+# evaluated again if another path needs it, of which R would warn.
+guarding_session <- function(code) {
+  restarting <- gettext("restarting interrupted promise evaluation", domain = "R")
+  muffle <- \(warning) if (conditionMessage(warning) == restarting) invokeRestart("muffleWarning")
+  tryCatch(withCallingHandlers(code, warning = muffle), stackOverflowError = function(error) {
+    withCallingHandlers(error = handle_error, cannot_trace(
+      "a function calls itself too deeply, or to a depth that a traced value decides. Write a loop"
+    ))
+  })
 }
 
 fail_at_run_time <- function(failure) {
@@ -107,6 +119,7 @@ stopifnot_syntax <- function(args, site) {
   for (i in seq_along(args)) {
     holds <- value_of(args[[i]], site$scope)
     the$plain$site <- site
+    if (inherits(holds, "swage_choice")) holds <- map_choice(holds, isTRUE)
     message <- names_or_blank(args)[[i]]
     if (!nzchar(message)) {
       verb <- if (length(holds) > 1L) "are not all TRUE" else "is not TRUE"
@@ -133,10 +146,9 @@ try_catch_syntax <- function(args, site) {
       cannot_trace("tryCatch() cannot handle this in traced code: ", conditionMessage(condition))
     }
   }
-  outcome <- until_jump(
+  outcome <- tryCatch(finally = run_statement(args$finally, site$scope), until_jump(
     withCallingHandlers(evaluate(args$expr, site$scope), condition = refuse_signal)
-  )
-  evaluate(args$finally, site$scope)
+  ))
   proceed(outcome)
 }
 
@@ -167,7 +179,20 @@ refuse_effect <- function(site) {
 
 effect_syntax <- function(args, site) {
   if (!is_unconditional()) refuse_effect(site)
-  run_as_written(args, site)
+  run_in(as.call(c(site$code[[1L]], as_promises(args, site$scope))), site$scope$env)
+}
+
+# R's generator may be used where the code has set its seed. A step would draw the same numbers each
+# time, and after draws on one path it is not known which numbers come next.
+check_draws <- function(region) {
+  state <- generator_state()
+  if (identical(state, region$generator)) {
+    return()
+  }
+  if (endsWith(region$kind, "step") || !identical(state, the$plain$last_draw %||% state)) {
+    cannot_trace("R's random numbers would be drawn in an order that depends on a traced value")
+  }
+  the$plain$last_draw <- state
 }
 
 # Whether text is to be written now. A loop with no known end cannot be unrolled.
@@ -202,7 +227,7 @@ print_syntax <- function(args, site) {
 
 condition_substitutes <- function() {
   effects <- c(
-    "options", "Sys.setenv", "Sys.sleep", "set.seed", "delayedAssign", "makeActiveBinding",
+    "options", "Sys.setenv", "Sys.sleep", "delayedAssign", "makeActiveBinding",
     "attach", "source", "saveRDS", "save", "write", "utils::write.table", "utils::write.csv",
     "utils::setTxtProgressBar", "plot", "graphics::lines", "graphics::points", "browser"
   )

@@ -1,13 +1,13 @@
 # R's blocks, tests and jumps. Each takes the unevaluated arguments and the site of the call.
 
 block_syntax <- function(args, site) {
-  scope <- site$scope
   srcrefs <- attr(site$code, "srcref")
   value <- NULL
   for (i in seq_along(args)) {
-    if (length(srcrefs) > i) scope$srcref <- srcrefs[[i + 1L]]
-    the$plain$site <- list(code = args[[i]], scope = scope)
-    value <- evaluate(args[[i]], scope)
+    if (length(srcrefs) > i) site$scope$srcref <- srcrefs[[i + 1L]]
+    code <- args[[i]]
+    the$plain$site <- list(code = code, scope = site$scope)
+    value <- if (i < length(args)) run_statement(code, site$scope) else evaluate_tail(code, site)
   }
   value
 }
@@ -36,8 +36,8 @@ branch_on <- function(test, yes, no) {
 
 if_syntax <- function(args, site) {
   branch_on(
-    condition_of(args[[1L]], site), evaluate(args[[2L]], site$scope),
-    if (length(args) > 2L) evaluate(args[[3L]], site$scope)
+    condition_of(args[[1L]], site), evaluate_tail(args[[2L]], site),
+    if (length(args) > 2L) evaluate_tail(args[[3L]], site)
   )
 }
 
@@ -84,15 +84,14 @@ switch_syntax <- function(args, site) {
     call_with_values(case_for, list(selector), site, NULL)
   }
   if (!holds_traced(case)) {
-    return(if (case) evaluate(cases[[case]], site$scope))
+    return(if (case) evaluate_tail(cases[[case]], site))
   }
-  # With no case the value is NULL, which only a statement can have.
   from_case <- function(remaining) {
     if (!length(remaining)) {
-      return(unset)
+      return(NULL)
     }
     first <- remaining[[1L]]
-    branch(nv_eq(numbers_of(case), first), evaluate(cases[[first]], site$scope),
+    branch(nv_eq(numbers_of(case), first), evaluate_tail(cases[[first]], site),
            from_case(remaining[-1L]))
   }
   from_case(unlist(Filter(is.numeric, numbered), use.names = FALSE))
@@ -113,6 +112,6 @@ control_substitutes <- function() {
     "return" = syntax(function(args, site) {
       jump(site$scope$frame$exit, if (length(args)) evaluate(args[[1L]], site$scope))
     }),
-    invisible = syntax(\(args, site) if (length(args)) evaluate(args[[1L]], site$scope))
+    invisible = syntax(\(args, site) if (length(args)) evaluate_tail(args[[1L]], site))
   )
 }

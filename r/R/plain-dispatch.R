@@ -46,7 +46,7 @@ use_method <- function(args, site) {
   chosen <- if (length(args) > 1L) args[[2L]] else as.name(if (first == "...") "..1" else first)
   object <- value_of(chosen, site$scope)
   if (inherits(object, "swage_choice")) refuse_pending(object)
-  classes <- .class2(if (inherits(object, "swage_selection")) object$values else object)
+  classes <- .class2(unmasked(object))
   home <- environment(frame$f)
   method <- find_method(generic, c(classes, "default"), frame$site$scope$env, home) %||%
     find_method(generic, c(classes, "default"), home, home) %||%
@@ -55,8 +55,11 @@ use_method <- function(args, site) {
   given <- frame$args
   at <- match(first, names(given), nomatch = match("", names_or_blank(given)))
   if (length(args) == 1L && !is.na(at) && is.call(given[[at]])) given[at] <- as_code(list(object))
+  caller <- frame$site$scope$env
   value <- if (is_ours(method$f)) {
     call_array_code(frame$f, given, frame$site)
+  } else if (identical(known_assignments(as.call(c(list(method$f), given)), caller), list())) {
+    run_in(as.call(c(list(frame$f), given)), caller)
   } else {
     call_method(method, generic, given, frame$site, home)
   }
@@ -91,18 +94,28 @@ call_generic <- function(f, values, site, entry, dispatch) {
   if (!is_generic || !any(vapply(values[deciding], is.object, NA))) {
     return(apply_entry(f, values, site, entry))
   }
-  if (identical(f, `[`) && length(values) > 2L && is.data.frame(values[[1L]]) &&
-        holds_traced(values[2L]) && !is.logical(values[[2L]])) {
-    return(read_rows(values[[1L]], values[[2L]], values[-(1:2)], site))
+  if (has_traced_rows(f, values)) {
+    rows <- if (identical(f, `[`)) read_rows else write_rows
+    return(rows(values[[1L]], values[[2L]], values[-(1:2)], site))
+  }
+  method <- if (is.null(dispatch)) s4_method(entry$name, values[deciding])
+  if (!is.null(method)) {
+    return(call_method(list(f = method, name = ""), entry$name, as_code(values), site, baseenv()))
   }
   methods <- lapply(values[deciding], function(x) {
     if (is.null(dispatch)) find_method(entry$name, oldClass(x), site$scope$env)
   })
   found <- Filter(Negate(is.null), methods)
   if (any(vapply(found, \(method) is_ours(method$f), NA))) {
-    return(call_array_method(f, values, site))
+    # Outside a trace, these make R's numbers of an array.
+    if (!is_one_of(f, list(as.vector, as.double, as.integer, as.logical))) {
+      return(call_array_method(f, values, site))
+    }
+    values[[1L]] <- stand_in(numbers_of(values[[1L]]), typeof(values[[1L]]))
+    return(apply_entry(f, values, site, entry))
   }
   if (length(found)) {
+    if (s3_groups[entry$name] %in% "Summary") values$na.rm <- values[["na.rm"]] %||% FALSE
     used <- vapply(methods, \(method) method$name %||% "", "")
     return(call_method(found[[1L]], entry$name, as_code(values), site, baseenv(), used))
   }
@@ -115,12 +128,22 @@ hidden_class <- "class without methods"
 
 rename_attribute <- function(x, from, to) {
   value <- attr(x, from, exact = TRUE)
-  if (is.null(value) || is.environment(x) || is_array(x) || inherits(x, "swage_pending")) {
+  is_opaque <- isS4(x) || is.environment(x) || is_array(x) || inherits(x, "swage_pending")
+  if (is.null(value) || is_opaque) {
     return(x)
   }
   attr(x, from) <- NULL
   attr(x, to) <- value
   x
+}
+
+# The S4 method of a primitive, or NULL. Those of Matrix end in compiled code.
+s4_method <- function(name, operands) {
+  is_users <- \(x) isS4(x) && !identical(attr(class(x), "package"), "Matrix")
+  if (any(vapply(operands, is_users, NA)) && !is.null(methods::getGeneric(name))) {
+    method <- methods::selectMethod(name, vapply(operands, \(x) class(x)[[1L]], ""), TRUE)
+    if (typeof(method) == "closure") method@.Data
+  }
 }
 
 # Attaching a package such as Matrix puts S4 generics before many functions of base R.

@@ -42,13 +42,35 @@ of_elements <- function(like_r, compute) {
 
 operator <- function(name) {
   f <- get(name, baseenv())
+  on_doubles <- \(a, b = NULL) operate_on_numbers(name, a, b)
   taking("selection", function(...) {
-    operands <- unname(list(...))
-    is_whole <- !any(vapply(operands, \(x) is.double(x) || is.list(x) && is.double(x$values), NA))
-    compute <- if (is_whole) \(...) operate_on_integers(name, ...) else
-      \(...) operate_on_numbers(name, ...)
-    elementwise(compute, operands, f)
+    operands <- list(...)
+    names(operands) <- NULL
+    result <- of_scalars(on_doubles, operands, f)
+    if (is.null(result)) {
+      is_whole <- !any(vapply(operands, \(x) is.double(unmasked(x)), NA))
+      compute <- if (is_whole) \(...) operate_on_integers(name, ...) else on_doubles
+      result <- elementwise(compute, operands, f)
+    }
+    if (name == "-" && length(operands) == 1L) note_negation(result, operands[[1L]]) else result
   })
+}
+
+# Most of a loop's step is arithmetic on one or two single numbers, of which one is a double. This
+# gives elementwise() for those in a fifth of the time, and otherwise NULL.
+of_scalars <- function(compute, operands, like_r) {
+  has_double <- FALSE
+  ones <- operands
+  for (i in seq_along(operands)) {
+    x <- operands[[i]]
+    if (length(x) != 1L || !is.vector(x, "numeric")) {
+      return(NULL)
+    }
+    has_double <- has_double || is.double(x)
+    ones[[i]] <- `names<-`(1, names(x))
+    operands[[i]] <- numbers_of(x)
+  }
+  if (has_double) as_stand_in(do.call(compute, operands), do.call(like_r, ones))
 }
 
 # R's integers have no -0 and no infinity.
@@ -75,6 +97,14 @@ logarithm <- function(x, base = NULL) {
 rounded <- function(x, digits = 0, ...) {
   digits <- known_data(digits, "the number of digits")
   elementwise(\(x) round_digits("round", x, digits), list(x), round)
+}
+
+significant <- function(x, digits = 6) {
+  compute <- function(x, digits) {
+    scale <- 10^(nv_pmax(nv_round(digits), 1) - 1 - nv_floor(nv_log10(nv_abs(x))))
+    nv_ifelse(nv_is_finite(x * scale), nv_round(x * scale) / scale, x)
+  }
+  elementwise(compute, list(x, digits), signif)
 }
 
 # pmax() and pmin() take their attributes from the first operand.
@@ -130,14 +160,15 @@ ifelse_syntax <- function(args, site) {
     return(`attributes<-`(usable(chosen), attributes(test)))
   }
   is_traced <- holds_traced(test)
-  yes <- if (is_traced || any(test, na.rm = TRUE)) side("yes") else NA
-  no <- if (is_traced || !all(test, na.rm = TRUE)) side("no") else NA
+  yes <- if (is_traced || any(as.logical(test), na.rm = TRUE)) side("yes") else NA
+  no <- if (is_traced || !all(as.logical(test), na.rm = TRUE)) side("no") else NA
   the$plain$site <- site
   if (!holds_traced(list(test, yes, no))) ifelse(test, yes, no) else select_between(test, yes, no)
 }
 
 select_between <- function(test, yes, no) {
   if (any(vapply(list(test, yes, no), inherits, NA, "swage_selection"))) {
+    if (!inherits(test, "swage_selection")) refuse_pending(new_selection(NULL, NULL))
     return(map_selections(list(test, yes, no), \(operands) do.call(select_between, operands)))
   }
   sides <- lapply(list(yes, no), function(x) {
@@ -163,10 +194,13 @@ elementwise_substitutes <- function() {
   conversion <- \(type) taking("selection", \(x, ...) as_type(x, type))
   c(sapply(operators, operator, simplify = FALSE), sapply(running, cumulative), list(
     log = taking("selection", logarithm), round = taking("selection", rounded),
+    signif = taking("selection", significant),
     pmax = parallel_extreme(pmax, nv_pmax), pmin = parallel_extreme(pmin, nv_pmin),
     pmax.int = parallel_extreme(pmax.int, nv_pmax), pmin.int = parallel_extreme(pmin.int, nv_pmin),
     ifelse = syntax(ifelse_syntax), as.double = conversion("double"),
     as.integer = conversion("integer"), as.logical = conversion("logical"),
+    as.character = \(x, ...) as.character(known_data(x, "text")),
+    as.character.factor = \(x, ...) read_elements(`[`, levels(x), list(x)),
     "storage.mode<-" = with_mode, "mode<-" = with_mode
   ))
 }

@@ -12,12 +12,13 @@
 
 evaluate <- function(code, scope) {
   if (!is.call(code)) {
-    return(run_in(code, scope$env))
+    value <- run_in(code, scope$env)
+    return(if (inherits(value, "swage_default")) default_value(value) else value)
   }
   head <- code[[1L]]
   site <- list(code = code, scope = scope)
   the$plain$site <- site
-  if (!is_lazy_syntax(head)) {
+  if (!is_lazy_syntax(code)) {
     assigned <- known_assignments(code, scope$env)
     # Finding that out may have evaluated promises.
     the$plain$site <- site
@@ -27,10 +28,26 @@ evaluate <- function(code, scope) {
     }
   }
   f <- if (is.language(head) && !is.name(head)) value_of(head, scope) else function_for(head, scope)
-  call_with_code(f, as.list(code)[-1L], site)
+  call_with_code(f, as.vector(code, "list")[-1L], site)
 }
 
-# The same for a value that is to be used. Those that are pending for `keep` stay so.
+# Evaluates a statement, whose value a branch then need not merge.
+run_statement <- function(code, scope) {
+  scope$statement <- code
+  evaluate(code, scope)
+  NULL
+}
+
+# Evaluates the part of the call at `site` that gives it its value.
+evaluate_tail <- function(code, site) {
+  if (is_statement(site)) run_statement(code, site$scope) else evaluate(code, site$scope)
+}
+
+is_statement <- function(site) {
+  .Call(C_is_same_object, site$code, site$scope$statement)
+}
+
+# Evaluates a value that is to be used. Those that are pending for `keep` stay so.
 value_of <- function(code, scope, keep = NULL) {
   usable(evaluate(code, scope), keep)
 }
@@ -41,7 +58,8 @@ usable <- function(x, keep = NULL) {
   }
   switch(oldClass(x)[[1L]],
     swage_unusable = cannot_trace(x$reason),
-    swage_partial = usable(defined_value(x), keep),
+    swage_partial = , swage_optional = usable(defined_value(x), keep),
+    swage_default = usable(default_value(x), keep),
     swage_stack = unstacked(x),
     GraphBox = from_array_code(x),
     x
@@ -50,7 +68,7 @@ usable <- function(x, keep = NULL) {
 
 refuse_pending <- function(x) {
   cannot_trace(switch(oldClass(x)[[1L]],
-    swage_selection = paste(
+    swage_selection = , swage_rows = paste(
       "how many elements a traced mask selects is not known, so only elementwise functions, sum(),",
       "mean() and their like can take them"
     ),
@@ -65,8 +83,12 @@ run_in <- function(code, env) {
 }
 
 # To ask what these can reach would evaluate promises that R may never need, or not yet.
-is_lazy_syntax <- function(head) {
-  is.name(head) && as.character(head) %in% c("{", "if", "&&", "||", "switch")
+is_lazy_syntax <- function(code) {
+  is.name(code[[1L]]) && switch(as.character(code[[1L]]),
+    "{" = , "if" = , "&&" = , "||" = , switch = , "function" = TRUE,
+    "<-" = , "=" = is.call(code[[3L]]) && identical(code[[3L]][[1L]], quote(`function`)),
+    FALSE
+  )
 }
 
 # NULL if `code` can reach a traced value. Otherwise the names that it assigns.
@@ -84,15 +106,38 @@ function_for <- function(head, scope) {
     return(head)
   }
   name <- as.character(head)
+  nearest <- get0(name, scope$env)
+  if (is.function(nearest)) {
+    return(nearest)
+  }
+  if (may_be_function(nearest)) {
+    return(usable(nearest))
+  }
   get0(name, scope$env, mode = "function") %||% stop("could not find function \"", name, "\"")
+}
+
+# R passes over a variable that is no function, as it would over any pending value.
+may_be_function <- function(x) {
+  switch(oldClass(x)[1L] %||% "",
+    swage_partial = , swage_optional = is_ignored(x$value) || may_be_function(x$value),
+    swage_choice = any(vapply(options_of(x), is.function, NA)),
+    swage_default = may_be_function(default_value(x)),
+    swage_unusable = isTRUE(x$is_function),
+    is.function(x)
+  )
 }
 
 # Calls
 
 # Calls `f` with the list of unevaluated `args`.
 call_with_code <- function(f, args, site, dispatch = NULL) {
+  if (inherits(f, "swage_choice")) {
+    return(branch_among(f, \(f) call_with_code(f, args, site)))
+  }
   if (!is.function(f)) stop("attempt to apply non-function")
   entry <- entry_for(f)
+  # NextMethod() passes the name of a field as a value.
+  if (!is.null(entry$field) && is.null(dispatch)) args[[2L]] <- as.character(args[[2L]])
   if (!is.null(entry$syntax)) {
     entry$syntax(args, site)
   } else if (!is.null(entry) || is.primitive(f)) {
@@ -129,13 +174,13 @@ empty_argument <- unname(alist(argument = ))
 
 # `args` with ..1, ..2 and so on for the dots.
 expand_dots <- function(args, env) {
-  at <- match(TRUE, vapply(seq_along(args), \(i) identical(args[[i]], quote(...)), NA))
-  if (is.na(at)) {
-    return(args)
+  for (at in seq_along(args)) {
+    if (!is.name(args[[at]]) || args[[at]] != "...") next
+    dots <- lapply(sprintf("..%d", seq_len(run_in(quote(...length()), env))), as.name)
+    names(dots) <- run_in(quote(...names()), env)
+    return(c(args[seq_len(at - 1L)], dots, expand_dots(args[-seq_len(at)], env)))
   }
-  dots <- lapply(sprintf("..%d", seq_len(run_in(quote(...length()), env))), as.name)
-  names(dots) <- run_in(quote(...names()), env)
-  c(args[seq_len(at - 1L)], dots, expand_dots(args[-seq_len(at)], env))
+  args
 }
 
 # Whether an argument is empty, or names one of the caller's that has no value.
@@ -144,12 +189,13 @@ is_absent <- function(listed, env) {
     return(is.name(listed[[1L]]))
   }
   name <- listed[[1L]]
-  if (grepl("^[.][.][0-9]+$", name)) {
+  if (startsWith(as.character(name), "..") && grepl("^[.][.][0-9]+$", name)) {
     # The dots may be those of an enclosing call.
     while (!exists("...", env, inherits = FALSE) && !is_package_env(env)) env <- parent.env(env)
     return(run_in(call("missing", name), env) && is.null(try_value(name, env)))
   }
-  exists(name, env, inherits = FALSE) && identical(.Call(C_variable, name, env, absent), absent)
+  .Call(C_is_same_object, .Call(C_variable, name, env, absent), absent) &&
+    exists(name, env, inherits = FALSE)
 }
 
 try_value <- function(name, env) {
@@ -160,7 +206,8 @@ argument_values <- function(args, scope, entry = NULL) {
   if (isTRUE(entry$labels)) args <- with_labels(args)
   args <- expand_dots(args, scope$env)
   for (i in seq_along(args)) {
-    args[i] <- if (is_absent(args[i], scope$env)) {
+    if (is.atomic(args[[i]]) && !is.object(args[[i]])) next
+    args[i] <- if (is.name(args[[i]]) && is_absent(args[i], scope$env)) {
       empty_argument
     } else {
       list(value_of(args[[i]], scope, entry$takes))
@@ -184,11 +231,17 @@ call_with_values <- function(f, values, site, entry = entry_for(f), dispatch = N
   the$plain$site <- site
   if (is.null(dispatch) && !needs_substitute(entry, values)) {
     call_natively(f, values, site$scope$env)
-  } else if (any(vapply(values, is.object, NA))) {
+  } else if (has_object(values)) {
     call_on_objects(f, values, site, entry, dispatch)
   } else {
     apply_entry(f, values, site, entry)
   }
+}
+
+# This and expand_dots() run for every call, where vapply() would take several times as long.
+has_object <- function(values) {
+  for (i in seq_along(values)) if (is.object(values[[i]])) return(TRUE)
+  FALSE
 }
 
 needs_substitute <- function(entry, values) {
@@ -220,7 +273,7 @@ call_on_objects <- function(f, values, site, entry, dispatch) {
     if (inherits(x, "swage_choice")) {
       return(call_on_choice(f, values, site))
     }
-    refuse_pending(x)
+    return(call_on_masked(f, values, site, entry$name %||% "", x))
   }
   if (any(pending) || is.null(entry)) {
     return(apply_entry(f, values, site, entry))

@@ -7,20 +7,23 @@
 #'   `for`, `while`, `repeat`, `lapply`, `sapply`, `vapply`, `mapply`, `apply`, `Reduce`, `Map`,
 #'   `outer`, `Vectorize`
 #' * Building: `c`, `rep`, `rep_len`, `matrix`, `array`, `cbind`, `rbind`, `diag`, `unlist`, `t`,
-#'   `aperm`, `length<-`, `simplify2array`, `split`, `embed`, `as.list`, `as.vector`, `names`,
-#'   `dimnames`, `rownames`, `colnames`, `is.matrix`, `is.array`, `as.data.frame`, `:`, `seq_len`,
-#'   `seq`, `numeric`, `append`, `replace`, `with`, `as.numeric`, `as.matrix`, `data.frame`,
-#'   `drop`, `unname`, `setNames`, `relist`, `rev`, `head`, `tail`, `toeplitz`, `kronecker`
-#' * Indexing: `[`, `[[`, `[<-`, `[[<-`, `$`, `$<-`, `which`, `length`, `diag<-`, `dim<-`,
-#'   `names<-`
+#'   `aperm`, `length<-`, `simplify2array`, `split`, `embed`, `as.list`, `as.vector`,
+#'   `as.data.frame`, `:`, `seq_len`, `seq`, `rev`, `numeric`, `append`, `replace`, `with`,
+#'   `as.numeric`, `as.matrix`, `data.frame`, `drop`, `unname`, `setNames`, `relist`, `head`,
+#'   `tail`, `toeplitz`, `kronecker`
+#' * Indexing: `[`, `[[`, `[<-`, `[[<-`, `$`, `@`, `$<-`, `@<-`, `which`, `length`, `na.omit`,
+#'   `drop`, `unname`, `diag<-`, `dim<-`, `names<-`
 #' * Elementwise: `+`, `-`, `*`, `/`, `^`, `%%`, `%/%`, `&`, `|`, `!`, `==`, `!=`, `<`, `<=`, `>=`,
 #'   `>`, `abs`, `sign`, `sqrt`, `floor`, `ceiling`, `trunc`, `exp`, `log2`, `log10`, `expm1`,
 #'   `log1p`, `cos`, `sin`, `tan`, `cospi`, `sinpi`, `tanpi`, `acos`, `asin`, `atan`, `cosh`,
 #'   `sinh`, `tanh`, `acosh`, `asinh`, `atanh`, `lgamma`, `gamma`, `digamma`, `trigamma`, `is.na`,
 #'   `is.nan`, `is.finite`, `is.infinite`, `cumsum`, `cumprod`, `cummax`, `cummin`, `log`, `round`,
-#'   `pmax`, `pmin`, `ifelse`, `as.double`, `as.integer`, `as.logical`, `storage.mode<-`, `mode<-`,
-#'   `atan2`, `lbeta`, `lchoose`, `besselI`, `besselK`, `beta`, `choose`, `psigamma`, `factorial`,
-#'   `lfactorial`, `xor`
+#'   `signif`, `pmax`, `pmin`, `ifelse`, `as.double`, `as.integer`, `as.logical`, `as.character`,
+#'   `as.character.factor`, `storage.mode<-`, `mode<-`, `atan2`, `lbeta`, `lchoose`, `besselI`,
+#'   `besselK`, `beta`, `choose`, `psigamma`, `factorial`, `lfactorial`, `xor`
+#' * Questions: `names`, `dimnames`, `rownames`, `colnames`, `attributes`, `dim`, `nrow`, `ncol`,
+#'   `is.matrix`, `is.array`, `attr`, `identical`, `all.equal.numeric`, `match`, `findInterval`,
+#'   `is.unsorted`, `isTRUE`, `is.null`, `%in%`
 #' * Distributions: `dnorm`, `pnorm`, `qnorm`, `dlnorm`, `plnorm`, `qlnorm`, `dexp`, `pexp`,
 #'   `qexp`, `dgamma`, `pgamma`, `qgamma`, `dchisq`, `pchisq`, `qchisq`, `dbeta`, `pbeta`, `qbeta`,
 #'   `dt`, `pt`, `qt`, `df`, `pf`, `qf`, `dcauchy`, `pcauchy`, `qcauchy`, `dlogis`, `plogis`,

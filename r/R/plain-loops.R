@@ -30,19 +30,21 @@ run_steps <- function(step, count, site, collect = FALSE) {
     outcome <- continue_after(outcome, \() step(done))
     if (collect) values[done] <- list(usable(outcome$values$done))
   }
-  if (!is.null(failure)) note_unrolled(site, failure)
+  if (!is.null(failure) && done > 1L) note_unrolled(site, failure)
   list(outcome = outcome, values = values)
 }
 
 # The outcome of all steps after the first `done`, or the error that tracing them met.
 try_rolling <- function(outcome, step, done, count, collect) {
-  unrolled <- the$plain$unrolled
+  noted <- mget(c("unrolled", "last_draw"), the$plain)
   earlier <- the$failure
+  generator <- generator_state()
   later_step <- \(k) step(if (done) stand_in(nv_add(numbers_of(k), done), "integer") else k)
   tryCatch(
     continue_after(outcome, \() roll(later_step, count - done, collect)),
     error = function(error) {
-      the$plain$unrolled <- unrolled
+      list2env(noted, the$plain)
+      if (!is.null(generator)) list2env(list(.Random.seed = generator), globalenv())
       forget_failure(earlier)
       error
     }
@@ -50,11 +52,11 @@ try_rolling <- function(outcome, step, done, count, collect) {
 }
 
 note_unrolled <- function(site, failure) {
-  # In a step that is being rolled, it may have failed only for that loop's counter.
-  if (!any(endsWith(open_kinds(), "step"))) utils::sethash(the$plain$unrollable, site$code, failure)
   if (is_base_site(site)) {
     return()
   }
+  # In a step that is being rolled, it may have failed only for that loop's counter.
+  if (!any(endsWith(open_kinds(), "step"))) utils::sethash(the$plain$unrollable, site$code, failure)
   location <- location_at(site)
   row <- data.frame(
     line = file_and_line(location$srcref) %||% NA_character_, loop = one_line(location$call),
@@ -63,14 +65,11 @@ note_unrolled <- function(site, failure) {
   the$plain$unrolled <- unique(rbind(the$plain$unrolled, row))
 }
 
-# `body(k)` may break.
+# `body(k)` gives NULL, or jumps.
 run_loop <- function(body, count, site, more = NULL) {
   force_promises(site$code, site$scope$env)
   step <- function(k) {
-    outcome <- as_finished(until_jump({
-      body(k)
-      NULL
-    }), loop_exit("next", site$scope))
+    outcome <- as_finished(until_jump(body(k)), loop_exit("next", site$scope))
     if (is.null(more) || !"done" %in% exits_of(outcome)) {
       return(outcome)
     }
@@ -85,11 +84,11 @@ run_loop <- function(body, count, site, more = NULL) {
 # The test comes at the end of a step, so that no variable depends on it.
 while_syntax <- function(args, site) {
   holds <- \(k) condition_of(args[[1L]], site)
-  branch_on(holds(), run_loop(\(k) evaluate(args[[2L]], site$scope), Inf, site, holds), NULL)
+  branch_on(holds(), run_loop(\(k) run_statement(args[[2L]], site$scope), Inf, site, holds), NULL)
 }
 
 repeat_syntax <- function(args, site) {
-  run_loop(\(k) evaluate(args[[1L]], site$scope), Inf, site)
+  run_loop(\(k) run_statement(args[[1L]], site$scope), Inf, site)
 }
 
 for_syntax <- function(args, site) {
@@ -97,17 +96,27 @@ for_syntax <- function(args, site) {
   sequence <- value_of(args[[2L]], scope, keep = "swage_stack")
   the$plain$site <- site
   if (is.factor(sequence)) sequence <- factor_labels(sequence)
-  item <- item_reader(sequence)
+  item <- item_reader(unmasked(sequence))
+  # A loop with no steps leaves its variable NULL.
+  set_item <- function(value = NULL) {
+    set_variable(scope$env, as.character(args[[1L]]), value)
+    NULL
+  }
   body <- function(k) {
     the$plain$site <- site
-    set_variable(scope$env, as.character(args[[1L]]), item(k))
-    evaluate(args[[3L]], scope)
+    set_item(item(k))
+    run_statement(args[[3L]], scope)
   }
-  if (!inherits(sequence, "swage_range")) {
-    return(run_loop(body, item_count(sequence), site))
+  if (inherits(sequence, "swage_range")) {
+    more <- \(k) nv_lt(numbers_of(k), numbers_of(sequence$count))
+    branch(more(0), run_loop(body, Inf, site, more), set_item())
+  } else if (inherits(sequence, "swage_selection")) {
+    flag <- item_reader(sequence$mask)
+    set_item()
+    run_loop(\(k) branch(nv_ne(numbers_of(flag(k)), 0), body(k), NULL), length(sequence$mask), site)
+  } else {
+    if (item_count(sequence)) run_loop(body, item_count(sequence), site) else set_item()
   }
-  more <- \(k) nv_lt(numbers_of(k), numbers_of(sequence$count))
-  branch(more(0), run_loop(body, Inf, site, more), NULL)
 }
 
 factor_labels <- function(x) {

@@ -91,7 +91,7 @@ recycled <- function(x, count) {
 
 # The arguments of a substitute, which may be empty. The evaluator has put their values in the call.
 arguments_given <- function(...) {
-  as.list(substitute(list(...)))[-1L]
+  as.vector(substitute(list(...)), "list")[-1L]
 }
 
 # Of one number, diag() makes an identity matrix of that size.
@@ -123,17 +123,12 @@ as_vector <- function(x, mode = "any") {
   }
 }
 
-# These ask about attributes that may be uncertain. R's own code only hands them on.
-asking <- function(f, what) {
-  function(x, ...) {
-    if (!is_base_site(the$plain$site) || what == "dim") check_certain(x, what)
-    f(x, ...)
-  }
-}
-
-# R's own code labels things with the code of an argument, which here may be a traced value.
+# Code labels things with the code of an argument, which here may be a traced value. Text for the
+# value itself would be the same for all numbers.
 label_for <- function(expr, ...) {
-  if (is_base_site(the$plain$site)) uncertain_markers[["names"]] else deparse(expr, ...)
+  words <- all.names(user_site(the$plain$site)$code)
+  if (any(c("deparse", "deparse1") %in% words) && !"substitute" %in% words) refuse_reading()
+  uncertain_markers[["names"]]
 }
 
 # The methods for numbers look at the stack of calls, and otherwise do the same.
@@ -156,9 +151,6 @@ moving_substitutes <- function() {
     aperm.default = mover(aperm.default, "a"), "length<-" = mover(`length<-`, "x"),
     simplify2array = taking("stack", mover(simplify2array, "x")),
     split.default = mover(split.default, "x"), "stats::embed" = mover(stats::embed, "x"),
-    as.list.default = as_items, as.vector = as_vector,
-    names = asking(names, "names"), dimnames = asking(dimnames, "names"),
-    rownames = asking(rownames, "names"), colnames = asking(colnames, "names"),
-    deparse = label_for, is.matrix = asking(is.matrix, "dim"), is.array = asking(is.array, "dim")
+    as.list.default = as_items, as.vector = as_vector, deparse = label_for
   )
 }

@@ -42,10 +42,12 @@ range_between <- function(from, to, by = NULL) {
     return(if (is.null(by)) known[[1L]]:known[[2L]] else do.call(seq, known))
   }
   distance <- known_if_possible(stand_in(nv_sub(one_number(to), one_number(from))))
-  type <- if (is.null(by)) typeof(from) else highest_type(list(from, by))
+  is_whole <- is.null(by) && !holds_traced(known[[1L]]) && isTRUE(known[[1L]] %% 1 == 0)
+  type <- if (is_whole) "integer" else highest_type(list(from, by, 0L))
   distance <- numbers_of(distance)
   step <- if (is.null(by)) nv_ifelse(nv_lt(distance, 0), numbers_of(-1), 1) else one_number(by)
-  count <- nv_add(nv_floor(nv_add(nv_div(distance, step), 1e-10)), 1)
+  slack <- if (is.null(by)) 2^-23 else 1e-10
+  count <- nv_add(nv_floor(nv_add(nv_div(distance, step), slack)), 1)
   is_valid <- nv_and(nv_is_finite(count), nv_ge(count, 1))
   ensure_that(is_valid, "the ends of a range must be finite, and its step must lead to the end")
   new_range(stand_in(one_number(from)), stand_in(step), stand_in(count), type)
@@ -78,6 +80,17 @@ sequence_of <- function(from = 1, to = 1, by = NULL, length.out = NULL, along.wi
   new_range(stand_in(first), stand_in(step), count, "double")
 }
 
+reversed <- function(x) {
+  if (!inherits(x, "swage_range")) {
+    return(move_elements(rev.default, list(x)))
+  }
+  backwards <- stand_in(nv_mul(numbers_of(x$by), -1))
+  new_range(range_item(x, x$count), backwards, x$count, x$type)
+}
+
 range_substitutes <- function() {
-  list(":" = range_between, seq_len = range_up_to, seq.default = sequence_of, seq.int = sequence_of)
+  list(
+    ":" = range_between, seq_len = range_up_to, seq.default = sequence_of, seq.int = sequence_of,
+    rev.default = taking("range", reversed)
+  )
 }

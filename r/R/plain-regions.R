@@ -20,7 +20,7 @@
 open_region <- function(kind, inputs = list()) {
   region <- list2env(parent = emptyenv(), list(
     kind = kind, serial = next_serial(), outer = the$plain$region, depth = task_depth("traceable"),
-    changes = list()
+    changes = list(), generator = generator_state()
   ))
   the$plain$region <- region
   trace_begin("traceable", inputs)
@@ -33,9 +33,8 @@ open_region <- function(kind, inputs = list()) {
 close_region <- function(region, outcome) {
   force(outcome)
   changes <- region$changes
-  ended <- list(
-    outcome = outcome, variables = lapply(changes, \(change) variable_in(change$env, change$name))
-  )
+  check_draws(region)
+  ended <- list(outcome = outcome, variables = changed_values(region))
   template <- loosened(ended)
   task_answer("traceable", region$depth, slot_values(template, ended))
   graph <- task_end("traceable", region$depth, NULL)
@@ -70,14 +69,18 @@ replay <- function(side, inputs = list()) {
   filled(side$template, results)
 }
 
-# The kinds of the open regions, from the innermost outwards.
-open_kinds <- function(region = the$plain$region) {
-  kinds <- character()
+# From the innermost outwards.
+open_regions <- function(region = the$plain$region) {
+  regions <- list()
   while (!is.null(region)) {
-    kinds <- c(kinds, region$kind)
+    regions <- c(regions, region)
     region <- region$outer
   }
-  kinds
+  regions
+}
+
+open_kinds <- function() {
+  vapply(open_regions(), \(region) region$kind, "")
 }
 
 is_under_test <- function() {
@@ -210,9 +213,11 @@ join <- function(test, yes, no) {
   }
   before <- c(vector("list", 1L + length(exits)), lapply(changes, `[[`, "before"))
   results <- function(side) {
-    \() slot_values(template, Map(or_before, template, ends_of(replay(side), exits, changes), before))
+    # A side that gives no result may still have a check.
+    ended <- replay(side)
+    slot_values(template, Map(or_before, template, ends_of(ended, exits, changes), before))
   }
-  merged <- filled(template, run_if("if", test, results(yes), results(no)))
+  merged <- filled(template, run_if("if", test, \() results(yes), \() results(no)))
   for (i in seq_along(changes)) {
     set_variable(changes[[i]]$env, changes[[i]]$name, merged[[1L + length(exits) + i]])
   }

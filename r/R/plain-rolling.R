@@ -5,12 +5,16 @@
 # growing. A variable whose start cannot be merged with its end, such as a temporary, is *kept*: the
 # step cannot read it before setting it, and the loop only hands out its last value.
 
+# Text that grows, for one, never settles.
+most_traces <- 8L
+
 # `step(k)` gives an outcome, for a traced k from 1. So does this, for the loop. With `collect`, the
 # value of "done" is a list of the steps' values.
 roll <- function(step, count, collect) {
   carry <- list()
   changes <- list()
-  repeat {
+  for (attempt in 0:most_traces) {
+    if (attempt == most_traces) cannot_trace("what the loop changes differs from step to step")
     side <- trace_step(step, carry, changes, if (is.finite(count)) "step" else "open step")
     if (!"done" %in% exits_of(side$outcome)) cannot_trace("the loop ends in its first step")
     changes <- side$changes
@@ -81,6 +85,7 @@ bind_loop <- function(side, carry, count, collect) {
   kept <- outputs(side$template)
   value <- if (collect) side$template$outcome$values$done
   if (inherits(value, "swage_unusable")) usable(value)
+  if (has_own_variables(value)) cannot_trace("each step gives a function or an environment")
 
   advance <- function(state) {
     ended <- replay(side, c(list(state$k), state$carried))
@@ -103,11 +108,16 @@ bind_loop <- function(side, carry, count, collect) {
     change <- side$changes[[i]]
     set_variable(change$env, change$name, sharpened(variables[[i]], side$variables[[i]]))
   }
-  done <- list(done = loop$out)
+  done <- if (is.finite(count) || !length(exits)) list(done = loop$out)
   list(
     code = if (length(exits)) stand_in(loop$carry$code) else exit_code("done"),
     values = c(done, last$values)
   )
+}
+
+has_own_variables <- function(x) {
+  is.environment(x) || is.environment(attr(x, ".Environment")) || typeof(x) == "closure" ||
+    typeof(x) == "list" && any(vapply(unclass(x), has_own_variables, NA))
 }
 
 # A scan is quicker to differentiate than a while loop, so a loop that is likely to take all its

@@ -13,16 +13,23 @@ is_selected <- function(selection) {
   nv_ne(numbers_of(selection$mask), 0)
 }
 
-# The mask as a vector that is as long as `x`.
-mask_for <- function(x, mask) {
-  if (length(mask) > length(x)) cannot_trace("a traced mask cannot be longer than its vector")
-  `attributes<-`(recycled(mask, length(x)), NULL)
+# A mask, or which() of one, as a logical vector of `count` elements.
+mask_for <- function(count, mask) {
+  is_which <- inherits(mask, "swage_selection")
+  if (is_which && !isTRUE(attr(mask, "is_which"))) refuse_pending(mask)
+  if (is_which) mask <- mask$mask
+  if (length(mask) > count) cannot_trace("a traced mask cannot be longer than its vector")
+  if (is_which && length(mask) < count) {
+    mask <- move_elements(\(mask) c(mask, integer(count - length(mask))), list(mask))
+  }
+  `attributes<-`(recycled(mask, count), NULL)
 }
 
 select_by_mask <- function(x, mask) {
   if (!is_numbers(x) || is.factor(x)) cannot_trace("a traced mask can only select numbers")
   x <- `attributes<-`(x, NULL)
-  if (inherits(mask, "swage_selection")) {
+  is_which <- isTRUE(attr(mask, "is_which")) && length(mask$mask) == length(x)
+  if (inherits(mask, "swage_selection") && !is_which) {
     return(map_selections(list(mask), function(operands) {
       # A position that is not selected may be out of range.
       at <- nv_ifelse(is_selected(mask), numbers_of(operands[[1L]]), 1)
@@ -30,9 +37,24 @@ select_by_mask <- function(x, mask) {
       read_elements(`[`, x, list(stand_in(at)))
     }))
   }
-  mask <- mask_for(x, mask)
+  mask <- mask_for(length(x), mask)
   values <- nv_ifelse(nv_is_nan(numbers_of(mask)), NaN, numbers_of(x))
   new_selection(stand_in(values, typeof(x)), mask)
+}
+
+# A selection at a mask of its own elements, or at one known position.
+read_selected <- function(x, subscript) {
+  if (inherits(subscript, "swage_selection") && is.logical(subscript$values)) {
+    ensure_same_mask(x, subscript)
+    return(select_by_mask(x$values, stand_in(
+      nv_ifelse(is_selected(x), numbers_of(subscript$values), 0), "logical"
+    )))
+  }
+  if (holds_traced(subscript) || !is_count(subscript) || subscript < 1) refuse_pending(x)
+  is_it <- nv_and(is_selected(x), nv_eq(nv_cumsum(nv_flatten(nv_convert(is_selected(x), "f64"))),
+                                        as.double(subscript)))
+  value <- nv_sum(nv_ifelse(is_it, numbers_of(x$values), 0))
+  with_uncertain(stand_in(nv_ifelse(nv_any(is_it), value, NaN), typeof(x$values)), "names")
 }
 
 ensure_same_mask <- function(a, b) {
@@ -56,11 +78,7 @@ map_selections <- function(operands, f) {
 }
 
 write_by_mask <- function(x, mask, value) {
-  if (inherits(mask, "swage_selection")) {
-    if (!isTRUE(attr(mask, "is_which")) || length(mask$mask) > length(x)) refuse_pending(mask)
-    mask <- move_elements(\(mask) c(mask, integer(length(x) - length(mask))), list(mask$mask))
-  }
-  mask <- mask_for(x, mask)
+  mask <- mask_for(length(x), mask)
   flags <- numbers_of(mask)
   if (inherits(value, "swage_selection")) {
     ensure_same_mask(new_selection(x, mask), value)
@@ -89,12 +107,20 @@ length_of <- function(x) {
   if (inherits(x, "swage_stack")) {
     return(x$count)
   }
-  if (!inherits(x, "swage_selection")) {
-    return(length(x))
+  if (inherits(x, "swage_optional")) {
+    return(stand_in(nv_mul(numbers_of(x$defined), numbers_of(length_of(x$value))), "integer"))
   }
-  stand_in(nv_sum(nv_convert(is_selected(x), "f64")), "integer")
+  if (inherits(x, "swage_selection")) stand_in(count_true(is_selected(x)), "integer") else length(x)
+}
+
+without_missing <- function(object, ...) {
+  if (!is_numbers(object) || !is.null(dim(object))) refuse_reading()
+  select_by_mask(object, stand_in(nv_not(nv_is_nan(numbers_of(object))), "logical"))
 }
 
 selection_substitutes <- function() {
-  list(which = true_positions, length = taking(c("selection", "stack"), length_of))
+  list(
+    which = true_positions, length = taking(c("selection", "stack", "optional"), length_of),
+    "stats::na.omit.default" = without_missing, drop = drop, unname = unname
+  )
 }

@@ -33,6 +33,14 @@ joined_steps <- function(first, rest) {
   if (length(first)) c(first, usable(rest)) else rest
 }
 
+# What unlist() makes of a stack of single numbers, with no work for each item; otherwise NULL.
+flat_stack <- function(x) {
+  kept <- if (inherits(x, "swage_stack")) x$slot$attributes
+  if (inherits(x, "swage_stack") && !length(x$slot$sizes) && all(names(kept) == "names")) {
+    stand_in(x$values, x$slot$type, lapply(kept, rep, x$count))
+  }
+}
+
 # For move_elements(): a stand-in with one item after another, and a list of the positions of each.
 
 stacked_elements <- function(stack) {

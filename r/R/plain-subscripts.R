@@ -6,16 +6,24 @@
 
 # The arguments after `x`: the `subscripts`, and the `options` such as `drop`.
 split_subscripts <- function(x, given) {
-  is_option <- names_or_blank(given) %in% c("drop", "exact")
-  subscripts <- unname(given[!is_option])
+  options <- NULL
+  subscripts <- given
+  if (!is.null(names(given))) {
+    is_option <- names(given) %in% c("drop", "exact")
+    options <- lapply(given[is_option], known_data, "`drop`")
+    subscripts <- unname(given[!is_option])
+  }
   for (i in seq_along(subscripts)) {
     if (!is_empty(subscripts[i])) subscripts[i] <- list(prepared_subscript(subscripts, i, x))
   }
-  list(subscripts = subscripts, options = lapply(given[is_option], known_data, "`drop`"))
+  list(subscripts = subscripts, options = options)
 }
 
 prepared_subscript <- function(subscripts, axis, x) {
   subscript <- subscripts[[axis]]
+  if (is.numeric(subscript) && !holds_traced(subscript)) {
+    return(subscript)
+  }
   if (is.character(subscript) || inherits(subscript, "swage_choice")) check_certain(x, "names")
   if (inherits(subscript, "swage_choice")) {
     labels <- if (length(subscripts) == 1L) names(x) else dimnames(x)[[axis]]
@@ -24,7 +32,31 @@ prepared_subscript <- function(subscripts, axis, x) {
   if (is_array(subscript)) {
     subscript <- stand_in(numbers_of(subscript), typeof(subscript), list(dim = dim(subscript)))
   }
+  facts <- the$plain$facts[[subscript]]
+  if (!is.null(facts$may_be_mask)) {
+    cannot_trace("this subscript is logical or numeric, depending on a traced value")
+  }
+  if (!is.null(facts$negated)) {
+    size <- if (length(subscripts) == 1L) length(x) else dim(x)[[axis]]
+    subscript <- all_but(facts$negated, size)
+  }
   if (is.logical(subscript) || is.list(x)) known_if_possible(subscript) else subscript
+}
+
+# The size of `x[-i]` is known, if `i` is one of the positions. Gives the `result` of `-i`.
+note_negation <- function(result, operand) {
+  if (length(result) == 1L && is.null(the$plain$facts[[operand]])) {
+    utils::sethash(the$plain$facts, result, list(negated = operand))
+  }
+  result
+}
+
+all_but <- function(position, size) {
+  position <- nv_trunc(numbers_in(position, integer()))
+  ensure_that(nv_and(nv_ge(position, 1), nv_le(position, size)),
+              "a traced subscript with a minus sign must leave out one element")
+  kept <- numbers_of(seq_len(max(0L, size - 1L)))
+  stand_in(nv_add(kept, nv_convert(nv_ge(kept, position), "f64")), "integer")
 }
 
 is_traced_mask <- function(subscript) {
@@ -36,10 +68,11 @@ subscripted <- function(f, x, parts, ...) {
 }
 
 check_subscriptable <- function(x, parts) {
-  if (is.list(x)) cannot_trace("a list cannot have a traced subscript, such as a loop's counter")
   if (inherits(x, "swage_pending")) refuse_pending(x)
-  if (any(vapply(parts$subscripts, is_traced_mask, NA)) && length(parts$subscripts) > 1L) {
-    cannot_trace("how many rows or columns a traced mask selects is not known")
+  if (is.list(x)) cannot_trace("a list cannot have a traced subscript, such as a loop's counter")
+  masks <- vapply(parts$subscripts, is_traced_mask, NA)
+  if (any(masks[-1L]) || masks[[1L]] && length(masks) > 2L) {
+    cannot_trace("a traced mask can only select the elements of a vector or the rows of a matrix")
   }
 }
 
@@ -47,16 +80,21 @@ check_subscriptable <- function(x, parts) {
 
 read_elements <- function(f, x, given) {
   parts <- split_subscripts(x, given)
+  if (inherits(x, "swage_selection") && identical(f, `[`) && length(given) == 1L) {
+    return(read_selected(x, parts$subscripts[[1L]]))
+  }
   if (!holds_traced(parts$subscripts)) {
     if (inherits(x, "swage_pending")) refuse_pending(x)
     if (!is_stand_in(x)) {
       return(subscripted(f, x, parts))
     }
-    return(move_elements(\(x) subscripted(f, x, parts), list(x)))
+    at <- subscripted(f, positions_of(x), parts)
+    return(select_elements(list(x), as.integer(unclass(at)), at, typeof(x)))
   }
   check_subscriptable(x, parts)
   if (is_traced_mask(parts$subscripts[[1L]]) && identical(f, `[`)) {
-    return(select_by_mask(x, parts$subscripts[[1L]]))
+    mask <- parts$subscripts[[1L]]
+    return(if (length(parts$subscripts) == 1L) select_by_mask(x, mask) else select_rows(x, parts))
   }
   if (!is_numbers(x)) {
     return(new_choice(x, \(codes) read_elements(f, codes, given)))
@@ -67,7 +105,14 @@ read_elements <- function(f, x, given) {
            attributes(model))
 }
 
-# d[i, j] with a traced `i`. R's method would read it, to make the names of the rows.
+# Whether this is d[i, j] or d[i, j] <- v with a traced `i`, which R's methods would read.
+has_traced_rows <- function(f, values) {
+  if (!is.data.frame(values[[1L]]) || length(values) < 3L || !holds_traced(values[2L])) {
+    return(FALSE)
+  }
+  identical(f, `[`) && !is.logical(values[[2L]]) || identical(f, `[<-`) && length(values) > 3L
+}
+
 read_rows <- function(frame, rows, columns, site) {
   part <- call_with_values(`[`, c(list(frame), empty_argument, columns), site)
   take <- function(column) {
@@ -76,7 +121,17 @@ read_rows <- function(frame, rows, columns, site) {
   if (!is.data.frame(part)) {
     return(take(part))
   }
-  `attr<-`(map_items(part, take), "row.names", rep(uncertain_markers[["names"]], length(rows)))
+  count <- length(take(logical(nrow(frame))))
+  `attr<-`(map_items(part, take), "row.names", rep(uncertain_markers[["names"]], count))
+}
+
+write_rows <- function(frame, rows, rest, site) {
+  if (is_empty(rest[1L]) || length(rest[[1L]]) != 1L || is.list(rest[[2L]])) {
+    cannot_trace("in a traced row of a data frame, only one column can be replaced at a time")
+  }
+  column <- call_with_values(`[`, c(list(frame), empty_argument, rest[1L]), site)
+  column <- call_with_values(`[<-`, list(column, rows, value = rest[[2L]]), site)
+  call_with_values(`[[<-`, list(frame, rest[[1L]], value = column), site)
 }
 
 # What R gives for the positions of `x` and any subscripts of these lengths.
@@ -163,7 +218,8 @@ write_elements <- function(f, x, given, value) {
   }
   if (!is_known) check_subscriptable(x, parts)
   if (!is_known && is_traced_mask(parts$subscripts[[1L]])) {
-    return(write_by_mask(x, parts$subscripts[[1L]], value))
+    write <- if (length(parts$subscripts) == 1L) write_by_mask else write_masked_rows
+    return(do.call(write, c(list(x), parts$subscripts, list(value = value))))
   }
   reader <- if (identical(f, `[<-`)) `[` else `[[`
   if (is_known) {
@@ -215,35 +271,30 @@ update_elements <- function(x, subscripts, value, count) {
   stand_in(updated, highest_type(list(x, value)), attributes(x))
 }
 
-# `$`
+# `$` and `@`
 
-field_syntax <- function(f) {
-  function(args, site) {
-    args[[2L]] <- as.character(args[[2L]])
-    values <- argument_values(args, site$scope)
-    the$plain$site <- site
-    x <- values[[1L]]
+write_field <- function(f) {
+  function(x, name, value) {
     if (inherits(x, "swage_pending")) refuse_pending(x)
-    if (length(values) > 2L) check_listable(values[[3L]])
-    if (length(values) > 2L && is.environment(x)) {
-      set_variable(x, values[[2L]], values[[3L]])
-      return(x)
+    if (!is.environment(x) || !identical(f, `$<-`)) {
+      return(call_natively(f, list(x, name, value), baseenv()))
     }
-    call_natively(f, values, site$scope$env)
+    set_variable(x, name, value)
+    x
   }
 }
 
 subscript_substitutes <- function() {
-  reader <- function(f) {
-    taking(c("selection", "choice"), \(x, ...) read_elements(f, x, arguments_given(...)))
-  }
+  pending <- c("selection", "choice")
+  reader <- \(f) taking(pending, \(x, ...) read_elements(f, x, arguments_given(...)))
   writer <- function(f) {
     write <- \(x, ..., value) write_elements(f, x, arguments_given(...), value)
-    c(taking(c("selection", "choice"), write), writes = TRUE)
+    c(taking(pending, write), writes = TRUE)
   }
+  field_writer <- \(f) c(taking("choice", write_field(f)), writes = TRUE, field = TRUE)
   list(
     "[" = reader(`[`), "[[" = reader(`[[`), .subset = reader(`[`), .subset2 = reader(`[[`),
-    "[<-" = writer(`[<-`), "[[<-" = writer(`[[<-`),
-    "$" = syntax(field_syntax(`$`)), "$<-" = syntax(field_syntax(`$<-`))
+    "[<-" = writer(`[<-`), "[[<-" = writer(`[[<-`), "$" = list(field = TRUE),
+    "@" = list(field = TRUE), "$<-" = field_writer(`$<-`), "@<-" = field_writer(`@<-`)
   )
 }

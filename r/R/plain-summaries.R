@@ -1,8 +1,8 @@
 # Sums, extremes and means, of all elements or along margins.
 
-# A selection's elements before its mask, or else `x`.
+# The elements of a selection or of rows before their mask, or else `x`.
 unmasked <- function(x) {
-  if (inherits(x, "swage_selection")) x$values else x
+  if (inherits(x, c("swage_selection", "swage_rows"))) x$values else x
 }
 
 # The f64 elements of a stand-in or a selection, with `neutral` for those that do not count.

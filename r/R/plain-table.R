@@ -12,6 +12,7 @@
 #   always      Whether it is for known arguments too, since a callback may reach a traced value.
 #   watched     Whether code that mentions it is never left to R, since it assigns or has an effect.
 #   writes      Whether it assigns, if its first argument is an environment.
+#   field       Whether its second argument is a name, as that of `$` is.
 #   labels      Whether variables name the arguments that have no name.
 
 all_substitutes <- function() {
@@ -38,6 +39,7 @@ functions_by_kind <- function() {
     Elementwise = c(
       elementwise_substitutes(), special_substitutes(), entered("factorial", "lfactorial", "xor")
     ),
+    Questions = c(question_substitutes(), entered("%in%")),
     Distributions = distribution_substitutes(),
     Summaries = c(
       summary_substitutes(), covariance_substitutes(), group_substitutes(), ordering_substitutes(),

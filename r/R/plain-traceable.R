@@ -70,6 +70,8 @@ new_session <- function() {
     region = NULL, exits = "done", leave = NULL, deferred = NULL, # see plain-regions.R
     site = NULL, locations = by_address(), # the call that is under way, and the text of each
     constants = by_address(), # the array for each known vector
+    facts = by_address(), # what a stand-in means as a subscript; see plain-subscripts.R
+    last_draw = NULL, # see check_draws()
     unrolled = NULL, unrollable = by_address(), # see plain-loops.R
     is_approximate = FALSE # whether R would have used a solver with a loose tolerance
   ))
@@ -93,7 +95,7 @@ trace_plain <- function(f, args) {
     if (inherits(value, "swage_pending")) refuse_pending(value)
     value
   }
-  side <- trace_region("function", \(inputs) until_jump(result()))
+  side <- guarding_session(trace_region("function", \(inputs) until_jump(result())))
   if (!length(side$outcome$values)) stop(session$deferred)
   side$graph <- rewrite_loops("traceable", side$graph)
   note_loops(session$unrolled)

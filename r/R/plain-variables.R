@@ -46,6 +46,11 @@ set_variable <- function(env, name, value) {
   assign(name, value, envir = env)
 }
 
+# The present values of the variables that a region has changed.
+changed_values <- function(region) {
+  lapply(region$changes, \(change) variable_in(change$env, change$name))
+}
+
 undo_changes <- function(changes) {
   for (change in changes) {
     if (!identical(change$before, unset)) {
@@ -58,6 +63,9 @@ undo_changes <- function(changes) {
 
 # What code would have read before the change: where a variable is unset, R looks further out.
 visible_before <- function(change) {
+  if (inherits(change$before, "swage_default")) {
+    return(default_value(change$before))
+  }
   if (!identical(change$before, unset)) {
     return(change$before)
   }
@@ -75,7 +83,7 @@ defining_env <- function(name, env) {
 assignment_syntax <- function(outwards) {
   function(args, site) {
     scope <- site$scope
-    value <- value_of(args[[2L]], scope, keep = "swage_stack")
+    value <- value_of(args[[2L]], scope, keep = c("swage_stack", "swage_optional"))
     variable <- args[[1L]]
     while (is.call(variable)) variable <- variable[[2L]]
     name <- as.character(variable)
@@ -129,6 +137,14 @@ assign_items <- function(x, envir = NULL, parent = the$plain$site$scope$env, ...
   envir
 }
 
+variable_exists <- function(x, where = -1, envir = NULL, ..., inherits = TRUE) {
+  env <- envir %||% if (identical(where, -1)) the$plain$site$scope$env else as.environment(where)
+  found <- exists(x, envir = env, ..., inherits = inherits)
+  value <- if (found) variable_in(defining_env(x, env), x)
+  if (identical(value, unset)) cannot_trace("whether `", x, "` exists is not known here")
+  if (inherits(value, "swage_partial")) value$defined else found
+}
+
 remove_syntax <- function(args, site) {
   if (the$plain$region$kind != "function" && is_older_than_region(site$scope$env) ||
         any(c("envir", "pos") %in% names(args))) {
@@ -141,9 +157,9 @@ remove_syntax <- function(args, site) {
 variable_substitutes <- function() {
   new_env <- \(hash = TRUE, parent = the$plain$site$scope$env, size) new_environment(NULL, parent)
   list(
-    "<-" = syntax(assignment_syntax(FALSE)), "=" = syntax(assignment_syntax(FALSE)),
+    "<-" = watched(syntax(assignment_syntax(FALSE))), "=" = syntax(assignment_syntax(FALSE)),
     "<<-" = watched(syntax(assignment_syntax(TRUE))), assign = watched(assign_variable),
     list2env = watched(assign_items), new.env = watched(new_env),
-    rm = watched(syntax(remove_syntax))
+    exists = watched(variable_exists), rm = watched(syntax(remove_syntax))
   )
 }

@@ -37,6 +37,26 @@ call_vectorized <- function(state, frame) {
   if (is.list(in_axes)) selected <- argument_positions(caller, args, names(in_axes), "in_axes")
   run_task(
     caller, vectorize_begin(caller, args[selected], in_axes, state$out_axes),
-    \(traced) invoke(state$f, replace(args, selected, traced))
+    function(traced) {
+      invoke(state$f, replace(args, selected, with_slice_names(traced, args[selected], in_axes)))
+    }
   )
+}
+
+# A slice of a plain array has the names of the other axes (naming.R). `axes` is one, or a tree.
+with_slice_names <- function(traced, given, axes) {
+  if (typeof(traced) == "list") {
+    for (i in seq_along(traced)) {
+      own <- if (is.list(axes)) axes[[names(traced)[i] %||% i]] else axes
+      traced[i] <- list(with_slice_names(traced[[i]], given[[i]], own))
+    }
+    return(traced)
+  }
+  labels <- attr(given, "dimnames")
+  if (!is_bare(traced) || length(labels) < 2L || is.null(axes)) {
+    return(traced)
+  }
+  others <- labels[-(if (axes < 0) length(labels) + 1L + axes else axes)]
+  naming <- if (length(others) == 1L) list(names = others[[1L]]) else list(dimnames = others)
+  with_naming(traced, naming)
 }

@@ -35,20 +35,23 @@ These take traced values. So does any function that is written in R in terms of 
 \code{for}, \code{while}, \code{repeat}, \code{lapply}, \code{sapply}, \code{vapply}, \code{mapply}, \code{apply}, \code{Reduce}, \code{Map},
 \code{outer}, \code{Vectorize}
 \item Building: \code{c}, \code{rep}, \code{rep_len}, \code{matrix}, \code{array}, \code{cbind}, \code{rbind}, \code{diag}, \code{unlist}, \code{t},
-\code{aperm}, \verb{length<-}, \code{simplify2array}, \code{split}, \code{embed}, \code{as.list}, \code{as.vector}, \code{names},
-\code{dimnames}, \code{rownames}, \code{colnames}, \code{is.matrix}, \code{is.array}, \code{as.data.frame}, \code{:}, \code{seq_len},
-\code{seq}, \code{numeric}, \code{append}, \code{replace}, \code{with}, \code{as.numeric}, \code{as.matrix}, \code{data.frame},
-\code{drop}, \code{unname}, \code{setNames}, \code{relist}, \code{rev}, \code{head}, \code{tail}, \code{toeplitz}, \code{kronecker}
-\item Indexing: \code{[}, \code{[[}, \verb{[<-}, \verb{[[<-}, \code{$}, \verb{$<-}, \code{which}, \code{length}, \verb{diag<-}, \verb{dim<-},
-\verb{names<-}
+\code{aperm}, \verb{length<-}, \code{simplify2array}, \code{split}, \code{embed}, \code{as.list}, \code{as.vector},
+\code{as.data.frame}, \code{:}, \code{seq_len}, \code{seq}, \code{rev}, \code{numeric}, \code{append}, \code{replace}, \code{with},
+\code{as.numeric}, \code{as.matrix}, \code{data.frame}, \code{drop}, \code{unname}, \code{setNames}, \code{relist}, \code{head},
+\code{tail}, \code{toeplitz}, \code{kronecker}
+\item Indexing: \code{[}, \code{[[}, \verb{[<-}, \verb{[[<-}, \code{$}, \code{@}, \verb{$<-}, \verb{@<-}, \code{which}, \code{length}, \code{na.omit},
+\code{drop}, \code{unname}, \verb{diag<-}, \verb{dim<-}, \verb{names<-}
 \item Elementwise: \code{+}, \code{-}, \code{*}, \code{/}, \code{^}, \code{\%\%}, \code{\%/\%}, \code{&}, \code{|}, \code{!}, \code{==}, \code{!=}, \code{<}, \code{<=}, \code{>=},
 \code{>}, \code{abs}, \code{sign}, \code{sqrt}, \code{floor}, \code{ceiling}, \code{trunc}, \code{exp}, \code{log2}, \code{log10}, \code{expm1},
 \code{log1p}, \code{cos}, \code{sin}, \code{tan}, \code{cospi}, \code{sinpi}, \code{tanpi}, \code{acos}, \code{asin}, \code{atan}, \code{cosh},
 \code{sinh}, \code{tanh}, \code{acosh}, \code{asinh}, \code{atanh}, \code{lgamma}, \code{gamma}, \code{digamma}, \code{trigamma}, \code{is.na},
 \code{is.nan}, \code{is.finite}, \code{is.infinite}, \code{cumsum}, \code{cumprod}, \code{cummax}, \code{cummin}, \code{log}, \code{round},
-\code{pmax}, \code{pmin}, \code{ifelse}, \code{as.double}, \code{as.integer}, \code{as.logical}, \verb{storage.mode<-}, \verb{mode<-},
-\code{atan2}, \code{lbeta}, \code{lchoose}, \code{besselI}, \code{besselK}, \code{beta}, \code{choose}, \code{psigamma}, \code{factorial},
-\code{lfactorial}, \code{xor}
+\code{signif}, \code{pmax}, \code{pmin}, \code{ifelse}, \code{as.double}, \code{as.integer}, \code{as.logical}, \code{as.character},
+\code{as.character.factor}, \verb{storage.mode<-}, \verb{mode<-}, \code{atan2}, \code{lbeta}, \code{lchoose}, \code{besselI},
+\code{besselK}, \code{beta}, \code{choose}, \code{psigamma}, \code{factorial}, \code{lfactorial}, \code{xor}
+\item Questions: \code{names}, \code{dimnames}, \code{rownames}, \code{colnames}, \code{attributes}, \code{dim}, \code{nrow}, \code{ncol},
+\code{is.matrix}, \code{is.array}, \code{attr}, \code{identical}, \code{all.equal.numeric}, \code{match}, \code{findInterval},
+\code{is.unsorted}, \code{isTRUE}, \code{is.null}, \code{\%in\%}
 \item Distributions: \code{dnorm}, \code{pnorm}, \code{qnorm}, \code{dlnorm}, \code{plnorm}, \code{qlnorm}, \code{dexp}, \code{pexp},
 \code{qexp}, \code{dgamma}, \code{pgamma}, \code{qgamma}, \code{dchisq}, \code{pchisq}, \code{qchisq}, \code{dbeta}, \code{pbeta}, \code{qbeta},
 \code{dt}, \code{pt}, \code{qt}, \code{df}, \code{pf}, \code{qf}, \code{dcauchy}, \code{pcauchy}, \code{qcauchy}, \code{dlogis}, \code{plogis},

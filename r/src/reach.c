@@ -36,17 +36,17 @@ static bool is_package(SEXP env) {
   return R_IsNamespaceEnv(env) || R_IsPackageEnv(env) || env == R_BaseEnv || env == R_EmptyEnv;
 }
 
+/* By identity, since tests run in a copy of the namespace. */
 static bool is_ours(SEXP env) {
   SEXP top = Rf_topenv(R_NilValue, env);
-  return R_IsNamespaceEnv(top) &&
-         strcmp(CHAR(STRING_ELT(R_NamespaceEnvSpec(top), 0)), "swage") == 0;
+  return top == R_getVarEx(Rf_install("swage"), R_NamespaceRegistry, FALSE, R_NilValue);
 }
 
 /* Variables */
 
-static SEXP apply_to_name(const char *function, SEXP name, SEXP frame) {
+static SEXP apply_to(const char *function, SEXP argument, SEXP frame) {
   SEXP primitive = R_getVarEx(Rf_install(function), R_BaseEnv, FALSE, R_NilValue);
-  SEXP result = Rf_eval(PROTECT(Rf_lang2(primitive, name)), frame);
+  SEXP result = Rf_eval(PROTECT(Rf_lang2(primitive, argument)), frame);
   UNPROTECT(1);
   return result;
 }
@@ -61,10 +61,9 @@ static SEXP give_nothing(SEXP error, void *unused) {
 
 /* The value of a name that `frame` binds; R_MissingArg for an argument that has none. */
 static SEXP value_in(SEXP name, SEXP frame) {
-  if (frame == R_GlobalEnv || is_package(frame) ||
-      !Rf_asLogical(apply_to_name("missing", name, frame)))
+  if (frame == R_GlobalEnv || is_package(frame) || !Rf_asLogical(apply_to("missing", name, frame)))
     return Rf_eval(name, frame);
-  if (apply_to_name("substitute", name, frame) == R_MissingArg) return R_MissingArg;
+  if (apply_to("substitute", name, frame) == R_MissingArg) return R_MissingArg;
   /* It has a default, or comes from an argument of the caller's, which may have one. */
   SEXP value = R_tryCatchError(evaluate_pair, PROTECT(Rf_cons(name, frame)), give_nothing, NULL);
   UNPROTECT(1);
@@ -97,6 +96,14 @@ static bool holds_traced(SEXP x) {
 
 SEXP swr_holds_traced(SEXP x) { return Rf_ScalarLogical(holds_traced(x)); }
 
+/* As in `attr(value, "gradient") <- slope`, or in the slot of an S4 object. */
+static bool has_traced_attribute(SEXP x) {
+  if (!Rf_isVector(x) && !Rf_isS4(x)) return false;
+  bool found = holds_traced(PROTECT(apply_to("attributes", x, R_BaseEnv)));
+  UNPROTECT(1);
+  return found;
+}
+
 static void search_function(search *s, SEXP f) {
   for (R_xlen_t i = 0; i < XLENGTH(s->watched); i++) s->found |= VECTOR_ELT(s->watched, i) == f;
   if (TYPEOF(f) != CLOSXP) return;
@@ -123,7 +130,10 @@ static void search_function(search *s, SEXP f) {
 
 static void search_value(search *s, SEXP x) {
   s->found |= is_traced(x) || (TYPEOF(x) == ENVSXP && !is_package(x));
+  /* An object of a reference class keeps its environment there. */
+  s->found |= Rf_isS4(x) && TYPEOF(Rf_getAttrib(x, Rf_install(".xData"))) == ENVSXP;
   if (Rf_isFunction(x)) search_function(s, x);
+  if (!is_over(s) && ANY_ATTRIB(x)) s->found |= has_traced_attribute(x);
   if (TYPEOF(x) != VECSXP) return;
   R_CheckStack();
   for (R_xlen_t i = 0; i < XLENGTH(x) && !is_over(s); i++) search_value(s, VECTOR_ELT(x, i));
@@ -146,7 +156,7 @@ static void search_name(search *s, SEXP name, place at, bool is_called) {
   for (SEXP env = frame_with(name, at.env); env != R_EmptyEnv;
        env = frame_with(name, R_ParentEnv(env))) {
     SEXP value = PROTECT(value_in(name, env));
-    bool is_it = !is_called || Rf_isFunction(value);
+    bool is_it = !is_called || Rf_isFunction(value) || Rf_inherits(value, "swage_pending");
     if (is_it) search_value(s, value);
     UNPROTECT(1);
     if (is_it) return;
@@ -160,6 +170,19 @@ static void search_each(search *s, SEXP codes, place at) {
 static void note_assigned(search *s, SEXP target, place at) {
   while (TYPEOF(target) == LANGSXP) target = CADR(target);
   if (!at.in_function) SETCDR(s->assigned, Rf_cons(target, CDR(s->assigned)));
+}
+
+/* The functions that are given by name, as in sapply(x, "f"). */
+static void search_callbacks(search *s, SEXP code, place at) {
+  static const char *const callers[] = {"apply",  "lapply", "Map",    "mapply", "outer",
+                                        "Reduce", "sapply", "tapply", "vapply"};
+  bool calls_back = false;
+  for (int i = 0; i < SWR_COUNT(callers); i++) calls_back |= is_named(CAR(code), callers[i]);
+  for (SEXP args = CDR(code); calls_back && args != R_NilValue; args = CDR(args)) {
+    SEXP text = CAR(args);
+    if (TYPEOF(text) == STRSXP && XLENGTH(text) == 1 && LENGTH(STRING_ELT(text, 0)))
+      search_name(s, Rf_installTrChar(STRING_ELT(text, 0)), at, true);
+  }
 }
 
 static void search_call(search *s, SEXP code, place at) {
@@ -191,6 +214,7 @@ static void search_call(search *s, SEXP code, place at) {
     else
       search_code(s, head, at);
     search_each(s, args, at);
+    if (!is_over(s)) search_callbacks(s, code, at);
   }
 }
 

@@ -77,9 +77,11 @@ differences_from_r <- function(f, points, unrolled, slopes, tolerance) {
   c(unlist(faults), if (length(reasons) != unrolled) c(paste(length(reasons), "unrolled"), reasons))
 }
 
+# Only R's own code may see the markers of uncertain names.
 labels_of <- function(x) {
   list(attr(x, "names"), attr(x, "dim"), attr(x, "dimnames"))
 }
+environment(labels_of) <- asNamespace("base")
 
 numerical_slope <- function(f, p) {
   total <- weighted_total(f)
@@ -101,4 +103,15 @@ difference <- function(what, actual, expected, tolerance = NULL) {
 # Expects tracing `f`, or running it at `p`, to raise an error that matches `pattern`.
 expect_untraceable <- function(f, pattern, p = usual_points[[1L]]) {
   expect_error(with_backend("kernels", numbers_among(jit(traceable(f))(p))), pattern)
+}
+
+# Data for the tables of idioms.
+idiom_data <- function(envir = parent.frame()) {
+  z <- c(1.25, -0.45, 2.2, 0.1, 0.7, 1.9)
+  ch <- c("a", "b", "c", "a", "b", "a")
+  k <- c(2L, 0L, 3L, 1L, 5L, 1L)
+  list2env(envir = envir, list(
+    z = z, y = replace(z, 4L, NA), k = k, n = 6L, ch = ch, g = factor(ch), id = c(1, 1, 2, 3, 3, 3),
+    m = cbind(one = 1, z = z, square = z^2), d = data.frame(z = z, k = k, g = factor(ch), ch = ch)
+  ))
 }

@@ -94,7 +94,7 @@ test_that("summaries by groups are R's", {
       tapply(z, h, \(v) sum(v * p[1])), ave(x, g), ave(x, g, h, FUN = sum), ave(x),
       ave(x, h, FUN = cumsum)
     )
-  })
+  }, unrolled = 1)
   expect_as_r(\(p) tapply(z * p, g, sum))
 })
 
