@@ -39,6 +39,7 @@ typedef struct change {
 
 /* The changes of a round, in the order of the text. None lies inside another. */
 typedef struct {
+  const swi_graph *graph;
   change *first, **end;
 } agenda;
 
@@ -96,47 +97,59 @@ static sw_status bind_changed(const swi_stmt *stmt, const sw_value *in, sw_value
   return c->rule->bind(c->loop, c->plan, in, out);
 }
 
-/* Gives `graph` itself if no rule applies. */
-static sw_value apply_rules(sw_value graph, const swi_range *ranges) {
-  const swi_closed *closed = swi_closed_of(graph);
-  swi_flow *flow = closed ? swi_find_live(closed->graph, NULL) : NULL;
+static void bind_all(void *context, const sw_value *in, sw_value *out) {
+  (void)swi_graph_walk(((agenda *)context)->graph, in, out, bind_changed, context);
+}
+
+/* Gives `graph` itself if no rule applies, and NULL on failure. The new graph takes the captures as
+ * inputs like any other, so that they keep their order. The scope owns it. */
+static const swi_graph *apply_rules(const swi_graph *graph, const swi_range *ranges) {
+  swi_flow *flow = swi_find_live(graph, NULL);
   swi_arena arena = {0};
-  agenda a = {NULL, &a.first};
-  if (!flow || !swi_find_ranges(flow, ranges, &arena) || find_changes(&a, NULL, flow) != SW_OK)
-    graph = swi_poison();
-  else if (a.first)
-    graph = swi_retrace(graph, bind_changed, &a);
+  agenda a = {graph, NULL, &a.first};
+  if (!flow || !swi_find_ranges(flow, ranges, &arena) || find_changes(&a, NULL, flow) != SW_OK) {
+    graph = NULL;
+  } else if (a.first) {
+    const sw_value *like = swi_abstract_nodes(graph->inputs.items, graph->inputs.count);
+    const swi_closed *traced = swi_closed_of(
+        swi_trace_flat(graph->inputs.count, like, graph->outputs.count, bind_all, &a));
+    graph = traced ? traced->graph : NULL;
+    assert(!graph || graph->n_captures == 0);
+  }
   swi_arena_free(&arena);
   swi_flow_free(flow);
   return graph;
 }
 
-/* The rounds take the captures as inputs like any other, so that they keep their order. */
-static sw_value simplified(const swi_graph *graph, const swi_range *ranges) {
-  swi_graph *simple = swi_simplify_within(graph, ranges);
-  if (simple) simple->n_captures = 0;
-  return swi_closed_new(simple, NULL, NULL);
+static sw_value simplified(const swi_graph *graph, const swi_range *ranges,
+                           const swi_closed *like) {
+  swi_graph *simple = graph ? swi_simplify_within(graph, ranges) : NULL;
+  if (simple) simple->n_captures = like->graph->n_captures;
+  return swi_closed_new(simple, like->captures, like);
 }
 
-static sw_value rewrite_loops(sw_value handle) {
-  const swi_closed *given = swi_closed_of(handle);
-  if (given && swi_current.checks)
-    return handle; /* which would report what an unchosen side makes */
+/* Gives `graph` itself if no rule applies. */
+static sw_value take_round(sw_value graph, const swi_range *ranges) {
+  const swi_closed *closed = swi_closed_of(graph);
+  if (!closed) return swi_poison();
+  const swi_graph *next = apply_rules(closed->graph, ranges);
+  return next == closed->graph ? graph : simplified(next, ranges, closed);
+}
+
+static sw_value rewrite_loops(sw_value graph) {
+  const swi_closed *given = swi_closed_of(graph);
+  /* Such checks would report what an unchosen side makes. */
+  if (given && swi_current.checks) return graph;
   const swi_range *ranges = given ? swi_input_ranges(given, SWI_INTEGERS | 1 << SW_F64) : NULL;
   if (!ranges) return swi_poison();
   SWI_NEED(sw_use_convention(SW_C_CONVENTION));
-  const swi_closed *result = given;
-  bool changed = true;
-  for (int round = 0; changed; round++) {
-    sw_value simple = simplified(result->graph, ranges);
-    sw_value next = round < MAX_ROUNDS ? apply_rules(simple, ranges) : simple;
-    changed = next.id != simple.id;
-    result = swi_closed_of(next);
-    if (!result) return swi_poison();
-    assert(result->graph->n_captures == 0);
+  graph = simplified(given->graph, ranges, given);
+  sw_value before = SWI_NOTHING;
+  for (int round = 0; round < MAX_ROUNDS && graph.id != before.id && !swi_failed(graph); round++) {
+    before = graph;
+    graph = SWI_PICK(NULL, take_round(graph, ranges));
   }
-  result->graph->n_captures = given->graph->n_captures;
-  return swi_closed_new(swi_graph_retain(result->graph), given->captures, given);
+  return graph;
 }
 
 sw_graph sw_graph_rewrite_loops(sw_graph graph) {
