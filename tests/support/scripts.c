@@ -41,6 +41,8 @@ static bool require(machine *m, bool ok, const char *what, double value) {
   return ok;
 }
 
+static double weight(const script *s, int k) { return s->number ? (k + 1) / 8.0 : 1; }
+
 static double value_of(machine *m, const script *s);
 
 static double *place_of(machine *m, const script *s, int k) {
@@ -60,7 +62,7 @@ static double value_of(machine *m, const script *s) {
   if (s->form == COUNTER) return m->counters[(int)s->number];
   double sum = 0;
   for (int k = 0; s->form == READ && k < (s->number ? RUN : 1); k++)
-    sum += (k + 1) * *place_of(m, s, k);
+    sum += weight(s, k) * *place_of(m, s, k);
   if (s->form == READ) return sum;
   double a = value_of(m, s->a), b = s->b ? value_of(m, s->b) : 0;
   switch (s->form) {
@@ -84,7 +86,7 @@ static void run(machine *m, const script *s) {
     run(m, s->b);
   } else if (s->form == ASSIGN) {
     double value = value_of(m, s->c);
-    for (int k = 0; k < (s->number ? RUN : 1); k++) *place_of(m, s, k) = (k + 1) * value;
+    for (int k = 0; k < (s->number ? RUN : 1); k++) *place_of(m, s, k) = weight(s, k) * value;
   } else if (s->form == CHECK) {
     require(m, holds(m, s->a), "check", s->number);
   } else if (s->form == IF) {
@@ -129,6 +131,8 @@ static sw_value number(double value) { return sw_convert(value, SW_F64); }
 
 static sw_value places(void) { return swi_iota(SW_F64, SW_INTS(RUN), 0); }
 
+static sw_value weights(void) { return sw_div(sw_add(places(), 1), 8); }
+
 static sw_value traced(const tracer *t, const script *s);
 
 static sw_value subscripts_of(const tracer *t, const script *s) {
@@ -149,7 +153,7 @@ static sw_value traced(const tracer *t, const script *s) {
   if (s->form == COUNTER) return t->counters[(int)s->number];
   if (s->form == READ) {
     sw_value part = sw_subset(t->values[s->name], subscripts_of(t, s));
-    return s->number ? sw_sum(sw_mul(part, sw_add(places(), 1)), SW_ALL, 0) : part;
+    return s->number ? sw_sum(sw_mul(part, weights()), SW_ALL, 0) : part;
   }
   sw_value a = traced(t, s->a), b = s->b ? traced(t, s->b) : a;
   switch (s->form) {
@@ -264,7 +268,7 @@ static void trace(tracer *t, const script *s) {
     trace(t, s->b);
   } else if (s->form == ASSIGN) {
     sw_value value = traced(t, s->c), *variable = &t->values[s->name];
-    if (s->number) value = sw_mul(value, sw_add(places(), 1));
+    if (s->number) value = sw_mul(value, weights());
     *variable = s->a ? sw_subset_assign(*variable, subscripts_of(t, s), value, false) : value;
   } else if (s->form == CHECK) {
     assert_ok(swi_ensure(test_of(t, s->a), 0, NULL, "check %g", s->number));

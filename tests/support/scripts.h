@@ -26,7 +26,7 @@ typedef enum {
   /* Expressions */
   NUMBER,  /* `number` */
   COUNTER, /* of the loop at depth `number` */
-  READ,    /* name[a, b], with a check. With a `number`: sum(name[a + number * 0:2] * 1:3) */
+  READ,    /* name[a, b], with a check. With a `number`: sum(name[a + number * 0:2] * 1:3 / 8) */
   PLUS,
   MINUS,
   TIMES,
@@ -35,7 +35,7 @@ typedef enum {
   EQUAL,
   /* Statements */
   BLOCK,  /* a, then b */
-  ASSIGN, /* name[a, b] = c. With a `number`: name[a + number * 0:2] = c * 1:3 */
+  ASSIGN, /* name[a, b] = c. With a `number`: name[a + number * 0:2] = c * 1:3 / 8 */
   CHECK,  /* that a is true. The message has `number`. */
   IF,     /* if (a) b else c, with a check that a is no NaN */
   /* Loops of c, with a counter from a by `number`. Each stops after a step that leaves d true. */

@@ -1,6 +1,7 @@
 /* sw_graph_rewrite_loops() keeps what a script gives in plain C, its first error and its gradient,
  * and leaves the loops that people write in the form that an expert would give them.
- * SWAGE_TEST_PROGRAMS sets the number of random scripts, and SWAGE_TEST_SEED the first seed. */
+ * SWAGE_TEST_PROGRAMS asks for a sweep of random scripts, from the seed in SWAGE_TEST_SEED. A rare
+ * one is chaotic, so that no two orders of its sums agree. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -93,6 +94,8 @@ static void recurrences_carry_only_their_lags(void **state) {
   const script *predicts = WHEN(OP(LESS, AT(0), NUM(0.5 * LONG)),
                                 SET(VAR_A, T(1), NULL, OP(TIMES, A(AT(0)), Y(AT(0)))), NULL);
   assert_becomes(loop(1, LONG / 2, predicts), 1, 1);
+  const script *filters = SET(VAR_A, AT(0), NULL, OP(PLUS, A(AT(0)), P(1)));
+  assert_becomes(loop(1, LONG / 2, OP(BLOCK, filters, predicts)), 1, 1);
 }
 
 static void lags_may_be_vectors_or_guarded(void **state) {
@@ -315,7 +318,9 @@ static uint64_t setting(const char *variable, uint64_t otherwise) {
 }
 
 static void random_scripts_are_kept(void **state) {
-  uint64_t first = setting("SWAGE_TEST_SEED", 0), count = setting("SWAGE_TEST_PROGRAMS", 150);
+  bool sweeps = getenv("SWAGE_TEST_PROGRAMS");
+  uint64_t first = sweeps ? setting("SWAGE_TEST_SEED", 0) : 0,
+           count = setting("SWAGE_TEST_PROGRAMS", 400);
   for (uint64_t seed = first; seed < first + count; seed++) {
     sw_scope scope = sw_open();
     author w = {.random = seed};
@@ -324,7 +329,7 @@ static void random_scripts_are_kept(void **state) {
     w.turned = pick(&w, 2);
     w.recurrent = pick(&w, 2);
     const script *s = random_loop(&w, pick(&w, 4));
-    if (getenv("SWAGE_TEST_PROGRAMS")) print_message("seed %llu\n", (unsigned long long)seed);
+    if (sweeps) print_message("seed %llu\n", (unsigned long long)seed);
     assert_kept(s);
     (void)sw_close(scope);
   }

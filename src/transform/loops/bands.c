@@ -133,24 +133,42 @@ sw_value swi_read_behind(const sw_value *in, const swi_band *band, int64_t behin
   return read_span(in, band, (span){first, behind}, x);
 }
 
-sw_value swi_write_band(const swi_graph_loop *loop, const sw_value *in, const swi_band *band,
-                        sw_value x, sw_value blocks) {
+static sw_value write_span(const sw_value *in, const swi_band *band, span all, sw_value x,
+                           sw_value values) {
   int axis = band->axis;
-  span all = span_of(loop, band), part = inside(band, all);
-  swi_type type = *band->array;
-  type.shape[axis] = all.count;
-  blocks =
-      swi_reshape(swi_move_axis(in_order_of_steps(band, blocks), 0, axis), swi_shape_of(&type));
-  blocks =
-      swi_slice_axis(blocks, axis, part.first - all.first, part.first - all.first + part.count);
+  span part = inside(band, all);
+  if (part.count <= 0) return x;
+  values =
+      swi_slice_axis(values, axis, part.first - all.first, part.first - all.first + part.count);
   box b = box_of(in, band, part);
   int64_t size = band->array->shape[axis], end = part.first + part.count;
-  if (!b.is_static || 2 * part.count < size) return swi_dynamic_update_slice(x, blocks, b.starts);
+  if (!b.is_static || 2 * part.count < size) return swi_dynamic_update_slice(x, values, b.starts);
   /* Most of the array is replaced, so a join spares making what it held before. */
   sw_value pieces[3];
   int count = 0;
   if (part.first > 0) pieces[count++] = swi_slice_axis(x, axis, 0, part.first);
-  pieces[count++] = blocks;
+  pieces[count++] = values;
   if (end < size) pieces[count++] = swi_slice_axis(x, axis, end, size);
   return swi_concatenate(count, pieces, axis);
+}
+
+sw_value swi_write_band(const swi_graph_loop *loop, const sw_value *in, const swi_band *band,
+                        sw_value x, sw_value blocks, sw_value tail) {
+  span all = span_of(loop, band);
+  swi_type type = *band->array;
+  type.shape[band->axis] = all.count;
+  blocks = swi_move_axis(in_order_of_steps(band, blocks), 0, band->axis);
+  blocks = swi_reshape(blocks, swi_shape_of(&type));
+  SWI_NEED(sw_check(tail));
+  int64_t behind = sw_size(tail, band->axis);
+  if (behind > 0) blocks = swi_join_along(band, blocks, tail);
+  all.count += behind;
+  if (band->start.stride > 0) all.first -= behind;
+  return write_span(in, band, all, x, blocks);
+}
+
+sw_value swi_join_along(const swi_band *band, sw_value earlier, sw_value later) {
+  bool ascends = band->start.stride > 0;
+  sw_value pieces[] = {ascends ? earlier : later, ascends ? later : earlier};
+  return swi_concatenate(2, pieces, band->axis);
 }

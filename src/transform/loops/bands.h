@@ -27,8 +27,12 @@ bool swi_band_fits(const swi_graph_loop *loop, const swi_band *band, int64_t beh
 sw_value swi_read_band(const swi_graph_loop *loop, const sw_value *in, const swi_band *band,
                        sw_value x);
 sw_value swi_read_behind(const sw_value *in, const swi_band *band, int64_t behind, sw_value x);
-/* For a band without gaps, overlaps or a site. */
+/* For a band without gaps, overlaps or a site. The blocks and then `tail` replace the band, and as
+ * many positions behind it as `tail` has. */
 sw_value swi_write_band(const swi_graph_loop *loop, const sw_value *in, const swi_band *band,
-                        sw_value x, sw_value blocks);
+                        sw_value x, sw_value blocks, sw_value tail);
+
+/* Joins two parts, of which the steps reach `earlier` first. */
+sw_value swi_join_along(const swi_band *band, sw_value earlier, sw_value later);
 
 #endif

@@ -7,7 +7,8 @@
  *
  * Within the step each version of the array becomes one of the row, which starts as it was before
  * the loop. So the writes may be many or none, and lie in branches and inner loops. What is read
- * ahead has not been written yet, and comes from the array as it was. */
+ * ahead has not been written yet, and comes from the array as it was. If a step also
+ * writes behind its row, a version includes that much history, and the output lags by as much. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -23,6 +24,7 @@ typedef struct {
   int carry;
   swi_band rows;
   int64_t behind; /* the height of the history */
+  int64_t open;   /* how much of that a step may write again */
   sw_value history;
 } window;
 
@@ -43,7 +45,7 @@ static int64_t lead_of(const window *w, const swi_site *access) {
   return ascends(w) ? distance : w->rows.height - distance - height;
 }
 
-/* The rows begin with the lowest write. All accesses must keep their distance from that. */
+/* The rows end with the foremost write. All accesses must keep their distance from that. */
 static bool find_rows(const swi_graph_loop *loop, swi_band *rows) {
   swi_progression all = {0};
   for (int s = 0; s < loop->n_sites; s++) {
@@ -54,7 +56,8 @@ static bool find_rows(const swi_graph_loop *loop, swi_band *rows) {
     if (!p.known || p.stride != all.stride || p.scale != all.scale || p.base != all.base)
       return false;
     if (site->stmt->prim == SWI_DYNAMIC_SLICE) continue;
-    if (!rows->start.known || p.offset < rows->start.offset) rows->start = p;
+    if (p.stride > 0) p.offset += swi_block_of(site->stmt)->shape[rows->axis] - p.stride;
+    if (!rows->start.known || (p.offset > rows->start.offset) == (p.stride > 0)) rows->start = p;
   }
   rows->height = llabs(all.stride);
   return rows->start.known;
@@ -71,7 +74,7 @@ static bool find_window(const swi_graph_loop *loop, window *w) {
     int64_t lead = lead_of(w, site);
     bool is_read_ahead = site->stmt->prim == SWI_DYNAMIC_SLICE && lead >= rows->height;
     if (!is_read_ahead && lead + block->shape[rows->axis] > rows->height) return false;
-    if (site->stmt->prim != SWI_DYNAMIC_SLICE && lead < 0) return false;
+    if (site->stmt->prim != SWI_DYNAMIC_SLICE) w->open = swi_larger(w->open, -lead);
     w->behind = swi_larger(w->behind, -lead);
     accessed += site->region->runs * (double)swi_element_count(block);
   }
@@ -107,22 +110,27 @@ static sw_status make_plan(const swi_graph_loop *loop, void **found) {
   return SW_OK;
 }
 
-/* Both in the order of the array. */
-static sw_value joined(const window *w, sw_value earlier, sw_value later) {
-  sw_value pieces[] = {ascends(w) ? earlier : later, ascends(w) ? later : earlier};
-  return swi_concatenate(2, pieces, w->rows.axis);
-}
-
-/* The last `count` of its `height` positions, in the direction of the steps. */
-static sw_value latest(const window *w, sw_value x, int64_t height, int64_t count) {
-  int64_t first = ascends(w) ? height - count : 0;
+/* `count` positions of `x`, from the `first` in the direction of the steps. */
+static sw_value part_of(const window *w, sw_value x, int64_t first, int64_t count) {
+  SWI_NEED(sw_check(x));
+  if (!ascends(w)) first = sw_size(x, w->rows.axis) - first - count;
   return swi_slice_axis(x, w->rows.axis, first, first + count);
 }
 
-static sw_value next_history(const window *w, sw_value row) {
-  int64_t kept = w->behind - w->rows.height;
-  if (kept <= 0) return latest(w, row, w->rows.height, w->behind);
-  return joined(w, latest(w, w->history, w->behind, kept), row);
+/* A version after the history that it does not hold, from position `first` of that. */
+static sw_value with_history(const window *w, int64_t first, sw_value version) {
+  return swi_join_along(&w->rows, part_of(w, w->history, first, w->behind - w->open - first),
+                        version);
+}
+
+static sw_value open_history(const window *w, sw_value history) {
+  return part_of(w, history, w->behind - w->open, w->open);
+}
+
+static sw_value next_history(const window *w, sw_value version) {
+  int64_t dropped = w->rows.height + w->open - w->behind;
+  return dropped >= 0 ? part_of(w, version, dropped, w->behind)
+                      : with_history(w, w->rows.height, version);
 }
 
 static bool replace(void *context, int site, const sw_value *in, sw_value *out) {
@@ -137,10 +145,10 @@ static bool replace(void *context, int site, const sw_value *in, sw_value *out) 
   if (lead >= w->rows.height) {
     operands[0] = p->in[w->carry];
   } else {
-    bool in_history = lead<0, in_row = lead + height> 0;
-    if (in_history) operands[0] = in_row ? joined(w, w->history, in[0]) : w->history;
-    int64_t before = lead + (in_history ? w->behind : 0);
-    int64_t after = (in_row ? w->rows.height : 0) - lead - height;
+    bool in_history = lead<-w->open, in_version = lead + height> - w->open;
+    if (in_history) operands[0] = in_version ? with_history(w, 0, in[0]) : w->history;
+    int64_t before = lead + (in_history ? w->behind : w->open);
+    int64_t after = (in_version ? w->rows.height : 0) - lead - height;
     start[axis] = swi_number_like(start[axis], ascends(w) ? before : after);
   }
   *out = swi_bind1(stmt->prim, stmt->params, stmt->n_in, operands);
@@ -150,13 +158,15 @@ static bool replace(void *context, int site, const sw_value *in, sw_value *out) 
 static void step(void *context, sw_value *in, const sw_value *rows, sw_value *out) {
   plan *p = context;
   for (int i = 0; i < p->count; i++) {
-    p->windows[i].history = in[p->windows[i].carry];
-    in[p->windows[i].carry] = rows[i];
+    window *w = &p->windows[i];
+    w->history = in[w->carry];
+    in[w->carry] =
+        w->open ? swi_join_along(&w->rows, open_history(w, w->history), rows[i]) : rows[i];
   }
   swi_bind_step(p->loop, in, out, replace, p);
   for (int i = 0; i < p->count; i++) {
     const window *w = &p->windows[i];
-    out[p->loop->stmt->n_out + i] = out[w->carry];
+    out[p->loop->stmt->n_out + i] = part_of(w, out[w->carry], 0, w->rows.height);
     out[w->carry] = next_history(w, out[w->carry]);
   }
 }
@@ -178,7 +188,8 @@ static sw_status bind(const swi_graph_loop *loop, void *context, const sw_value 
   SWI_TRY(swi_store(out, swi_next(&results, loop->stmt->n_out)));
   for (int i = 0; i < p->count; i++) {
     const window *w = &p->windows[i];
-    out[w->carry] = swi_write_band(loop, in, &w->rows, in[w->carry], results.items[i]);
+    out[w->carry] = swi_write_band(loop, in, &w->rows, in[w->carry], results.items[i],
+                                   open_history(w, out[w->carry]));
   }
   return swi_check_values(loop->stmt->n_out, out);
 }
