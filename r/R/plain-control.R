@@ -26,7 +26,7 @@ condition_of <- function(code, site) {
   }
   test <- numbers_in(test, integer())
   ensure_that(nv_eq(test, test), "missing value where TRUE/FALSE needed")
-  nv_ne(test, 0)
+  test_in_kind(nv_ne(test, 0))
 }
 
 # As `if`, for a result of condition_of().

@@ -94,6 +94,10 @@ call_generic <- function(f, values, site, entry, dispatch) {
   if (!is_generic || !any(vapply(values[deciding], is.object, NA))) {
     return(apply_entry(f, values, site, entry))
   }
+  if (identical(f, `[`) && length(values) > 2L && is.data.frame(values[[1L]]) &&
+        holds_traced(values[2L])) {
+    values[[2L]] <- positions_in_kind(values[[2L]], nrow(values[[1L]]))
+  }
   if (has_traced_rows(f, values)) {
     rows <- if (identical(f, `[`)) read_rows else write_rows
     return(rows(values[[1L]], values[[2L]], values[-(1:2)], site))
@@ -114,13 +118,20 @@ call_generic <- function(f, values, site, entry, dispatch) {
     values[[1L]] <- stand_in(numbers_of(values[[1L]]), typeof(values[[1L]]))
     return(apply_entry(f, values, site, entry))
   }
-  if (length(found)) {
+  if (length(found) && !is_plain_subset(found[[1L]], values)) {
     if (s3_groups[entry$name] %in% "Summary") values$na.rm <- values[["na.rm"]] %||% FALSE
     used <- vapply(methods, \(method) method$name %||% "", "")
     return(call_method(found[[1L]], entry$name, as_code(values), site, baseenv(), used))
   }
   values[deciding] <- lapply(values[deciding], rename_attribute, "class", hidden_class)
   rename_attribute(apply_entry(f, values, site, entry), hidden_class, "class")
+}
+
+# For x[i], R's method of a time series only calls the default. Entering it would double the time
+# that a loop over one takes to trace.
+is_plain_subset <- function(method, values) {
+  method$name == "[.ts" && !length(method$classes) && isNamespace(environment(method$f)) &&
+    length(values) == 2L && !is_empty(values[2L])
 }
 
 # Under this name a class brings no methods, and R keeps or drops it as it would the class.

@@ -21,9 +21,9 @@
 #'   `signif`, `pmax`, `pmin`, `ifelse`, `as.double`, `as.integer`, `as.logical`, `as.character`,
 #'   `as.character.factor`, `storage.mode<-`, `mode<-`, `atan2`, `lbeta`, `lchoose`, `besselI`,
 #'   `besselK`, `beta`, `choose`, `psigamma`, `factorial`, `lfactorial`, `xor`
-#' * Questions: `names`, `dimnames`, `rownames`, `colnames`, `attributes`, `dim`, `nrow`, `ncol`,
-#'   `is.matrix`, `is.array`, `attr`, `identical`, `all.equal.numeric`, `match`, `findInterval`,
-#'   `is.unsorted`, `isTRUE`, `is.null`, `%in%`
+#' * Questions: `names`, `dimnames`, `rownames`, `row.names`, `colnames`, `attributes`, `dim`,
+#'   `nrow`, `ncol`, `is.matrix`, `is.array`, `attr`, `identical`, `all.equal.numeric`, `match`,
+#'   `findInterval`, `is.unsorted`, `isTRUE`, `is.null`, `%in%`
 #' * Distributions: `dnorm`, `pnorm`, `qnorm`, `dlnorm`, `plnorm`, `qlnorm`, `dexp`, `pexp`,
 #'   `qexp`, `dgamma`, `pgamma`, `qgamma`, `dchisq`, `pchisq`, `qchisq`, `dbeta`, `pbeta`, `qbeta`,
 #'   `dt`, `pt`, `qt`, `df`, `pf`, `qf`, `dcauchy`, `pcauchy`, `qcauchy`, `dlogis`, `plogis`,

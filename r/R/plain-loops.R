@@ -2,8 +2,9 @@
 #
 # run_steps() first tries to *roll* the loop: to trace one step for all (plain-rolling.R). If that
 # fails it *peels* a step, by running it with a known k, and tries again, since the first step often
-# defines a variable or changes its size. After that it *unrolls*, and runs each step in turn. An
-# error that R would raise too comes out there.
+# defines a variable or changes its size. If sizes were the trouble, it also tries one trace for each
+# kind of step (plain-kinds.R). After that it *unrolls*, and runs each step in turn. An error that R
+# would raise too comes out there.
 
 most_peeled_steps <- 2L
 
@@ -17,7 +18,11 @@ run_steps <- function(step, count, site, collect = FALSE) {
   done <- 0L
   while (done < count && "done" %in% exits_of(outcome)) {
     if (done < attempts && count - done > 1L) {
-      rolled <- try_rolling(outcome, step, done, count, collect)
+      asked <- the$plain$sizes_asked
+      rolled <- try_rolling(roll, outcome, step, done, count, collect)
+      if (inherits(rolled, "error") && the$plain$sizes_asked > asked && most_kinds(count - done)) {
+        rolled <- try_kinds(outcome, step, done, count, collect) %||% rolled
+      }
       if (!inherits(rolled, "error")) {
         if (collect) values <- joined_steps(values, rolled$values$done)
         return(list(outcome = rolled, values = values))
@@ -35,7 +40,7 @@ run_steps <- function(step, count, site, collect = FALSE) {
 }
 
 # The outcome of all steps after the first `done`, or the error that tracing them met.
-try_rolling <- function(outcome, step, done, count, collect) {
+try_rolling <- function(roll, outcome, step, done, count, collect) {
   noted <- mget(c("unrolled", "last_draw"), the$plain)
   earlier <- the$failure
   generator <- generator_state()
@@ -49,6 +54,16 @@ try_rolling <- function(outcome, step, done, count, collect) {
       error
     }
   )
+}
+
+# The same by kinds of step, or NULL. Kinds may leave a variable with several sizes, so the last step
+# comes after the loop, and sets it once more.
+try_kinds <- function(outcome, step, done, count, collect) {
+  rolled <- try_rolling(roll_by_kinds, outcome, step, done, count - !collect, collect)
+  if (inherits(rolled, "error")) {
+    return(NULL)
+  }
+  if (collect) rolled else continue_after(rolled, \() step(count))
 }
 
 note_unrolled <- function(site, failure) {

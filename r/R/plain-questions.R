@@ -95,7 +95,12 @@ plain_is_true <- function(x) {
 asking <- function(f, what, firm = FALSE) {
   function(x, ...) {
     if (firm || !is_base_site(the$plain$site)) check_certain(x, what)
-    f(x, ...)
+    answer <- f(x, ...)
+    # Of a data frame, only the names of the rows may be uncertain.
+    if (is.data.frame(x) && !is_base_site(the$plain$site)) {
+      check_certain(stats::setNames(0, toString(unlist(answer))), "names")
+    }
+    answer
   }
 }
 
@@ -109,7 +114,7 @@ plain_attr <- function(x, which, exact = FALSE) {
 question_substitutes <- function() {
   ask <- \(names, ...) sapply(names, \(name) asking(original_of(name), ...))
   c(
-    ask(c("names", "dimnames", "rownames", "colnames", "attributes"), "names"),
+    ask(c("names", "dimnames", "rownames", "row.names", "colnames", "attributes"), "names"),
     ask(c("dim", "nrow", "ncol"), "dim"), ask(c("is.matrix", "is.array"), "dim", firm = TRUE),
     list(
       attr = plain_attr, identical = plain_identical, all.equal.numeric = plain_all_equal,

@@ -4,7 +4,7 @@
 # *range* of `from`, `by` and `count`, which only `for` can go through.
 
 new_range <- function(from, by, count, type) {
-  known <- known_if_possible(count)
+  known <- size_in_kind(known_if_possible(count))
   range <- new_pending("range", from = from, by = known_if_possible(by), count = count, type = type)
   if (holds_traced(known)) range else range_item(range, seq_len(max(0, known)))
 }

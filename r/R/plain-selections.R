@@ -99,6 +99,10 @@ true_positions <- function(x, ...) {
     return(which(known_data(x, "the rows and columns of which()"), ...))
   }
   if (!is.logical(x)) stop("argument to 'which' is not logical")
+  positions <- if (is.null(names(x))) positions_in_kind(x) else x
+  if (!is.logical(positions)) {
+    return(positions)
+  }
   mask <- stand_in(nv_convert(nv_gt(numbers_of(x), 0), "f64"), "logical")
   structure(new_selection(seq_along(x), mask), is_which = TRUE)
 }

@@ -36,11 +36,10 @@ prepared_subscript <- function(subscripts, axis, x) {
   if (!is.null(facts$may_be_mask)) {
     cannot_trace("this subscript is logical or numeric, depending on a traced value")
   }
-  if (!is.null(facts$negated)) {
-    size <- if (length(subscripts) == 1L) length(x) else dim(x)[[axis]]
-    subscript <- all_but(facts$negated, size)
-  }
-  if (is.logical(subscript) || is.list(x)) known_if_possible(subscript) else subscript
+  size <- \() if (length(subscripts) == 1L) length(x) else dim(x)[[axis]]
+  if (!is.null(facts$negated)) subscript <- all_but(facts$negated, size())
+  if (is.logical(subscript) || is.list(x)) subscript <- known_if_possible(subscript)
+  if (inherits(x, "swage_pending")) subscript else positions_in_kind(subscript, size())
 }
 
 # The size of `x[-i]` is known, if `i` is one of the positions. Gives the `result` of `-i`.
@@ -91,6 +90,11 @@ read_elements <- function(f, x, given) {
     at <- subscripted(f, positions_of(x), parts)
     return(select_elements(list(x), as.integer(unclass(at)), at, typeof(x)))
   }
+  is_item <- identical(f, `[[`) && is.list(x) && length(given) == 1L
+  item <- if (is_item) item_in_kind(x, parts$subscripts[[1L]])
+  if (!is.null(item)) {
+    return(item[[1L]])
+  }
   check_subscriptable(x, parts)
   if (is_traced_mask(parts$subscripts[[1L]]) && identical(f, `[`)) {
     mask <- parts$subscripts[[1L]]
@@ -116,6 +120,9 @@ has_traced_rows <- function(f, values) {
 read_rows <- function(frame, rows, columns, site) {
   part <- call_with_values(`[`, c(list(frame), empty_argument, columns), site)
   take <- function(column) {
+    if (is.character(column) && length(rows) > 1L) {
+      return(new_pending("unusable", reason = "a traced subscript can only take one element of text"))
+    }
     call_with_values(`[`, c(list(column, rows), if (is.matrix(column)) empty_argument), site)
   }
   if (!is.data.frame(part)) {

@@ -14,8 +14,9 @@
 #' [array][nv_array] keeps its own rules, so `nv_` functions can be mixed in.
 #'
 #' @section Loops:
-#' A loop is traced once, whatever its length. One that indexes a list, lengthens a vector, takes
-#' `x[1:i]` or has a side effect is unrolled instead, which is right but slow if it is long.
+#' A loop is traced once, whatever its length. If its sizes follow the data, as over the groups of
+#' [split()], it is traced once for each of a few sizes. One that fills a list, lengthens a vector,
+#' takes `x[1:i]` or has a side effect is unrolled instead, which is right but slow if it is long.
 #' [jit_explain()] lists such loops, with the reason.
 #'
 #' @param f A function.
@@ -73,6 +74,7 @@ new_session <- function() {
     facts = by_address(), # what a stand-in means as a subscript; see plain-subscripts.R
     last_draw = NULL, # see check_draws()
     unrolled = NULL, unrollable = by_address(), # see plain-loops.R
+    kind = NULL, sizes_asked = 0L, # see plain-kinds.R
     is_approximate = FALSE # whether R would have used a solver with a loose tolerance
   ))
 }

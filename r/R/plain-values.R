@@ -118,7 +118,7 @@ known_if_possible <- function(x) {
 
 # The same for what `must` be known, such as "a size".
 known_data <- function(x, must) {
-  x <- known_if_possible(x)
+  x <- size_in_kind(known_if_possible(x))
   if (holds_traced(x)) cannot_trace(must, " cannot depend on a traced value")
   x
 }

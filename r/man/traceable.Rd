@@ -49,9 +49,9 @@ These take traced values. So does any function that is written in R in terms of 
 \code{signif}, \code{pmax}, \code{pmin}, \code{ifelse}, \code{as.double}, \code{as.integer}, \code{as.logical}, \code{as.character},
 \code{as.character.factor}, \verb{storage.mode<-}, \verb{mode<-}, \code{atan2}, \code{lbeta}, \code{lchoose}, \code{besselI},
 \code{besselK}, \code{beta}, \code{choose}, \code{psigamma}, \code{factorial}, \code{lfactorial}, \code{xor}
-\item Questions: \code{names}, \code{dimnames}, \code{rownames}, \code{colnames}, \code{attributes}, \code{dim}, \code{nrow}, \code{ncol},
-\code{is.matrix}, \code{is.array}, \code{attr}, \code{identical}, \code{all.equal.numeric}, \code{match}, \code{findInterval},
-\code{is.unsorted}, \code{isTRUE}, \code{is.null}, \code{\%in\%}
+\item Questions: \code{names}, \code{dimnames}, \code{rownames}, \code{row.names}, \code{colnames}, \code{attributes}, \code{dim},
+\code{nrow}, \code{ncol}, \code{is.matrix}, \code{is.array}, \code{attr}, \code{identical}, \code{all.equal.numeric}, \code{match},
+\code{findInterval}, \code{is.unsorted}, \code{isTRUE}, \code{is.null}, \code{\%in\%}
 \item Distributions: \code{dnorm}, \code{pnorm}, \code{qnorm}, \code{dlnorm}, \code{plnorm}, \code{qlnorm}, \code{dexp}, \code{pexp},
 \code{qexp}, \code{dgamma}, \code{pgamma}, \code{qgamma}, \code{dchisq}, \code{pchisq}, \code{qchisq}, \code{dbeta}, \code{pbeta}, \code{qbeta},
 \code{dt}, \code{pt}, \code{qt}, \code{df}, \code{pf}, \code{qf}, \code{dcauchy}, \code{pcauchy}, \code{qcauchy}, \code{dlogis}, \code{plogis},
@@ -73,8 +73,9 @@ These take traced values. So does any function that is written in R in terms of 
 
 \section{Loops}{
 
-A loop is traced once, whatever its length. One that indexes a list, lengthens a vector, takes
-\code{x[1:i]} or has a side effect is unrolled instead, which is right but slow if it is long.
+A loop is traced once, whatever its length. If its sizes follow the data, as over the groups of
+\code{\link[=split]{split()}}, it is traced once for each of a few sizes. One that fills a list, lengthens a vector,
+takes \code{x[1:i]} or has a side effect is unrolled instead, which is right but slow if it is long.
 \code{\link[=jit_explain]{jit_explain()}} lists such loops, with the reason.
 }
 

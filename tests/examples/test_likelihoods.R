@@ -45,8 +45,8 @@ model_by_optim <- function(f, fit) {
   list(at(best), sqrt(diag(root %*% solve(hessian, t(root)))), -f(at(best)))
 }
 
-# The sizes in their outermost loop change from step to step. All other loops are traced once.
-unrolled <- c("arma", "cox", "kalman_matrix", "mixed_model", "reinforcement")
+# Its loop lengthens a vector. All others are traced once.
+unrolled <- "arma"
 # R's solvers stop at errors of 1e-4 to 1e-6.
 approximate <- c("epidemic", "glmm")
 
@@ -68,7 +68,7 @@ for (path in dir(test_path("..", "..", "examples", "likelihoods"), "[.]R$", full
     expect_equal(unname(objective$gr(unname(point))), slopes, tolerance = 1e-6 * sqrt(slack))
 
     if (!name %in% unrolled) {
-      program <- jit(traceable(\(par) do.call(e$nll, c(list(par), e$inputs))), backend = "kernels")
+      program <- jit(traceable(\(par) do.call(e$nll, c(list(par), e$inputs))))
       expect_identical(NROW(jit_explain(program, e$start)$unrolled), 0L)
     }
 

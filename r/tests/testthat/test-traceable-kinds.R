@@ -1,0 +1,66 @@
+# Loops whose sizes follow the data, which are traced once for each kind of step.
+
+group <- rep(1:12, rep(c(2L, 1L, 3L), 4L))
+values <- sin(seq_along(group))
+gaps <- replace(matrix(cos(1:36), 12L), c(2L, 5L, 17L, 19L, 29L), NA)
+people <- data.frame(group, x = values, f = gl(3L, 1L, 24L), name = letters[1:24])
+
+test_that("a mask from the data selects rows, columns and elements", {
+  expect_as_r(function(p) {
+    covariance <- diag(3) + p %o% p
+    total <- 0
+    for (t in 1:12) {
+      seen <- !is.na(gaps[t, ])
+      if (any(seen)) {
+        error <- gaps[t, seen] - p[seen]
+        total <- 0.9 * total + sum(error * solve(covariance[seen, seen], error))
+      }
+    }
+    total
+  })
+  expect_as_r(function(p) {
+    out <- numeric(24)
+    for (g in 1:12) out[group == g] <- cumsum(p[1] * values[group == g]) + rev(which(group == g))
+    out
+  })
+  expect_as_r(\(p) sapply(1:12, \(g) prod(p[2] + with(people[people$group == g, ], x + p[f]))))
+})
+
+test_that("a size may come from the counter", {
+  counts <- rep(c(1, 3, 2), 4)
+  expect_as_r(\(p) sapply(counts, \(n) sum(p[1]^(0:n) * rev(rep_len(p, n + 1)))))
+})
+
+test_that("the items of a list may differ in numbers, lengths and labels", {
+  parts <- split(people, group)
+  expect_as_r(\(p) sapply(parts, \(d) sum(cumsum(d$x * p[d$f])) / nrow(d)))
+  expect_as_r(\(p) mapply(\(eta, d) max(eta * d$x), split(p[2] + values * p[1], group), parts))
+  named <- lapply(1:9, \(i) list(x = stats::setNames(c(i, 1), letters[i + 0:1]), by = exp))
+  expect_as_r(\(p) sum(sapply(named, \(item) sum(item$by(item$x * p[[1]] / 9)))))
+  expect_as_r(\(p) sum(sapply(named, \(item) p[[1]] * ("c" %in% names(item$x)))), unrolled = 1L)
+  expect_as_r(\(p) sapply(parts, \(d) p[[1]] * nchar(paste(d$name, collapse = ""))), unrolled = 1L)
+  expect_as_r(\(p) sapply(parts, \(d) p[[1]] * as.numeric(rownames(d)[1])), unrolled = 1L)
+})
+
+test_that("the variables are as the last step left them, and a step may leave the loop", {
+  expect_as_r(function(p) {
+    for (part in split(values, group)) scaled <- p[[1]] * part
+    c(scaled, part)
+  })
+  expect_as_r(function(p) {
+    total <- 0
+    for (part in split(values, group)) {
+      total <- total + p[[1]] * sum(cumsum(abs(part)))
+      if (total > 2) return(-total)
+    }
+    total
+  })
+})
+
+test_that("a loop is unrolled if its sizes are many", {
+  expect_as_r(\(p) sapply(1:12, \(i) prod(p[[1]] + values[1:i])), unrolled = 1L)
+})
+
+test_that("a mask that depends on a parameter is not taken for data", {
+  expect_untraceable(\(p) sapply(1:12, \(g) cumsum(values[values > p[1] * g])[1]), "traced mask")
+})
