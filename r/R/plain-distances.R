@@ -13,7 +13,7 @@ plain_dist <- function(x, method = "euclidean", diag = FALSE, upper = FALSE, p =
   p <- known_data(p, "the power of a distance")
   origins <- matrix(0, nrow(x), dimnames = list(rownames(x), NULL))
   model <- stats::dist(origins, method, diag, upper, p)
-  attr(model, "call") <- match.call(stats::dist, site$code, envir = site$scope$env)
+  attr(model, "call") <- site$code
   if (!length(model)) {
     return(model)
   }

@@ -24,7 +24,7 @@ numerical <- function(name, compute = get(sub("^(stats::)?", "nv_", name))) {
     options <- Map(known_flag, given[is_option], names(given)[is_option])
     names(options) <- chartr(".", "_", names(options))
     operands <- given[!is_option]
-    names(operands)[[1L]] <- ""
+    names(operands)[names(operands) == formal_names(f)[[1L]]] <- ""
     elementwise(\(...) do.call(compute, c(list(...), options)), operands, f)
   })
 }

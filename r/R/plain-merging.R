@@ -141,7 +141,9 @@ unify_lists <- function(a, b, what) {
     return(NULL)
   }
   items <- Map(unify, unclass(a), unclass(b), what)
-  failed <- Find(\(item) inherits(item, "swage_unusable"), items)
+  # A list may have come with an item that is unusable, as a solver's result does.
+  is_unusable <- \(item) inherits(item, "swage_unusable")
+  failed <- Find(is_unusable, items[!vapply(unclass(a), is_unusable, NA)])
   failed %||% `attributes<-`(items, attributes(a))
 }
 

@@ -65,12 +65,16 @@ select_elements <- function(sources, places, like, type) {
   if (length(sources) == 1L && is.factor(sources[[1L]]) && !is.null(kept$levels)) {
     kept$class <- oldClass(sources[[1L]])
   }
-  if (holds_traced(sources)) {
-    values <- rearrange(lapply(sources, numbers_of), places, shape_of_numbers(like))
-    return(stand_in(values, type, kept))
+  known <- if (holds_traced(sources)) {
+    known_part_at(sources, places)
+  } else {
+    c(0, unlist(lapply(sources, \(x) as.double(unclass(x)))))[places + 1L]
   }
-  elements <- c(0, unlist(lapply(sources, \(x) as.double(unclass(x)))))
-  `attributes<-`(as.vector(elements[places + 1L], type), kept)
+  if (!holds_traced(sources) || length(known) && !anyNA(known)) {
+    return(`attributes<-`(as.vector(known, type), kept))
+  }
+  x <- stand_in(rearrange(lapply(sources, numbers_of), places, shape_of_numbers(like)), type, kept)
+  if (is.null(known)) x else note_known_part(x, known)
 }
 
 # A substitute for `f`, whose arguments named in `data` hold elements. Its others must be known.

@@ -117,7 +117,9 @@ traced_ode <- function(solver, given, method, site) {
   columns <- list(flat_numbers(times), states)
   if (any(lengths(results[-1L]))) columns[[3L]] <- further_outputs(callback, columns)
   kept <- solution_attributes(solver, given, results)
-  stand_in(do.call(nv_cbind, columns), "double", kept)
+  solution <- stand_in(do.call(nv_cbind, columns), "double", kept)
+  times <- known_if_possible(times)
+  if (holds_traced(times)) solution else note_known_part(solution, as.double(times))
 }
 
 # deSolve names the columns, for a function that gives zeros in place of its `results`.

@@ -19,6 +19,11 @@ without_frame <- function(x) {
   if (is.data.frame(x)) plain_caller()(as.matrix, x) else x
 }
 
+# A known matrix of the package Matrix counts as a plain one, and so does the product.
+without_s4 <- function(x) {
+  if (isS4(x) && methods::is(x, "Matrix")) as.matrix(x) else x
+}
+
 # The `dim` and `dimnames` of the product `f` of the list of `operands`.
 product_attributes <- function(f, operands) {
   extents <- lapply(operands, \(x) if (length(dim(x)) == 2L) dim(x) else length(x))
@@ -51,6 +56,8 @@ product_attributes <- function(f, operands) {
 product <- function(f, multiply, turned) {
   function(x, y = NULL, ...) {
     if (...length()) cannot_trace("a product of traced values takes only two arguments")
+    x <- without_s4(x)
+    y <- without_s4(y)
     kept <- product_attributes(f, if (is.null(y)) list(x) else list(x, y))
     if (any(kept$dim == 0L)) {
       return(`attributes<-`(numeric(), kept))

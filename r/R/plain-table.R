@@ -85,11 +85,15 @@ in_plain_r <- function(f) {
 }
 
 package_of <- function(name) {
-  ifelse(grepl("^\\w+::", name), sub("::.*", "", name), "base")
+  ifelse(grepl("^\\w+::", name, perl = TRUE), sub("::.*", "", name, perl = TRUE), "base")
+}
+
+without_package <- function(name) {
+  sub("^\\w+::", "", name, perl = TRUE)
 }
 
 original_of <- function(name) {
-  get(sub("^\\w+::", "", name), asNamespace(package_of(name)))
+  get(without_package(name), asNamespace(package_of(name)))
 }
 
 # A list of the `entries` by function, the `watched` functions, and the entries that are `waiting`
@@ -110,11 +114,11 @@ add_entries <- function(package) {
   table <- the$substitutes
   entries <- table$waiting[[package]]
   table$waiting[[package]] <- NULL
-  for (name in names(entries)) {
-    f <- original_of(name)
-    utils::sethash(table$entries, f, c(entries[[name]], name = sub("^\\w+::", "", name)))
-    if (isTRUE(entries[[name]]$watched)) table$watched <- c(table$watched, f)
-  }
+  names <- without_package(names(entries))
+  originals <- unname(mget(names, asNamespace(package), inherits = TRUE))
+  Map(\(f, entry, name) utils::sethash(table$entries, f, c(entry, name = name)),
+      originals, entries, names)
+  table$watched <- c(table$watched, originals[vapply(entries, \(x) isTRUE(x$watched), NA)])
 }
 
 entry_for <- function(f) {

@@ -2530,6 +2530,10 @@ stood_for <- function(x) {
   .Call(C_call, "stood_for", list(x))
 }
 
+owner_of <- function(x) {
+  .Call(C_call, "owner_of", list(x))
+}
+
 as_bare <- function(x, storage) {
   .Call(C_call, "as_bare", list(x, storage))
 }

@@ -318,6 +318,8 @@ SEXP swr_test_stand_in(SEXP x);
 SEXP swr_stand_in(sw_value value, SEXP type);
 /* The traced f64 behind one, in the shape that R sees. */
 sw_value swr_stood_for(SEXP x);
+/* An object that the copies of a stand-in share, whatever their attributes. */
+SEXP swr_owner_of(SEXP x);
 /* sw_operate() as on R's doubles, from f64 to f64. */
 sw_value swr_operate_on_numbers(const char *name, sw_value a, sw_value b);
 

@@ -23,9 +23,10 @@ SEXP swr_stand_in(sw_value value, SEXP type) {
   return x;
 }
 
+SEXP swr_owner_of(SEXP x) { return swr_owner(swr_unwrapped(x)); }
+
 sw_value swr_stood_for(SEXP x) {
-  SEXP owner = swr_owner(swr_unwrapped(x));
-  sw_value value = swr_checked(sw_recompute(swr_owned(owner)));
+  sw_value value = swr_checked(sw_recompute(swr_owned(swr_owner_of(x))));
   return sw_convert(sw_reshape(value, swr_shape_seen(x)), SW_F64);
 }
 

@@ -2749,6 +2749,11 @@ static SEXP run_stood_for(SEXP arguments) {
   return SWR_RESULT(swr_stood_for(x));
 }
 
+static SEXP run_owner_of(SEXP arguments) {
+  SEXP x = swr_arg_object(VECTOR_ELT(arguments, 0), "x");
+  return SWR_RESULT(swr_owner_of(x));
+}
+
 static SEXP run_as_bare(SEXP arguments) {
   sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
   sw_dtype storage = swr_arg_dtype(VECTOR_ELT(arguments, 1), "storage");
@@ -3877,6 +3882,7 @@ const swr_row swr_rows[] = {
     {"rehearse_graph", true, 1, run_rehearse_graph},
     {"new_stand_in", true, 2, run_new_stand_in},
     {"stood_for", true, 1, run_stood_for},
+    {"owner_of", true, 1, run_owner_of},
     {"as_bare", true, 2, run_as_bare},
     {"operate_on_numbers", false, 3, run_operate_on_numbers},
     {"rearrange", true, 3, run_rearrange},

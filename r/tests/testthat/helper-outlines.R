@@ -3,7 +3,7 @@
 # The type and the attributes of `x`, and of all that it lists, without any number.
 outline <- function(x) {
   kept <- attributes(x)
-  kept <- kept[sort(setdiff(names(kept), c("scaled:center", "scaled:scale")))]
+  kept <- kept[sort(setdiff(names(kept), c("call", "scaled:center", "scaled:scale")))]
   list(typeof(x), kept, if (is.list(x)) lapply(unclass(x), outline))
 }
 

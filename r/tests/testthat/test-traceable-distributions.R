@@ -41,6 +41,7 @@ test_that("special functions are R's", {
       besselK(nu = x, 2), xor(p > 0, TRUE), anyNA(p), anyNA(list(1, p)), anyNA(list(p * NA), TRUE)
     )
   })
+  expect_as_r(\(p) c(signif(p), signif(p, 0:4)), c(1234.5678, -0.025, 0, Inf, NA), slopes = FALSE)
   expect_as_r(\(p) choose(p, rep(c(-1, 0, 3, 7, 20), each = 3)), c(40, 5, -3), slopes = FALSE,
               tolerance = 0)
 })
@@ -49,6 +50,7 @@ test_that("an argument that cannot be followed is an error", {
   expect_untraceable(\(p) dt(p, 3, ncp = 1), "`ncp` cannot be traced")
   expect_untraceable(\(p) pnorm(1, lower.tail = p[1] > 0), "`lower.tail` cannot depend on a traced")
   expect_untraceable(\(p) dgamma(p), "\"shape\" is missing")
+  expect_untraceable(\(p) dnorm(mean = p), "\"x\" is missing")
   expect_untraceable(\(p) dnorm(p, lambda = 2), "unused argument")
   expect_untraceable(\(p) dmultinom(1:3, prob = p), "probabilities must be finite")
   expect_untraceable(\(p) dmultinom(1:3, 5, exp(p)), "size != sum")

@@ -19,6 +19,16 @@ test_that("ode() gives deSolve's matrix", {
   expect_as_r(\(p) deSolve::ode(1, 0:3 * p[[2]], decay, NULL, "euler", rate = 0.3))
 })
 
+test_that("the times of a solution stay known, so that they can pick rows", {
+  seen <- c(0.3, 0.5)
+  expect_as_r(function(p) {
+    out <- deSolve::rk4(c(S = 0.9, I = 0.1), 0:4, epidemic, p)
+    later <- as.data.frame(out[-1, ])
+    c(seen - out[out[, "time"] %in% c(1, 3), "I"], seen - later[later$time > 2, ]$S,
+      seen - subset(later, time < 3)$cases, later$I[match(4:3, later$time)])
+  })
+})
+
 test_that("a stiff equation is solved, and a pulse is seen", {
   stiff <- \(t, y, p) list(c(-1e6 * p[2] * (y[1] - y[2]), -p[2] * y[2]))
   expect_as_r(\(p) deSolve::ode(c(0, 1), c(0, 1, 5), stiff, p, rtol = 1e-11, atol = 1e-11),
@@ -43,6 +53,8 @@ test_that("Matrix::expm() gives a matrix, also where Matrix is attached", {
     moves <- Matrix::expm(rates(p))
     list(as.matrix(moves), moves["well", 2], as.vector(c(1, 0) %*% moves))
   })
+  sparse <- Matrix::sparseMatrix(1:3, c(2, 1, 3), x = c(2, -1, 4))
+  expect_as_r(\(p) as.vector(sparse %*% p))
   withr::local_package("Matrix")
   f <- function(p) {
     s <- crossprod(rates(p)) + diag(2)

@@ -8,6 +8,8 @@ test_that("uniroot() gives the root that R finds", {
   })
   one_of_many <- \(k, p) uniroot(\(x) sin(k * x + p[[1]]) + x / 9, c(-10, 11), tol = 1e-13)$root
   expect_as_r(\(p) sapply(1:12, one_of_many, p), slopes = FALSE)
+  root_at <- \(shift) uniroot(\(x) x - shift, c(-5, 5))
+  expect_as_r(\(p) (if (p[1] > 0) root_at(p[[2]]) else root_at(p[[3]]))$root)
   for (way in c("yes", "upX")) {
     expect_as_r(\(p) uniroot(\(x) x - 9 * p[[1]], 0:1, extendInt = way, tol = 1e-13)$root)
   }
