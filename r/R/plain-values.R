@@ -134,6 +134,7 @@ from_array_code <- function(x) {
     return(x)
   }
   naming <- naming_of(x)
+  if (naxes(x) > 1L) naming$dim <- shape(x)
   plain <- stand_in(nv_convert(x, "f64"), typeof(x), naming[names(naming) != "unknown"])
   if (length(naming$unknown)) with_uncertain(plain, naming$unknown) else plain
 }

@@ -90,3 +90,22 @@ test_that("distances are R's, with slopes where two rows are equal", {
   })
   expect_untraceable(\(p) dist(p, "binary"), "cannot be traced")
 })
+
+test_that("the smallest systems need no factorisation", {
+  graph_for <- function(size) {
+    f <- traceable(\(a) list(solve(a), solve(a, seq_len(size)), det(a)))
+    graph <- NULL
+    jit(function(p) {
+      graph <<- format(trace_fn(\(nothing) f(p), list(nothing = nv_scalar(0))))
+      p
+    })(diag(size))
+    paste(graph, collapse = "\n")
+  }
+  expect_no_match(graph_for(2), "= lu")
+  expect_match(graph_for(3), "= lu")
+})
+
+test_that("an argument that is a matrix stays one", {
+  expect_as_r(\(a) solve(a)["A", ] * nrow(a), general(c(0.3, 1.7)))
+  expect_as_r(\(a) a %*% 1:3, matrix(c(1:5, 9), 2))
+})
