@@ -17,6 +17,15 @@ only_once <- function(run) {
   \() result <<- result %||% run()
 }
 
+# BFGS's first step is as long as the gradient, and may go where the function fails. A user would
+# then scale the function down. Solvers write their complaints where the worker's answers go.
+fit_by_optim <- function(f, start) {
+  sink(nullfile())
+  on.exit(sink())
+  search <- \(...) optim(start, f, method = "BFGS", hessian = TRUE, control = list(...))
+  suppressWarnings(tryCatch(search(), error = \(error) search(fnscale = abs(f(start)))))
+}
+
 # Both give the value, the estimates, their standard errors, and 1 if the search has converged.
 fit_versions <- function(name) {
   list(
@@ -30,8 +39,7 @@ fit_versions <- function(name) {
     base = function() {
       model <- read_likelihood(name)
       only_once(function() {
-        arguments <- c(list(model$start, model$nll, method = "BFGS", hessian = TRUE), model$inputs)
-        fit <- suppressWarnings(do.call(optim, arguments))
+        fit <- fit_by_optim(with_inputs(model$nll, model$inputs), model$start)
         errors <- sqrt(abs(diag(solve(fit$hessian, tol = 0))))
         list(fit$value, fit$par, errors, as.double(fit$convergence == 0L))
       })

@@ -1,5 +1,6 @@
 """The measure of likelihoods in plain R, beside R itself. likelihoods.R has the programs."""
 
+import math
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -15,15 +16,19 @@ from bench.session import Session
 NAMES = sorted(path.stem for path in Path("examples/likelihoods").glob("*.R"))
 LOOPED = [
     "capture_recapture",
+    "cox",
     "garch",
     "gjr_garch",
     "hawkes",
     "hidden_markov",
     "kalman_level",
+    "kalman_matrix",
     "kalman_var",
+    "mixed_model",
     "n_mixture",
     "predator_prey",
     "regime_switching",
+    "reinforcement",
     "tobit",
 ]
 TWINS = ["garch", "hawkes", "kalman_level", "predator_prey"]
@@ -43,29 +48,39 @@ class Fit(NamedTuple):
     converged: Output
 
 
-def _fit(session: Session, name: str, mode: str) -> Fit:
-    seconds, outputs = workers.sprint([_case("fit", name)], session.from_r(mode))
+def _fit(session: Session, name: str, mode: str, limit: float | None = None) -> Fit:
+    seconds, outputs = workers.sprint([_case("fit", name)], session.from_r(mode), limit)
     print(f"{name:24}{mode:8}{duration(seconds):>10}", file=sys.stderr)
     return Fit(seconds, *outputs)
+
+
+def _beside_optim(session: Session, name: str, ours: Fit) -> list[str]:
+    """optim() can take many seconds, so it is stopped once it has clearly lost."""
+    limit = math.ceil(1 + 1.2 * ours.seconds)
+    try:
+        theirs = _fit(session, name, "base", limit)
+    except workers.Late:
+        return [f"> {limit} s", f"> {number(limit / ours.seconds)}", ""]
+    gap = float(theirs.value - ours.value)
+    is_near = np.all(np.abs(ours.estimates - theirs.estimates) <= 0.1 * ours.errors)
+    if not (gap > SAME_MINIMUM or gap > -SAME_MINIMUM and is_near):
+        raise workers.Failure(f"the fit of {name} is not at the minimum that optim() finds")
+    end = f"{number(gap)} above" if gap > SAME_MINIMUM else "there"
+    return [
+        duration(theirs.seconds),
+        number(theirs.seconds / ours.seconds),
+        end if theirs.converged else f"{end}, at its limit",
+    ]
 
 
 def _fits(session: Session) -> Table:
     table: Table = [["Likelihood", "Parameters", "swage", "`optim()`", "Ratio", "`optim()` ends"]]
     for name in NAMES:
-        ours, theirs = _fit(session, name, "default"), _fit(session, name, "base")
-        gap = float(theirs.value - ours.value)
-        is_near = np.all(np.abs(ours.estimates - theirs.estimates) <= 0.1 * ours.errors)
-        if not (ours.converged and gap > -SAME_MINIMUM and (gap > SAME_MINIMUM or is_near)):
-            raise workers.Failure(f"the fit of {name} has not found the minimum")
-        end = f"{number(gap)} above" if gap > SAME_MINIMUM else "there"
-        times = duration(ours.seconds), duration(theirs.seconds)
-        table.append([
-            f"`{name}`",
-            str(ours.estimates.size),
-            *times,
-            number(theirs.seconds / ours.seconds),
-            end if theirs.converged else f"{end}, at its limit",
-        ])
+        ours = _fit(session, name, "default")
+        if not ours.converged:
+            raise workers.Failure(f"the fit of {name} has not converged")
+        own = f"`{name}`", str(ours.estimates.size), duration(ours.seconds)
+        table.append([*own, *_beside_optim(session, name, ours)])
     return table
 
 

@@ -9,7 +9,10 @@ models_in_r <- local({
   cox <- \(time, status, x, ties) survival::coxph(survival::Surv(time, status) ~ x, ties = ties)
   tight <- list(reltol = 1e-14, maxit = 1000L)
   list(
-    arma = \(e) of_fit(arima(e$inputs$y, c(2, 0, 1), method = "CSS", optim.control = tight)),
+    arma = function(e) {
+      fit <- arima(e$inputs$y, c(2, 0, 1), method = "CSS", optim.control = tight)
+      replace(of_fit(fit), 3L, fit$loglik)
+    },
     arma_exact = function(e) {
       fit <- arima(e$inputs$y, c(1, 0, 1), method = "ML", optim.control = tight)
       Map(c, of_fit(fit), list(log(fit$sigma2), NA, NULL))
@@ -40,23 +43,31 @@ model_by_optim <- function(f, fit) {
   at <- \(u) coef(fit) + drop(root %*% u)
   size <- nrow(root)
   best <- optim(rep(0.5 / sqrt(size), size), \(u) f(at(u)) - fit$value + 1, method = "BFGS",
-                control = list(reltol = 1e-9, ndeps = rep(0.01, size)))$par
+                control = list(reltol = 1e-8, ndeps = rep(0.01, size)))$par
   hessian <- numDeriv::hessian(\(u) f(at(best + u)), 0 * best, method.args = list(eps = 0.1, r = 2))
   list(at(best), sqrt(diag(root %*% solve(hessian, t(root)))), -f(at(best)))
 }
 
 # Its loop lengthens a vector. All others are traced once.
 unrolled <- "arma"
-# R's solvers stop at errors of 1e-4 to 1e-6.
-approximate <- c("epidemic", "glmm")
+
+# integrate() is too rough for second differences. The trapezoid rule is exact to rounding here.
+glmm_on_grid <- function(par, data) {
+  u <- seq(-9, 9, by = 0.2)
+  eta <- outer(par[1] + par[2] * data$drug + par[3] * data$late, exp(par[4]) * u, `+`)
+  by_child <- exp(rowsum(plogis((2 * data$y - 1) * eta, log.p = TRUE), data$ID))
+  -sum(log(by_child %*% (0.2 * dnorm(u))))
+}
 
 for (path in dir(test_path("..", "..", "examples", "likelihoods"), "[.]R$", full.names = TRUE)) {
   name <- sub("[.]R$", "", basename(path))
   test_that(paste(name, "is fitted as it is written"), {
     e <- new.env(parent = globalenv())
     source(path, e)
-    plain <- \(par) as.double(do.call(e$nll, c(list(par), e$inputs)))
-    slack <- if (name %in% approximate) 1e5 else 1
+    in_r <- if (name == "glmm") glmm_on_grid else e$nll
+    plain <- \(par) as.double(do.call(in_r, c(list(par), e$inputs)))
+    # deSolve stops at errors of 1e-6, and swage's integrals at 1e-8.
+    slack <- switch(name, epidemic = 1e5, glmm = 100, 1)
 
     expect_no_warning(objective <- do.call(as_objective, c(list(e$nll, e$start), e$inputs)))
     expect_no_warning(fit <- fit_model(objective))
@@ -69,7 +80,7 @@ for (path in dir(test_path("..", "..", "examples", "likelihoods"), "[.]R$", full
 
     if (!name %in% unrolled) {
       program <- jit(traceable(\(par) do.call(e$nll, c(list(par), e$inputs))))
-      expect_identical(NROW(jit_explain(program, e$start)$unrolled), 0L)
+      expect_identical(NROW(with_backend("kernels", jit_explain(program, e$start))$unrolled), 0L)
     }
 
     expected <- if (name %in% names(models_in_r)) models_in_r[[name]](e) else
