@@ -1,10 +1,10 @@
 # Random programs in plain R, for which base R is the oracle.
 #
-# A program is text from the grammar below, in which <S> stands for any form of the kind S. The
+# A program is text from a grammar below, in which <S> stands for any form of the kind S. The
 # first form of each kind is the one to take when the nesting is deep enough. Values go through
 # bounded functions on their way into a variable, so that rounding errors stay small.
 
-program_grammar <- list(
+general_grammar <- list(
   # One number
   S = c(
     "<x>", "<x>", "<x>", "(<S> + <S>)", "(<S> - <S>)", "(<S> * <S>)", "(<S> / (2 + sin(<S>)))",
@@ -80,7 +80,7 @@ program_grammar <- list(
   )
 )
 
-program_frame <- "function(p) {
+general_grammar$program <- "function(p) {
   s <- 0.5; u <- p[[2]]; v <- z; w <- p / 2; a <- diag(3); flag <- TRUE; count <- 0L; text <- 'a'
   l <- list(one = 1, three = 1:3); e <- new.env(); e$one <- 0; grown <- maybe <- NULL; link <- sin
   clip <- function(x, to = x / 2) { if (x > 0.7123) return(to); x }
@@ -92,15 +92,66 @@ program_frame <- "function(p) {
   result()
 }"
 
+# Longer and plainer loops, of the kinds that the library rewrites: sums, maps, tallies, recurrences
+# with lags, and early exits.
+loop_grammar <- list(
+  S = c(
+    "<x>", "<x>", "(<S> + <S>)", "(<S> * <x>)", "(<x> - <S>)", "exp(cos(<S>))", "log(2 + sin(<S>))",
+    "(if (<B>) <S> else <S>)", "max(<S>, 0.2)", "sum(<W>)", "(if (t > 4) h[t - 4] else <x>)",
+    "(if (is.na(gaps[t])) 0 else gaps[t] * <x>)", "(if (x[t] > 0) sqrt(x[t] * p[2]^2) else 0)"
+  ),
+  x = c(
+    "s", "u", "p[1]", "p[3]", "x[<I>]", "x[<I>]", "h[<I>]", "h[<I>]", "e[<I>]", "a[<I>, <J>]",
+    "w[<J>]", "p[<J>]", "(t / 9)", "0.35"
+  ),
+  W = c("<w>", "<w>", "(<W> * <W>)", "(<W> + <S>)", "rev(<W>)"),
+  w = c("p", "w", "a[<I>, ]", "h[t - 1:3]", "x[(t - 2):t]", "e[t + 0:2]"),
+  B = c(
+    "(<x> > 0.3123)", "(<S> > 0.8371)", "(t == 4)", "(t > 6)", "(t >= 20)", "(t %% 2 == 0)",
+    "is.na(gaps[t])", "(group[t] == 1)", "(<B> && <B>)", "(x[t] * p[2] > 1.5)"
+  ),
+  I = c("t", "t", "t", "t", "t - 1", "t - 1", "t - 1", "t - 2", "t - 3", "t + 1", "25 - t", "2",
+        "t - group[t]", "t - j", "at"),
+  J = c("1", "2", "j", "group[t]"),
+  A = c(
+    "s <- s + sin(<S>)", "s <- s - sin(<S>) + cos(<x>)", "u <- sin(<S>)", "u <- u / 2 + sin(<S>)",
+    "u <- u * cos(<S>)", "h[t] <- sin(<S>)", "h[t] <- h[t - 1] / 2 + sin(<S>)", "e[t] <- sin(<S>)",
+    "h[<I>] <- sin(<S>)", "e[<I>] <- e[<I>] / 2 + sin(<S>)", "e[t] <- e[t] + sin(<S>)",
+    "w[group[t]] <- w[group[t]] + sin(<S>)", "w <- sin(<W>)", "a[t, ] <- sin(<W>)",
+    "a[<I>, <J>] <- sin(<S>)", "a[group[t], ] <- a[group[t], ] + sin(<W>)",
+    "h[t - 0:2] <- sin(<W>)", "at <- at %% 24 + 1"
+  ),
+  C = c(
+    "<A>", "<A>", "<A>", "<A>", "<A>", "if (<B>) {<D>}", "if (<B>) {<D>} else {<D>}",
+    "for (j in <inner>) {<D>}", "if (<B> && <B>) <leap>"
+  ),
+  D = c("<C>", "<C>", "<C>; <C>"),
+  O = c("<C>", "<C>; <C>", "<C>; <C>; <C>"),
+  inner = c("1:3", "1:2", "3:1", "1:group[t]"),
+  leap = c("next", "break", "return(result() + 1)", "if (u > 0.99) stop('no')"),
+  R = c("4:21", "4:21", "4:21", "21:4", "seq(4, 20, by = 2)", "c(9, 5, 5, 20, 13, 14)"),
+  loop = c(
+    "for (t in <R>) {<O>}", "for (t in <R>) {<O>}", "for (t in <R>) {<O>}",
+    "t <- 3; while (t < 21) { t <- t + 1; <O> }", "e[4:21] <- sapply(4:21, function(t) sin(<S>))"
+  ),
+  program = "function(p) {
+    x <- sin(1.7 * 1:24); gaps <- replace(x, c(5, 11), NA); group <- (1:24)^2 %% 7 %% 3 + 1
+    s <- 0.5; u <- p[[2]]; h <- x * p[[1]]; e <- numeric(24); a <- matrix(0.1, 24, 3); w <- p / 2
+    j <- at <- 1; result <- function() as.vector(c(s, u, h, e, a, w, j, at))
+    <loop>; <loop>
+    result()
+  }"
+)
+
 # `text` with a form for each kind. <+> makes a new counter, <*> repeats it, and <i> reads any.
 # Statements and expressions have each their own `room` for nesting.
-expanded <- function(text, room = c(statements = 3L, expressions = 2L), counters = character()) {
+expanded <- function(text, grammar, room = c(statements = 3L, expressions = 2L), counters = NULL) {
   pieces <- regmatches(text, gregexpr("<([[:alpha:]]+|[+*])>", text), invert = NA)[[1L]]
   pick <- \(forms) forms[[sample.int(length(forms), 1L)]]
   own <- paste0("i", length(counters) + 1L)
   for (at in which(seq_along(pieces) %% 2L == 0L)) {
     kind <- gsub("[<>]", "", pieces[[at]])
-    forms <- program_grammar[[kind]]
+    forms <- grammar[[kind]]
     # The head of a loop cannot read the loop's counter.
     is_head <- kind == "R" || grepl("while [(]", text) && kind == "B"
     known <- c(counters, if (grepl("<+>", text, fixed = TRUE) && !is_head) own)
@@ -111,16 +162,16 @@ expanded <- function(text, room = c(statements = 3L, expressions = 2L), counters
       pick(if (length(known)) known else c("1", "4L"))
     } else {
       form <- if (any(room[nests] == 0L)) forms[[1L]] else pick(forms)
-      expanded(form, replace(room, nests, pmax(room[nests] - 1L, 0L)), known)
+      expanded(form, grammar, replace(room, nests, pmax(room[nests] - 1L, 0L)), known)
     }
   }
   paste(pieces, collapse = "")
 }
 
-random_program <- function(seed) {
+random_program <- function(seed, grammar) {
   env <- new.env(parent = globalenv())
   idiom_data(env)
-  text <- withr::with_seed(seed, expanded(program_frame))
+  text <- withr::with_seed(seed, expanded(grammar$program, grammar))
   eval(parse(text = text, keep.source = TRUE), env)
 }
 
@@ -140,8 +191,8 @@ is_chaotic <- function(f, p) {
 
 # A list of what the program for `seed` got `wrong`, the `errors` that R does not raise, and the
 # reasons for which its loops were `unrolled`.
-try_program <- function(seed) {
-  f <- random_program(seed)
+try_program <- function(seed, grammar) {
+  f <- random_program(seed, grammar)
   points <- withr::with_seed(seed, c(usual_points, list(usual_points[[1L]] + stats::rnorm(3))))
   program <- jit(traceable(f))
   slope <- jit(gradient(traceable(weighted_total(f))))

@@ -1,10 +1,18 @@
 # Random programs (helper-programs.R). SWAGE_SWEEP_SCALE multiplies their number.
 
-test_that("a random program gives what R gives, and is seldom refused or unrolled", {
-  seeds <- seq_len(20L * as.integer(Sys.getenv("SWAGE_SWEEP_SCALE", "1")))
-  results <- with_backend("kernels", lapply(seeds, try_program))
+expect_programs_as_r <- function(grammar) {
+  seeds <- seq_len(12L * as.integer(Sys.getenv("SWAGE_SWEEP_SCALE", "1")))
+  results <- with_backend("kernels", lapply(seeds, try_program, grammar))
   those_with <- \(what) seeds[vapply(results, \(result) length(result[[what]]) > 0L, NA)]
   expect_identical(those_with("wrong"), integer())
   expect_lte(length(those_with("errors")), 0.1 * length(seeds))
   expect_lte(length(those_with("unrolled")), 0.1 * length(seeds))
+}
+
+test_that("a random program gives what R gives, and is seldom refused or unrolled", {
+  expect_programs_as_r(general_grammar)
+})
+
+test_that("so does a random loop of the kinds that are rewritten", {
+  expect_programs_as_r(loop_grammar)
 })
