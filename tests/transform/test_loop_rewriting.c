@@ -143,8 +143,18 @@ static void sums_and_fills_need_no_loop(void **state) {
   assert_becomes(loop(1, SIZE, loop(1, SIZE, SET(VAR_M, AT(0), AT(1), cell))), 0, 0);
   assert_becomes(loop(1, SIZE, until(WHILE, NUM(1), AT(0), 1, ADD(cell), NULL)), 0, 0);
   assert_becomes(until(FOR, NUM(1), NUM(SIZE), 1, ADD(term), OP(LESS, Y(AT(0)), P(2))), 0, 0);
+  assert_becomes(
+      until(FOR, NUM(1), NUM(SIZE), 1, SET(VAR_S, NULL, NULL, term), OP(LESS, Y(AT(0)), P(2))), 0,
+      0);
   const script *group = GET(DATA_G, AT(0), NULL);
   assert_becomes(loop(1, SIZE, SET(VAR_A, group, NULL, OP(PLUS, A(group), term))), 0, 0);
+}
+
+static void a_counter_may_run_through_inner_loops(void **state) {
+  const script *k = GET(VAR_R, NULL, NULL), *count = SET(VAR_R, NULL, NULL, OP(PLUS, k, NUM(1)));
+  const script *body = OP(BLOCK, count, SET(VAR_A, k, NULL, OP(TIMES, Y(k), P(1))));
+  const script *all = OP(BLOCK, SET(VAR_R, NULL, NULL, NUM(0)), loop(1, 9, loop(1, 8, body)));
+  assert_unindexed(assert_becomes(all, 0, 0));
 }
 
 static void the_check_of_the_earliest_step_fails(void **state) {
@@ -341,6 +351,7 @@ int main(void) {
                                      TEST(a_recurrence_keeps_only_what_it_waits_for),
                                      TEST(a_forward_pass_carries_one_row),
                                      TEST(sums_and_fills_need_no_loop),
+                                     TEST(a_counter_may_run_through_inner_loops),
                                      TEST(the_check_of_the_earliest_step_fails),
                                      TEST(short_loops_are_kept),
                                      TEST(loops_that_may_stop_early_stay),

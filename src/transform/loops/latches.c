@@ -16,6 +16,7 @@ typedef struct {
   const swi_graph_loop *loop;
   const sw_value *in;
   int carry;
+  const swi_stmt *guard;
   swi_scalar open;
   const swi_graph *quiet; /* the body without effects */
   sw_value taken, end;    /* the number of steps that find it open, and its last value */
@@ -31,18 +32,35 @@ static bool tests_latch(const swi_node *test, const swi_node *latch, swi_scalar 
   return true;
 }
 
+/* Whether the true side of `guard` sets a carry without reading it, and the false side leaves it.
+ */
+static bool is_set_if_open(const swi_graph *body, const swi_stmt *guard, int carry) {
+  const swi_node *next = body->outputs.items[carry];
+  const swi_graph *open = guard->params->branch.on_true, *shut = guard->params->branch.on_false;
+  for (int i = 1; swi_made_by(next, SWI_IF) == guard && i < guard->n_in; i++)
+    if (guard->in[i] == body->inputs.items[carry])
+      return swi_count_uses(open, open->inputs.items[i - 1]) == 0 &&
+             swi_count_uses(shut, shut->inputs.items[i - 1]) == 1 &&
+             shut->outputs.items[next - guard->out] == shut->inputs.items[i - 1];
+  return false;
+}
+
 /* Nothing else may read it, since an open float could be -0 for 0, or have a derivative. */
 static bool is_latch(plan *p) {
   const swi_graph *body = p->loop->body.flow->graph;
-  const swi_node *latch = body->inputs.items[p->carry], *next = body->outputs.items[p->carry];
-  const swi_stmt *guard = swi_made_by(next, SWI_IF);
-  if (!guard || !tests_latch(guard->in[0], latch, &p->open)) return false;
-  const swi_graph *open = guard->params->branch.on_true, *shut = guard->params->branch.on_false;
-  for (int i = 1; i < guard->n_in; i++)
-    if (guard->in[i] == latch)
-      return swi_count_uses(body, latch) == 2 && !swi_count_uses(open, open->inputs.items[i - 1]) &&
-             shut->outputs.items[next - guard->out] == shut->inputs.items[i - 1];
-  return false;
+  const swi_node *latch = body->inputs.items[p->carry];
+  p->guard = swi_made_by(body->outputs.items[p->carry], SWI_IF);
+  return p->guard && tests_latch(p->guard->in[0], latch, &p->open) &&
+         swi_count_uses(body, latch) == 2 && is_set_if_open(body, p->guard, p->carry);
+}
+
+/* A carry that only keeps what the last open step gave, such as the value of a return(). */
+static bool is_kept(const plan *p, int carry) {
+  const swi_graph *body = p->loop->body.flow->graph;
+  const swi_node *kept = body->inputs.items[carry];
+  return carry != p->carry && kept->type->rank == 0 && swi_count_uses(body, kept) == 1 &&
+         swi_count_uses(body, body->outputs.items[carry]) == 1 &&
+         is_set_if_open(body, p->guard, carry);
 }
 
 static sw_status find_if_free(const plan *p, bool *is_free) {
@@ -101,10 +119,16 @@ static sw_status find_end(plan *p) {
   return swi_check_values(2, (sw_value[]){p->taken, p->end});
 }
 
+/* Gives what is kept as more outputs. */
 static void step(void *context, sw_value *in, const sw_value *number, sw_value *out) {
   const plan *p = context;
+  int n_carry = p->loop->nesting.n_carry;
   in[p->carry] = sw_ifelse(sw_lt(*number, p->taken), open_latch(p), p->end);
+  for (int i = 0; i < n_carry; i++)
+    if (is_kept(p, i)) in[i] = p->in[i];
   swi_bind_step(p->loop, in, out, NULL, NULL);
+  for (int i = 0, added = p->loop->stmt->n_out; i < n_carry; i++)
+    if (is_kept(p, i)) out[added++] = out[i];
 }
 
 static sw_status bind(const swi_graph_loop *loop, void *context, const sw_value *in,
@@ -113,9 +137,18 @@ static sw_status bind(const swi_graph_loop *loop, void *context, const sw_value 
   p->in = in;
   SWI_TRY(find_end(p));
   sw_value numbers = swi_iota(sw_dtype_of(p->taken), SW_INTS(loop->nesting.steps), 0);
-  SWI_TRY(swi_bind_new_scan(loop, (swi_new_scan){in, swi_view(&numbers, 1), 0, step, p}, out));
+  swi_new_scan scan = {in, swi_view(&numbers, 1), 0, step, p};
+  for (int i = 0; i < loop->nesting.n_carry; i++) scan.n_added += is_kept(p, i);
+  swi_values results = swi_blank(loop->stmt->n_out + scan.n_added);
+  if (!results.items) return swi_failure();
+  SWI_TRY(swi_bind_new_scan(loop, scan, results.items));
+  SWI_TRY(swi_store(out, swi_next(&results, loop->stmt->n_out)));
   out[p->carry] = p->end;
-  return SW_OK;
+  /* If no step is taken, this reads the first, which has passed on the start. */
+  for (int i = 0; i < loop->nesting.n_carry; i++)
+    if (is_kept(p, i))
+      out[i] = swi_index_axis(*swi_next(&results, 1).items, 0, sw_sub(p->taken, 1));
+  return swi_check_values(loop->nesting.n_carry, out);
 }
 
 const swi_loop_rewrite swi_resolve_latch = {SWI_SCAN, make_plan, bind};

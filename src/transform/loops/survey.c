@@ -174,23 +174,37 @@ swi_graph_loop *swi_survey_loop(const swi_graph_loop *parent, const swi_flow *ou
   return walk(loop, &loop->body) ? loop : NULL;
 }
 
-int64_t swi_stride_of_carry(const swi_graph_loop *loop, int carry) {
-  const swi_graph *body = loop->body.flow->graph;
-  const swi_node *now = body->inputs.items[carry], *node = body->outputs.items[carry];
-  if (!can_count(now->type) || !is_modest(swi_range_of(loop->outer, loop->stmt->in[carry])))
-    return 0;
-  int64_t stride = 0;
-  while (node != now) {
-    bool adds = swi_made_by(node, SWI_ADD);
-    if (!adds && !swi_made_by(node, SWI_SUB)) return 0;
-    int own = adds && node->stmt->in[0]->kind == SWI_NODE_LITERAL;
-    const swi_node *term = node->stmt->in[!own];
-    if (term->kind != SWI_NODE_LITERAL || !constant(term).known) return 0;
-    stride += adds ? constant(term).offset : -constant(term).offset;
-    if (llabs(stride) >= SWI_PROGRESSION_LIMIT) return 0;
-    node = node->stmt->in[own];
+static double stride_in(const swi_graph *body, int carry);
+
+/* By how much a statement's result exceeds the operand that it sets *operand to; else NaN. */
+static double advance_by(const swi_node *result, const swi_node **operand) {
+  const swi_stmt *stmt = result->stmt;
+  int position = (int)(result - stmt->out);
+  if (stmt->prim == SWI_SCAN && position < stmt->params->scan.n_carry) {
+    *operand = stmt->in[position];
+    return (double)stmt->params->scan.steps * stride_in(stmt->params->scan.body, position);
   }
-  return stride;
+  if (stmt->prim != SWI_ADD && stmt->prim != SWI_SUB) return NAN;
+  int own = stmt->prim == SWI_ADD && stmt->in[0]->kind == SWI_NODE_LITERAL;
+  const swi_node *term = stmt->in[!own];
+  if (term->kind != SWI_NODE_LITERAL || !constant(term).known) return NAN;
+  *operand = stmt->in[own];
+  return (double)(stmt->prim == SWI_ADD ? constant(term).offset : -constant(term).offset);
+}
+
+static double stride_in(const swi_graph *body, int carry) {
+  const swi_node *node = body->outputs.items[carry];
+  double stride = 0;
+  while (node->kind == SWI_NODE_RESULT && fabs(stride) < SWI_PROGRESSION_LIMIT)
+    stride += advance_by(node, &node);
+  return node == body->inputs.items[carry] && fabs(stride) < SWI_PROGRESSION_LIMIT ? stride : NAN;
+}
+
+int64_t swi_stride_of_carry(const swi_graph_loop *loop, int carry) {
+  const swi_node *start = loop->stmt->in[carry];
+  if (!can_count(start->type) || !is_modest(swi_range_of(loop->outer, start))) return 0;
+  double stride = stride_in(loop->body.flow->graph, carry);
+  return isnan(stride) ? 0 : (int64_t)stride;
 }
 
 sw_value swi_fixed_value(const swi_subgraph *region, const swi_node *node, const sw_value *in) {

@@ -65,7 +65,7 @@ swi_progression swi_progression_of(const swi_subgraph *region, const swi_node *n
 bool swi_counts_exactly(const swi_subgraph *region, const swi_node *node);
 /* The least and greatest values that it takes in the first `steps` steps. */
 swi_range swi_extent_of(const swi_graph_loop *loop, swi_progression p, int64_t steps);
-/* The constant by which each step advances a carry, which is a whole scalar; else 0. */
+/* The constant by which each step, with its inner scans, advances a whole scalar carry; else 0. */
 int64_t swi_stride_of_carry(const swi_graph_loop *loop, int carry);
 
 /* Where a dynamic slice or an update has its starts, and the type of its block. */
