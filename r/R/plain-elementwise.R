@@ -52,7 +52,8 @@ operator <- function(name) {
       compute <- if (is_whole) \(...) operate_on_integers(name, ...) else on_doubles
       result <- elementwise(compute, operands, f)
     }
-    if (name == "-" && length(operands) == 1L) note_negation(result, operands[[1L]]) else result
+    if (name == "+" || name == "-") note_origin(result, name, operands)
+    result
   })
 }
 

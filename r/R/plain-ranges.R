@@ -9,6 +9,38 @@ new_range <- function(from, by, count, type) {
   if (holds_traced(known)) range else range_item(range, seq_len(max(0, known)))
 }
 
+# Two sizes follow from how a number was computed: that of `x[-i]`, and that of `(i - 2):i`. So this
+# notes of a sum or difference what it has `negated`, or which `base` it is a known `offset` from.
+note_origin <- function(result, sign, operands) {
+  if (!is_stand_in(result) || length(result) != 1L) {
+    return()
+  }
+  first <- operands[[1L]]
+  facts <- if (length(operands) == 1L) {
+    if (sign == "-" && is.null(the$plain$facts[[first]]$negated)) list(negated = first)
+  } else if (!holds_traced(operands[[2L]])) {
+    shifted(first, if (sign == "-") -operands[[2L]] else operands[[2L]])
+  } else if (!holds_traced(first) && sign == "+") {
+    shifted(operands[[2L]], first)
+  }
+  if (!is.null(facts)) utils::sethash(the$plain$facts, result, facts)
+}
+
+shifted <- function(x, by = 0) {
+  facts <- the$plain$facts[[x]]
+  list(base = facts$base %||% x, offset = sum(facts$offset, by))
+}
+
+# to - from, which is known if both are whole steps from one number.
+distance_between <- function(from, to) {
+  ends <- lapply(list(from, to), shifted)
+  distance <- ends[[2L]]$offset - ends[[1L]]$offset
+  if (.Call(C_is_same_object, ends[[1L]]$base, ends[[2L]]$base) && isTRUE(distance %% 1 == 0)) {
+    return(distance)
+  }
+  known_if_possible(stand_in(nv_sub(one_number(to), one_number(from))))
+}
+
 range_item <- function(range, k) {
   if (!holds_traced(list(range$from, range$by, k))) {
     return(as.vector(range$from + range$by * (k - 1), range$type))
@@ -41,14 +73,13 @@ range_between <- function(from, to, by = NULL) {
   if (!holds_traced(known)) {
     return(if (is.null(by)) known[[1L]]:known[[2L]] else do.call(seq, known))
   }
-  distance <- known_if_possible(stand_in(nv_sub(one_number(to), one_number(from))))
   is_whole <- is.null(by) && !holds_traced(known[[1L]]) && isTRUE(known[[1L]] %% 1 == 0)
   type <- if (is_whole) "integer" else highest_type(list(from, by, 0L))
-  distance <- numbers_of(distance)
+  distance <- numbers_of(distance_between(from, to))
   step <- if (is.null(by)) nv_ifelse(nv_lt(distance, 0), numbers_of(-1), 1) else one_number(by)
   slack <- if (is.null(by)) 2^-23 else 1e-10
   count <- nv_add(nv_floor(nv_add(nv_div(distance, step), slack)), 1)
-  is_valid <- nv_and(nv_is_finite(count), nv_ge(count, 1))
+  is_valid <- nv_and(nv_is_finite(nv_add(count, one_number(from))), nv_ge(count, 1))
   ensure_that(is_valid, "the ends of a range must be finite, and its step must lead to the end")
   new_range(stand_in(one_number(from)), stand_in(step), stand_in(count), type)
 }

@@ -42,14 +42,7 @@ prepared_subscript <- function(subscripts, axis, x) {
   if (inherits(x, "swage_pending")) subscript else positions_in_kind(subscript, size())
 }
 
-# The size of `x[-i]` is known, if `i` is one of the positions. Gives the `result` of `-i`.
-note_negation <- function(result, operand) {
-  if (length(result) == 1L && is.null(the$plain$facts[[operand]])) {
-    utils::sethash(the$plain$facts, result, list(negated = operand))
-  }
-  result
-}
-
+# The size of `x[-i]` is known, if `i` is one of the positions.
 all_but <- function(position, size) {
   position <- nv_trunc(numbers_in(position, integer()))
   ensure_that(nv_and(nv_ge(position, 1), nv_le(position, size)),

@@ -71,7 +71,7 @@ new_session <- function() {
     region = NULL, exits = "done", leave = NULL, deferred = NULL, # see plain-regions.R
     site = NULL, locations = by_address(), # the call that is under way, and the text of each
     constants = by_address(), # the array for each known vector
-    facts = by_address(), # what a stand-in means as a subscript; see plain-subscripts.R
+    facts = by_address(), # what a stand-in means as a subscript; see note_origin()
     last_draw = NULL, # see check_draws()
     unrolled = NULL, unrollable = by_address(), # see plain-loops.R
     kind = NULL, sizes_asked = 0L, # see plain-kinds.R

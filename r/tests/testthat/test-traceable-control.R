@@ -97,6 +97,7 @@ test_that("a first step that differs is run on its own", {
 
 test_that("while and repeat are one loop", {
   expect_as_r(\(p) { x <- 5; while (x > p[2]) x <- x / 2 + p[2] / 10; x })
+  expect_as_r(\(p) { j <- 1; while (j < n) { p <- p * sum(z[j:(j + 2 - 1)]); j <- j + 2 }; p })
   expect_as_r(\(p) { x <- p[1]; while (x < 0) x <- x + 0.25; x })
   expect_as_r(\(p) { i <- s <- 0; while ((i <- i + 1) <= n) s <- s + z[i] * p[1]; s + i })
   expect_as_r(\(p) { i <- 1; while (i <= n && z[i] < p[2]) i <- i + 1; i })

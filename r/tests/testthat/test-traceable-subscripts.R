@@ -62,6 +62,8 @@ test_that("a traced subscript reads and writes", {
   expect_as_r(\(p) c(z[at(p)], z[[at(p)]], p[at(p) + 0.5], z[at(p) + 0:2]))
   expect_as_r(\(p) c(z[at(p) * 4], z[at(p) * 1e10], (k > 1)[at(p) * 4], k[at(p) * 4]))
   expect_as_r(\(p) list(m[at(p), ], m[, at(p)], m[at(p), "z"], m[at(p) + 6], m[cbind(at(p), 2:3)]))
+  expect_as_r(\(p) { j <- at(p); c(z[j:(j + 1)], z[(2 + j):j], (j - 0.5):(j + 0.5), z[-(-j)]) })
+  expect_as_r(\(p) { j <- log(p[[1]]); j:(j + 1) })
   expect_as_r(\(p) m[at(p), -1, drop = FALSE] * p[1])
   expect_as_r(\(p) { z[at(p)] <- p[2]; m[at(p), ] <- p; m[at(p) * 7] <- 0; list(z, m) })
   expect_as_r(\(p) { z[c(2, at(p))] <- p[1:2]; z })
