@@ -33,6 +33,7 @@ traced_callback <- function(run, sizes, site) {
   if (!identical(exits_of(side$outcome), "done")) {
     cannot_trace("the function for a solver must return a value")
   }
+  side$graph <- rewrite_loops("traceable", side$graph)
   \(...) replay(side, list(...))$outcome$values$done
 }
 

@@ -5,8 +5,8 @@ gappy <- replace(y, c(7, 50, 51), NA)
 group <- rep(c(2, 1, 3, 3), 50)
 n <- length(y)
 
-# `f` gives R's value and slope, from a graph with so many `scans`, no `while` and no `absent` word.
-expect_rewritten <- function(f, scans, absent = c("dynamic_update_slice", "check", "gather")) {
+# `f` gives R's value and slope, from a graph with so many `scans` and no `absent` word.
+expect_rewritten <- function(f, scans, absent = c("while", "dynamic_", "check", "gather")) {
   p <- c(0.3, 0.2, 0.6)
   got <- jit(value_and_gradient(traceable(f)))(p)
   expect_equal(as.double(got$value), f(p))
@@ -14,7 +14,7 @@ expect_rewritten <- function(f, scans, absent = c("dynamic_update_slice", "check
   plain <- \(p) traceable(f)(as_bare(p, "f64"))
   text <- capture.output(print(trace_fn(plain, list(p = nv_aval("f64", 3L)), optimize = TRUE)))
   expect_identical(sum(grepl("= scan", text, fixed = TRUE)), scans)
-  expect_false(any(grepl(paste(c("while", absent), collapse = "|"), text)))
+  for (word in absent) expect_false(any(grepl(word, text, fixed = TRUE)), label = word)
 }
 
 test_that("a recurrence carries its lags, and not the vector", {
@@ -49,7 +49,7 @@ test_that("a recurrence carries its lags, and not the vector", {
 })
 
 test_that("sums need no loop, also with early exits, groups and inner loops", {
-  expect_rewritten(scans = 0L, absent = "dynamic_update_slice", function(p) {
+  expect_rewritten(scans = 0L, absent = c("while", "dynamic_update"), function(p) {
     total <- 0
     for (i in seq_along(y)) {
       z <- p[1] + p[2] * y[i]
@@ -60,14 +60,25 @@ test_that("sums need no loop, also with early exits, groups and inner loops", {
     }
     total
   })
-  expect_rewritten(scans = 0L, absent = "dynamic_update_slice", function(p) {
+  expect_rewritten(scans = 0L, absent = c("while", "dynamic_update"), function(p) {
     sums <- numeric(3)
     for (i in 1:n) sums[group[i]] <- sums[group[i]] + (y[i] - p[group[i]])^2
     sum(log(sums))
   })
-  expect_rewritten(scans = 0L, absent = "dynamic_update_slice", function(p) {
+  expect_rewritten(scans = 0L, absent = c("while", "dynamic_update"), function(p) {
     total <- 0
     for (i in 2:80) for (j in 1:(i - 1)) total <- total + exp(-p[1] * (y[i] - y[j])^2)
     total
+  })
+})
+
+test_that("the loops of a solver's function are rewritten too", {
+  expect_rewritten(scans = 0L, absent = character(), function(p) {
+    score <- function(centre) {
+      total <- 0
+      for (i in 1:n) total <- total + tanh(p[1] * y[i] + p[2] - centre)
+      total
+    }
+    uniroot(score, c(-2, 2), tol = 1e-13)$root
   })
 })

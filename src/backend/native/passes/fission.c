@@ -14,8 +14,6 @@
  *
  * In the interpreter every scalar instruction is costly. So for that, a second round moves all that
  * the recurrence does not need, and the totals that are plain sums go in a nest too. */
-#include <stdlib.h>
-
 #include "backend/native/costs.h"
 #include "backend/native/dependence.h"
 #include "backend/native/passes.h"
@@ -176,22 +174,23 @@ static void pass_on(const stager *s, fact *f) {
   if (!f->passed) f->passed = swi_slab_new(s->unit, f->instr->dtype, SWI_BLOCK_STEPS);
 }
 
-/* In units of one scalar instruction of the interpreter. */
+/* In units of one scalar instruction of the interpreter. A short body gains more than this counts,
+ * since the few values that it passes on stay in the nearest cache. */
 static bool saves_instructions(const stager *s) {
-  static const double in_a_nest = 0.15, strided_or_in_order = 0.5, wanted = 0.9;
-  double before = 1, after = 1;
+  enum { SHORT_BODY = 40 };
+  static const double in_a_nest = 0.15, strided_or_in_order = 0.5;
+  double before = 1, after = 1, wanted = s->count <= SHORT_BODY ? 1.05 : 0.85;
   for (const fact *f = s->facts; f < s->facts + s->count; f++) {
     const swi_instr *instr = f->instr;
     if (instr->body) return false;
     bool is_cell = instr->slab && instr->slab->count == 1;
     double alone = is_cell ? 0 : swi_cost(instr);
     before += alone;
-    bool is_strided = instr->slab && llabs(swi_stride(instr->at, s->loop->axes[0])) != 1;
     if (f->stage == CORE)
       after += alone + (f->passed != NULL);
     else
       after +=
-          (is_strided || f->stage == TOTALS) && !is_cell ? strided_or_in_order : in_a_nest * alone;
+          (instr->slab || f->stage == TOTALS) && !is_cell ? strided_or_in_order : in_a_nest * alone;
     after += f->stage == EARLY && f->passed && f->needed;
   }
   return after < wanted * before;
