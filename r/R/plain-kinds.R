@@ -23,11 +23,11 @@ roll_by_kinds <- function(step, count, collect) {
   kinds <- rep(1L, count)
   repeat {
     outcome <- callCC(function(again) {
-      split <- function(steps, keys) {
+      split <- function(steps, keys, spare) {
         finer <- replace(kinds, steps, max(kinds) + keys)
         finer <- match(finer, unique(finer))
         parts <- length(unique(keys))
-        if (max(finer) <= most_kinds(count) && parts <= max(2L, most_kinds(length(steps)))) {
+        if (max(finer) <= most_kinds(count) && parts <= max(spare, most_kinds(length(steps)))) {
           kinds <<- finer
           again(NULL)
         }
@@ -78,16 +78,17 @@ at_each_step <- function(value, kind) {
 }
 
 # Whether all steps have the same key, a whole number from 1. If they do not, this returns only if
-# there would be too many kinds.
-have_one_key <- function(keys, kind) {
-  if (any(keys != keys[[1L]])) kind$split(kind$steps, keys)
+# there would be too many kinds. However few the steps, they may become `spare` kinds.
+have_one_key <- function(keys, kind, spare = 3L) {
+  if (any(keys != keys[[1L]])) kind$split(kind$steps, keys, spare)
   all(keys == keys[[1L]])
 }
 
 # The one number that `value` is at each step, or NULL.
-common_number <- function(value, kind) {
+common_number <- function(value, kind, ...) {
   numbers <- at_each_step(value, kind)
-  if (length(numbers) && !anyNA(numbers) && have_one_key(match(numbers, numbers), kind)) numbers[[1L]]
+  is_usable <- length(numbers) && !anyNA(numbers)
+  if (is_usable && have_one_key(match(numbers, numbers), kind, ...)) numbers[[1L]]
 }
 
 # The row of the step that is being traced, from a `table` with one for each step.
@@ -126,10 +127,11 @@ positions_in_kind <- function(mask, count = length(mask)) {
   }) %||% mask
 }
 
-# The masks of all steps could take far more memory than their positions.
+# The masks of all steps could take far more memory than their positions. No kind is spent on a few
+# steps, since a mask may well do as it is.
 true_at_steps <- function(mask, kind) {
   flags <- flat_numbers(mask)
-  count <- common_number(nv_sum(flags), kind)
+  count <- common_number(nv_sum(flags), kind, spare = 1L)
   if (is.null(count)) {
     return(NULL)
   }

@@ -26,6 +26,31 @@ test_that("a mask from the data selects rows, columns and elements", {
   expect_as_r(\(p) sapply(1:12, \(g) prod(p[2] + with(people[people$group == g, ], x + p[f]))))
 })
 
+test_that("risk sets stay masks beside the few sizes of ties", {
+  time <- c(1:20, 3, 7, 7, 12)
+  expect_as_r(function(p) {
+    risk <- exp(p[[1]] * values)
+    sum(sapply(1:20, \(t) sum(log(sum(risk[time >= t]) - cumsum(risk[time == t]) / 2))))
+  })
+})
+
+test_that("a mask with NA, or one that is recycled, keeps R's meaning", {
+  flags <- matrix(c(TRUE, FALSE, TRUE, TRUE, FALSE, NA), 12L, 3L, byrow = TRUE)
+  expect_as_r(\(p) sapply(1:12, \(t) cumsum(rev(p[flags[t, ]]))[[1]]), unrolled = 1L)
+  expect_as_r(\(p) sapply(1:12, \(t) cumsum(rev(p[flags[t, 1:2]]))[[2]]), unrolled = 1L)
+})
+
+test_that("loops by kinds may be nested in others, and hold others", {
+  parts <- split(values, group)
+  expect_as_r(function(p) {
+    total <- 0
+    for (round in 1:3) {
+      for (part in parts) for (x in part) total <- total * p[[1]] / 2 + x * round
+    }
+    total
+  })
+})
+
 test_that("a size may come from the counter", {
   counts <- rep(c(1, 3, 2), 4)
   expect_as_r(\(p) sapply(counts, \(n) sum(p[1]^(0:n) * rev(rep_len(p, n + 1)))))
