@@ -17,7 +17,9 @@
 
 all_substitutes <- function() {
   listed <- do.call(c, unname(functions_by_kind()))
-  language <- c(closure_substitutes(), variable_substitutes(), condition_substitutes())
+  language <- c(
+    closure_substitutes(), variable_substitutes(), condition_substitutes(), link_substitutes()
+  )
   c(language, listed[lengths(listed) > 0L])
 }
 
