@@ -82,3 +82,35 @@ test_that("the loops of a solver's function are rewritten too", {
     uniroot(score, c(-2, 2), tol = 1e-13)$root
   })
 })
+
+test_that("a heavy search that may stop early keeps its `while`", {
+  search <- function(p) {
+    x <- rep(y, 5)
+    changes <- numeric(5000)
+    for (step in 1:5000) {
+      x <- p[1] * sin(x)
+      changes[step] <- sum(x^2)
+      if (changes[step] < 1e-12) break
+    }
+    sum(changes)
+  }
+  expect_rewritten(search, scans = 0L, absent = character())
+})
+
+test_that("what a skipped step would compute reaches no derivative", {
+  rows <- cbind(gappy, y, 1)
+  f <- function(p) {
+    total <- h <- 0
+    for (i in 1:n) if (!is.na(gappy[i])) total <- total + exp(drop(rows[i, ] %*% p)) * gappy[i]
+    for (i in 1:n) {
+      h <- p[1] * h + y[i]
+      if (h > 0) total <- total + sqrt(h)^3 * log(h + p[2]) * p[3]
+    }
+    total
+  }
+  p <- c(0.3, 0.2, 0.6)
+  expect_equal(as.double(jit(gradient(traceable(f)))(p)$p), numDeriv::grad(f, p), tolerance = 1e-7)
+  curvature <- as.double(unlist(lapply(jit(hessian(traceable(f)))(p)$p, as.double)))
+  wanted <- numDeriv::hessian(f, p, method.args = list(d = 1e-3))
+  expect_equal(curvature, as.double(wanted), tolerance = 1e-4)
+})

@@ -16,6 +16,7 @@
 
 enum {
   FEW_STEPS = 64,
+  LIGHT_STEP = 512, /* the elements that it computes */
   STEPS_PER_SURE_STEP = 4,
   MOST_GUARDED_STEPS = 1 << 24 /* in a whole nest, since reverse mode keeps something of each */
 };
@@ -127,11 +128,25 @@ static bool indexes_as_many(const swi_graph_loop *loop, int64_t steps) {
   return false;
 }
 
+/* Reverse mode may keep this many for a step, also for one that is skipped. */
+static double elements_computed(const swi_graph_loop *loop) {
+  double count = 0;
+  for (const swi_site *site = loop->sites; site < loop->sites + loop->n_sites; site++) {
+    if (site->inner || swi_has_trait(site->stmt->prim, SWI_TRAIT_UPDATES | SWI_TRAIT_VIEW))
+      continue;
+    for (int i = 0; i < site->stmt->n_out; i++)
+      count += site->region->runs * (double)swi_element_count(site->stmt->out[i].type);
+  }
+  return count;
+}
+
 static bool wastes_little(oracle *o, int64_t steps) {
   const swi_graph_loop *loop = o->plan->loop;
   double all = (double)steps;
   for (const swi_graph_loop *outer = loop->parent; outer; outer = outer->parent)
     all *= (double)outer->nesting.steps;
+  double elements = elements_computed(loop);
+  if (elements > LIGHT_STEP) return steps <= FEW_STEPS && all * elements <= MOST_GUARDED_STEPS;
   if (all > MOST_GUARDED_STEPS) return false;
   if (steps <= FEW_STEPS) return true;
   return loop->parent ? goes_on_midway(o, steps / STEPS_PER_SURE_STEP)
