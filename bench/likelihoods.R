@@ -62,7 +62,8 @@ twins <- list(
       list(carry = excitement, out = log(rates[1] + rates[2] * excitement))
     }
     logs <- nv_scan(nv_scalar(0, "f64"), nv_array(diff(times), dtype = "f64"), step)$out
-    rates[1] * end + rates[2] / rates[3] * sum(1 - exp(-rates[3] * (end - times))) - par[1] - sum(logs)
+    offspring <- rates[2] / rates[3] * sum(1 - exp(-rates[3] * (end - times)))
+    rates[1] * end + offspring - par[1] - sum(logs)
   },
   kalman_level = function(par, y) {
     variances <- exp(par)

@@ -9,7 +9,9 @@ for (name in sub('.*"(\\w+)".*', "C_\\1", routines)) assign(name, NULL)
 
 files <- commandArgs(trailingOnly = TRUE)
 if (!length(files)) {
-  files <- grep("^build/", dir(pattern = "[.]R$", recursive = TRUE), value = TRUE, invert = TRUE)
+  # The likelihoods are in differing styles on purpose.
+  files <- dir(pattern = "[.]R$", recursive = TRUE)
+  files <- files[!grepl("^(build|examples/likelihoods)/", files)]
 }
 lints <- lapply(files, lintr::lint)
 for (found in lints[lengths(lints) > 0L]) print(found)

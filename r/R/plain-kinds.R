@@ -1,14 +1,12 @@
 # Rolling a loop whose sizes follow its data, as a Kalman filter's do where values are missing. The
-# steps fall into a few *kinds*, in each of which all sizes are the same. The loop then has one trace
-# for each kind, and a branch between them:
+# steps fall into a few *kinds*, in each of which all sizes are the same. The loop then has one
+# trace for each kind, and a branch between them:
 #
-#   for (t in 1:n) s <- s + f(y[t, seen[t, ]])
+#   f(y[t, seen[t, ]])   ==>   if (kind[t] == 1) f(y[t, one[t]]) else f(y[t, two[t, ]])
 #
-#   ==>   for (t in 1:n) if (kind[t] == 1) s <- s + f(y[t, one[t]]) else s <- s + f(y[t, two[t, ]])
-#
-# All steps start as one kind. Where a size is needed but traced, the library gives its value at each
-# step. If those differ, the kind is *split* and the loop is traced again. The same goes for the item
-# of a list, whose numbers then come from tables.
+# All steps start as one kind. Where a size is needed but traced, the library gives its value at
+# each step. If those differ, the kind is *split* and the loop is traced again. The same goes for
+# the item of a list, whose numbers then come from tables.
 #
 # `the$plain$kind` is the kind that is being traced: its `steps`, the traced `counter`, the function
 # to `split` it, and the `outer` one, of an enclosing loop.
@@ -69,8 +67,8 @@ for_some_kind <- function(f) {
   result
 }
 
-# A matrix with the elements of the traced `value` in a row for each step; NULL if it depends on more
-# than the counter.
+# A matrix with the elements of the traced `value` in a row for each step; NULL if it depends on
+# more than the counter.
 at_each_step <- function(value, kind) {
   steps <- numbers_in(kind$steps, length(kind$steps))
   table <- known_at(nv_flatten(value), numbers_of(kind$counter), steps)
@@ -121,8 +119,8 @@ positions_in_kind <- function(mask, count = length(mask)) {
     return(mask)
   }
   for_some_kind(function(kind) {
-    known <- kind$masks[[mask]] %||% utils::sethash(kind$masks, mask, list(true_at_steps(mask, kind)))
-    table <- known[[1L]]
+    if (is.null(kind$masks[[mask]])) kind$masks[[mask]] <- list(true_at_steps(mask, kind))
+    table <- kind$masks[[mask]][[1L]]
     if (is.null(table) || all(t(table) == table[1L, ])) table[1L, ] else row_for_step(table, kind)
   }) %||% mask
 }

@@ -2,9 +2,9 @@
 #
 # run_steps() first tries to *roll* the loop: to trace one step for all (plain-rolling.R). If that
 # fails it *peels* a step, by running it with a known k, and tries again, since the first step often
-# defines a variable or changes its size. If sizes were the trouble, it also tries one trace for each
-# kind of step (plain-kinds.R). After that it *unrolls*, and runs each step in turn. An error that R
-# would raise too comes out there.
+# defines a variable or changes its size. If sizes were the trouble, it also tries one trace for
+# each kind of step (plain-kinds.R). After that it *unrolls*, and runs each step in turn. An error
+# that R would raise too comes out there.
 
 most_peeled_steps <- 2L
 
@@ -56,8 +56,8 @@ try_rolling <- function(roll, outcome, step, done, count, collect) {
   )
 }
 
-# The same by kinds of step, or NULL. Kinds may leave a variable with several sizes, so the last step
-# comes after the loop, and sets it once more.
+# The same by kinds of step, or NULL. Kinds may leave a variable with several sizes, so the last
+# step comes after the loop, and sets it once more.
 try_kinds <- function(outcome, step, done, count, collect) {
   rolled <- try_rolling(roll_by_kinds, outcome, step, done, count - !collect, collect)
   if (inherits(rolled, "error")) {

@@ -114,7 +114,7 @@ read_rows <- function(frame, rows, columns, site) {
   part <- call_with_values(`[`, c(list(frame), empty_argument, columns), site)
   take <- function(column) {
     if (is.character(column) && length(rows) > 1L) {
-      return(new_pending("unusable", reason = "a traced subscript can only take one element of text"))
+      return(new_pending("unusable", reason = "traced rows can only take one element of text"))
     }
     call_with_values(`[`, c(list(column, rows), if (is.matrix(column)) empty_argument), site)
   }

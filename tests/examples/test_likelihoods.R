@@ -32,7 +32,9 @@ models_in_r <- local({
       formula <- survival::Surv(y, y > 0, type = "left") ~ income + size
       of_survreg(survival::survreg(formula, e$spending, dist = "gaussian"))
     },
-    weibull = \(e) of_survreg(survival::survreg(survival::Surv(time, status) ~ age + sex, e$inputs$d))
+    weibull = function(e) {
+      of_survreg(survival::survreg(survival::Surv(time, status) ~ age + sex, e$inputs$d))
+    }
   )
 })
 
