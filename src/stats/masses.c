@@ -21,8 +21,9 @@
 #include "ops/numerics.h"
 #include "stats/terms.h"
 
-/* The operands of a law. POWER is the exponent of BASE, the m above, that was not taken out. */
-enum { COUNT, POWER, BASE, OTHER, SIZE, MOST_OPERANDS };
+/* The operands of a law. POWER is the exponent of BASE, the m above, that was not taken out.
+ * WAYS is a term of the log mass that no slope needs. */
+enum { COUNT, POWER, BASE, OTHER, SIZE, WAYS, MOST_OPERANDS };
 
 typedef struct {
   swi_slopes slopes;
@@ -81,6 +82,7 @@ static sw_value or_limit(sw_value x, sw_value ordinary, sw_value log_mass, sw_va
 
 static void hold(const law *l, const sw_value *in, sw_value *held) {
   for (int i = 0; i < l->slopes.n_in; i++) held[i] = sw_stop_gradient(in[i]);
+  held[WAYS] = in[WAYS];
 }
 
 static sw_value log_mass_of(const law *l, sw_value *in) {
@@ -131,8 +133,8 @@ static sw_value binomial_log_mass(const sw_value *in) {
   sw_value x = in[COUNT], p = in[BASE], q = in[OTHER], n = in[SIZE];
   sw_value ordinary = sw_and(sw_and(sw_gt(p, 0), sw_gt(q, 0)), is_proper(n));
   sw_value others = sw_sub(n, x);
-  sw_value ways = sw_sub(factorial_rest(n), sw_add(factorial_rest(x), factorial_rest(others)));
-  sw_value log_mass = sw_sub(ways, deviances(x, others, p, q, swi_beta_excess(x, others, p, q)));
+  sw_value log_mass =
+      sw_sub(in[WAYS], deviances(x, others, p, q, swi_beta_excess(x, others, p, q)));
   return or_limit(x, ordinary, log_mass, sw_eq(x, sw_ifelse(sw_eq(p, 0), 0, n)));
 }
 
@@ -146,6 +148,10 @@ sw_value swi_binomial_mass(sw_value x, sw_value size, sw_value prob, bool log) {
   sw_value rest = sw_sub(1, prob);
   size = sw_stop_gradient(size);
   sw_value in[MOST_OPERANDS] = {[COUNT] = x, [BASE] = prob, [OTHER] = rest, [SIZE] = size};
+  /* It is the same for either outcome. Taken before the swap below, it depends only on the data. */
+  sw_value count = sw_stop_gradient(x);
+  in[WAYS] = sw_sub(factorial_rest(size),
+                    sw_add(factorial_rest(count), factorial_rest(sw_sub(size, count))));
   if (log) return log_mass_of(&binomial, in);
   /* Counts the rarer outcome. */
   sw_value swap = sw_and(sw_gt(prob, rest), sw_lt(size, INFINITY));
