@@ -17,6 +17,15 @@ only_once <- function(run) {
   \() result <<- result %||% run()
 }
 
+# BFGS's first step is as long as the gradient, and may go where the function fails. A user would
+# then scale the function down. Solvers write their complaints where the worker's answers go.
+fit_by_optim <- function(f, start) {
+  sink(nullfile())
+  on.exit(sink())
+  search <- \(...) optim(start, f, method = "BFGS", hessian = TRUE, control = list(...))
+  suppressWarnings(tryCatch(search(), error = \(error) search(fnscale = abs(f(start)))))
+}
+
 # Both give the value, the estimates, their standard errors, and 1 if the search has converged.
 fit_versions <- function(name) {
   list(
@@ -30,8 +39,7 @@ fit_versions <- function(name) {
     base = function() {
       model <- read_likelihood(name)
       only_once(function() {
-        arguments <- c(list(model$start, model$nll, method = "BFGS", hessian = TRUE), model$inputs)
-        fit <- suppressWarnings(do.call(optim, arguments))
+        fit <- fit_by_optim(with_inputs(model$nll, model$inputs), model$start)
         errors <- sqrt(abs(diag(solve(fit$hessian, tol = 0))))
         list(fit$value, fit$par, errors, as.double(fit$convergence == 0L))
       })
@@ -54,7 +62,8 @@ twins <- list(
       list(carry = excitement, out = log(rates[1] + rates[2] * excitement))
     }
     logs <- nv_scan(nv_scalar(0, "f64"), nv_array(diff(times), dtype = "f64"), step)$out
-    rates[1] * end + rates[2] / rates[3] * sum(1 - exp(-rates[3] * (end - times))) - par[1] - sum(logs)
+    offspring <- rates[2] / rates[3] * sum(1 - exp(-rates[3] * (end - times)))
+    rates[1] * end + offspring - par[1] - sum(logs)
   },
   kalman_level = function(par, y) {
     variances <- exp(par)
@@ -83,8 +92,7 @@ twins <- list(
       list(carry = z + 0.05 / 6 * (k1 + 2 * k2 + 2 * k3 + k4), out = z)
     }
     path <- nv_scan(k[5:6], nv_array(1:401), step)$out
-    counts <- get("pelts", globalenv())
-    -sum(nv_dlnorm(counts, log(path[seq(1L, 401L, by = 20L), ]), k[7], log = TRUE))
+    -sum(nv_dlnorm(pelts, log(path[yearly, ]), k[7], log = TRUE))
   }
 )
 
@@ -109,7 +117,8 @@ loop_versions <- function(name, only_value, read = read_likelihood) {
     },
     trace = function() {
       model <- read(name)
-      \() length(trace_fn(plain(model), list(par = model$start))$outputs)
+      par <- nv_aval("double", length(model$start))
+      \() length(trace_fn(plain(model), list(par = par))$inputs)
     },
     default = with_swage("auto", plain), native = with_swage("native", plain),
     twin = with_swage("native", \(model) with_inputs(twins[[name]], model$inputs))

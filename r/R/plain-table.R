@@ -12,11 +12,14 @@
 #   always      Whether it is for known arguments too, since a callback may reach a traced value.
 #   watched     Whether code that mentions it is never left to R, since it assigns or has an effect.
 #   writes      Whether it assigns, if its first argument is an environment.
+#   field       Whether its second argument is a name, as that of `$` is.
 #   labels      Whether variables name the arguments that have no name.
 
 all_substitutes <- function() {
   listed <- do.call(c, unname(functions_by_kind()))
-  language <- c(closure_substitutes(), variable_substitutes(), condition_substitutes())
+  language <- c(
+    closure_substitutes(), variable_substitutes(), condition_substitutes(), link_substitutes()
+  )
   c(language, listed[lengths(listed) > 0L])
 }
 
@@ -38,6 +41,7 @@ functions_by_kind <- function() {
     Elementwise = c(
       elementwise_substitutes(), special_substitutes(), entered("factorial", "lfactorial", "xor")
     ),
+    Questions = c(question_substitutes(), entered("%in%")),
     Distributions = distribution_substitutes(),
     Summaries = c(
       summary_substitutes(), covariance_substitutes(), group_substitutes(), ordering_substitutes(),
@@ -83,11 +87,15 @@ in_plain_r <- function(f) {
 }
 
 package_of <- function(name) {
-  ifelse(grepl("^\\w+::", name), sub("::.*", "", name), "base")
+  ifelse(grepl("^\\w+::", name, perl = TRUE), sub("::.*", "", name, perl = TRUE), "base")
+}
+
+without_package <- function(name) {
+  sub("^\\w+::", "", name, perl = TRUE)
 }
 
 original_of <- function(name) {
-  get(sub("^\\w+::", "", name), asNamespace(package_of(name)))
+  get(without_package(name), asNamespace(package_of(name)))
 }
 
 # A list of the `entries` by function, the `watched` functions, and the entries that are `waiting`
@@ -108,11 +116,11 @@ add_entries <- function(package) {
   table <- the$substitutes
   entries <- table$waiting[[package]]
   table$waiting[[package]] <- NULL
-  for (name in names(entries)) {
-    f <- original_of(name)
-    utils::sethash(table$entries, f, c(entries[[name]], name = sub("^\\w+::", "", name)))
-    if (isTRUE(entries[[name]]$watched)) table$watched <- c(table$watched, f)
-  }
+  names <- without_package(names(entries))
+  originals <- unname(mget(names, asNamespace(package), inherits = TRUE))
+  Map(\(f, entry, name) utils::sethash(table$entries, f, c(entry, name = name)),
+      originals, entries, names)
+  table$watched <- c(table$watched, originals[vapply(entries, \(x) isTRUE(x$watched), NA)])
 }
 
 entry_for <- function(f) {

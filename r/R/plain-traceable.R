@@ -14,8 +14,9 @@
 #' [array][nv_array] keeps its own rules, so `nv_` functions can be mixed in.
 #'
 #' @section Loops:
-#' A loop is traced once, whatever its length. One that indexes a list, lengthens a vector, takes
-#' `x[1:i]` or has a side effect is unrolled instead, which is right but slow if it is long.
+#' A loop is traced once, whatever its length. If its sizes follow the data, as over the groups of
+#' [split()], it is traced once for each of a few sizes. One that fills a list, lengthens a vector,
+#' takes `x[1:i]` or has a side effect is unrolled instead, which is right but slow if it is long.
 #' [jit_explain()] lists such loops, with the reason.
 #'
 #' @param f A function.
@@ -70,7 +71,10 @@ new_session <- function() {
     region = NULL, exits = "done", leave = NULL, deferred = NULL, # see plain-regions.R
     site = NULL, locations = by_address(), # the call that is under way, and the text of each
     constants = by_address(), # the array for each known vector
+    facts = by_address(), # what a stand-in means as a subscript; see note_origin()
+    last_draw = NULL, # see check_draws()
     unrolled = NULL, unrollable = by_address(), # see plain-loops.R
+    kind = NULL, sizes_asked = 0L, # see plain-kinds.R
     is_approximate = FALSE # whether R would have used a solver with a loose tolerance
   ))
 }
@@ -93,9 +97,9 @@ trace_plain <- function(f, args) {
     if (inherits(value, "swage_pending")) refuse_pending(value)
     value
   }
-  side <- trace_region("function", \(inputs) until_jump(result()))
+  side <- guarding_session(trace_region("function", \(inputs) until_jump(result())))
   if (!length(side$outcome$values)) stop(session$deferred)
-  # Here the graph's loops are to be rewritten.
+  side$graph <- rewrite_loops("traceable", side$graph)
   note_loops(session$unrolled)
   list(
     value = replay(side)$outcome$values$done, unrolled = session$unrolled,

@@ -2514,6 +2514,10 @@ known_value <- function(x) {
   .Call(C_call, "known_value", list(x))
 }
 
+known_at <- function(x, input, values) {
+  .Call(C_call, "known_at", list(x, input, values))
+}
+
 rehearse_graph <- function(graph) {
   .Call(C_call, "rehearse_graph", list(graph))
 }
@@ -2524,6 +2528,10 @@ new_stand_in <- function(value, type) {
 
 stood_for <- function(x) {
   .Call(C_call, "stood_for", list(x))
+}
+
+owner_of <- function(x) {
+  .Call(C_call, "owner_of", list(x))
 }
 
 as_bare <- function(x, storage) {
@@ -2764,6 +2772,10 @@ trace_begin <- function(caller, args) {
 
 simplify_graph <- function(caller, graph, scalars, prune) {
   .Call(C_call, "simplify_graph", list(caller, graph, scalars, prune))
+}
+
+rewrite_loops <- function(caller, graph) {
+  .Call(C_call, "rewrite_loops", list(caller, graph))
 }
 
 describe_graph <- function(caller, graph) {

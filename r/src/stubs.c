@@ -2723,7 +2723,14 @@ static SEXP run_replace_part(SEXP arguments) {
 
 static SEXP run_known_value(SEXP arguments) {
   sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
-  return SWR_RESULT(swr_known(x));
+  return SWR_RESULT(swr_if_known(sw_known(x)));
+}
+
+static SEXP run_known_at(SEXP arguments) {
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
+  sw_value input = swr_arg_array(VECTOR_ELT(arguments, 1), "input");
+  sw_value values = swr_arg_array(VECTOR_ELT(arguments, 2), "values");
+  return SWR_RESULT(swr_if_known(sw_known_at(x, input, values)));
 }
 
 static SEXP run_rehearse_graph(SEXP arguments) {
@@ -2740,6 +2747,11 @@ static SEXP run_new_stand_in(SEXP arguments) {
 static SEXP run_stood_for(SEXP arguments) {
   SEXP x = swr_arg_object(VECTOR_ELT(arguments, 0), "x");
   return SWR_RESULT(swr_stood_for(x));
+}
+
+static SEXP run_owner_of(SEXP arguments) {
+  SEXP x = swr_arg_object(VECTOR_ELT(arguments, 0), "x");
+  return SWR_RESULT(swr_owner_of(x));
 }
 
 static SEXP run_as_bare(SEXP arguments) {
@@ -3138,6 +3150,12 @@ static SEXP run_simplify_graph(SEXP arguments) {
   bool scalars = swr_arg_flag(VECTOR_ELT(arguments, 2), "scalars");
   bool prune = swr_arg_flag(VECTOR_ELT(arguments, 3), "prune");
   return SWR_RESULT(sw_graph_simplify(sw_as_graph(graph), scalars * SW_PASS_INLINE_SCALARS | prune * SW_PASS_UNUSED_CONSTANTS));
+}
+
+static SEXP run_rewrite_loops(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value graph = swr_arg_handle(VECTOR_ELT(arguments, 1), "graph");
+  return SWR_RESULT(sw_graph_rewrite_loops(sw_as_graph(graph)));
 }
 
 static SEXP run_describe_graph(SEXP arguments) {
@@ -3860,9 +3878,11 @@ const swr_row swr_rows[] = {
     {"read_part", false, 3, run_read_part},
     {"replace_part", false, 5, run_replace_part},
     {"known_value", true, 1, run_known_value},
+    {"known_at", true, 3, run_known_at},
     {"rehearse_graph", true, 1, run_rehearse_graph},
     {"new_stand_in", true, 2, run_new_stand_in},
     {"stood_for", true, 1, run_stood_for},
+    {"owner_of", true, 1, run_owner_of},
     {"as_bare", true, 2, run_as_bare},
     {"operate_on_numbers", false, 3, run_operate_on_numbers},
     {"rearrange", true, 3, run_rearrange},
@@ -3923,6 +3943,7 @@ const swr_row swr_rows[] = {
     {"model_report_begin", false, 3, run_model_report_begin},
     {"trace_begin", false, 2, run_trace_begin},
     {"simplify_graph", false, 4, run_simplify_graph},
+    {"rewrite_loops", false, 2, run_rewrite_loops},
     {"describe_graph", false, 2, run_describe_graph},
     {"graph_fact", false, 3, run_graph_fact},
     {"node_facts", false, 3, run_node_facts},

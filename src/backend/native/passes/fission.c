@@ -174,10 +174,12 @@ static void pass_on(const stager *s, fact *f) {
   if (!f->passed) f->passed = swi_slab_new(s->unit, f->instr->dtype, SWI_BLOCK_STEPS);
 }
 
-/* In units of one scalar instruction of the interpreter. */
+/* In units of one scalar instruction of the interpreter. A short body gains more than this counts,
+ * since the few values that it passes on stay in the nearest cache. */
 static bool saves_instructions(const stager *s) {
-  static const double in_a_nest = 0.15, strided_or_in_order = 0.5, wanted = 0.85;
-  double before = 1, after = 1;
+  enum { SHORT_BODY = 40 };
+  static const double in_a_nest = 0.15, strided_or_in_order = 0.5;
+  double before = 1, after = 1, wanted = s->count <= SHORT_BODY ? 1.05 : 0.85;
   for (const fact *f = s->facts; f < s->facts + s->count; f++) {
     const swi_instr *instr = f->instr;
     if (instr->body) return false;
