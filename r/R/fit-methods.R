@@ -9,8 +9,9 @@
 #' free ones. `summary()` tests an estimate against 0 only if that lies within its range.
 #'
 #' @param fit,object The result of [fit_model()].
-#' @param which `"fixed"` for the parameters, or `"derived"` for the other items of the list that
-#'   the function gives, with errors by the delta method. `"random"` has no rows.
+#' @param which `"fixed"` for the parameters that are not random, `"random"` for the modes of those
+#'   that are, or `"derived"` for the other items of the list that the function gives. The errors of
+#'   the last two include the uncertainty of both kinds of parameter, by the delta method.
 #' @param ... For `anova()`, further fits of the same data. Each is tested by its likelihood ratio
 #'   against the next smaller one, which must be nested in it. For `tidy()`, `conf.int` and
 #'   `conf.level`.
@@ -38,6 +39,8 @@ estimates <- function(fit, which = "fixed") {
   found <- if (which == "fixed") {
     list(terms = names(fit$coefficients), estimate = fit$coefficients,
          std_error = sqrt(diag(fit$vcov)))
+  } else if (which == "random" && has_effects(model)) {
+    estimate_effects("estimates", model, unname(fit$par), information(fit))
   } else if (which == "derived" && length(model$derived)) {
     estimate_derived("estimates", model, unname(fit$par), information(fit))
   }
@@ -125,30 +128,34 @@ summary.swage_fit <- function(object, ...) {
   elements <- model_of_fit("summary", object)$elements
   as_matrix <- \(x) `dimnames<-`(as.matrix(x[-1L]), list(x$term, c("Estimate", "Std. Error")))
   fixed <- estimates(object)
-  can_be_zero <- (elements$lower < 0 & elements$upper > 0)[!elements$fixed]
+  can_be_zero <- (elements$lower < 0 & elements$upper > 0)[is_estimated(elements)]
   z <- ifelse(can_be_zero & fixed$std_error > 0, fixed$estimate / fixed$std_error, NA_real_)
   structure(class = "summary.swage_fit", list(
     coefficients = cbind(as_matrix(fixed), "z value" = z, "Pr(>|z|)" = 2 * stats::pnorm(-abs(z))),
     derived = as_matrix(estimates(object, "derived")), logLik = stats::logLik(object),
-    problems = object$problems
+    effects = sum(elements$random), problems = object$problems
   ))
 }
 
-print_footer <- function(log_likelihood, problems, digits) {
+print_footer <- function(log_likelihood, effects, problems, digits) {
   number <- \(x) format(c(x), digits = max(digits, 5L), nsmall = 2L)
   nobs <- attr(log_likelihood, "nobs")
   cat("\nLog-likelihood: ", number(log_likelihood), " (df = ", attr(log_likelihood, "df"),
       "), AIC: ", number(stats::AIC(log_likelihood)),
       if (!is.null(nobs)) paste0(", observations: ", format(nobs, scientific = FALSE)), "\n",
       sep = "")
+  if (effects > 0L) cat("Random effects:", effects, "integrated out by Laplace's approximation\n")
   for (problem in problems) writeLines(strwrap(paste0("Warning: ", problem), exdent = 2L))
 }
 
 #' @export
 print.swage_fit <- function(x, digits = max(3L, getOption("digits") - 3L), ...) {
-  cat("Estimates:\n")
-  print(noquote(vapply(x$coefficients, format, "", digits = digits)), right = TRUE, print.gap = 2L)
-  print_footer(stats::logLik(x), x$problems, digits)
+  if (length(x$coefficients)) {
+    cat("Estimates:\n")
+    shown <- vapply(x$coefficients, format, "", digits = digits)
+    print(noquote(shown), right = TRUE, print.gap = 2L)
+  }
+  print_footer(stats::logLik(x), sum(model_of_fit("print", x)$elements$random), x$problems, digits)
   invisible(x)
 }
 
@@ -164,7 +171,7 @@ print.summary.swage_fit <- function(x, digits = max(3L, getOption("digits") - 3L
     print(utils::head(derived, 20L), digits = digits)
     if (nrow(derived) > 20L) cat("and", nrow(derived) - 20L, "more in estimates(, \"derived\")\n")
   }
-  print_footer(x$logLik, x$problems, digits)
+  print_footer(x$logLik, x$effects, x$problems, digits)
   invisible(x)
 }
 

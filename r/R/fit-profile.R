@@ -11,7 +11,8 @@
 #'
 #' @param object,fitted The result of [fit_model()].
 #' @param parm The names of parameters or derived quantities, or positions in [coef()]. By default,
-#'   all the parameters.
+#'   all the parameters but random effects. Those, and what is derived from them, have only Wald's
+#'   intervals.
 #' @param level The confidence level. A profile reaches somewhat beyond its interval.
 #' @param method `"wald"` or `"profile"`.
 #' @param x The result of `profile()`.
@@ -82,16 +83,23 @@ normal_limit <- function(caller, level) {
 # sw_model_linearize(), and its `coordinate` if that alone determines it, else 0.
 select_terms <- function(caller, fit, parm) {
   model <- model_of_fit(caller, fit)
-  elements <- lapply(model$elements, `[`, !model$elements$fixed)
+  elements <- lapply(model$elements, `[`, is_estimated(model$elements))
   terms <- data.frame(
-    estimates(fit), which = rep("parameters", length(fit$coefficients)),
-    position = which(!model$elements$fixed), coordinate = elements$coordinate * !elements$joint,
+    estimates(fit), which = rep("estimated", length(fit$coefficients)),
+    position = seq_along(fit$coefficients), coordinate = elements$coordinate * !elements$joint,
     lower = elements$lower, upper = elements$upper
   )
   if (is.character(parm) && any(parm %in% model$derived)) {
     terms <- rbind(terms, data.frame(
       estimates(fit, "derived"), which = "derived", position = seq_along(model$derived),
       coordinate = 0, lower = -Inf, upper = Inf
+    ))
+  }
+  random <- model$elements$random
+  if (is.character(parm) && any(parm %in% model$terms[random])) {
+    terms <- rbind(terms, data.frame(
+      estimates(fit, "random"), which = "random", position = seq_len(sum(random)), coordinate = 0,
+      lower = model$elements$lower[random], upper = model$elements$upper[random]
     ))
   }
   rows <- if (is.character(parm)) match(parm, terms$term) else seq_len(nrow(terms))[parm %||% TRUE]
@@ -154,8 +162,21 @@ link_of_point <- function(caller, model, term) {
   }
 }
 
+# Whether a term would vary even if all coordinates were known.
+is_random <- function(caller, model, fit, term) {
+  if (term$which != "derived" || !has_effects(model)) {
+    return(term$which == "random")
+  }
+  known <- diag(1e300, length(fit$par))
+  estimate_derived(caller, model, unname(fit$par), known)$std_error[[term$position]] > 1e-100
+}
+
 new_profiler <- function(caller, fit, term, progress) {
   model <- model_of_fit(caller, fit)
+  if (isTRUE(is_random(caller, model, fit, term))) {
+    refuse(caller, ticks(term$term), " depends on random effects, so it has no profile. Use ",
+           "confint(method = \"wald\")")
+  }
   handle <- model_handle(caller, model)
   link_at <- link_of_point(caller, model, term)
   start <- model_start(caller, handle)
@@ -175,14 +196,15 @@ new_profiler <- function(caller, fit, term, progress) {
       model_evaluate(caller, handle, point, "both") +
         stiffness * (link$value - goal) * c((link$value - goal) / 2, link$slope)
     }
-    hessian <- function(point) {
-      model_evaluate(caller, handle, point, "he") + stiffness * tcrossprod(link_at(point)$slope)
-    }
-    target <- new_target(evaluate, hessian, fit$limits$lower, fit$limits$upper)
+    spring <- \(point) stiffness * tcrossprod(link_at(point)$slope)
+    hessian <- \(point) model_evaluate(caller, handle, point, "he") + spring(point)
+    target <- new_target(evaluate, hessian, fit$limits$lower, fit$limits$upper, has_effects(model))
     if (!is.finite(target$value(from$point))) {
       return(from)
     }
-    scale <- pmax(curvature_scales(target$hessian(from$point)), fit$held)
+    rough <- if (target$is_differenced) fit$hessian + spring(from$point) else
+      target$hessian(from$point)
+    scale <- pmax(curvature_scales(rough), fit$held)
     here <- minimise(target, from$point, c(fit$limits, list(scale = scale)), home = start)
     link <- link_at(here$point)$value
     rise <- here$value - stiffness * (link - goal)^2 / 2 - fit$value

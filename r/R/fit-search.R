@@ -11,9 +11,11 @@ least_share <- 1e-12
 
 # A function to minimise, which remembers its last evaluations and its best point. `evaluate` gives
 # the value and then the gradient. A point where either is not finite, or where the program raises
-# an error, has the value Inf, from which every optimiser backs off.
-new_target <- function(evaluate, hessian, lower = -Inf, upper = Inf) {
-  target <- list2env(list(lower = lower, upper = upper, best = list(value = Inf)))
+# an error, has the value Inf, from which every optimiser backs off. A Hessian that
+# `is_differenced` costs two evaluations for each coordinate, so it is asked for sparingly.
+new_target <- function(evaluate, hessian, lower = -Inf, upper = Inf, is_differenced = FALSE) {
+  target <- list2env(list(lower = lower, upper = upper, is_differenced = is_differenced,
+                          best = list(value = Inf)))
   last <- last_hessian <- NULL
   reject <- function(error) {
     target$error <- error
@@ -92,10 +94,15 @@ at_limits <- function(target, here) {
 }
 
 # The point, value and gradient, with the Hessian and what newton_step() makes of them.
-examine <- function(target, point, held = FALSE) {
+examine <- function(target, point, hessian = target$hessian(point)) {
   here <- target$at(point)
-  here$hessian <- target$hessian(point)
-  c(here, newton_step(here$gradient, here$hessian, held | at_limits(target, here)))
+  here$hessian <- hessian
+  c(here, newton_step(here$gradient, here$hessian, at_limits(target, here)))
+}
+
+# The coordinates whose curvature may be all error of the differences.
+are_faint <- function(target, here) {
+  target$is_differenced & abs(finite_or_zero(diag(here$hessian))) < 1e-7
 }
 
 # A function of huge scale may leave a large distance between two neighbouring doubles.
@@ -109,6 +116,17 @@ least_gain <- function(value) {
   1e-9 * (1 + abs(value))
 }
 
+# A Hessian that has all but closed a short distance is as good as a new one from differences.
+examine_after_step <- function(target, here, point) {
+  if (target$is_differenced && here$distance < 1e-3) {
+    there <- examine(target, point, here$hessian)
+    if (isTRUE(there$distance < max(here$distance / 100, 1e-8))) {
+      return(there)
+    }
+  }
+  examine(target, point)
+}
+
 # Newton's steps from near a minimum. Within rounding of it the values no longer tell which point is
 # the better, but the gradients do.
 polish <- function(target, here) {
@@ -117,7 +135,7 @@ polish <- function(target, here) {
     if (!isTRUE(here$distance < 1) || here$distance <= 1e-8 * here$share) break
     point <- pmin(pmax(here$point + here$step, target$lower), target$upper)
     if (target$value(point) > here$value + least_gain(here$value)) break
-    there <- examine(target, point)
+    there <- examine_after_step(target, here, point)
     if (!isTRUE(there$distance < here$distance)) break
     # Where an estimate runs off to infinity, each step gains only a constant factor.
     is_slow <- there$distance > here$distance / 4 && there$distance < 1e-4
@@ -160,12 +178,13 @@ minimise <- function(target, start, arguments = list(), home = start) {
     before <- target$value(point)
     result <- run_nlminb(target, point, arguments)
     here <- polish(target, examine(target, target$best$point))
-    if (is_settled(here) && !any(here$weak) || is_limited && grepl("limit", result$message)) break
+    is_minimum <- is_settled(here) && !any(here$weak, are_faint(target, here))
+    if (is_minimum || is_limited && grepl("limit", result$message)) break
     is_stuck <- is_settled(here) || round > 1L && here$value >= before - least_gain(before)
     if (is_stuck && !escape(target, here, home)) break
     # Later rounds know the curvature, and with it the scale of each coordinate.
     point <- target$best$point
-    arguments$hessian <- \(point) finite_or_zero(target$hessian(point))
+    if (!target$is_differenced) arguments$hessian <- \(point) finite_or_zero(target$hessian(point))
     arguments$scale <- curvature_scales(target$hessian(point))
   }
   c(here, list(result = result))

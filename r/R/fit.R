@@ -16,6 +16,9 @@
 #' * An estimate lies on a bound, or runs off to infinity. Its standard error is `NaN`, and the
 #'   others take it as known.
 #'
+#' With random effects the likelihood is the marginal one, and its Hessian comes from differences of
+#' the exact gradient. A variance that is estimated as 0 is an estimate on a bound.
+#'
 #' @section The number of observations:
 #' [nobs()] and [BIC()] take it from a derived quantity called `nobs`. Without one, it is the number
 #' of rows of the data in the objective's `...`, if all of it has the same number and no `NA`.
@@ -63,7 +66,7 @@ fit_model <- function(objective, ...) {
     limits = arguments[c("lower", "upper")]
   ))
   found <- estimate_parameters(caller, model, here$point, information(fit), covariance = TRUE)
-  on_bound <- found$terms %in% c(bounds$finite, bounds$infinite)
+  on_bound <- found$terms %in% c(bounds$finite, bounds$infinite, bounds$idle)
   found$covariance[on_bound, ] <- found$covariance[, on_bound] <- NaN
   fit$coefficients <- stats::setNames(found$estimate, found$terms)
   fit$vcov <- `dimnames<-`(found$covariance, list(found$terms, found$terms))
@@ -95,7 +98,7 @@ model_target <- function(caller, model, limits, on_evaluation) {
     model_evaluate(caller, handle, point, "both")
   }
   new_target(evaluate, \(point) model_evaluate(caller, handle, point, "he"), limits$lower,
-             limits$upper)
+             limits$upper, is_differenced = has_effects(model))
 }
 
 # A slope may be infinite just at the start, as that of sqrt(x^2 + y^2) is at 0.
@@ -107,6 +110,10 @@ usable_start <- function(model, target, start) {
     }
   }
   if (!is.null(target$error)) stop(target$error)
+  if (has_effects(model)) {
+    refuse("fit_model", "at the start, no mode of the random effects was found. Does `f` have a ",
+           "density for each of them? If so, try other starting values")
+  }
   steep <- model$labels[!is.finite(target$at(point)$gradient)]
   refuse("fit_model", "at the start, ",
          if (length(steep)) paste("the slope in", some_of(steep)) else "`f`", " is not finite")
@@ -122,7 +129,8 @@ information <- function(fit) {
 
 # Estimates on a bound
 
-# The coordinates to be `held`, and the terms that are on a `finite` bound or are `infinite`.
+# The coordinates to be `held`, and the terms that are on a `finite` bound, are `infinite`, or are
+# `idle` because of those.
 find_bounds <- function(model, target, here) {
   elements <- lapply(model$elements, `[`, model$elements$coordinate > 0)
   constrained <- is_constrained(elements)
@@ -131,18 +139,37 @@ find_bounds <- function(model, target, here) {
   curvature <- abs(diag(here$hessian))
   lost <- constrained & abs(here$point) > 25 & (!is.finite(curvature) | curvature < 1e-6)
   # Or the parameter may have no digits left to come any nearer.
-  values <- unlist(parameters_at("fit_model", model, here$point))[model$elements$coordinate > 0]
+  values <- model_values("fit_model", model_handle("fit_model", model), here$point, "estimated")
+  values <- values[model$elements$coordinate[is_estimated(model$elements)] > 0]
   end <- ifelse(here$point < 0, elements$lower, elements$upper)
   lost <- lost | is.finite(end) & abs(values - end) <= 1e-13 * abs(end)
+  level <- find_level(target, here)
+  lost <- lost | level$outwards & !level$inwards
   vanished <- vanished_shares(model, here$point)
   held <- limited | lost | seq_along(lost) %in% vanished
-  running <- lost | are_running_off(target, here, held, constrained)
+  idle <- level$outwards & level$inwards & !held
+  running <- lost | are_running_off(target, here, held | idle, constrained)
+  idle <- idle & any(running)
 
   is_finite <- is.finite(end) | elements$joint & here$point < 0
   list(
-    held = unname(held | running), infinite = model$labels[running & !is_finite],
+    held = unname(held | running | idle), idle = model$labels[idle],
+    infinite = model$labels[running & !is_finite],
     finite = c(model$labels[limited | running & is_finite], names(vanished))
   )
+}
+
+# Differences cannot measure a faint curvature. For the coordinates that have one, this tells whether
+# the value stays level `outwards` from 0 and `inwards` to it.
+find_level <- function(target, here) {
+  is_level <- function(i, factor) {
+    value <- target$value(replace(here$point, i, factor * here$point[[i]]))
+    is.infinite(value) && factor > 1 || abs(value - here$value) < 1e-6 + least_gain(here$value)
+  }
+  faint <- are_faint(target, here)
+  lapply(list(outwards = 1.5, inwards = 0), function(factor) {
+    replace(faint, faint, vapply(which(faint), is_level, NA, factor = factor))
+  })
 }
 
 # A bound lies at an infinite coordinate u, and near it the function is like exp(-|u|). So Newton's
@@ -163,19 +190,24 @@ are_running_off <- function(target, here, held, constrained) {
 # The last element of a simplex has no coordinate, and vanishes when all the others' grow together.
 # For each that has, this gives one of those coordinates, under the element's name.
 vanished_shares <- function(model, point) {
-  elements <- model$elements
+  elements <- lapply(model$elements, `[`, is_estimated(model$elements))
   last <- which(elements$joint & elements$coordinate == 0 & elements$lower == 0)
   if (!length(last)) {
     return(integer())
   }
-  linear <- model_linearize("fit_model", model_handle("fit_model", model), point, "parameters")
+  linear <- model_linearize("fit_model", model_handle("fit_model", model), point, "estimated")
   last <- last[linear$value[last] < 1e-6]
-  stats::setNames(vapply(last, \(i) which.max(abs(linear$jacobian[i, ])), 0L), model$terms[last])
+  stats::setNames(vapply(last, \(i) which.max(abs(linear$jacobian[i, ])), 0L),
+                  model$terms[is_estimated(model$elements)][last])
 }
 
 # The warnings
 
 problems <- function(model, target, here, bounds) {
+  known <- paste0(
+    if (length(bounds$idle)) paste(", where the data says nothing of", some_of(bounds$idle)),
+    ". The other standard errors take it as known"
+  )
   is_flat <- length(here$point) && isTRUE(all(here$gradient == 0, here$hessian == 0))
   c(
     if (!is_settled(here)) gradient_problem(model, target, here, bounds$held),
@@ -188,12 +220,10 @@ problems <- function(model, target, here, bounds) {
       )
     },
     if (length(bounds$finite)) {
-      paste0("the estimate lies on a bound for ", some_of(bounds$finite),
-             ". The other standard errors take it as known")
+      paste0("the estimate lies on a bound for ", some_of(bounds$finite), known)
     },
     if (length(bounds$infinite)) {
-      paste0("the estimate runs off to an infinite bound for ", some_of(bounds$infinite),
-             ". The other standard errors take it as known")
+      paste0("the estimate runs off to an infinite bound for ", some_of(bounds$infinite), known)
     }
   )
 }

@@ -1,11 +1,12 @@
 # What as_objective() makes sure of before it hands out an objective: that the function is finite at
 # the start, that the traced program gives what R gives, and that each parameter is used.
+# All of that is about the joint density, in which random effects are parameters like the others.
 
 # Relative. The solvers of R stop at errors of about 1e-4, which a likelihood can magnify.
 tolerances <- c(exact = 1e-8, arrays = 1e-4, approximate = 1e-2)
 
 check_objective <- function(model, f, data) {
-  handle <- model$handles$none
+  handle <- joint_handle("as_objective", model, model$handles$none)
   start <- model_start("as_objective", handle)
   model$value <- quietly(model_evaluate("as_objective", handle, start, "fn"))
   if (!is.finite(model$value)) refuse_start(model, f, data, start)
@@ -18,9 +19,17 @@ check_objective <- function(model, f, data) {
     level <- compiler::enableJIT(0L)
     on.exit(compiler::enableJIT(level))
   }
-  compare_with_r(model, f, data, start, is_start = TRUE)
-  compare_with_r(model, f, data, nearby(start), is_start = FALSE)
+  compare_with_r(model, handle, f, data, start, is_start = TRUE)
+  compare_with_r(model, handle, f, data, nearby(start), is_start = FALSE)
+  check_usage(model)
+}
 
+check_usage <- function(model) {
+  idle <- model$terms[!model$elements$used & model$elements$random]
+  if (length(idle)) {
+    refuse("as_objective", "`f` does not use the random effects ", some_of(idle), ", so the ",
+           "integral over them is infinite. Give each a density, or name it in `fixed`")
+  }
   unused <- model$terms[!model$elements$used & model$elements$coordinate > 0]
   if (length(unused)) {
     warning("as_objective: `f` does not use ", some_of(unused), ". Leave out of `par` what it ",
@@ -52,7 +61,8 @@ quietly <- function(code) {
 refuse_start <- function(model, f, data, start) {
   local_checks("finite")
   cause <- tryCatch(swage_error = identity, quietly({
-    model_evaluate("as_objective", trace_model("as_objective", model, f, data), start, "fn")
+    handle <- joint_handle("as_objective", model, trace_model("as_objective", model, f, data))
+    model_evaluate("as_objective", handle, start, "fn")
   }))
   text <- paste0("as_objective: `f` is ", model$value, " at the starting values")
   if (inherits(cause, "error")) {
@@ -66,17 +76,16 @@ refuse_start <- function(model, f, data, start) {
 
 # The value and the derived quantities as R computes them, with the attribute "by_arrays" if they
 # came from nv_ functions; or R's error.
-run_in_r <- function(model, f, data, point) {
+run_in_r <- function(model, handle, f, data, point) {
   local_default_dtypes(c(float = "f64"))
-  parameters <- parameters_at("as_objective", model, point)
+  parameters <- parameters_at("as_objective", model, point, handle)
   tryCatch(error = identity, quietly({
     leaves <- flatten(split_result("as_objective", invoke(f, c(list(parameters), data))))
     structure(unlist(lapply(leaves, as.double)), by_arrays = any(vapply(leaves, is_array, NA)))
   }))
 }
 
-run_traced <- function(model, point) {
-  handle <- model$handles$none
+run_traced <- function(model, handle, point) {
   tryCatch(swage_error_argument = \(error) NaN, quietly(c(
     model_evaluate("as_objective", handle, point, "fn"),
     if (length(model$derived)) unlist(model_values("as_objective", handle, point, "derived"))
@@ -90,8 +99,8 @@ are_close <- function(a, b, tolerance, noise = 0) {
   is.na(a) & is.na(b) | !is.na(is_close) & is_close
 }
 
-compare_with_r <- function(model, f, data, point, is_start) {
-  expected <- run_in_r(model, f, data, point)
+compare_with_r <- function(model, handle, f, data, point, is_start) {
+  expected <- run_in_r(model, handle, f, data, point)
   if (inherits(expected, "error")) {
     # An error of the package shows that `f` is written for traced values alone.
     if (is_start && !inherits(expected, "swage_error")) {
@@ -105,10 +114,10 @@ compare_with_r <- function(model, f, data, point, is_start) {
   if (!is_start && !is.finite(expected[[1L]])) {
     return()
   }
-  traced <- rep_len(run_traced(model, point), length(expected))
+  traced <- rep_len(run_traced(model, handle, point), length(expected))
   agree <- are_close(traced, expected, model$tolerance)
   if (!all(agree)) {
-    noise <- rounding_noise(model, f, data, point, expected)
+    noise <- rounding_noise(model, handle, f, data, point, expected)
     model$noise <- max(model$noise, noise[[1L]])
     agree <- are_close(traced, expected, model$tolerance, noise)
   }
@@ -127,14 +136,14 @@ compare_with_r <- function(model, f, data, point, is_start) {
 # How far rounding can move the results, as in a difference of large terms or a matrix that is
 # nearly singular: by how much they scatter when the point changes in its last digits. A function
 # that does not even repeat itself gets no such allowance.
-rounding_noise <- function(model, f, data, point, expected) {
+rounding_noise <- function(model, handle, f, data, point, expected) {
   noise <- 1e-14
-  traced <- run_traced(model, point)
+  traced <- run_traced(model, handle, point)
   for (by in c(0, 1e-13, -2e-13, 3e-13)) {
     moved <- point + by * pmax(abs(point), 1e-3)
-    in_r <- run_in_r(model, f, data, moved)
+    in_r <- run_in_r(model, handle, f, data, moved)
     if (!is.numeric(in_r) || by == 0 && !identical(in_r, expected)) break
-    scatter <- abs(in_r - expected) + abs(run_traced(model, moved) - traced)
+    scatter <- abs(in_r - expected) + abs(run_traced(model, handle, moved) - traced)
     noise <- pmax(noise, 30 * as.vector(scatter), na.rm = TRUE)
   }
   # A jump is no noise.
@@ -143,6 +152,7 @@ rounding_noise <- function(model, f, data, point, expected) {
 
 # For a model that has been traced again.
 check_unchanged <- function(caller, model, handle) {
+  handle <- joint_handle(caller, model, handle)
   value <- quietly(model_evaluate(caller, handle, model_start(caller, handle), "fn"))
   if (!are_close(value, model$value, model$tolerance, model$noise %||% 1e-14)) {
     refuse(caller, "this objective was ", format(model$value, digits = 12), " at its start when ",

@@ -1,6 +1,6 @@
-# The arguments `par`, `fixed` and `constraints` of as_objective(), in the form that the library
-# takes: trees with the structure of the start. Only R's vectors have names for their elements, so
-# those are resolved here. The library checks the rest.
+# The arguments `par`, `random`, `fixed` and `constraints` of as_objective(), in the form that the
+# library takes: trees with the structure of the start. Only R's vectors have names for their
+# elements, so those are resolved here. The library checks the rest.
 
 # The tree `par` with plain doubles for leaves.
 starting_values <- function(par) {
@@ -36,22 +36,23 @@ by_name <- function(name, option, start, f) {
   unname(Map(f, unname(option)[match_option(name, option, start)], start))
 }
 
-masks_for <- function(fixed, start) {
-  if (!length(fixed) || is.null(start)) {
+# `name` is that of the argument.
+masks_for <- function(mask, start, name) {
+  if (!length(mask) || is.null(start)) {
     return(NULL)
   }
-  if (is.character(fixed)) fixed <- sapply(unique(fixed), \(name) TRUE, simplify = FALSE)
-  if (is.logical(fixed) && !anyNA(fixed)) {
-    return(if (is.null(names(fixed))) fixed else masks_by_name(fixed, start))
+  if (is.character(mask)) mask <- sapply(unique(mask), \(item) TRUE, simplify = FALSE)
+  if (is.logical(mask) && !anyNA(mask)) {
+    return(if (is.null(names(mask))) mask else masks_by_name(mask, start, name))
   }
-  if (!is_plain_list(fixed)) {
-    refuse("as_objective", "`fixed` must be names, or a named list of logical masks without NA")
+  if (!is_plain_list(mask)) {
+    refuse("as_objective", "`", name, "` must be names, or a named list of logical masks without NA")
   }
-  masks_by_name(fixed, start)
+  masks_by_name(mask, start, name)
 }
 
-masks_by_name <- function(fixed, start) {
-  masks <- by_name("fixed", as.list(fixed), start, masks_for)
+masks_by_name <- function(mask, start, name) {
+  masks <- by_name(name, as.list(mask), start, \(item, part) masks_for(item, part, name))
   if (is.list(start)) {
     return(masks)
   }

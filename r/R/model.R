@@ -2,9 +2,11 @@
 #
 # It holds what is needed to make the library's model again, which saveRDS() cannot store:
 #
-#   start, fixed, constraints   the arguments of sw_model_begin()
+#   start, fixed, constraints   the arguments of sw_model_begin(),
+#   random                      and one more
 #   snapshot                    the function and its data; see R/snapshot.R
 #   value, tolerance            what the function gave at the start, and how exactly
+#   marginal                    the same with the random effects integrated out, or NULL
 #   noise, is_approximate       more on that; see R/model-checks.R
 #   terms, labels, derived      the names of all elements, of the coordinates and of derived values
 #   elements                    what sw_model_describe() says of each element
@@ -12,11 +14,12 @@
 #   handles                     the library's models, by the checks that they were traced with
 #   as_arrays                   TRUE if the function takes arrays; see R/objective-migration.R
 
-new_model <- function(start, fixed, constraints) {
+new_model <- function(start, fixed, constraints, random = NULL) {
   model <- new.env(parent = emptyenv())
   model$start <- start
   model$terms <- element_names(start, "par", exact = TRUE)
-  model$fixed <- masks_for(fixed, start)
+  model$fixed <- masks_for(fixed, start, "fixed")
+  model$random <- masks_for(random, start, "random")
   model$constraints <- constraints_for(constraints, start)
   model$handles <- list()
   model
@@ -28,6 +31,14 @@ describe_model <- function(model, handle) {
   model$labels <- model$terms[model$elements$coordinate > 0]
 }
 
+has_effects <- function(model) {
+  any(model$elements$random)
+}
+
+is_estimated <- function(elements) {
+  !elements$fixed & !elements$random
+}
+
 is_constrained <- function(elements) {
   elements$joint | is.finite(elements$lower) | is.finite(elements$upper)
 }
@@ -36,7 +47,9 @@ is_constrained <- function(elements) {
 
 trace_model <- function(caller, model, f, data) {
   local_default_dtypes(c(float = "f64"))
-  begin <- \() model_begin(caller, model$start, model$fixed, model$constraints, model$terms)
+  begin <- function() {
+    model_begin(caller, model$start, model$fixed, model$constraints, model$random, model$terms)
+  }
   unsaved(run_task(caller, begin(), function(parameters) {
     traced <- call_on_parameters(model, f, parameters, data)
     model$is_approximate <- traced$is_approximate
@@ -108,6 +121,11 @@ model_handle <- function(caller, model) {
   handle
 }
 
+# That of the function itself, in which no effects are integrated out.
+joint_handle <- function(caller, model, handle) {
+  if (has_effects(model)) model_joint(caller, handle) else handle
+}
+
 # Results
 
 # On the natural scale, with the structure and attributes of the start.
@@ -116,14 +134,16 @@ parameters_at <- function(caller, model, point, handle = model_handle(caller, mo
   tree_fill(caller, model$start, Map(`[<-`, flatten(model$start), TRUE, values))
 }
 
-# These three give the list of sw_model_estimates(), with the `terms` that it is about.
+# These give the list of sw_model_estimates(), with the `terms` that it is about.
 estimate_parameters <- function(caller, model, point, hessian = NULL, covariance = FALSE) {
   handle <- model_handle(caller, model)
-  found <- model_estimates(caller, handle, point, hessian, "parameters", covariance)
-  free <- !model$elements$fixed
-  found[c("estimate", "std_error")] <- lapply(found[c("estimate", "std_error")], `[`, free)
-  if (covariance) found$covariance <- found$covariance[free, free, drop = FALSE]
-  c(found, list(terms = model$terms[free]))
+  found <- model_estimates(caller, handle, point, hessian, "estimated", covariance)
+  c(found, list(terms = model$terms[is_estimated(model$elements)]))
+}
+
+estimate_effects <- function(caller, model, point, hessian) {
+  found <- model_estimates(caller, model_handle(caller, model), point, hessian, "random", FALSE)
+  c(found, list(terms = model$terms[model$elements$random]))
 }
 
 estimate_derived <- function(caller, model, point, hessian) {

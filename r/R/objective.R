@@ -11,6 +11,17 @@
 #' is not finite. A parameter that `f` never uses is a warning. A function whose `nv_` calls work
 #' only in a trace is not compared.
 #'
+#' @section Random effects:
+#' With `random`, `f` gives the negative log of the joint density of the data and the effects. `fn`
+#' is then the negative log of Laplace's approximation to its integral over the effects, and `gr`
+#' the exact gradient of that. `he` takes differences of `gr`. The effects have no coordinates, and
+#' `relist()` gives their mode. Where no mode is found the results are `NaN`, and later calls are
+#' not affected.
+#'
+#' The Hessian in the effects is sparse, and its pattern is found from `f`. An effect with bounds is
+#' integrated on the scale of its coordinate, with the Jacobian. It can have no other constraint,
+#' and `f` must use it.
+#'
 #' @section Constraints:
 #' `par`, `f` and all estimates are on the natural scale. An optimiser works on *coordinates*, which
 #' may be any real numbers:
@@ -31,7 +42,8 @@
 #' @param par The starting values: a numeric vector, or a named list of vectors, matrices and
 #'   arrays. `f` sees that structure, with its names.
 #' @param ... Data: any R objects, which reach `f` as they are.
-#' @param random Must be `NULL`: random effects are not available yet.
+#' @param random The names in `par` to integrate out, or a named list of logical masks. An element
+#'   that is also `fixed` is fixed.
 #' @param fixed The names in `par` to hold at their starting values, or a named list of logical
 #'   masks.
 #' @param constraints A list of constraints by the names in `par`, or one for all of it.
@@ -43,9 +55,9 @@
 #' * `relist(par)`: the parameters there, on the natural scale and in the structure of the start.
 #' * `report(g, par)`: at the minimum `par`, a data frame with the `estimate` and the `std_error` of
 #'   each element of `g(parameters)`, by the delta method. `g` is traced as `f` is; if left out, the
-#'   parameters that are not fixed. Where the Hessian is not positive definite the standard errors
-#'   are `NaN`, with a warning. There is also a warning if the minimum seems more than a tenth of a
-#'   standard error away.
+#'   parameters that are neither fixed nor random. Where the Hessian is not positive definite the
+#'   standard errors are `NaN`, with a warning. There is also a warning if the minimum seems more
+#'   than a tenth of a standard error away.
 #' @examples
 #' loss <- function(p, y) -sum(dnorm(y, p$mean, p$sd, log = TRUE))
 #' objective <- as_objective(loss, list(mean = 30, sd = 10), y = precip,
@@ -55,6 +67,14 @@
 #' objective$relist(fit$par)
 #' objective$report(par = fit$par)
 #' objective$report(function(p) list(variation = p$sd / p$mean), fit$par)
+#'
+#' # A random effect for each spray
+#' joint <- function(p, d) {
+#'   -sum(dpois(d$count, exp(p$u[d$spray]), log = TRUE), dnorm(p$u, p$mean, p$sd, log = TRUE))
+#' }
+#' mixed <- as_objective(joint, list(mean = 0, sd = 1, u = numeric(6)), d = InsectSprays,
+#'                       random = "u", constraints = list(sd = c(0, Inf)))
+#' estimates(fit_model(mixed), "random")
 #' @export
 as_objective <- function(f, par, ..., random = NULL, fixed = NULL, constraints = NULL) {
   written <- match.call(function(...) NULL, sys.call(), envir = parent.frame())
@@ -66,9 +86,8 @@ as_objective <- function(f, par, ..., random = NULL, fixed = NULL, constraints =
     refuse("as_objective", "`f` has an argument ", ticks(taken), ", and so has as_objective(). ",
            "Give that of `f` another name")
   }
-  if (!is.null(random)) refuse("as_objective", "`random` must be NULL: there are no random effects")
 
-  model <- new_model(starting_values(given$par), fixed, constraints)
+  model <- new_model(starting_values(given$par), fixed, constraints, random)
   notes <- unlist(watch_variables(given$f, given$data), recursive = FALSE)
   model$snapshot <- take_snapshot(given[c("f", "data")], notes)
   model$nobs <- count_observations(given$data, notes)
@@ -76,7 +95,11 @@ as_objective <- function(f, par, ..., random = NULL, fixed = NULL, constraints =
   handle <- model$handles$none <- trace_model("as_objective", model, given$f, given$data)
   describe_model(model, handle)
   check_objective(model, given$f, given$data)
-  new_objective(model, stats::setNames(model_start("as_objective", handle), model$labels))
+  start <- model_start("as_objective", handle)
+  if (has_effects(model)) {
+    model$marginal <- quietly(model_evaluate("as_objective", handle, start, "fn"))
+  }
+  new_objective(model, stats::setNames(start, model$labels))
 }
 
 objective_options <- c("random", "fixed", "constraints")
@@ -143,9 +166,10 @@ model_of <- function(caller, objective) {
 print.swage_objective <- function(x, ...) {
   model <- model_of("print", x)
   elements <- model$elements
-  cat("<objective> with the value ", format(model$value), " at the start\n", sep = "")
+  cat("<objective> with the value", format(model$marginal %||% model$value), "at the start\n")
   groups <- list(
-    "Parameters:" = model$terms[!elements$fixed], "Fixed:" = model$terms[elements$fixed],
+    "Parameters:" = model$terms[is_estimated(elements)], "Random:" = model$terms[elements$random],
+    "Fixed:" = model$terms[elements$fixed],
     "Constrained:" = model$terms[is_constrained(elements) & !elements$fixed],
     "Derived:" = model$derived
   )

@@ -2730,8 +2730,12 @@ task_depth <- function(caller) {
   .Call(C_call, "task_depth", list(caller))
 }
 
-model_begin <- function(caller, start, fixed, constraints, terms) {
-  .Call(C_call, "model_begin", list(caller, start, fixed, constraints, terms))
+model_begin <- function(caller, start, fixed, constraints, random, terms) {
+  .Call(C_call, "model_begin", list(caller, start, fixed, constraints, random, terms))
+}
+
+model_joint <- function(caller, model) {
+  .Call(C_call, "model_joint", list(caller, model))
 }
 
 unsaved <- function(handle) {

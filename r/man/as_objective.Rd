@@ -15,7 +15,8 @@ arrays. \code{f} sees that structure, with its names.}
 
 \item{...}{Data: any R objects, which reach \code{f} as they are.}
 
-\item{random}{Must be \code{NULL}: random effects are not available yet.}
+\item{random}{The names in \code{par} to integrate out, or a named list of logical masks. An element
+that is also \code{fixed} is fixed.}
 
 \item{fixed}{The names in \code{par} to hold at their starting values, or a named list of logical
 masks.}
@@ -31,9 +32,9 @@ plain number, vector and matrix. One that has the names of \code{par} is matched
 \item \code{relist(par)}: the parameters there, on the natural scale and in the structure of the start.
 \item \code{report(g, par)}: at the minimum \code{par}, a data frame with the \code{estimate} and the \code{std_error} of
 each element of \code{g(parameters)}, by the delta method. \code{g} is traced as \code{f} is; if left out, the
-parameters that are not fixed. Where the Hessian is not positive definite the standard errors
-are \code{NaN}, with a warning. There is also a warning if the minimum seems more than a tenth of a
-standard error away.
+parameters that are neither fixed nor random. Where the Hessian is not positive definite the
+standard errors are \code{NaN}, with a warning. There is also a warning if the minimum seems more
+than a tenth of a standard error away.
 }
 }
 \description{
@@ -49,6 +50,19 @@ output. Another value than that of the traced program is an error, and so is a s
 is not finite. A parameter that \code{f} never uses is a warning. A function whose \code{nv_} calls work
 only in a trace is not compared.
 }
+\section{Random effects}{
+
+With \code{random}, \code{f} gives the negative log of the joint density of the data and the effects. \code{fn}
+is then the negative log of Laplace's approximation to its integral over the effects, and \code{gr}
+the exact gradient of that. \code{he} takes differences of \code{gr}. The effects have no coordinates, and
+\code{relist()} gives their mode. Where no mode is found the results are \code{NaN}, and later calls are
+not affected.
+
+The Hessian in the effects is sparse, and its pattern is found from \code{f}. An effect with bounds is
+integrated on the scale of its coordinate, with the Jacobian. It can have no other constraint,
+and \code{f} must use it.
+}
+
 \section{Constraints}{
 
 \code{par}, \code{f} and all estimates are on the natural scale. An optimiser works on \emph{coordinates}, which
@@ -75,4 +89,12 @@ fit <- nlminb(objective$par, objective$fn, objective$gr, objective$he)
 objective$relist(fit$par)
 objective$report(par = fit$par)
 objective$report(function(p) list(variation = p$sd / p$mean), fit$par)
+
+# A random effect for each spray
+joint <- function(p, d) {
+  -sum(dpois(d$count, exp(p$u[d$spray]), log = TRUE), dnorm(p$u, p$mean, p$sd, log = TRUE))
+}
+mixed <- as_objective(joint, list(mean = 0, sd = 1, u = numeric(6)), d = InsectSprays,
+                      random = "u", constraints = list(sd = c(0, Inf)))
+estimates(fit_model(mixed), "random")
 }

@@ -15,8 +15,9 @@ estimates(fit, which = "fixed")
 \arguments{
 \item{fit, object}{The result of \code{\link[=fit_model]{fit_model()}}.}
 
-\item{which}{\code{"fixed"} for the parameters, or \code{"derived"} for the other items of the list that
-the function gives, with errors by the delta method. \code{"random"} has no rows.}
+\item{which}{\code{"fixed"} for the parameters that are not random, \code{"random"} for the modes of those
+that are, or \code{"derived"} for the other items of the list that the function gives. The errors of
+the last two include the uncertainty of both kinds of parameter, by the delta method.}
 
 \item{...}{For \code{anova()}, further fits of the same data. Each is tested by its likelihood ratio
 against the next smaller one, which must be nested in it. For \code{tidy()}, \code{conf.int} and

@@ -36,6 +36,9 @@ no minimum. All standard errors are \code{NaN}.
 \item An estimate lies on a bound, or runs off to infinity. Its standard error is \code{NaN}, and the
 others take it as known.
 }
+
+With random effects the likelihood is the marginal one, and its Hessian comes from differences of
+the exact gradient. A variance that is estimated as 0 is an estimate on a bound.
 }
 \section{The number of observations}{
 

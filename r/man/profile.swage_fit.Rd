@@ -14,7 +14,8 @@
 }
 \arguments{
 \item{parm}{The names of parameters or derived quantities, or positions in \code{\link[=coef]{coef()}}. By default,
-all the parameters.}
+all the parameters but random effects. Those, and what is derived from them, have only Wald's
+intervals.}
 
 \item{level}{The confidence level. A profile reaches somewhat beyond its interval.}
 

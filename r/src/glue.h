@@ -340,7 +340,7 @@ SEXP swr_is_same_object(SEXP a, SEXP b);
 /* objective.c */
 
 /* `fixed` and `constraints` are trees of numbers and text, and `terms` names each element. */
-sw_task swr_model_begin(sw_value start, SEXP fixed, SEXP constraints, SEXP terms);
+sw_task swr_model_begin(sw_value start, SEXP fixed, SEXP constraints, SEXP random, SEXP terms);
 /* An external pointer that stands for a handle object, and of which saveRDS() stores nothing. */
 SEXP swr_unsaved(SEXP handle);
 /* The doubles of a point, or with `rank` 2 of a Hessian; NULL for R's NULL. */

@@ -14,12 +14,12 @@ static sw_value option_tree(SEXP x, const char *name) {
   return swr_list_like(x, items);
 }
 
-sw_task swr_model_begin(sw_value start, SEXP fixed, SEXP constraints, SEXP terms) {
+sw_task swr_model_begin(sw_value start, SEXP fixed, SEXP constraints, SEXP random, SEXP terms) {
   const char **names = SWR_SCRATCH(const char *, XLENGTH(terms));
   for (R_xlen_t i = 0; i < XLENGTH(terms); i++) names[i] = swr_text(STRING_ELT(terms, i));
   return sw_model_begin(start, SW_OPTIONS(sw_model_options, .fixed = option_tree(fixed, "fixed"),
                                           .constraints = option_tree(constraints, "constraints"),
-                                          .names = names));
+                                          .names = names, .random = option_tree(random, "random")));
 }
 
 /* A handle object holds all that was lent to the library while it was made, and saveRDS() would

@@ -3076,8 +3076,15 @@ static SEXP run_model_begin(SEXP arguments) {
   sw_value start = swr_arg_tree(VECTOR_ELT(arguments, 1), "start");
   SEXP fixed = swr_arg_object(VECTOR_ELT(arguments, 2), "fixed");
   SEXP constraints = swr_arg_object(VECTOR_ELT(arguments, 3), "constraints");
-  SEXP terms = swr_arg_object(VECTOR_ELT(arguments, 4), "terms");
-  return SWR_RESULT(swr_model_begin(start, fixed, constraints, terms));
+  SEXP random = swr_arg_object(VECTOR_ELT(arguments, 4), "random");
+  SEXP terms = swr_arg_object(VECTOR_ELT(arguments, 5), "terms");
+  return SWR_RESULT(swr_model_begin(start, fixed, constraints, random, terms));
+}
+
+static SEXP run_model_joint(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_model model = swr_arg_model(VECTOR_ELT(arguments, 1), "model");
+  return SWR_RESULT((sw_value){sw_model_joint(model).id});
 }
 
 static SEXP run_unsaved(SEXP arguments) {
@@ -3109,7 +3116,7 @@ static SEXP run_model_values(SEXP arguments) {
   swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
   sw_model model = swr_arg_model(VECTOR_ELT(arguments, 1), "model");
   SEXP point = swr_arg_object(VECTOR_ELT(arguments, 2), "point");
-  int which = swr_arg_choice(VECTOR_ELT(arguments, 3), "which", (const char *const[]){"parameters", "derived", NULL});
+  int which = swr_arg_choice(VECTOR_ELT(arguments, 3), "which", (const char *const[]){"parameters", "derived", "estimated", "random", NULL});
   return SWR_RESULT(swr_numbers(sw_model_values(model, swr_model_doubles(model, point, 1), (sw_quantities)which)));
 }
 
@@ -3117,7 +3124,7 @@ static SEXP run_model_linearize(SEXP arguments) {
   swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
   sw_model model = swr_arg_model(VECTOR_ELT(arguments, 1), "model");
   SEXP point = swr_arg_object(VECTOR_ELT(arguments, 2), "point");
-  int which = swr_arg_choice(VECTOR_ELT(arguments, 3), "which", (const char *const[]){"parameters", "derived", NULL});
+  int which = swr_arg_choice(VECTOR_ELT(arguments, 3), "which", (const char *const[]){"parameters", "derived", "estimated", "random", NULL});
   return SWR_RESULT(swr_numbers(sw_model_linearize(model, swr_model_doubles(model, point, 1), (sw_quantities)which)));
 }
 
@@ -3126,7 +3133,7 @@ static SEXP run_model_estimates(SEXP arguments) {
   sw_model model = swr_arg_model(VECTOR_ELT(arguments, 1), "model");
   SEXP point = swr_arg_object(VECTOR_ELT(arguments, 2), "point");
   SEXP hessian = swr_arg_object(VECTOR_ELT(arguments, 3), "hessian");
-  int which = swr_arg_choice(VECTOR_ELT(arguments, 4), "which", (const char *const[]){"parameters", "derived", NULL});
+  int which = swr_arg_choice(VECTOR_ELT(arguments, 4), "which", (const char *const[]){"parameters", "derived", "estimated", "random", NULL});
   bool covariance = swr_arg_flag(VECTOR_ELT(arguments, 5), "covariance");
   return SWR_RESULT(swr_numbers(sw_model_estimates(model, swr_model_doubles(model, point, 1), swr_model_doubles(model, hessian, 2), (sw_quantities)which, covariance)));
 }
@@ -3932,7 +3939,8 @@ const swr_row swr_rows[] = {
     {"task_answer", false, 3, run_task_answer},
     {"task_end", false, 3, run_task_end},
     {"task_depth", false, 1, run_task_depth},
-    {"model_begin", false, 5, run_model_begin},
+    {"model_begin", false, 6, run_model_begin},
+    {"model_joint", false, 2, run_model_joint},
     {"unsaved", true, 1, run_unsaved},
     {"model_start", false, 2, run_model_start},
     {"model_describe", false, 2, run_model_describe},

@@ -1,5 +1,5 @@
 /* Models. Expected values are closed forms, or differences of the model's own values. */
-#include "stats/model/model.h"
+#include "stats/model/evaluate.h"
 #include "support/check.h"
 
 #define V(...) VECTOR(SW_F64, __VA_ARGS__)
@@ -238,7 +238,8 @@ static const char *code_for(sw_value y, double scale, double lower) {
   sw_model model = sw_model_new(sw_closure(scaled_poisson, &data), SW_LIST(2, scale),
                                 OPTIONS(.fixed = SW_LIST(sw_null(), sw_bool(true)),
                                         .constraints = SW_LIST(SW_LIST(lower, 9), sw_null())));
-  sw_value executable = swi_model_executable(swi_model_of(model), SWI_PROGRAM_VALUE_AND_GRADIENT);
+  sw_value executable = swi_model_executable(swi_model_of(model), SWI_PROGRAM_VALUE_AND_GRADIENT,
+                                             swi_compile_density);
   sw_value facts = sw_executable_describe(sw_as_executable(executable));
   sw_value graph = sw_graph_format(sw_as_graph(sw_get(facts, "graph")), SW_GRAPH_TEXT, 100);
   assert_null(strstr(sw_text_of(graph), "lgamma"));
@@ -291,7 +292,7 @@ static void mistakes_name_the_parameter(void **state) {
   assert_fails(sw_model_evaluate(model, NULL, NULL, NULL), "model_evaluate: `point` is NULL");
   assert_fails(sw_model_hessian(model, sw_data(x), NULL), "`hessian` is NULL");
   assert_fails(sw_model_start(sw_as_model(x), NULL), "a model");
-  assert_error(sw_model_values(model, sw_data(x), (sw_quantities)2), "2 is no");
+  assert_error(sw_model_values(model, sw_data(x), (sw_quantities)4), "4 is no");
   assert_int_equal(sw_model_size((sw_model){0}), -1);
 }
 

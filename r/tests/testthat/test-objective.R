@@ -310,7 +310,6 @@ test_that("mistakes are named", {
   expect_refused(as_objective(sum, factor(1)), "not factor")
   expect_refused(as_objective(sum, c(a = 1, b = NA)), "`b`: the starting value must be finite")
   expect_refused(as_objective(\(x, fixed) x, 1), "an argument `fixed`")
-  expect_refused(as_objective(sum, c(u = 1), random = "u"), "`random` must be NULL")
   expect_refused(as_objective(\(x) x, 1:2), "one number, .* not 2")
   expect_refused(as_objective(\(x) list(x, name = "a"), 1), "must give numbers.* not character")
   expect_refused(as_objective(\(x) NULL, 1), "one number, .* not 0")

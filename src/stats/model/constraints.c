@@ -76,21 +76,50 @@ static sw_value between(const swi_block *block, sw_value u) {
   return sw_ifelse(sw_lt(sw_abs(u), 1), from_middle, from_end);
 }
 
-static sw_value constrain_bounds(const swi_block *block, sw_value u) {
-  static const struct {
-    double (*applies)(const swi_element *element);
-    sw_value (*map)(const swi_block *block, sw_value u);
-  } forms[] = {{is_only_above, above}, {is_only_below, below}, {is_between, between}};
-  sw_value x = u;
-  for (int f = 0; f < SWI_COUNT_OF(forms); f++) {
+typedef sw_value bounds_form(const swi_block *block, sw_value u);
+
+/* For each element, the one of `forms` that its bounds call for, or else that of `x`. */
+static sw_value by_bounds(const swi_block *block, sw_value u, bounds_form *const forms[3],
+                          sw_value x) {
+  static double (*const tests[])(const swi_element *) = {is_only_above, is_only_below, is_between};
+  for (int f = 0; f < SWI_COUNT_OF(tests); f++) {
     int64_t count = 0;
-    for (int64_t i = 0; i < block->count; i++) count += forms[f].applies(&block->elements[i]) != 0;
-    if (count == block->count) return forms[f].map(block, u);
+    for (int64_t i = 0; i < block->count; i++) count += tests[f](&block->elements[i]) != 0;
+    if (count == block->count) return forms[f](block, u);
     if (count == 0) continue;
-    sw_value applies = swi_per_element(block, SW_BOOL, forms[f].applies);
-    x = sw_ifelse(applies, forms[f].map(block, sw_ifelse(applies, u, 0)), x);
+    sw_value applies = swi_per_element(block, SW_BOOL, tests[f]);
+    x = sw_ifelse(applies, forms[f](block, sw_ifelse(applies, u, 0)), x);
   }
   return x;
+}
+
+static sw_value constrain_bounds(const swi_block *block, sw_value u) {
+  return by_bounds(block, u, (bounds_form *const[]){above, below, between}, u);
+}
+
+static sw_value log_slope_above(const swi_block *block, sw_value u) {
+  (void)block;
+  return u;
+}
+
+static sw_value log_slope_below(const swi_block *block, sw_value u) {
+  (void)block;
+  return sw_negate(u);
+}
+
+static double log_width(const swi_element *e) {
+  return is_between(e) != 0 ? log(e->upper / 2 - e->lower / 2) + M_LN2 : 0;
+}
+
+static sw_value log_slope_between(const swi_block *block, sw_value u) {
+  return sw_sub(swi_per_element(block, SW_F64, log_width),
+                sw_add(sw_log1pexp(u), sw_log1pexp(sw_negate(u))));
+}
+
+sw_value swi_log_slopes_of_bounds(const swi_block *block, sw_value u) {
+  return by_bounds(block, u,
+                   (bounds_form *const[]){log_slope_above, log_slope_below, log_slope_between},
+                   swi_full_like(u, 0));
 }
 
 static double unbounded(const swi_element *e) {

@@ -17,6 +17,8 @@ typedef struct swi_constraint {
 
 /* Keeps each element between the `lower` and `upper` that it has already, which may be infinite. */
 extern const swi_constraint swi_bounds;
+/* log |dx/du| of its map, for each element. */
+sw_value swi_log_slopes_of_bounds(const swi_block *block, sw_value u);
 /* Those that tie the elements of a block together, by name; NULL for any other. */
 const swi_constraint *swi_joint_constraint(const char *name);
 

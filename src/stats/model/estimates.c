@@ -1,7 +1,7 @@
 /* The delta method. Near a minimum with the Hessian H = L L', the estimated point has the
  * covariance inv(H). Quantities whose Jacobian is J then have J inv(H) J', which is S S' for S = J
  * inv(L'). So a standard error is the length of a row of S, and needs no matrix of all covariances.
- */
+ * Random effects add a variance of their own; see variances.c. */
 #include <math.h>
 #include <string.h>
 
@@ -10,7 +10,7 @@
 #include "backend/dense/dense.h"
 #include "ops/arguments.h"
 #include "runtime/task.h"
-#include "stats/model/model.h"
+#include "stats/model/variances.h"
 
 /* The square of a pivot over its diagonal element is the share of a coordinate's information that
  * the earlier ones do not explain. Rounding leaves up to this much where there is none. */
@@ -42,58 +42,71 @@ static const double *whiten(int64_t m, int64_t n, const double *jacobian, const 
   return swi_dense_triangular_solve(&system, rows) == SW_OK ? rows : NULL;
 }
 
-static sw_value row_lengths(int64_t m, int64_t n, const double *rows, sw_ints shape) {
-  double *lengths = rows ? new_doubles(m, 0) : NULL;
-  if (!lengths) return swi_poison();
-  for (int64_t i = 0; i < m; i++) {
-    for (int64_t j = 0; j < n; j++) lengths[i] += rows[i * n + j] * rows[i * n + j];
-    lengths[i] = sqrt(lengths[i]);
-  }
-  return sw_array(lengths, SW_F64, shape);
+/* The sums of squares of m rows, in scratch memory; NULL on failure. */
+static double *row_squares(int64_t m, int64_t n, const double *rows) {
+  double *sums = rows ? new_doubles(m, 0) : NULL;
+  for (int64_t i = 0; sums && i < m; i++)
+    for (int64_t j = 0; j < n; j++) sums[i] += rows[i * n + j] * rows[i * n + j];
+  return sums;
 }
 
-static sw_value row_products(int64_t m, int64_t n, const double *rows) {
-  double *products = rows ? new_doubles(m, m) : NULL;
-  if (!products) return swi_poison();
-  if (m > 0 && n > 0)
-    SWI_NEED(swi_gemm(&(swi_product){SW_F64, m, m, n, 1, 0, swi_row_major(rows, n),
-                                     swi_column_major(rows, n), products, m}));
+/* The same for the products of all pairs. */
+static double *row_products(int64_t m, int64_t n, const double *rows) {
+  double *products = new_doubles(m, m);
+  if (!products || m == 0 || n == 0) return products;
+  swi_product product = {SW_F64,   m, m, n, 1, 0, swi_row_major(rows, n), swi_column_major(rows, n),
+                         products, m};
+  return swi_gemm(&product) == SW_OK ? products : NULL;
+}
+
+static sw_value roots(int64_t m, double *squares, sw_ints shape) {
+  if (!squares) return swi_poison();
+  for (int64_t i = 0; i < m; i++) squares[i] = sqrt(squares[i]);
+  return sw_array(squares, SW_F64, shape);
+}
+
+static sw_value symmetric(int64_t m, double *matrix) {
   for (int64_t i = 0; i < m; i++)
-    for (int64_t j = 0; j < i; j++) products[j * m + i] = products[i * m + j];
-  return sw_array(products, SW_F64, SW_INTS(m, m));
+    for (int64_t j = 0; j < i; j++) matrix[j * m + i] = matrix[i * m + j];
+  return sw_array(matrix, SW_F64, SW_INTS(m, m));
 }
 
-/* `linear` is what sw_model_linearize() gives. */
-static sw_value delta_method(sw_model model, const double *point, const double *hessian,
-                             sw_value linear, bool covariance) {
+static sw_value delta_method(sw_model model, sw_quantities which, sw_value graph,
+                             const double *point, const double *hessian, bool covariance) {
+  swi_quantities quantities = {swi_model_of(model), which, graph};
+  sw_value linear = swi_linearize(&quantities, point), estimate = sw_get(linear, "value");
   const double *jacobian = swi_known_elements("the Jacobian", sw_get(linear, "jacobian"));
-  if (!jacobian) return swi_poison();
-  sw_value estimate = sw_get(linear, "value");
+  const double *values = jacobian ? swi_known_elements("the estimates", estimate) : NULL;
+  if (!values) return swi_poison();
   int64_t m = sw_count(estimate), n = sw_model_size(model);
   if (m < 0 || n < 0) return swi_poison();
   double *own = hessian ? NULL : new_doubles(n, n), *factor = new_doubles(n, n);
   double *gradient = new_doubles(n, 0), value = 0;
   if (!(hessian || own) || !factor || !gradient) return swi_poison();
-  if (own) SWI_NEED(sw_model_hessian(model, point, own));
   /* With the value, since that is the program that an optimiser has compiled. */
   SWI_NEED(sw_model_evaluate(model, point, &value, gradient));
+  if (own) SWI_NEED(sw_model_hessian(model, point, own));
   if (n > 0) SWI_NEED(factorise(n, own ? own : hessian, factor));
 
-  SWI_NEED(sw_use_device(SWI_HOST));
   const double *rows = whiten(m, n, jacobian, factor);
-  if (!rows) return swi_poison();
+  double *variances = row_squares(m, n, rows);
+  double *products = variances && covariance ? row_products(m, n, rows) : NULL;
+  if (!variances || (covariance && !products)) return swi_poison();
+  if (swi_have_effects(&quantities))
+    SWI_NEED(swi_add_conditional_variances(&quantities, point, m, values, variances, products));
+
+  SWI_NEED(sw_use_device(SWI_HOST));
   static const char *const names[] = {"estimate", "std_error", "covariance", "distance"};
-  sw_value items[] = {estimate, row_lengths(m, n, rows, SW_INTS(m)),
-                      covariance ? row_products(m, n, rows) : sw_null(),
-                      row_lengths(1, n, whiten(1, n, gradient, factor), SW_NONE)};
+  sw_value items[] = {estimate, roots(m, variances, SW_INTS(m)),
+                      covariance ? symmetric(m, products) : sw_null(),
+                      roots(1, row_squares(1, n, whiten(1, n, gradient, factor)), SW_NONE)};
   return sw_list(SWI_COUNT_OF(items), items, names);
 }
 
 sw_value sw_model_estimates(sw_model model, const double *point, const double *hessian,
                             sw_quantities which, bool covariance) {
-  return SWI_OP(
-      "model_estimates",
-      delta_method(model, point, hessian, sw_model_linearize(model, point, which), covariance));
+  return SWI_OP("model_estimates",
+                delta_method(model, which, SWI_NOTHING, point, hessian, covariance));
 }
 
 typedef struct {
@@ -105,10 +118,7 @@ typedef struct {
 
 static sw_value resume_report(swi_task *task, sw_value graph) {
   const report_task *t = (report_task *)task;
-  const swi_model *model = swi_model_of(t->model);
-  if (!model) return swi_poison();
-  sw_value linear = swi_model_run(model, swi_model_compile_linear(model, graph), t->point);
-  return delta_method(t->model, t->point, t->hessian, linear, t->covariance);
+  return delta_method(t->model, SW_MODEL_DERIVED, graph, t->point, t->hessian, t->covariance);
 }
 
 static sw_value report_begin(sw_model handle, const double *point, const double *hessian,

@@ -10,6 +10,7 @@
 #include <math.h>
 
 #include <swage/arithmetic.h>
+#include <swage/reduction.h>
 #include <swage/shape.h>
 
 #include "ops/arguments.h"
@@ -73,14 +74,14 @@ static const double *read_numbers(const char *what, sw_value x, const swi_block 
   return numbers;
 }
 
-static sw_status read_mask(swi_block *block, sw_value mask) {
+static sw_status read_mask(swi_block *block, sw_value mask, swi_role role) {
   if (swi_is_omitted(mask)) return SW_OK;
   const double *held = read_numbers("the mask", mask, block);
   if (!held) return swi_failure();
   if (sw_peek_dtype(mask) != SW_BOOL)
     return swi_refuse("the mask must be bool, not %s", swi_value_name(mask).text);
   for (int64_t i = 0; i < block->count; i++)
-    if (held[i] != 0) block->elements[i].role = SWI_ELEMENT_FIXED;
+    if (held[i] != 0) block->elements[i].role = role;
   return SW_OK;
 }
 
@@ -101,7 +102,7 @@ static sw_status read_bounds(swi_block *block, const sw_value *bounds) {
   return SW_OK;
 }
 
-/* After the mask. */
+/* After the masks. */
 static sw_status read_constraint(swi_block *block, sw_value given) {
   block->constraint = &swi_bounds;
   if (swi_is_omitted(given)) return SW_OK;
@@ -115,6 +116,8 @@ static sw_status read_constraint(swi_block *block, sw_value given) {
   int64_t fixed = count_role(block, SWI_ELEMENT_FIXED);
   if (fixed == block->count) return SW_OK;
   if (fixed > 0) return swi_refuse("under \"%s\", fix all of the elements or none", joint->name);
+  if (count_role(block, SWI_ELEMENT_RANDOM) > 0)
+    return swi_refuse("random effects may have bounds, but not the constraint \"%s\"", joint->name);
   block->constraint = joint;
   return SW_OK;
 }
@@ -141,9 +144,18 @@ static sw_status prepare_block(swi_block *block, int64_t *culprit) {
     *culprit = i;
     return swi_refuse("the starting value must be finite");
   }
-  SWI_TRY(block->constraint->prepare(block, culprit));
+  return block->constraint->prepare(block, culprit);
+}
+
+/* Gives the block its places after those of the earlier ones. */
+static void append_block(swi_layout *layout, swi_block *block) {
+  block->first = layout->size;
   block->size = count_role(block, SWI_ELEMENT_FREE);
-  return SW_OK;
+  block->first_effect = layout->n_effects;
+  block->n_effects = count_role(block, SWI_ELEMENT_RANDOM);
+  layout->count += block->count;
+  layout->size += block->size;
+  layout->n_effects += block->n_effects;
 }
 
 /* Says which parameter the last error is about. `names` are those of the leaf's elements. */
@@ -155,11 +167,17 @@ static sw_status blame(sw_value start, int leaf, int64_t culprit, bool is_alone,
   return swi_add_context("element %" PRId64 " of %s", culprit + swi_origin(), name.text);
 }
 
+sw_status swi_layout_blame(const swi_layout *layout, int block, int64_t element) {
+  return blame(layout->types, block, element, layout->blocks[block].count == 1, NULL);
+}
+
 sw_status swi_layout_init(swi_layout *layout, sw_value start, const sw_model_options *options) {
   swi_values leaves;
   SWI_TRY(swi_flatten(start, &leaves));
-  const sw_value *masks = per_leaf("fixed", options->fixed, start);
-  const sw_value *constraints = masks ? per_leaf("constraints", options->constraints, start) : NULL;
+  const sw_value *fixed = per_leaf("fixed", options->fixed, start);
+  const sw_value *random = fixed ? per_leaf("random", options->random, start) : NULL;
+  const sw_value *constraints =
+      random ? per_leaf("constraints", options->constraints, start) : NULL;
   if (!constraints) return swi_failure();
   layout->convention = swi_current.convention;
   layout->n_blocks = leaves.count;
@@ -170,13 +188,12 @@ sw_status swi_layout_init(swi_layout *layout, sw_value start, const sw_model_opt
     swi_block *block = &layout->blocks[i];
     int64_t culprit = -1;
     if (read_start(&layout->arena, block, leaves.items[i]) != SW_OK ||
-        read_mask(block, masks[i]) != SW_OK || read_constraint(block, constraints[i]) != SW_OK ||
-        prepare_block(block, &culprit) != SW_OK)
+        read_mask(block, random[i], SWI_ELEMENT_RANDOM) != SW_OK ||
+        read_mask(block, fixed[i], SWI_ELEMENT_FIXED) != SW_OK ||
+        read_constraint(block, constraints[i]) != SW_OK || prepare_block(block, &culprit) != SW_OK)
       return blame(start, i, culprit, culprit >= 0 && block->count == 1,
                    options->names ? options->names + layout->count : NULL);
-    block->first = layout->size;
-    layout->size += block->size;
-    layout->count += block->count;
+    append_block(layout, block);
     leaves.items[i] = swi_abstract_new(&block->type, false);
   }
   if (layout->count == 0) return swi_refuse("there are no parameters");
@@ -184,9 +201,33 @@ sw_status swi_layout_init(swi_layout *layout, sw_value start, const sw_model_opt
   return sw_check(layout->types);
 }
 
+sw_status swi_layout_init_joint(swi_layout *layout, const swi_layout *from) {
+  layout->types = swi_retain(from->types);
+  layout->convention = from->convention;
+  layout->n_blocks = from->n_blocks;
+  layout->blocks =
+      swi_arena_copy(&layout->arena, from->blocks, (size_t)from->n_blocks, sizeof *from->blocks);
+  if (!layout->blocks) return swi_failure();
+  for (swi_block *block = layout->blocks; block < layout->blocks + layout->n_blocks; block++) {
+    block->elements = swi_arena_copy(&layout->arena, block->elements, (size_t)block->count,
+                                     sizeof *block->elements);
+    if (!block->elements) return swi_failure();
+    for (swi_element *e = block->elements; e < block->elements + block->count; e++)
+      if (e->role == SWI_ELEMENT_RANDOM) e->role = SWI_ELEMENT_FREE;
+    append_block(layout, block);
+  }
+  return SW_OK;
+}
+
 void swi_layout_free(swi_layout *layout) {
   swi_release(layout->types);
   swi_arena_free(&layout->arena);
+}
+
+void swi_layout_start(const swi_layout *layout, swi_role role, double *coordinates) {
+  for (const swi_block *block = layout->blocks; block < layout->blocks + layout->n_blocks; block++)
+    for (const swi_element *e = block->elements; e < block->elements + block->count; e++)
+      if (e->role == role) *coordinates++ = e->coordinate;
 }
 
 /* From coordinates to parameters */
@@ -201,36 +242,64 @@ sw_value swi_cut_point(const swi_layout *layout, sw_value point) {
   return sw_list(layout->n_blocks, pieces, NULL);
 }
 
-/* The coordinates at the places of their elements, among zeros. */
-static sw_value spread(const swi_block *block, sw_value coordinates) {
-  if (block->size == block->count) return coordinates;
-  int64_t *places = swi_scratch((size_t)block->size, sizeof *places), count = 0;
+/* `all` with the `count` coordinates at the places of the elements that have that role. */
+static sw_value spread(const swi_block *block, swi_role role, int64_t count, sw_value coordinates,
+                       sw_value all) {
+  if (count == 0) return all;
+  if (count == block->count) return coordinates;
+  int64_t *places = swi_scratch((size_t)count, sizeof *places), *next = places;
   if (!places) return swi_poison();
   for (int64_t i = 0; i < block->count; i++)
-    if (block->elements[i].role == SWI_ELEMENT_FREE) places[count++] = i;
-  return swi_scatter(swi_zeros(&(swi_type){SW_F64, 1, {block->count}}),
-                     swi_constant(&(swi_type){SW_I64, 1, {count}}, places), coordinates, 0, false,
-                     true);
+    if (block->elements[i].role == role) *next++ = i;
+  return swi_scatter(all, swi_constant(&(swi_type){SW_I64, 1, {count}}, places), coordinates, 0,
+                     false, true);
+}
+
+/* The block's share of the effects at the places of their elements, among zeros. */
+static sw_value spread_effects(const swi_block *block, sw_value effects) {
+  sw_value zeros = swi_zeros(&(swi_type){SW_F64, 1, {block->count}});
+  if (!effects.id) return zeros;
+  sw_value own =
+      swi_slice_axis(effects, 0, block->first_effect, block->first_effect + block->n_effects);
+  return spread(block, SWI_ELEMENT_RANDOM, block->n_effects, own, zeros);
 }
 
 static double start_of(const swi_element *element) { return element->start; }
 static double is_fixed(const swi_element *element) { return element->role == SWI_ELEMENT_FIXED; }
+static double is_random(const swi_element *element) { return element->role == SWI_ELEMENT_RANDOM; }
 
-static sw_value parameter_of(const swi_block *block, sw_value coordinates) {
+static sw_value parameter_of(const swi_block *block, sw_value piece, sw_value effects) {
   int64_t fixed = count_role(block, SWI_ELEMENT_FIXED);
   if (fixed == block->count) return swi_per_element(block, SW_F64, start_of);
-  sw_value x = block->constraint->constrain(block, spread(block, coordinates));
+  sw_value x = block->constraint->constrain(
+      block, spread(block, SWI_ELEMENT_FREE, block->size, piece, spread_effects(block, effects)));
   if (fixed == 0) return x;
   return sw_ifelse(swi_per_element(block, SW_BOOL, is_fixed),
                    swi_per_element(block, SW_F64, start_of), x);
 }
 
-sw_value swi_constrain(const swi_layout *layout, sw_value pieces) {
+sw_value swi_constrain(const swi_layout *layout, sw_value pieces, sw_value effects) {
   sw_value *leaves = swi_new_values(layout->n_blocks);
   if (!leaves) return swi_poison();
   for (int i = 0; i < layout->n_blocks; i++) {
     const swi_block *block = &layout->blocks[i];
-    leaves[i] = sw_reshape(parameter_of(block, sw_at(pieces, i)), swi_shape_of(&block->type));
+    leaves[i] =
+        sw_reshape(parameter_of(block, sw_at(pieces, i), effects), swi_shape_of(&block->type));
   }
   return swi_unflatten(layout->types, leaves);
+}
+
+sw_value swi_log_jacobian(const swi_layout *layout, sw_value effects) {
+  sw_value sum = swi_zeros(&(swi_type){.dtype = SW_F64});
+  for (const swi_block *block = layout->blocks; block < layout->blocks + layout->n_blocks;
+       block++) {
+    bool is_bounded = false;
+    for (const swi_element *e = block->elements; e < block->elements + block->count; e++)
+      is_bounded |= e->role == SWI_ELEMENT_RANDOM && (isfinite(e->lower) || isfinite(e->upper));
+    if (!is_bounded) continue;
+    sw_value terms = swi_log_slopes_of_bounds(block, spread_effects(block, effects));
+    terms = sw_ifelse(swi_per_element(block, SW_BOOL, is_random), terms, 0);
+    sum = sw_add(sum, sw_sum(terms, SW_ALL, 0));
+  }
+  return sum;
 }

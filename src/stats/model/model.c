@@ -12,6 +12,7 @@
 #include "runtime/tree.h"
 #include "stats/model/constraints.h"
 #include "stats/model/literals.h"
+#include "stats/model/marginal.h"
 #include "stats/model/usage.h"
 
 static void finalize(swi_object *object) {
@@ -19,6 +20,7 @@ static void finalize(swi_object *object) {
   for (int backend = 0; backend <= SW_NATIVE; backend++)
     for (int i = 0; i < SWI_PROGRAM_COUNT; i++)
       swi_release((sw_value){model->programs[backend][i]});
+  swi_marginal_free(model->marginal);
   swi_release(model->density);
   swi_release(model->derived);
   swi_layout_free(&model->layout);
@@ -121,6 +123,27 @@ sw_model sw_as_model(sw_value value) {
       SWI_OP("as_model", swi_model_of((sw_model){value.id}) ? value : swi_poison()).id};
 }
 
+static sw_value joint_of(const swi_model *from) {
+  if (!from) return swi_poison();
+  sw_value made;
+  swi_model *model = swi_object_new(SW_KIND_MODEL, sizeof *model, finalize, &made);
+  if (!model) return made;
+  model->device = from->device;
+  model->checks = from->checks;
+  model->density = swi_retain(from->density);
+  model->derived = swi_retain(from->derived);
+  SWI_NEED(swi_layout_init_joint(&model->layout, &from->layout));
+  return made;
+}
+
+sw_model sw_model_joint(sw_model model) {
+  return (sw_model){SWI_OP("model_joint", joint_of(swi_model_of(model))).id};
+}
+
+sw_status swi_model_require(const swi_model *model, const char *name, const double *numbers) {
+  return numbers || model->layout.size == 0 ? SW_OK : swi_refuse("`%s` is NULL", name);
+}
+
 int64_t sw_model_size(sw_model model) {
   sw_status status = SWI_READ("model_size", swi_model_of(model) ? SW_OK : swi_failure());
   return status == SW_OK ? swi_model_of(model)->layout.size : -1;
@@ -129,11 +152,7 @@ int64_t sw_model_size(sw_model model) {
 static sw_status write_start(const swi_model *model, double *point) {
   if (!model) return swi_failure();
   SWI_TRY(swi_model_require(model, "point", point));
-  for (int b = 0; point && b < model->layout.n_blocks; b++) {
-    const swi_block *block = &model->layout.blocks[b];
-    for (const swi_element *e = block->elements; e < block->elements + block->count; e++)
-      if (e->role == SWI_ELEMENT_FREE) *point++ = e->coordinate;
-  }
+  swi_layout_start(&model->layout, SWI_ELEMENT_FREE, point);
   return SW_OK;
 }
 
@@ -147,14 +166,15 @@ static sw_value describe(const swi_model *model) {
   size_t count = (size_t)layout->count;
   int64_t *coordinate = swi_scratch(count, sizeof *coordinate), at = 0, next = 0;
   bool *fixed = swi_scratch(count, sizeof *fixed), *used = swi_scratch(count, sizeof *used);
-  bool *joint = swi_scratch(count, sizeof *joint);
+  bool *joint = swi_scratch(count, sizeof *joint), *random = swi_scratch(count, sizeof *random);
   double *lower = swi_scratch(count, sizeof *lower), *upper = swi_scratch(count, sizeof *upper);
-  if (!coordinate || !fixed || !joint || !used || !lower || !upper) return swi_poison();
+  if (!coordinate || !fixed || !random || !joint || !used || !lower || !upper) return swi_poison();
   SWI_NEED(swi_find_used(layout, model->density, used));
   for (const swi_block *block = layout->blocks; block < layout->blocks + layout->n_blocks; block++)
     for (const swi_element *e = block->elements; e < block->elements + block->count; e++, at++) {
       coordinate[at] = e->role == SWI_ELEMENT_FREE ? next++ : -1;
       fixed[at] = e->role == SWI_ELEMENT_FIXED;
+      random[at] = e->role == SWI_ELEMENT_RANDOM;
       joint[at] = block->constraint != &swi_bounds;
       lower[at] = e->lower;
       upper[at] = e->upper;
@@ -162,10 +182,12 @@ static sw_value describe(const swi_model *model) {
 
   SWI_NEED(sw_use_device(SWI_HOST));
   sw_ints shape = {1, &layout->count};
-  static const char *const names[] = {"coordinate", "fixed", "joint", "used", "lower", "upper"};
+  static const char *const names[] = {"coordinate", "fixed", "random", "joint",
+                                      "used",       "lower", "upper"};
   sw_value items[] = {sw_array(coordinate, SW_I64, shape), sw_array(fixed, SW_BOOL, shape),
-                      sw_array(joint, SW_BOOL, shape),     sw_array(used, SW_BOOL, shape),
-                      sw_array(lower, SW_F64, shape),      sw_array(upper, SW_F64, shape)};
+                      sw_array(random, SW_BOOL, shape),    sw_array(joint, SW_BOOL, shape),
+                      sw_array(used, SW_BOOL, shape),      sw_array(lower, SW_F64, shape),
+                      sw_array(upper, SW_F64, shape)};
   return sw_list(SWI_COUNT_OF(items), items, names);
 }
 
