@@ -62,7 +62,7 @@ static sw_status analyse(swi_model *model, swi_marginal *marginal) {
       SW_LIST(swi_model_vector(model->layout.n_effects), swi_model_vector(model->layout.size)));
   swi_sparse_hessian found;
   SWI_TRY(sw_check(f));
-  SWI_TRY(swi_find_sparse_hessian(f, &found));
+  SWI_TRY(swi_find_sparse_hessian(f, INT64_MAX, &found));
   marginal->hessian = (swi_sparse_hessian){.starts = swi_retain(found.starts),
                                            .rows = swi_retain(found.rows),
                                            .entries = swi_retain(found.entries),

@@ -22,6 +22,8 @@
 
 /* Up to this many elements of one array are not worth the search for a pattern. */
 enum { FEW = 32 };
+/* Nor is a pattern worth having with more entries than this for each element and each effect. */
+enum { MOST_PAIRS = 100 };
 
 typedef struct {
   const swi_quantities *quantities;
@@ -186,7 +188,7 @@ static sw_status by_pattern(range *r) {
   sw_value squares = swi_model_trace(model, weighted_squares, r, SW_LIST(effects, rest));
   swi_sparse_hessian hessian;
   SWI_TRY(sw_check(squares));
-  SWI_TRY(swi_find_sparse_hessian(squares, &hessian));
+  SWI_TRY(swi_find_sparse_hessian(squares, MOST_PAIRS * (r->count + n), &hessian));
   swi_pattern wanted = swi_pattern_of(&hessian);
   if (!wanted.starts || !wanted.rows) return swi_failure();
   double *weights = swi_scratch((size_t)wanted.starts[n], sizeof *weights);
