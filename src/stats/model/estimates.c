@@ -74,7 +74,7 @@ static sw_value symmetric(int64_t m, double *matrix) {
 static sw_value delta_method(sw_model model, sw_quantities which, sw_value graph,
                              const double *point, const double *hessian, bool covariance) {
   swi_quantities quantities = {swi_model_of(model), which, graph};
-  sw_value linear = swi_linearize(&quantities, point), estimate = sw_get(linear, "value");
+  sw_value linear = swi_linear_quantities(&quantities, point), estimate = sw_get(linear, "value");
   const double *jacobian = swi_known_elements("the Jacobian", sw_get(linear, "jacobian"));
   const double *values = jacobian ? swi_known_elements("the estimates", estimate) : NULL;
   if (!values) return swi_poison();

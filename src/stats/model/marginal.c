@@ -98,16 +98,17 @@ static const swi_marginal *marginal_of(swi_model *model) {
 
 /* The programs. Their arguments are (u, x) and perhaps a third; see swi_model_program. */
 
-static sw_value call_on(sw_value graph, sw_value arguments) {
-  return sw_graph_call((sw_graph){graph.id}, SW_LIST(sw_at(arguments, 0), sw_at(arguments, 1)));
+sw_value swi_call_on_effects(sw_value graph, sw_value arguments) {
+  sw_value both = SW_LIST(sw_at(arguments, 0), sw_at(arguments, 1));
+  return sw_at(sw_tree_leaves(sw_graph_call((sw_graph){graph.id}, both)), 0);
 }
 
 static sw_value density(sw_value arguments, void *hessian) {
-  return call_on(((const swi_sparse_hessian *)hessian)->function, arguments);
+  return swi_call_on_effects(((const swi_sparse_hessian *)hessian)->function, arguments);
 }
 
 static sw_value entries(sw_value arguments, void *hessian) {
-  return call_on(((const swi_sparse_hessian *)hessian)->entries, arguments);
+  return swi_call_on_effects(((const swi_sparse_hessian *)hessian)->entries, arguments);
 }
 
 static sw_value value_and_slope(sw_value arguments, void *hessian) {

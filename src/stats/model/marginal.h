@@ -57,5 +57,7 @@ sw_status swi_mode_moves(swi_inner *inner, double *moves);
 
 /* Over the memory of the Hessian's handles. */
 swi_pattern swi_pattern_of(const swi_sparse_hessian *hessian);
+/* Binds one of its graphs on the first two of a list of arguments. */
+sw_value swi_call_on_effects(sw_value graph, sw_value arguments);
 
 #endif

@@ -173,12 +173,12 @@ sw_value sw_model_values(sw_model model, const double *point, sw_quantities whic
                                     point, SWI_FORM_VALUES));
 }
 
-sw_value swi_linearize(const swi_quantities *quantities, const double *point) {
+sw_value swi_linear_quantities(const swi_quantities *quantities, const double *point) {
   return SWI_OP(NULL, run(quantities, point, SWI_FORM_LINEAR));
 }
 
 sw_value sw_model_linearize(sw_model model, const double *point, sw_quantities which) {
-  return SWI_OP(
-      "model_linearize",
-      swi_linearize(&(swi_quantities){.model = swi_model_of(model), .which = which}, point));
+  return SWI_OP("model_linearize",
+                swi_linear_quantities(
+                    &(swi_quantities){.model = swi_model_of(model), .which = which}, point));
 }

@@ -27,6 +27,6 @@ sw_value swi_graph_of(const swi_quantities *quantities);
 sw_value swi_quantities_executable(const swi_quantities *quantities, swi_model_form form);
 
 /* As sw_model_linearize(). */
-sw_value swi_linearize(const swi_quantities *quantities, const double *point);
+sw_value swi_linear_quantities(const swi_quantities *quantities, const double *point);
 
 #endif

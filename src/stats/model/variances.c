@@ -109,8 +109,7 @@ static sw_value weighted_squares(sw_value arguments, void *data) {
 }
 
 static sw_value weighted_entries(sw_value arguments, void *graph) {
-  sw_value entries =
-      sw_graph_call(*(sw_graph *)graph, SW_LIST(sw_at(arguments, 0), sw_at(arguments, 1)));
+  sw_value entries = swi_call_on_effects(*(sw_value *)graph, arguments);
   return sw_sum(sw_mul(entries, sw_at(arguments, 2)), SW_ALL, 0);
 }
 
@@ -199,7 +198,7 @@ static sw_status by_pattern(range *r) {
   double *slopes = at + size;
   memcpy(at, inner->point, (size_t)p * sizeof *at);
   memcpy(at + p, r->problem->values + r->first, (size_t)r->count * sizeof *at);
-  sw_value graph = swi_model_trace(model, slopes_of_entries, &(sw_graph){hessian.entries.id},
+  sw_value graph = swi_model_trace(model, slopes_of_entries, &hessian.entries,
                                    SW_LIST(effects, rest, swi_model_vector(wanted.starts[n])));
   SWI_TRY(
       swi_model_apply(swi_model_compile(model, graph), SWI_IN(inner->mode, at, weights), &slopes));
