@@ -1,4 +1,4 @@
-# tests/mixed_models/ has the comparisons with glmmTMB and lme4.
+# tests/examples/test_mixed_models.R has the comparisons with glmmTMB and lme4.
 
 positive <- list(sd = c(0, Inf))
 
@@ -6,6 +6,7 @@ sprays <- function(p, d) {
   loss <- -sum(dpois(d$count, exp(p$mean + p$u[d$spray]), log = TRUE), dnorm(p$u, 0, p$sd, log = TRUE))
   list(loss, rate = exp(p$mean + p$u), variance = p$sd^2)
 }
+environment(sprays) <- globalenv()
 sprays_objective <- function(d = InsectSprays, ...) {
   as_objective(sprays, list(mean = 0, sd = 1, u = numeric(6)), d = d, random = "u",
                constraints = positive, ...)
