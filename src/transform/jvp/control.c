@@ -33,6 +33,11 @@ static sw_status prepare(const swi_jvp *d, swi_control_jvp *c) {
   return c->tangents ? SW_OK : swi_failure();
 }
 
+static swi_jvp_mode inner_mode(const swi_jvp *d, const swi_variation *variation) {
+  return (swi_jvp_mode){
+      .split = d->split, .variation = variation, .marks_padding = d->marks_padding};
+}
+
 static bool gives_tangents(const swi_control_jvp *c) {
   return swi_count_flags(c->d->stmt->n_out, c->moving.out) > 0;
 }
@@ -68,7 +73,7 @@ static sw_status jvp_if(const swi_jvp *d, sw_value *out, sw_value *d_out) {
   SWI_TRY(prepare(d, &c));
   if (!gives_tangents(&c)) return swi_bind_primal(d, out);
   c.variation = d->variation ? d->variation + 1 : NULL;
-  swi_jvp_mode mode = {.split = d->split, .variation = c.variation};
+  swi_jvp_mode mode = inner_mode(d, c.variation);
   const swi_graph *branches[] = {d->params->branch.on_true, d->params->branch.on_false};
   for (int i = 0; i < 2; i++)
     SWI_TRY(swi_trace_joint(branches[i], mode, c.moving.in + 1, c.moving.out, &c.body[i]));
@@ -134,7 +139,7 @@ static sw_status jvp_scan(const swi_jvp *d, sw_value *out, sw_value *d_out) {
     variation[i] = i < n_own ? SWI_VARYING : steady ? SWI_STEADY : SWI_INVARIANT;
   }
   c.variation = variation;
-  swi_jvp_mode mode = {.split = d->split, .variation = variation};
+  swi_jvp_mode mode = inner_mode(d, variation);
   SWI_TRY(swi_trace_joint(d->params->scan.body, mode, c.moving.in, c.moving.out, c.body));
   return finish(&c, d->split ? swi_split_scan : bind_joint_scan, out, d_out);
 }
@@ -182,7 +187,7 @@ static sw_status add_through_graph(const swi_jvp *d, const sw_value *d_in, sw_va
   sw_value *again = swi_new_values(n_out), *more = swi_new_values(n_out);
   swi_graph *graph = again && more ? swi_drop_effects(d->params->call.graph) : NULL;
   if (!graph) return swi_failure();
-  swi_jvp_mode mode = {.split = d->split, .variation = d->variation};
+  swi_jvp_mode mode = inner_mode(d, d->variation);
   sw_status status = swi_jvp_graph(graph, mode, d->in, d_in, again, more);
   swi_graph_release(graph);
   for (int i = 0; i < n_out; i++) d_out[i] = swi_add_tangents(d_out[i], more[i]);
@@ -194,7 +199,7 @@ static sw_status add_through_graph(const swi_jvp *d, const sw_value *d_in, sw_va
 static sw_status jvp_call(const swi_jvp *d, sw_value *out, sw_value *d_out) {
   const swi_graph *graph = d->params->call.graph;
   const swi_call_rules *rules = swi_callee_of(d->params).rules;
-  swi_jvp_mode mode = {.split = d->split, .variation = d->variation};
+  swi_jvp_mode mode = inner_mode(d, d->variation);
   if (!rules->jvp) return swi_jvp_graph(graph, mode, d->in, d->d_in, out, d_out);
 
   enum { ARGUMENTS, CAPTURES };

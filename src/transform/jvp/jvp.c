@@ -119,6 +119,7 @@ sw_status swi_jvp_graph(const swi_graph *graph, swi_jvp_mode mode, const sw_valu
                  .d_in = operands.tangents,
                  .split = mode.split,
                  .in_blocks = mode.in_blocks,
+                 .marks_padding = mode.marks_padding,
                  .variation = of_nodes ? of_operands : NULL};
     const char *outer = swi_enter_location(stmt->location);
     sw_status status = jvp_statement(&d, results.values, results.tangents);

@@ -12,6 +12,9 @@ typedef struct {
   bool split;
   const swi_variation *variation; /* per input; NULL outside loops */
   bool in_blocks;                 /* the graph's own loops come from swi_split_in_blocks() */
+  /* A branch pads the residuals of its other side with zeros. This makes them `missing` statements
+   * with the status SW_OK instead, for a graph that is to be analysed and not run. */
+  bool marks_padding;
 } swi_jvp_mode;
 
 /* Binds `graph` and its derivative. Tangents may be zeroed handles, on the way in and out. */

@@ -16,11 +16,11 @@ typedef struct swi_jvp {
   const swi_graph *graph; /* that has the statement */
   const swi_stmt *stmt;
   const swi_params *params;
-  const sw_value *in, *d_in;      /* the operands and their tangents */
-  const sw_value *out;            /* the results; not for a joint rule */
-  sw_value x, dx, y;              /* in[0], d_in[0] and out[0] */
-  bool split, in_blocks;          /* see swi_jvp_mode */
-  const swi_variation *variation; /* per operand; NULL outside loops */
+  const sw_value *in, *d_in;            /* the operands and their tangents */
+  const sw_value *out;                  /* the results; not for a joint rule */
+  sw_value x, dx, y;                    /* in[0], d_in[0] and out[0] */
+  bool split, in_blocks, marks_padding; /* see swi_jvp_mode */
+  const swi_variation *variation;       /* per operand; NULL outside loops */
 } swi_jvp;
 
 /* One member is set. */

@@ -108,7 +108,7 @@ static sw_status pull_back(const derivative *d, const sw_value *in, sw_value *ou
   if (!operands || !ct || !moving) return swi_failure();
   for (int i = 0; i < d->cut->count; i++) moving[i] = true;
   sw_value one = swi_scalar_value(SW_F64, (swi_scalar){.f64 = 1});
-  SWI_TRY(swi_pull_back(graph, operands, moving, &one, NULL, ct));
+  SWI_TRY(swi_pull_back_marked(graph, d->for_analysis, operands, moving, &one, NULL, ct));
   for (int i = 0; i < d->cut->count; i++) out[i] = swi_instantiate(ct[i], d->cut->nodes[i]->type);
   return SW_OK;
 }

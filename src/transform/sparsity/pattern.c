@@ -1,5 +1,6 @@
 /* The pattern of a linear map: row i holds the elements of `v` that result i depends on. */
 #include "base/context.h"
+#include "base/map.h"
 #include "transform/sparsity/interpret.h"
 #include "transform/sparsity/maps.h"
 
@@ -39,28 +40,43 @@ static sw_status list_row(listing *l, int32_t row, const int32_t **members, int3
   return swi_poll_cancel();
 }
 
-/* Adds the entries of the rows from `first` on, by a sample of them. */
-static sw_status estimate_rest(listing *l, int32_t first, swi_rows *rows) {
+/* From a sample of the rows: how many entries there are, and in how many of the sampled rows there
+ * are more than `many`. */
+static sw_status sample_rows(listing *l, int32_t n_rows, double many, int64_t *estimate,
+                             int *n_long) {
   const int32_t *members = NULL;
-  int64_t rest = rows->n_rows - first, sum = 0;
-  for (int64_t k = 0; rest > 0 && k < SAMPLED_ROWS; k++) {
-    int32_t count = 0, row = first + (int32_t)((2 * k + 1) * rest / (2 * SAMPLED_ROWS));
+  int64_t sum = 0;
+  for (uint64_t k = 0; k < SAMPLED_ROWS; k++) {
+    int32_t count = 0, row = (int32_t)(swi_mix(swi_mix(0, k), k) % (uint64_t)n_rows);
     SWI_TRY(list_row(l, row, &members, &count));
     sum += count;
+    *n_long += count > many;
   }
-  rows->count += sum / SAMPLED_ROWS * rest;
+  *estimate = sum * n_rows / SAMPLED_ROWS;
   return SW_OK;
 }
 
-/* The entries are counted before any is stored. */
+/* The entries are counted before any is stored. Even that is spared where they are far too many: in
+ * a pattern that fits, at most one row in 16 is long, so it cannot have made most of the sample. */
+static sw_status count_entries(listing *l, int64_t most, swi_rows *rows) {
+  const int32_t *members = NULL;
+  int64_t estimate = 0;
+  int n_long = 0;
+  SWI_TRY(sample_rows(l, rows->n_rows, 16.0 * (double)most / rows->n_rows, &estimate, &n_long));
+  if (n_long >= SAMPLED_ROWS * 3 / 4) rows->count = most + 1;
+  for (int32_t i = 0, count = 0; i < rows->n_rows && rows->count <= most; i++) {
+    SWI_TRY(list_row(l, i, &members, &count));
+    rows->count += count;
+  }
+  if (rows->count > most) rows->count = swi_larger(rows->count, estimate);
+  return SW_OK;
+}
+
 static sw_status list_rows(listing *l, int64_t most, swi_rows *rows) {
   const int32_t *members = NULL;
   int32_t count = 0;
-  for (int32_t i = 0; i < rows->n_rows; i++) {
-    SWI_TRY(list_row(l, i, &members, &count));
-    rows->count += count;
-    if (rows->count > most) return estimate_rest(l, i + 1, rows);
-  }
+  SWI_TRY(count_entries(l, most, rows));
+  if (rows->count > most) return SW_OK;
   SWI_TRY(swi_sets_status(l->sets));
   SWI_TRY(swi_rows_init(rows, rows->n_rows, rows->n_columns, rows->count));
   for (int32_t i = 0; i < rows->n_rows; i++) {

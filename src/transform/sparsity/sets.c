@@ -50,6 +50,7 @@ struct swi_sets {
   SWI_VEC(swi_set) pending;
   /* Recent unions. The rows of a dense design thus get one set between them. */
   memo recent[REMEMBERED];
+  swi_set recent_totals[REMEMBERED];
 };
 
 swi_sets *swi_sets_new(int32_t n_inputs) {
@@ -101,12 +102,13 @@ static void meet(swi_sets *sets, swi_set set) {
   }
 }
 
-/* Finds the members, and gives the steps that it took. */
-static int64_t search(swi_sets *sets, swi_set set) {
+/* Finds the members of some sets, and gives the steps that it took. */
+static int64_t search(swi_sets *sets, int64_t count, const swi_set *roots) {
   int64_t steps = 0;
   sets->search++;
   sets->n_members = 0;
-  for (meet(sets, set); sets->pending.count > 0; steps++) {
+  for (int64_t i = 0; i < count; i++) meet(sets, roots[i]);
+  for (; sets->pending.count > 0; steps++) {
     const node *next = node_of(sets, sets->pending.items[--sets->pending.count]);
     if (next->right >= 0) {
       meet(sets, next->left);
@@ -121,7 +123,7 @@ static int64_t search(swi_sets *sets, swi_set set) {
 
 int32_t swi_list_set(swi_sets *sets, swi_set set, const int32_t **members) {
   assert(sets->n_open == 0);
-  (void)search(sets, set);
+  (void)search(sets, 1, &set);
   *members = sets->members;
   return sets->n_members;
 }
@@ -138,14 +140,17 @@ static swi_set add_node(swi_sets *sets, node added) {
   return sets->status == SW_OK ? sets->first_node + sets->nodes.count - 1 : SWI_EMPTY_SET;
 }
 
-static void compress(swi_sets *sets, swi_set set) {
-  sets->credit -= search(sets, set);
+/* The members that the last search found. */
+static node new_list(swi_sets *sets) {
+  if (sets->n_members == 0) return (node){0};
   node list = {.left = sets->pool.count, .right = -sets->n_members};
   while (sets->n_members >> list.log_size > 1) list.log_size++;
   for (int32_t i = 0; sets->status == SW_OK && i < sets->n_members; i++)
     if (!SWI_PUSH(&sets->pool, sets->members[i])) sets->status = SW_ERR_MEMORY;
-  if (sets->status == SW_OK) *node_of(sets, set) = sets->n_members ? list : (node){0};
+  return sets->status == SW_OK ? list : (node){0};
 }
+
+static bool may_compress(const swi_sets *sets) { return sets->credit > 0 && sets->n_open == 0; }
 
 static swi_set add_union(swi_sets *sets, swi_set a, swi_set b) {
   const node *parts[] = {node_of(sets, a), node_of(sets, b)};
@@ -160,19 +165,47 @@ static swi_set add_union(swi_sets *sets, swi_set a, swi_set b) {
   swi_set set = add_node(sets, both);
   sets->credit += CREDIT_PER_UNION;
   bool is_deep = below > SHORT_PATH + ((int64_t)4 << both.log_size);
-  if (is_deep && sets->credit > 0 && sets->n_open == 0 && sets->status == SW_OK)
-    compress(sets, set);
+  if (is_deep && may_compress(sets) && sets->status == SW_OK) {
+    sets->credit -= search(sets, 1, &set);
+    *node_of(sets, set) = new_list(sets);
+  }
   return set;
 }
+
+static int slot_of(uint64_t key) { return (int)(swi_mix(0, key) >> 32 & (REMEMBERED - 1)); }
 
 swi_set swi_unite(swi_sets *sets, swi_set smaller, swi_set larger) {
   const node *last = node_of(sets, larger);
   if (last && last->right >= 0 && (last->left == smaller || last->right == smaller)) return larger;
-  memo *slot = &sets->recent[swi_mix(0, (uint64_t)smaller << 32 | (uint64_t)larger) >> 32 &
-                             (REMEMBERED - 1)];
+  memo *slot = &sets->recent[slot_of((uint64_t)smaller << 32 | (uint64_t)larger)];
   if (slot->smaller != smaller || slot->larger != larger)
     *slot = (memo){smaller, larger, add_union(sets, smaller, larger)};
   return slot->united;
+}
+
+/* Whether a list has just the members that the last search found. */
+static bool is_as_found(const swi_sets *sets, const node *list) {
+  if (!list || list->right != -sets->n_members) return false;
+  for (int32_t i = 0; i < sets->n_members; i++)
+    if (sets->input_searches[sets->pool.items[list->left + i]] != sets->search) return false;
+  return true;
+}
+
+swi_set swi_set_of_total(swi_sets *sets, int64_t count, const swi_set *terms) {
+  swi_set total = SWI_SET_OF_ZERO;
+  sets->credit += count;
+  if (may_compress(sets)) {
+    sets->credit -= search(sets, count, terms);
+    if (sets->n_members > SHORT_PATH) {
+      uint64_t hash = 0; /* of the members in any order */
+      for (int32_t i = 0; i < sets->n_members; i++) hash += swi_mix(0, (uint64_t)sets->members[i]);
+      swi_set *slot = &sets->recent_totals[slot_of(hash)];
+      if (!is_as_found(sets, node_of(sets, *slot))) *slot = add_node(sets, new_list(sets));
+      return *slot;
+    }
+  }
+  for (int64_t i = 0; i < count; i++) total = swi_set_of_sum(sets, total, terms[i]);
+  return total;
 }
 
 swi_set swi_open_set(swi_sets *sets, swi_set first) {

@@ -28,6 +28,10 @@ static inline swi_set swi_set_of_product(swi_sets *sets, swi_set a, swi_set b) {
                                                       : swi_set_of_sum(sets, a, b);
 }
 
+/* The set of a long sum. Equal sets come out as one, so a loop that takes the same sum at each step
+ * leaves little behind. */
+swi_set swi_set_of_total(swi_sets *sets, int64_t count, const swi_set *terms);
+
 /* For the fixed point of a loop: a set that holds `first`, and will hold `later` once it has been
  * closed, even if that is made from the set itself. Each must be closed before any is listed. */
 swi_set swi_open_set(swi_sets *sets, swi_set first);

@@ -94,6 +94,11 @@ void swi_settle_sets(swi_sketch *x, int64_t count) {
 sw_status swi_fold_sets(swi_sets *sets, swi_sketch *x, swi_extents e) {
   if (e.size == 0) swi_replace_sketch(x, swi_uniform_sets(SWI_SET_OF_ZERO));
   if (!x->buffer || e.size == 1) return SW_OK;
+  enum { LONG_SUM = 64 };
+  if (e.outer * e.inner == 1 && e.size >= LONG_SUM) {
+    swi_replace_sketch(x, swi_uniform_sets(swi_set_of_total(sets, e.size, x->buffer->data)));
+    return SW_OK;
+  }
   swi_sketch result = {0};
   swi_set *out = swi_blank_sets(&result, e.outer * e.inner);
   if (!out) return swi_failure();

@@ -49,7 +49,7 @@ static sw_status find_pattern(const swi_closed *f, int64_t most, swi_rows *patte
   if (pattern->columns) return swi_symmetrise(pattern, true, pattern);
   return swi_fail(SW_ERR_MEMORY,
                   "the Hessian of the %d random effects is too dense for the memory: it has about "
-                  "%.2g nonzeros, which would take %.2g GB",
+                  "%.2g nonzeros, which would take %.1f GB",
                   pattern->n_rows, (double)pattern->count,
                   (double)pattern->count * BYTES_PER_ENTRY / 1e9);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "runtime/control.h"
+#include "transform/call.h"
 #include "transform/part.h"
 
 sw_value swi_linearize(const swi_graph *graph, const sw_value *in, const bool *moving,
@@ -36,23 +37,30 @@ sw_value swi_linearize(const swi_graph *graph, const sw_value *in, const bool *m
 /* if */
 
 /* Each branch gives the results, then the true branch's residuals, then the false one's. The other
- * branch's are zeros. */
+ * branch's are padding. */
 typedef struct {
   swi_part parts[2];
   swi_residuals residuals[2];
+  bool marks_padding;
 } known_if;
+
+static sw_value padding(const known_if *k, const swi_type *type) {
+  if (!k->marks_padding) return swi_zeros(type);
+  return swi_missing(swi_abstract_new(type, false), swi_scalar_value(SW_BOOL, (swi_scalar){0}),
+                     SW_OK, "padding");
+}
 
 static void bind_known(void *context, bool taken, sw_value *out) {
   known_if *k = context;
   const swi_residuals *others = &k->residuals[taken];
   int count = k->parts[!taken].n_out, own = k->residuals[!taken].count;
   swi_bind_part(&k->parts[!taken], NULL, out);
-  for (int i = 0; i < others->count; i++) out[count + i] = swi_zeros(others->nodes[i]->type);
+  for (int i = 0; i < others->count; i++) out[count + i] = padding(k, others->nodes[i]->type);
   if (!taken) swi_rotate(out + count - own, own + others->count, own, sizeof *out);
 }
 
 sw_status swi_split_if(const swi_control_jvp *c, sw_value *out, sw_value *tangents) {
-  known_if known;
+  known_if known = {.marks_padding = c->d->marks_padding};
   int n_out = c->body->n_out, n_results = n_out;
   for (int i = 0; i < 2; i++) {
     const swi_joint *branch = &c->body[i];

@@ -170,12 +170,19 @@ sw_status swi_transpose_graph(const swi_graph *graph, const sw_value *in, const 
 
 sw_status swi_pull_back(const swi_graph *graph, const sw_value *in, const bool *moving,
                         const sw_value *ct_out, sw_value *out, sw_value *ct_in) {
+  return swi_pull_back_marked(graph, false, in, moving, ct_out, out, ct_in);
+}
+
+sw_status swi_pull_back_marked(const swi_graph *graph, bool marks_padding, const sw_value *in,
+                               const bool *moving, const sw_value *ct_out, sw_value *out,
+                               sw_value *ct_in) {
   int n_in = graph->inputs.count, n_out = graph->outputs.count;
   bool *seeded = swi_new_flags(n_out);
   if (!seeded) return swi_failure();
   for (int i = 0; i < n_out; i++) seeded[i] = !swi_is_zero(ct_out[i]);
   swi_joint joint;
-  SWI_TRY(swi_trace_joint(graph, (swi_jvp_mode){.split = true}, moving, seeded, &joint));
+  swi_jvp_mode mode = {.split = true, .marks_padding = marks_padding};
+  SWI_TRY(swi_trace_joint(graph, mode, moving, seeded, &joint));
 
   swi_values inputs = SWI_JOIN(swi_view(in, n_in), swi_blank(joint.n_d_in), joint.captures);
   swi_values seeds = SWI_JOIN(swi_blank(n_out), swi_chosen(swi_view(ct_out, n_out), seeded));

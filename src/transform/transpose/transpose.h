@@ -15,5 +15,9 @@ sw_status swi_transpose_graph(const swi_graph *graph, const sw_value *in, const 
  * zeroed. `out` may be NULL. */
 sw_status swi_pull_back(const swi_graph *graph, const sw_value *in, const bool *moving,
                         const sw_value *ct_out, sw_value *out, sw_value *ct_in);
+/* The same, with the choice of swi_jvp_mode's `marks_padding`. */
+sw_status swi_pull_back_marked(const swi_graph *graph, bool marks_padding, const sw_value *in,
+                               const bool *moving, const sw_value *ct_out, sw_value *out,
+                               sw_value *ct_in);
 
 #endif
