@@ -17,16 +17,15 @@ sw_value swi_choose_slices(sw_value mask, sw_value yes, sw_value no) {
   return swi_ternary(SWI_IFELSE, swi_broadcast(mask, sw_shape(yes), SW_INTS(0)), yes, no);
 }
 
-/* Mapped values, or their tangents, with the first live slice in place of each dead one. */
+/* Mapped values, with the first live slice in place of each dead one. The copies have no tangents,
+ * or else any slice would seem to depend on any other, and no Hessian would be sparse. */
 static sw_status borrow(sw_value live, int count, const sw_value *in, sw_value *out) {
   int64_t size = sw_count(live);
   sw_value positions = swi_iota(swi_index_dtype(size), SW_INTS(size), 0);
   sw_value first = swi_over_axes(SWI_MIN, sw_ifelse(live, positions, size), SW_INTS(0));
   for (int i = 0; i < count; i++) {
-    out[i] = in[i];
-    if (swi_is_zero(in[i])) continue;
-    out[i] =
-        swi_choose_slices(live, in[i], swi_insert_axis(swi_index_axis(in[i], 0, first), 0, size));
+    sw_value slice = swi_unary(SWI_STOP_GRADIENT, swi_index_axis(in[i], 0, first));
+    out[i] = swi_choose_slices(live, in[i], swi_insert_axis(slice, 0, size));
   }
   return swi_check_values(count, out);
 }
@@ -44,8 +43,10 @@ static sw_status body_guard(sw_value data, int n_in, const sw_value *in, sw_valu
 
 static sw_status jvp_guard(const swi_jvp *d, sw_value *out, sw_value *d_out) {
   int count = d->stmt->n_out;
-  SWI_TRY(borrow(d->in[count], count, d->in, out));
-  return borrow(d->in[count], count, d->d_in, d_out);
+  for (int i = 0; i < count; i++)
+    if (!swi_is_zero(d->d_in[i]))
+      d_out[i] = swi_choose_slices(d->in[count], d->d_in[i], swi_zeros(d->stmt->in[i]->type));
+  return borrow(d->in[count], count, d->in, out);
 }
 
 const sw_value *swi_silence_dead_slices(const swi_batching *b) {
