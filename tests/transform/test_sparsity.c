@@ -319,6 +319,46 @@ static void rules_decide_the_pattern(void **state) {
   assert_values(graph_at(h.entries, wave(4, 0), wave(0, 0)), 0, 2, 0, 2, 0, 0);
 }
 
+/* Slices that take the other side of a batched branch borrow the operands of a density. */
+static void count_side(void *data, bool taken, sw_value *out) {
+  sw_value x = *(sw_value *)data;
+  *out = taken ? sw_dpois(2, sw_exp(x), true) : sw_mul(x, x);
+}
+
+static sw_value count_if_positive(sw_value x, void *data) {
+  sw_value result = {0};
+  (void)swi_if(sw_gt(x, 0), 1, count_side, &x, &result);
+  return result;
+}
+
+static sw_value batched_branches(sw_value u, sw_value theta, void *data) {
+  return TOTAL(sw_call(sw_vectorize(FN(count_if_positive), sw_int(0), sw_int(0)), u));
+}
+
+static void batched_slices_stay_apart(void **state) {
+  assert_int_equal(sw_count(tight(batched_branches, NULL, 9).rows), 9);
+}
+
+/* Each step reads at a place that theta chooses, so long sums of sets come again and again. */
+static void anywhere_step(void *data, const sw_value *in, sw_value *out) {
+  *out = sw_sin(sw_add(in[0], swi_index_axis(*(sw_value *)data, 0, in[1])));
+}
+
+static sw_value reads_anywhere(sw_value u, sw_value theta, void *data) {
+  sw_value half = swi_slice_axis(u, 0, 0, 70), total = {0};
+  sw_value places = swi_convert(sw_mul(sw_abs(wave(5, 1)), sw_mul(element(theta, 0), 70)), SW_I32);
+  (void)swi_scan((swi_scan_form){1, 1, 0, 5, false}, (sw_value[]){element(theta, 0), places},
+                 anywhere_step, &half, &total);
+  return total;
+}
+
+static void an_unknown_index_may_point_anywhere(void **state) {
+  sw_value graph = trace_effects(reads_anywhere, NULL, 140, 1);
+  swi_sparse_hessian h = sparse_hessian_of(graph);
+  assert_int_equal(sw_count(h.rows), 70 * 71 / 2 + 70);
+  compare_with_dense("anywhere", graph, &h, wave(140, 0), VECTOR(SW_F64, 0.9));
+}
+
 static sw_value normal_model(sw_value u, sw_value theta, void *data) {
   sw_value steps = sw_sub(swi_slice_axis(u, 0, 1, 8), swi_slice_axis(u, 0, 0, 7));
   return sw_negate(sw_add(TOTAL(sw_dnorm(steps, 0, sw_exp(element(theta, 0)), true)),
@@ -430,6 +470,8 @@ int main(void) {
                                      TEST(recurrences_keep_small_sets),
                                      TEST(a_while_of_unknown_length_keeps_its_blocks),
                                      TEST(rules_decide_the_pattern),
+                                     TEST(batched_slices_stay_apart),
+                                     TEST(an_unknown_index_may_point_anywhere),
                                      TEST(normal_densities_are_quadratic),
                                      TEST(only_guards_are_dropped),
                                      TEST(the_diagonal_is_always_there),
