@@ -110,10 +110,11 @@ Ops.AnvlArray <- function(e1, e2) {
   .Call(C_call, "apply_operator", list(.Generic, e1, e2))
 }
 
-# Against an operand with methods of its own, such as a time series, the array's win.
+# Against an operand with methods of its own, such as a time series, the array's win. Those of a
+# sparse matrix take arrays.
 #' @export
 chooseOpsMethod.AnvlArray <- function(x, y, mx, my, cl, reverse) {
-  TRUE
+  !is_sparse(y)
 }
 
 # A generic with further arguments has a method of its own.

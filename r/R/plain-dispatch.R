@@ -56,7 +56,9 @@ use_method <- function(args, site) {
   at <- match(first, names(given), nomatch = match("", names_or_blank(given)))
   if (length(args) == 1L && !is.na(at) && is.call(given[[at]])) given[at] <- as_code(list(object))
   caller <- frame$site$scope$env
-  value <- if (is_ours(method$f)) {
+  value <- if (is_plain_sparse(object) && is_for_matrices(generic, list(object))) {
+    call_on_matrices(generic, frame$f, argument_values(given, frame$site$scope), frame$site)
+  } else if (is_ours(method$f)) {
     call_array_code(frame$f, given, frame$site)
   } else if (identical(known_assignments(as.call(c(list(method$f), given)), caller), list())) {
     run_in(as.call(c(list(frame$f), given)), caller)
@@ -160,6 +162,9 @@ s4_method <- function(name, operands) {
 # Attaching a package such as Matrix puts S4 generics before many functions of base R.
 call_s4_generic <- function(f, args, site) {
   values <- argument_values(args, site$scope)
+  if (is_for_matrices(f@generic, values)) {
+    return(call_on_matrices(f@generic, f, values, site))
+  }
   places <- argument_places(f, values)
   class_at <- function(name) {
     at <- unlist(places[[name]])

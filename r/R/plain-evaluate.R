@@ -267,6 +267,9 @@ call_natively <- function(f, values, env) {
 
 # Pending values, arrays, and objects that may have methods.
 call_on_objects <- function(f, values, site, entry, dispatch) {
+  if (is_for_matrices(name_of(f, entry), values)) {
+    return(call_on_matrices(name_of(f, entry), f, values, site))
+  }
   pending <- vapply(values, inherits, NA, "swage_pending")
   for (x in values[pending]) {
     if (inherits(x, entry$takes %||% character())) next

@@ -135,7 +135,10 @@ plain_det <- function(x, ...) {
 
 plain_determinant <- function(x, logarithm = TRUE, ...) {
   logarithm <- known_flag(logarithm)
-  parts <- nv_determinant(square_numbers(x, "x"), logarithm)
+  determinant_for(nv_determinant(square_numbers(x, "x"), logarithm), logarithm)
+}
+
+determinant_for <- function(parts, logarithm) {
   modulus <- stand_in(parts$modulus, "double", list(logarithm = logarithm))
   structure(list(modulus = modulus, sign = stand_in(parts$sign, "integer")), class = "det")
 }

@@ -39,6 +39,9 @@
 #'   `%o%`, `cov2cor`, `mahalanobis`
 #' * Solvers: `uniroot`, `integrate`, `approx`, `approxfun`, `spline`, `splinefun`
 #' * Other packages: `deSolve::ode`, `deSolve::lsoda`, `deSolve::rk4`, `Matrix::expm`,
-#'   `mvtnorm::dmvnorm`
+#'   `mvtnorm::dmvnorm`, `Matrix::Diagonal`, `Matrix::.sparseDiagonal`, `Matrix::.symDiagonal`,
+#'   `Matrix::bandSparse`, `Matrix::Matrix`, `Matrix::bdiag`, `Matrix::.bdiag`, `Matrix::triu`,
+#'   `Matrix::tril`, `Matrix::band`, `Matrix::sparseMatrix`, `Matrix::forceSymmetric`,
+#'   `methods::as`
 #' @name traceable
 NULL

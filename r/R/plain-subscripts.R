@@ -295,6 +295,7 @@ subscript_substitutes <- function() {
   list(
     "[" = reader(`[`), "[[" = reader(`[[`), .subset = reader(`[`), .subset2 = reader(`[[`),
     "[<-" = writer(`[<-`), "[[<-" = writer(`[[<-`), "$" = list(field = TRUE),
-    "@" = list(field = TRUE), "$<-" = field_writer(`$<-`), "@<-" = field_writer(`@<-`)
+    "@" = list(substitute = read_slot, field = TRUE),
+    "$<-" = field_writer(`$<-`), "@<-" = field_writer(`@<-`)
   )
 }

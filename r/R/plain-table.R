@@ -52,7 +52,7 @@ functions_by_kind <- function() {
       entered("%o%", "stats::cov2cor", "stats::mahalanobis")
     ),
     Solvers = c(solver_substitutes(), interpolation_substitutes()),
-    "Other packages" = c(ode_substitutes(), package_substitutes())
+    "Other packages" = c(ode_substitutes(), package_substitutes(), sparse_substitutes())
   )
 }
 

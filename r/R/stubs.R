@@ -2510,6 +2510,54 @@ replace_part <- function(caller, x, subscripts, value, inplace) {
   .Call(C_call, "replace_part", list(caller, x, subscripts, value, inplace))
 }
 
+sparse_normal_form <- function(caller, a) {
+  .Call(C_call, "sparse_normal_form", list(caller, a))
+}
+
+sparse_dense <- function(caller, a) {
+  .Call(C_call, "sparse_dense", list(caller, a))
+}
+
+sparse_diagonal <- function(caller, a) {
+  .Call(C_call, "sparse_diagonal", list(caller, a))
+}
+
+sparse_transpose <- function(caller, a) {
+  .Call(C_call, "sparse_transpose", list(caller, a))
+}
+
+sparse_add <- function(caller, a, b) {
+  .Call(C_call, "sparse_add", list(caller, a, b))
+}
+
+sparse_sub <- function(caller, a, b) {
+  .Call(C_call, "sparse_sub", list(caller, a, b))
+}
+
+sparse_mul <- function(caller, a, b) {
+  .Call(C_call, "sparse_mul", list(caller, a, b))
+}
+
+sparse_matmul <- function(caller, x, y) {
+  .Call(C_call, "sparse_matmul", list(caller, x, y))
+}
+
+sparse_crossprod <- function(caller, x, y) {
+  .Call(C_call, "sparse_crossprod", list(caller, x, y))
+}
+
+sparse_solve <- function(caller, a, b) {
+  .Call(C_call, "sparse_solve", list(caller, a, b))
+}
+
+sparse_determinant <- function(caller, x) {
+  .Call(C_call, "sparse_determinant", list(caller, x))
+}
+
+dgmrf <- function(caller, x, precision, mean, log) {
+  .Call(C_call, "dgmrf", list(caller, x, precision, mean, log))
+}
+
 known_value <- function(x) {
   .Call(C_call, "known_value", list(x))
 }

@@ -11,6 +11,9 @@
 sw_value swr_arg_array(SEXP x, const char *name);
 /* NULL gives a zeroed handle. */
 sw_value swr_arg_array_or_none(SEXP x, const char *name);
+/* The same as an array, or a sparse matrix; and the R value of either. */
+sw_value swr_arg_matrix(SEXP x, const char *name);
+SEXP swr_matrix_result(sw_value a);
 /* The same as an array, or an aval. */
 sw_value swr_arg_typed(SEXP x, const char *name);
 /* An array or traced value with a dtype. New arrays go to its device. */

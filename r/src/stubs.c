@@ -2721,6 +2721,87 @@ static SEXP run_replace_part(SEXP arguments) {
   return SWR_RESULT(sw_subset_assign(x, subscripts, value, inplace));
 }
 
+static SEXP run_sparse_normal_form(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value a = swr_arg_matrix(VECTOR_ELT(arguments, 1), "a");
+  return SWR_RESULT(swr_matrix_result(a));
+}
+
+static SEXP run_sparse_dense(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value a = swr_arg_matrix(VECTOR_ELT(arguments, 1), "a");
+  return SWR_RESULT(sw_sparse_dense(a));
+}
+
+static SEXP run_sparse_diagonal(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value a = swr_arg_matrix(VECTOR_ELT(arguments, 1), "a");
+  return SWR_RESULT(sw_sparse_diagonal(a));
+}
+
+static SEXP run_sparse_transpose(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value a = swr_arg_matrix(VECTOR_ELT(arguments, 1), "a");
+  return SWR_RESULT(swr_matrix_result(sw_sparse_transpose(a)));
+}
+
+static SEXP run_sparse_add(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value a = swr_arg_matrix(VECTOR_ELT(arguments, 1), "a");
+  sw_value b = swr_arg_matrix(VECTOR_ELT(arguments, 2), "b");
+  return SWR_RESULT(swr_matrix_result(sw_sparse_add(a, b)));
+}
+
+static SEXP run_sparse_sub(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value a = swr_arg_matrix(VECTOR_ELT(arguments, 1), "a");
+  sw_value b = swr_arg_matrix(VECTOR_ELT(arguments, 2), "b");
+  return SWR_RESULT(swr_matrix_result(sw_sparse_sub(a, b)));
+}
+
+static SEXP run_sparse_mul(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value a = swr_arg_matrix(VECTOR_ELT(arguments, 1), "a");
+  sw_value b = swr_arg_matrix(VECTOR_ELT(arguments, 2), "b");
+  return SWR_RESULT(swr_matrix_result(sw_sparse_mul(a, b)));
+}
+
+static SEXP run_sparse_matmul(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value x = swr_arg_matrix(VECTOR_ELT(arguments, 1), "x");
+  sw_value y = swr_arg_matrix(VECTOR_ELT(arguments, 2), "y");
+  return SWR_RESULT(swr_matrix_result(sw_sparse_matmul(x, y)));
+}
+
+static SEXP run_sparse_crossprod(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value x = swr_arg_matrix(VECTOR_ELT(arguments, 1), "x");
+  sw_value y = swr_arg_matrix(VECTOR_ELT(arguments, 2), "y");
+  return SWR_RESULT(swr_matrix_result(sw_sparse_crossprod(x, y)));
+}
+
+static SEXP run_sparse_solve(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value a = swr_arg_matrix(VECTOR_ELT(arguments, 1), "a");
+  sw_value b = swr_arg_array(VECTOR_ELT(arguments, 2), "b");
+  return SWR_RESULT(sw_sparse_solve(a, b));
+}
+
+static SEXP run_sparse_determinant(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value x = swr_arg_matrix(VECTOR_ELT(arguments, 1), "x");
+  return SWR_RESULT(sw_sparse_determinant(x));
+}
+
+static SEXP run_dgmrf(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_value x = swr_arg_array(VECTOR_ELT(arguments, 1), "x");
+  sw_value precision = swr_arg_matrix(VECTOR_ELT(arguments, 2), "precision");
+  sw_value mean = swr_arg_array(VECTOR_ELT(arguments, 3), "mean");
+  bool log = swr_arg_flag(VECTOR_ELT(arguments, 4), "log");
+  return SWR_RESULT(sw_dgmrf(x, precision, mean, log));
+}
+
 static SEXP run_known_value(SEXP arguments) {
   sw_value x = swr_arg_array(VECTOR_ELT(arguments, 0), "x");
   return SWR_RESULT(swr_if_known(sw_known(x)));
@@ -3884,6 +3965,18 @@ const swr_row swr_rows[] = {
     {"promote_all", false, 2, run_promote_all},
     {"read_part", false, 3, run_read_part},
     {"replace_part", false, 5, run_replace_part},
+    {"sparse_normal_form", false, 2, run_sparse_normal_form},
+    {"sparse_dense", false, 2, run_sparse_dense},
+    {"sparse_diagonal", false, 2, run_sparse_diagonal},
+    {"sparse_transpose", false, 2, run_sparse_transpose},
+    {"sparse_add", false, 3, run_sparse_add},
+    {"sparse_sub", false, 3, run_sparse_sub},
+    {"sparse_mul", false, 3, run_sparse_mul},
+    {"sparse_matmul", false, 3, run_sparse_matmul},
+    {"sparse_crossprod", false, 3, run_sparse_crossprod},
+    {"sparse_solve", false, 3, run_sparse_solve},
+    {"sparse_determinant", false, 2, run_sparse_determinant},
+    {"dgmrf", false, 5, run_dgmrf},
     {"known_value", true, 1, run_known_value},
     {"known_at", true, 3, run_known_at},
     {"rehearse_graph", true, 1, run_rehearse_graph},
