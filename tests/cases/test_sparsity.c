@@ -1,17 +1,19 @@
-/* The sparse Hessian of each case, and of random programs, against the dense one.
- * SWAGE_TEST_PROGRAMS sets how many programs there are, and SWAGE_TEST_SEED the seed of the first.
+/* The patterns of each case, and of random programs, against dense derivatives. A Hessian tries the
+ * whole search. A Jacobian has a row for each result, so no other path hides an entry that it
+ * lacks. SWAGE_TEST_PROGRAMS sets how many programs there are, and SWAGE_TEST_SEED the seed of the
+ * first.
  */
 #include "cases/programs.h"
 #include "runtime/promote.h"
 #include "support/sparsity.h"
+#include "transform/sparsity/maps.h"
 
-/* A case as a model. Its float operands are random effects, or data with some zeros. Its integers
- * and bools are data, or come from theta, so that the analysis cannot know them. Only a few of its
- * results count, so that the pattern is sparse, and an entry that it lacks would show. */
+/* A case as a model. Its float operands are random effects. Its integers and bools are data, or
+ * come from theta, so that the analysis cannot know them. */
 typedef struct {
   const test_case *c;
-  uint64_t seed;
-  bool crossed; /* the operands are sums of effects, so that a cut may pay */
+  uint64_t seed; /* the integers are data if it is odd */
+  bool crossed;  /* the operands are sums of effects, so that a cut may pay */
   int64_t n_effects, n_parameters;
   double *u, *theta;
 } model;
@@ -43,32 +45,58 @@ static bool is_effect(const test_case *c, int i) {
   return c->in[i].dtype == SW_F64 && !(c->fixed >> i & 1);
 }
 
-static sw_value likelihood(sw_value u, sw_value theta, void *data) {
+/* All float results, as one vector. */
+static sw_value results_of(sw_value u, sw_value theta, void *data) {
   const model *m = data;
   const test_case *c = m->c;
   uint64_t random = m->seed;
-  sw_value in[MAX_OPERANDS], total = sw_convert(0, SW_F64);
+  sw_value in[MAX_OPERANDS], pieces[1 + MAX_OPERANDS] = {swi_slice_axis(u, 0, 0, 1)};
   int64_t effect = 0, parameter = 0;
   for (int i = 0; i < c->n_in; i++) {
     tensor x = c->in[i];
     if (!is_effect(c, i)) {
-      in[i] = swi_convert(piece_of(theta, &parameter, x), x.dtype);
-      if (next_choice(&random, 2)) in[i] = to_array(x);
+      in[i] = m->seed % 2 ? to_array(x) : swi_convert(piece_of(theta, &parameter, x), x.dtype);
       continue;
     }
     in[i] = m->crossed ? crossed_sum(u, x, &random) : piece_of(u, &effect, x);
-    bool may_have_zeros = c->prim == SWI_DOT_GENERAL || c->prim == SWI_CONVOLUTION;
-    if (may_have_zeros && next_choice(&random, 2))
-      in[i] = sw_mul(in[i], random_array(&random, SW_F64, x.shape, 2));
+    if (m->seed % 2 && (c->prim == SWI_DOT_GENERAL || c->prim == SWI_CONVOLUTION))
+      in[i] = sw_mul(in[i], random_array(&random, SW_F64, x.shape, 3));
   }
   sw_value results = case_apply(c, sw_list(c->n_in, in, NULL));
-  for (int i = 0; i < c->n_out; i++) {
-    if (c->expected[i].dtype != SW_F64) continue;
-    int rarity = m->crossed ? 1 : 1 + (int)c->expected[i].count / 2;
-    sw_value counts = sw_eq(random_array(&random, SW_I32, c->expected[i].shape, rarity), 0);
-    total = sw_add(total, sw_sum(sw_ifelse(counts, sw_cos(sw_at(results, i)), 0), SW_ALL, 0));
-  }
-  return total;
+  int count = 1;
+  for (int i = 0; i < c->n_out; i++)
+    if (c->expected[i].dtype == SW_F64)
+      pieces[count++] = swi_reshape(sw_at(results, i), SW_INTS(c->expected[i].count));
+  return swi_concatenate(count, pieces, 0);
+}
+
+/* Some results do not count. */
+static sw_value likelihood(sw_value u, sw_value theta, void *data) {
+  uint64_t random = ((const model *)data)->seed;
+  sw_value results = results_of(u, theta, data);
+  sw_value counts = random_array(&random, SW_BOOL, sw_shape(results), 2);
+  return sw_sum(sw_ifelse(counts, sw_cos(results), 0), SW_ALL, 0);
+}
+
+static swi_rows jacobian_pattern(sw_value graph) {
+  const swi_closed *f = swi_closed_of(graph);
+  assert_non_null(f);
+  const swi_node *const *results = f->graph->outputs.items;
+  swi_cut cut = {f, 1, results, swi_element_count((*results)->type)};
+  swi_rows pattern, transposed;
+  assert_ok(swi_find_pattern(swi_jacobian_map(&cut), NULL, INT64_MAX, &pattern));
+  assert_ok(swi_transpose_rows(&pattern, NULL, NULL, NULL, &transposed));
+  return transposed;
+}
+
+static void compare_jacobian(const char *name, sw_value graph, const swi_rows *transposed,
+                             sw_value u, sw_value theta) {
+  sw_fn f = sw_closure(at_theta, (sw_value[]){graph, theta});
+  const double *dense = elements_of(sw_call(sw_jacobian(f, SW_ALL, SW_FORWARD_MODE), u));
+  for (int32_t i = 0; i < transposed->n_columns; i++)
+    for (int32_t j = 0; j < transposed->n_rows; j++, dense++)
+      if (*dense != 0 && swi_find_entry(transposed, j, i) < 0)
+        fail_msg("%s: the Jacobian's pattern lacks (%d, %d), which is %g", name, i, j, *dense);
 }
 
 static model model_of(const test_case *c, uint64_t seed, bool crossed) {
@@ -94,24 +122,38 @@ static model model_of(const test_case *c, uint64_t seed, bool crossed) {
 
 enum { MOST_EFFECTS = 150 };
 
-/* Gives whether the case was small enough. A random program takes any point, and is tried at more,
- * where its branches and indices go other ways. */
-static bool try_case(const test_case *c, uint64_t seed, bool crossed, int n_points) {
+/* To where indices and branches go other ways. Only a random program takes any floats. */
+static void move_on(model *m, bool is_random) {
+  uint64_t random = m->seed;
+  double *theta = m->theta;
+  for (int64_t i = 0; is_random && i < m->n_effects; i++)
+    m->u[i] = next_choice(&random, 1 << 30) * 0x1p-28 - 2;
+  for (int i = 0; i < m->c->n_in; i++) {
+    sw_dtype dtype = m->c->in[i].dtype;
+    for (int64_t k = 0; !is_effect(m->c, i) && k < m->c->in[i].count; k++, theta++)
+      *theta = dtype == SW_BOOL ? *theta == 0 : *theta + !swi_is_float(dtype);
+  }
+}
+
+/* Gives whether the case was small enough. */
+static bool try_case(const test_case *c, uint64_t seed, bool crossed, bool is_random) {
   sw_scope scope = sw_open();
   assert_ok(sw_use_backend(SW_KERNELS));
   model m = model_of(c, seed, crossed);
-  if (m.n_effects > 0 && m.n_effects <= MOST_EFFECTS) {
-    sw_value graph = trace_effects(likelihood, &m, m.n_effects, m.n_parameters);
-    swi_sparse_hessian sparse = sparse_hessian_of(graph);
-    for (int point = 0; point < n_points; point++) {
-      compare_with_dense(case_name(c).text, graph, &sparse, vector_of(m.u, m.n_effects),
-                         vector_of(m.theta, m.n_parameters));
-      for (int64_t i = 0; i < m.n_effects; i++) m.u[i] = next_choice(&seed, 1 << 30) * 0x1p-28 - 2;
-      for (int64_t i = 0; i < m.n_parameters; i++) m.theta[i]++;
+  bool fits = m.n_effects > 0 && m.n_effects <= MOST_EFFECTS;
+  if (fits) {
+    sw_value scalar = trace_effects(likelihood, &m, m.n_effects, m.n_parameters);
+    sw_value vector = trace_effects(results_of, &m, m.n_effects, m.n_parameters);
+    swi_sparse_hessian hessian = sparse_hessian_of(scalar);
+    swi_rows jacobian = jacobian_pattern(vector);
+    for (int point = 0; point < 2; point++, move_on(&m, is_random)) {
+      sw_value u = vector_of(m.u, m.n_effects), theta = vector_of(m.theta, m.n_parameters);
+      compare_jacobian(case_name(c).text, vector, &jacobian, u, theta);
+      if (point == 1) compare_with_dense(case_name(c).text, scalar, &hessian, u, theta);
     }
   }
   assert_ok(sw_close(scope));
-  return m.n_effects > 0 && m.n_effects <= MOST_EFFECTS;
+  return fits;
 }
 
 static bool has_derivative(swi_prim prim) {
@@ -127,7 +169,7 @@ static void each_primitive_keeps_its_entries(void **state) {
     const test_case *c = cases->items[i];
     if (!c->lawful || c->dtype != SW_F64 || !has_derivative(c->prim)) continue;
     for (int variant = 0; variant < 2; variant++)
-      tried[c->prim] |= try_case(c, 2 * (uint64_t)i + variant, false, 1);
+      tried[c->prim] |= try_case(c, 2 * (uint64_t)i + variant, false, false);
   }
   for (swi_prim prim = 0; prim < SWI_PRIM_COUNT; prim++)
     if (has_derivative(prim) && !tried[prim])
@@ -138,7 +180,7 @@ static void try_programs(test_case *(*make)(uint64_t seed), uint64_t count) {
   case_list programs = random_programs(make, count);
   for (int i = 0; i < programs.count; i++) {
     const test_case *c = programs.items[i];
-    if (c->seed % 4 == 0 || !try_case(c, c->seed, false, 2)) try_case(c, c->seed, true, 2);
+    if (c->seed % 5 == 0 || !try_case(c, c->seed, false, true)) try_case(c, c->seed, true, true);
   }
 }
 

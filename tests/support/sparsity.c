@@ -27,12 +27,12 @@ sw_value graph_at(sw_value graph, sw_value u, sw_value theta) {
   return sw_kind_of(result) == SW_KIND_LIST ? sw_at(result, 0) : result;
 }
 
-static sw_value of_u(sw_value u, void *data) {
-  const sw_value *graph_and_theta = data;
-  return graph_at(graph_and_theta[0], u, graph_and_theta[1]);
+sw_value at_theta(sw_value u, void *graph_and_theta) {
+  const sw_value *both = graph_and_theta;
+  return graph_at(both[0], u, both[1]);
 }
 
-static void *read_all(sw_value x) {
+void *elements_of(sw_value x) {
   size_t size = (size_t)sw_count(x) * sw_dtype_size(sw_dtype_of(x));
   assert_ok(sw_check(x));
   void *elements = swi_scratch(size, 1);
@@ -44,10 +44,10 @@ int64_t compare_with_dense(const char *name, sw_value graph, const swi_sparse_he
                            sw_value u, sw_value theta) {
   int64_t n = sw_count(u), nonzeros = 0;
   const double *dense =
-      read_all(sw_call(sw_hessian(sw_closure(of_u, (sw_value[]){graph, theta}), SW_ALL), u));
-  const double *entries = read_all(graph_at(sparse->entries, u, theta));
-  const int64_t *starts = read_all(sparse->starts);
-  const int32_t *rows = read_all(sparse->rows);
+      elements_of(sw_call(sw_hessian(sw_closure(at_theta, (sw_value[]){graph, theta}), SW_ALL), u));
+  const double *entries = elements_of(graph_at(sparse->entries, u, theta));
+  const int64_t *starts = elements_of(sparse->starts);
+  const int32_t *rows = elements_of(sparse->rows);
   double largest = 1;
   for (int64_t k = 0; k < n * n; k++) largest = fmax(largest, fabs(dense[k]));
   for (int64_t j = 0, e = 0; j < n; j++) {

@@ -12,6 +12,10 @@ sw_value trace_effects(of_effects f, void *data, int64_t n_effects, int64_t n_pa
 swi_sparse_hessian sparse_hessian_of(sw_value graph);
 /* What a graph of (u, theta) gives there. */
 sw_value graph_at(sw_value graph, sw_value u, sw_value theta);
+/* The same as a function of `u`. Its data is an array of the two others. */
+sw_value at_theta(sw_value u, void *graph_and_theta);
+/* In scratch memory. */
+void *elements_of(sw_value x);
 
 /* Fails, by `name`, unless the entries are those of the dense Hessian of `graph` at the point, and
  * all others are 0 there. Gives the number of nonzeros in the dense one's lower triangle. */

@@ -129,6 +129,18 @@ static void crossed_effects_need_few_colours(void **state) {
   }
 }
 
+static sw_value weighted_entries(sw_value theta, void *data) {
+  sw_value entries = graph_at(*(sw_value *)data, wave(2 * LEVELS, 0), theta);
+  return TOTAL(sw_mul(entries, sw_mul(wave(sw_count(entries), 1), 0.01)));
+}
+
+static void entries_can_be_differentiated(void **state) {
+  crossing c = new_crossing();
+  assert_ok(sw_use_backend(SW_KERNELS));
+  swi_sparse_hessian h = sparse_hessian_of(trace_effects(guarded, &c, 2 * LEVELS, PARAMETERS));
+  assert_derivatives(sw_closure(weighted_entries, &h.entries), VECTOR(SW_F64, 0.7, 0.4));
+}
+
 /* Rows of unequal lengths, and a matrix on the other side. */
 static sw_value by_ragged_design(sw_value u, sw_value theta, void *data) {
   sw_value eta = sw_matmul(*(sw_value *)data, swi_reshape(u, SW_INTS(LEVELS, 2)));
@@ -462,6 +474,7 @@ static void failed_allocations_are_errors(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {TEST(crossed_effects_need_few_colours),
+                                     TEST(entries_can_be_differentiated),
                                      TEST(any_sparse_design_is_rewritten),
                                      TEST(zeros_of_data_are_structure),
                                      TEST(a_dense_row_costs_one_colour),

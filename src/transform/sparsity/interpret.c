@@ -21,8 +21,7 @@ enum {
   WORK_PER_POLL = 1 << 16,
   /* A branch shares arrays from this size on. Smaller ones are copied, which keeps them exact. */
   SHARED_SIZE = 256,
-  /* A `while` that is known to run longer may be one that a check, or a branch, keeps from running.
-   */
+  /* A `while` that goes on for longer may be one that a check, or a branch, keeps from running. */
   MOST_STEPS = 1 << 25
 };
 
