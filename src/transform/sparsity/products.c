@@ -2,8 +2,7 @@
  *
  *   Z %*% u      ==>      scatter_add(0, rows, values * u[columns])
  *
- * If each row has the same number of them, as with factors, a sum takes the place of the scatter.
- */
+ * If all rows have equally many, as with factors, a sum takes the place of the scatter. */
 #include "transform/sparsity/products.h"
 
 #include "backend/strided.h"
