@@ -136,19 +136,15 @@ as_sparse <- function(caller, x, name) {
   new_sparse(values, (at - 1L) %% nrow(x), (at - 1L) %/% nrow(x), dim(x))
 }
 
-# The library calls this for a pattern that no plain order suits. Matrix gives an order only with a
-# factor, so it gets the identity on that pattern. If even that is too large, the library says so.
-fill_reducing_order <- function(starts, rows) {
+# The minimum degree order for these entries and their mirror images, all from 0. The matrix is the
+# identity, with zeros that count as entries; src/ordering.c says why.
+fill_reducing_order <- function(rows, columns) {
   if (!requireNamespace("Matrix", quietly = TRUE)) {
     raise_error("this sparse matrix needs the package Matrix to order its columns; install that",
                 match("unavailable", error_kinds))
   }
-  size <- length(starts) - 1L
-  zeros <- Matrix::sparseMatrix(i = rows, p = starts, x = 0, dims = c(size, size), symmetric = TRUE,
-                                index1 = FALSE)
-  order <- tryCatch(Matrix::Cholesky(zeros, LDL = FALSE, super = NA, Imult = 1)@perm,
-                    error = \(error) NULL)
-  if (length(order)) order else seq_len(size) - 1L
+  identity <- Matrix::sparseMatrix(rows, columns, x = as.double(rows == columns), index1 = FALSE)
+  Matrix::lu(identity, order = 1L)@q
 }
 
 # Methods
@@ -212,7 +208,7 @@ operate_on_sparse <- function(name, a, b) {
 }
 
 #' @export
-`%*%.swage_sparse` <- function(x, y) {
+`%*%.swage_sparse` <- function(x, y) { # nolint: object_name_linter. It is a method.
   sparse_matmul("%*%", x, y)
 }
 

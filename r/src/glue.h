@@ -121,6 +121,10 @@ bool swr_in_hook(void);
 /* Writes what programs have printed to R's console. */
 void swr_flush_prints(void);
 
+/* ordering.c */
+
+sw_ordering swr_order_columns;
+
 /* options.c */
 
 void swr_init_options(void);

@@ -1,5 +1,4 @@
-/* What the library calls in the midst of its work: the check for Ctrl-C, the printer, and the
- * ordering of sparse matrices. */
+/* What the library calls while a program runs: the check for Ctrl-C, and the printer. */
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -76,34 +75,8 @@ static bool should_cancel(void *data) {
 
 bool swr_in_hook(void) { return in_hook; }
 
-typedef struct {
-  int32_t size;
-  const int64_t *starts;
-  const int32_t *rows;
-  int32_t *order;
-} ordering;
-
-static SEXP ask_for_order(void *data) {
-  const ordering *o = data;
-  SEXP starts = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)o->size + 1));
-  SEXP rows = PROTECT(Rf_allocVector(INTSXP, o->starts[o->size]));
-  for (int32_t j = 0; j <= o->size; j++) REAL(starts)[j] = (double)o->starts[j];
-  memcpy(INTEGER(rows), o->rows, (size_t)XLENGTH(rows) * sizeof *o->rows);
-  SEXP order = PROTECT(swr_call_r("fill_reducing_order", Rf_list2(starts, rows)));
-  INTEGER_GET_REGION(order, 0, o->size, o->order);
-  UNPROTECT(3);
-  return R_NilValue;
-}
-
-static sw_status order_columns(void *data, int32_t size, const int64_t *starts, const int32_t *rows,
-                               int32_t *order) {
-  (void)data;
-  if (swr_guard(ask_for_order, &(ordering){size, starts, rows, order})) return SW_OK;
-  return sw_check(sw_error("the columns of a sparse matrix could not be ordered"));
-}
-
 void swr_init_hooks(void) {
-  sw_set_sparse_ordering(order_columns, NULL);
+  sw_set_sparse_ordering(swr_order_columns, NULL);
   sw_set_cancel_hook(should_cancel, NULL);
   sw_set_printer(queue_print, NULL);
   pthread_atfork(NULL, NULL, forget_prints);
