@@ -72,8 +72,8 @@ densified <- function(x, is_asked_for = FALSE) {
     return(x)
   }
   if (!is_asked_for && prod(dim(x)) > 2^24) {
-    cannot_trace("this would make a sparse matrix of ", nrow(x), " by ", ncol(x), " dense. If that ",
-                 "is meant, use as.matrix()")
+    cannot_trace("this would make a sparse matrix of ", nrow(x), " by ", ncol(x), " dense. ",
+                 "If that is meant, use as.matrix()")
   }
   if (holds_traced(x)) {
     matrix_for(sparse_dense("as.matrix", matrix_numbers_of(x)), labels_of_matrix(x))
@@ -222,8 +222,9 @@ sparse_arithmetic <- function(name) {
 # A function of each element keeps the pattern if it keeps 0.
 on_entries <- function(f) {
   function(x, ...) {
-    keeps_zero <- is_sparse(x) && !holds_traced(list(...)) && identical(suppressWarnings(f(0, ...)), 0)
-    if (keeps_zero) labelled(with_values(x, plain_caller()(f, x$values, ...)), labels_of_matrix(x))
+    if (is_sparse(x) && !holds_traced(list(...)) && identical(f(0, ...), 0)) {
+      labelled(with_values(x, plain_caller()(f, x$values, ...)), labels_of_matrix(x))
+    }
   }
 }
 
@@ -233,6 +234,10 @@ transposed <- function(x) {
   }
   labelled(new_sparse(x$values, attr(x, "columns"), attr(x, "rows"), rev(dim(x))),
            rev(labels_of_matrix(x)))
+}
+
+sparse_symmetric_part <- function(x) {
+  sparse_arithmetic("/")(sparse_arithmetic("+")(x, transposed(x)), 2)
 }
 
 # A vector lies whichever way makes the product possible.
@@ -257,12 +262,12 @@ sparse_kronecker <- function(X, Y, FUN = "*", make.dimnames = FALSE) {
     return(NULL)
   }
   entries <- function(x) {
-    if (is_sparse(x)) x else as_sparse("kronecker", if (holds_traced(x)) matrix_numbers(x) else
-      as.matrix(x), "X")
+    if (!is_sparse(x)) x <- if (holds_traced(x)) matrix_numbers(x) else as.matrix(x)
+    as_sparse("kronecker", x, "X")
   }
   a <- entries(X)
   b <- entries(Y)
-  if (any(as.double(dim(a)) * dim(b) > largest_size)) stop("the product has too many rows or columns")
+  if (any(as.double(dim(a)) * dim(b) > largest_size)) stop("the product is too large")
   places <- \(which, size) as.vector(outer(attr(b, which), attr(a, which) * size, `+`))
   values <- nv_outer(flat_numbers(b$values), flat_numbers(a$values))
   product <- new_sparse(nv_reshape(values, length(values)), places("rows", nrow(b)),
@@ -341,7 +346,8 @@ matrix_operations <- function() {
       solve = sparse_solution, determinant = plain_sparse_determinant, det = plain_sparse_det,
       diag = sparse_diag, rowSums = margin_sums(1L), colSums = margin_sums(2L),
       sum = \(...) do.call(plain_caller(), c(sum, lapply(list(...), of_values))),
-      drop = \(x) if (all(dim(x) != 1L)) x,
+      drop = \(x) if (all(dim(x) != 1L)) x, symmpart = sparse_symmetric_part,
+      Cholesky = \(...) cannot_trace("for a traced matrix, use solve() or determinant()"),
       "[" = subscripting(`[`), "[<-" = subscripting(`[<-`),
       "diag<-" = \(x, value) move_entries(Matrix::`diag<-`, list(x, value = value), c(TRUE, TRUE)),
       cbind = binding_matrices(cbind), rbind = binding_matrices(rbind),
@@ -350,7 +356,8 @@ matrix_operations <- function() {
     )
   )
   dense <- c(names(s3_groups), "as.vector", "as.double", "as.numeric", "as.matrix", "as.array",
-             "mean", "rowMeans", "colMeans", "chol", "norm", "is.na", "is.finite", "expm")
+             "mean", "rowMeans", "colMeans", "chol", "norm", "is.na", "is.finite", "expm",
+             "rev", "diff", "[[")
   c(operations, each(setdiff(dense, names(operations)), as_dense))
 }
 
@@ -382,8 +389,8 @@ sparse_substitutes <- function() {
   c(
     stats::setNames(Map(entry_mover, names(moving), moving), paste0("Matrix::", names(moving))),
     list(
-      "Matrix::sparseMatrix" = plain_sparse_matrix, "Matrix::forceSymmetric" = plain_force_symmetric,
-      "methods::as" = plain_as
+      "Matrix::sparseMatrix" = plain_sparse_matrix,
+      "Matrix::forceSymmetric" = plain_force_symmetric, "methods::as" = plain_as
     )
   )
 }

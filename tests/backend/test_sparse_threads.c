@@ -1,7 +1,8 @@
 /* The sparse Cholesky factorisation, against a textbook's dense one and against closed forms. */
+#include <pthread.h>
 #include <stdlib.h>
 
-#include "backend/sparse/sparse.h"
+#include "backend/sparse/system.h"
 #include "base/alloc.h"
 #include "support/check.h"
 
@@ -223,6 +224,34 @@ static void gives_the_same_bits_on_any_threads(void **state) {
   discard(a);
 }
 
+/* Gives NULL unless a determinant of (2 x, 1; 1, x) is wrong. The first x needs LU. */
+static void *factorise_often(void *system) {
+  for (int k = 0; k < 200; k++) {
+    double x = 0.5 + k % 5;
+    swi_signed_logarithm found;
+    swi_sparse_factors *factors = swi_take_factors(system);
+    sw_status status = swi_factors_compute(factors, (double[]){2 * x, 1, 1, x}, false, &found);
+    swi_give_back_factors(factors);
+    if (status != SW_OK || fabs(found.sign * exp(found.modulus) - (2 * x * x - 1)) > 1e-12)
+      return system;
+  }
+  return NULL;
+}
+
+static void threads_share_an_analysis(void **state) {
+  sw_sparse_pattern full = {2, 2, 4, (int32_t[]){0, 1, 0, 1}, (int32_t[]){0, 0, 1, 1}};
+  swi_sparse_system *system = swi_sparse_system_new(&full, NULL);
+  pthread_t threads[3];
+  for (int i = 0; i < SWI_COUNT_OF(threads); i++)
+    assert_int_equal(pthread_create(&threads[i], NULL, factorise_often, system), 0);
+  for (int i = 0; i < SWI_COUNT_OF(threads); i++) {
+    void *wrong;
+    assert_int_equal(pthread_join(threads[i], &wrong), 0);
+    assert_null(wrong);
+  }
+  swi_attachment_release(&system->attachment);
+}
+
 /* Gives each column the step 0 if `data` says so, and else the reverse order. */
 static int asked;
 static sw_status reverse(void *data, int32_t size, const int64_t *starts, const int32_t *rows,
@@ -318,6 +347,7 @@ int main(void) {
       TEST(says_what_is_not_positive_definite_and_recovers),
       TEST(takes_pivots_of_any_magnitude),
       TEST(gives_the_same_bits_on_any_threads),
+      TEST(threads_share_an_analysis),
       TEST(asks_for_an_order_only_where_plain_ones_fill),
       TEST(refuses_a_factor_too_large_for_memory),
       TEST(can_be_cancelled),

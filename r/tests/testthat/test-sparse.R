@@ -2,7 +2,8 @@
 
 lattice <- function(side) {
   steps <- Matrix::bandSparse(side, k = 1L, symmetric = TRUE) * 1
-  Matrix::kronecker(steps, Matrix::Diagonal(side)) + Matrix::kronecker(Matrix::Diagonal(side), steps)
+  same <- Matrix::Diagonal(side)
+  Matrix::kronecker(steps, same) + Matrix::kronecker(same, steps)
 }
 
 log_normal <- function(x, precision) {
@@ -96,7 +97,8 @@ point <- c(0.3, 1.7, -0.8)
 
 test_that("products take every class of Matrix", {
   classes <- list(
-    general, near, Matrix::sparseMatrix(c(1, 1, 2), c(2, 2, 3), x = 1:3, dims = c(3, 3), repr = "T"),
+    general, near,
+    Matrix::sparseMatrix(c(1, 1, 2), c(2, 2, 3), x = 1:3, dims = c(3, 3), repr = "T"),
     Matrix::Diagonal(3), Matrix::diagN2U(Matrix::triu(near) + Matrix::Diagonal(3)),
     methods::as(c(2L, 2L, 3L), "indMatrix"), near != 0, Matrix::Matrix(sin(1:9), 3)
   )
@@ -116,7 +118,8 @@ test_that("sparse arithmetic is Matrix's, with its names", {
     lapply(list(
       q, tcrossprod(q), crossprod(q, cbind(p, 1)), tcrossprod(p, q), -q^2, q + 1, exp(q), diag(q),
       sum(q), rowSums(q), colSums(q), q * outer(p, 1:3), (q %*% p)@x, (q %*% p)[, 1], length(q),
-      kronecker(q, near), kronecker(cbind(p, 2), near), solve(d), dim(q[, 1:2]), q[2, ]
+      kronecker(q, near), kronecker(cbind(p, 2), near), solve(d), dim(q[, 1:2]), q[2, ],
+      symmpart(q), rev(q)
     ), as.numeric)
   }), point, unrolled = 1L)
 })
@@ -173,6 +176,7 @@ test_that("sparse matrices go through loops and branches", {
 test_that("what would depend on Matrix's storage, or be huge, is an error", {
   expect_untraceable(\(p) (near * p[1])@x, "depends on how Matrix would store")
   expect_untraceable(\(p) Matrix::forceSymmetric(Matrix::tril(near * p[1])), "`uplo`")
+  expect_untraceable(\(p) Matrix::Cholesky(near * p[1]), "use solve")
   expect_untraceable(\(p) Matrix::Diagonal(5000, p[1]) + 1, "5000 by 5000 dense")
 })
 
