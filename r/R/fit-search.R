@@ -15,7 +15,7 @@ least_share <- 1e-12
 # `is_differenced` costs two evaluations for each coordinate, so it is asked for sparingly.
 new_target <- function(evaluate, hessian, lower = -Inf, upper = Inf, is_differenced = FALSE) {
   target <- list2env(list(lower = lower, upper = upper, is_differenced = is_differenced,
-                          best = list(value = Inf)))
+                          level = list(plateau = FALSE, idle = FALSE), best = list(value = Inf)))
   last <- last_hessian <- NULL
   reject <- function(error) {
     target$error <- error
@@ -97,12 +97,35 @@ at_limits <- function(target, here) {
 examine <- function(target, point, hessian = target$hessian(point)) {
   here <- target$at(point)
   here$hessian <- hessian
-  c(here, newton_step(here$gradient, here$hessian, at_limits(target, here)))
+  held <- at_limits(target, here) | target$level$plateau | target$level$idle
+  c(here, newton_step(here$gradient, here$hessian, held))
 }
 
-# The coordinates whose curvature may be all error of the differences.
-are_faint <- function(target, here) {
-  target$is_differenced & abs(finite_or_zero(diag(here$hessian))) < 1e-7
+# Differences cannot measure the curvature where a variance has gone to 0, or a correlation to 1. So
+# values must tell which coordinates lie far out on a `plateau`, and which are `idle` with those
+# there. A plateau may also hide a better point further in, which becomes the target's best.
+find_level <- function(target, here) {
+  rise_at <- \(i, x) target$value(replace(here$point, i, x)) - here$value
+  kind_of <- function(i) {
+    x <- here$point[[i]]
+    repeat {
+      inner <- if (abs(x) > 1) 0.9 * x else 0
+      if (abs(rise_at(i, inner)) > level_within(here$value)) break
+      if (inner == 0) {
+        return("idle")
+      }
+      x <- inner
+    }
+    # A parabola that is so level would not rise this much.
+    if (x != here$point[[i]] && rise_at(i, 0) > 1e-3) "plateau" else "curved"
+  }
+  suspects <- which(abs(here$point) > 5 | abs(finite_or_zero(diag(here$hessian))) < 1e-6)
+  kinds <- replace(character(length(here$point)), suspects, vapply(suspects, kind_of, ""))
+  list(plateau = kinds == "plateau", idle = kinds == "idle" & any(kinds == "plateau"))
+}
+
+level_within <- function(value) {
+  1e-6 + least_gain(value)
 }
 
 # A function of huge scale may leave a large distance between two neighbouring doubles.
@@ -177,15 +200,21 @@ minimise <- function(target, start, arguments = list(), home = start) {
   for (round in 1:12) {
     before <- target$value(point)
     result <- run_nlminb(target, point, arguments)
-    here <- polish(target, examine(target, target$best$point))
-    is_minimum <- is_settled(here) && !any(here$weak, are_faint(target, here))
-    if (is_minimum || is_limited && grepl("limit", result$message)) break
+    here <- examine(target, target$best$point)
+    if (target$is_differenced) {
+      target$level <- find_level(target, here)
+      point <- target$best$point
+      if (!is_limited && target$best$value < here$value - level_within(here$value)) next
+      here <- examine(target, here$point)
+    }
+    here <- polish(target, here)
+    if (is_settled(here) && !any(here$weak) || is_limited && grepl("limit", result$message)) break
     is_stuck <- is_settled(here) || round > 1L && here$value >= before - least_gain(before)
     if (is_stuck && !escape(target, here, home)) break
     # Later rounds know the curvature, and with it the scale of each coordinate.
     point <- target$best$point
     if (!target$is_differenced) arguments$hessian <- \(point) finite_or_zero(target$hessian(point))
-    arguments$scale <- curvature_scales(target$hessian(point))
+    arguments$scale <- pmax(curvature_scales(target$hessian(point)), Reduce(`|`, target$level))
   }
   c(here, list(result = result))
 }

@@ -143,13 +143,11 @@ find_bounds <- function(model, target, here) {
   values <- values[model$elements$coordinate[is_estimated(model$elements)] > 0]
   end <- ifelse(here$point < 0, elements$lower, elements$upper)
   lost <- lost | is.finite(end) & abs(values - end) <= 1e-13 * abs(end)
-  level <- find_level(target, here)
-  lost <- lost | level$outwards & !level$inwards
+  lost <- lost | target$level$plateau
   vanished <- vanished_shares(model, here$point)
   held <- limited | lost | seq_along(lost) %in% vanished
-  idle <- level$outwards & level$inwards & !held
+  idle <- target$level$idle & !held
   running <- lost | are_running_off(target, here, held | idle, constrained)
-  idle <- idle & any(running)
 
   is_finite <- is.finite(end) | elements$joint & here$point < 0
   list(
@@ -157,19 +155,6 @@ find_bounds <- function(model, target, here) {
     infinite = model$labels[running & !is_finite],
     finite = c(model$labels[limited | running & is_finite], names(vanished))
   )
-}
-
-# Differences cannot measure a faint curvature. For the coordinates that have one, this tells whether
-# the value stays level `outwards` from 0 and `inwards` to it.
-find_level <- function(target, here) {
-  is_level <- function(i, factor) {
-    value <- target$value(replace(here$point, i, factor * here$point[[i]]))
-    is.infinite(value) && factor > 1 || abs(value - here$value) < 1e-6 + least_gain(here$value)
-  }
-  faint <- are_faint(target, here)
-  lapply(list(outwards = 1.5, inwards = 0), function(factor) {
-    replace(faint, faint, vapply(which(faint), is_level, NA, factor = factor))
-  })
 }
 
 # A bound lies at an infinite coordinate u, and near it the function is like exp(-|u|). So Newton's
