@@ -22,6 +22,10 @@ def same_values(got: Output, wanted: Output) -> bool:
     return bool(np.max(np.abs(got - wanted)) <= tolerance * np.max(np.abs(wanted)))
 
 
+def within(share: float) -> Callable[[Output, Output], bool]:
+    return lambda got, wanted: bool(np.max(np.abs(got - wanted)) <= share * np.max(np.abs(wanted)))
+
+
 def same_moments(got: Output, wanted: Output) -> bool:
     """For two Markov chains: their first two moments agree within five standard errors.
 

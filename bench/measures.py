@@ -11,6 +11,7 @@ from bench.distributions import distributions
 from bench.inputs import normals
 from bench.likelihoods import likelihoods
 from bench.odes import odes
+from bench.random_effects import random_effects
 from bench.report import Table, duration, megabytes, number
 from bench.session import Results, Session
 from bench.workers import jax
@@ -281,6 +282,7 @@ MEASURES: dict[str, Callable[[Session], Tables]] = {
     "calls": calls,
     "eager": eager,
     "likelihoods": likelihoods,
+    "effects": random_effects,
     "odes": odes,
     "distributions": distributions,
 }

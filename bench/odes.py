@@ -1,13 +1,12 @@
 """The measure of ODE likelihoods, beside diffrax and deSolve. odes.R has the programs in R."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
 
 from bench import workers
-from bench.cases import Case, Output
+from bench.cases import Case, within
 from bench.inputs import Inputs
 from bench.report import Table, duration, number
 from bench.session import Session
@@ -31,10 +30,6 @@ def _robertson(rng: Generator) -> Inputs:
     }
 
 
-def _within(share: float) -> Callable[[Output, Output], bool]:
-    return lambda got, wanted: bool(np.max(np.abs(got - wanted)) <= share * np.max(np.abs(wanted)))
-
-
 def odes(session: Session) -> dict[str, Table]:
     ours = session.from_r("native")
     no_compiler = replace(session.from_r("interpreted"), environment={"CC": workers.NO_COMPILER})
@@ -48,10 +43,10 @@ def odes(session: Session) -> dict[str, Table]:
         ("Lotka-Volterra", "lotka_volterra", _lotka_volterra),
         ("Robertson, stiff", "robertson", _robertson),
     ]:
-        case = Case(program, make_inputs, _within(1e-3))
+        case = Case(program, make_inputs, within(1e-3))
         close = session.race(case, diffrax | {"native": ours, "no-cc": no_compiler})
         # Differences of an adaptive solver's results have few digits.
-        case = replace(case, agree=_within(0.01))
+        case = replace(case, agree=within(0.01))
         rough = session.race(case, {"native": ours, "base": session.from_r("base")})
         theirs = (
             f"{duration(race[name].warm)}, {number(race[name].warm / race['native'].warm)}×"

@@ -13,7 +13,7 @@ if [[ -z ${BENCH_WORKER:-} ]]; then
 fi
 
 # With no name every measure runs. Some of them use R.
-if [[ ${1:--} == -* || " $* " =~ \ (first|calls|eager|likelihoods|odes|distributions)\  ]]; then
+if [[ ${1:--} == -* || " $* " =~ \ (first|calls|eager|likelihoods|effects|odes|distributions)\  ]]; then
   need_r
   export R_LIBS=${BENCH_R_LIBRARY:-$SWAGE_ROOT/build/bench/r}${R_LIBS:+:$R_LIBS}
   if [[ -z ${BENCH_R_LIBRARY:-} ]]; then

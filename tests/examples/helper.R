@@ -29,3 +29,6 @@ local_level_loss <- function(variance, flow) {
   root <- chol(toeplitz(by_lag))
   sum(log(diag(root))) + sum(backsolve(root, change, transpose = TRUE)^2) / 2
 }
+
+# conda-forge's glmmTMB warns as it loads that it was built with an earlier TMB.
+invisible(suppressWarnings(loadNamespace("glmmTMB")))
