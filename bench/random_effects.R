@@ -45,7 +45,8 @@ grouseticks_model <- function() {
       effects_loss(p$site, p$theta[3]) - sum(dpois(d$TICKS, rate, log = TRUE))
   }
   effects <- list(chick = numeric(403), brood = numeric(118), site = numeric(63))
-  list(f = f, par = c(list(beta = numeric(4), theta = numeric(3)), effects), random = names(effects),
+  list(f = f, par = c(list(beta = numeric(4), theta = numeric(3)), effects),
+       random = names(effects),
        formula = TICKS ~ YEAR + scale(HEIGHT) + (1 | INDEX) + (1 | BROOD) + (1 | LOCATION),
        family = poisson, data = d, near = c(0.4, 1.2, -1, -0.8, -0.6, -0.3, -0.6))
 }

@@ -124,6 +124,14 @@ find_level <- function(target, here) {
   list(plateau = kinds == "plateau", idle = kinds == "idle" & any(kinds == "plateau"))
 }
 
+# A variance may have gone to 0 only because its correlation, idle by then, had the wrong sign.
+try_other_signs <- function(target, here, home, arguments) {
+  for (side in c(-2, 2)) {
+    point <- ifelse(target$level$idle, side, ifelse(target$level$plateau, home, here$point))
+    if (is.finite(target$value(point))) run_nlminb(target, point, arguments)
+  }
+}
+
 level_within <- function(value) {
   1e-6 + least_gain(value)
 }
@@ -203,9 +211,10 @@ minimise <- function(target, start, arguments = list(), home = start) {
     here <- examine(target, target$best$point)
     if (target$is_differenced) {
       target$level <- find_level(target, here)
+      if (any(target$level$idle)) try_other_signs(target, here, home, arguments)
       point <- target$best$point
       if (!is_limited && target$best$value < here$value - level_within(here$value)) next
-      here <- examine(target, here$point)
+      here <- examine(target, here$point, here$hessian)
     }
     here <- polish(target, here)
     if (is_settled(here) && !any(here$weak) || is_limited && grepl("limit", result$message)) break

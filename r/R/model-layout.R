@@ -46,7 +46,8 @@ masks_for <- function(mask, start, name) {
     return(if (is.null(names(mask))) mask else masks_by_name(mask, start, name))
   }
   if (!is_plain_list(mask)) {
-    refuse("as_objective", "`", name, "` must be names, or a named list of logical masks without NA")
+    refuse("as_objective", "`", name, "` must be names, or a named list of logical masks ",
+           "without NA")
   }
   masks_by_name(mask, start, name)
 }

@@ -16,15 +16,17 @@ laplace_by_hand <- function(precision, terms) {
     half_log_det(precision)
 }
 
-# `loss` takes the parameters on their natural scale.
+# `loss` takes the parameters on their natural scale. helper.R defines expect_within().
+# nolint start: object_usage_linter.
 expect_minimum <- function(fit, loss) {
   expect_within(fit$value, loss(fit$coefficients), 1e-8)
   # A step of a hundredth of a standard error, in each of the directions that are independent.
   for (step in asplit(chol(fit$vcov) / 100, 1L)) {
     rises <- c(loss(fit$coefficients + step), loss(fit$coefficients - step)) - fit$value
-    expect_within(rises, c(5e-5, 5e-5), 5e-7)
+    expect_within(c(mean(rises), diff(rises)), c(5e-5, 0), c(5e-8, 2e-6))
   }
 }
+# nolint end
 
 test_that("glmm.R finds the estimates of glmmTMB", {
   example <- run_example("glmm.R", then = list(estimates(fit), file.size("glmm.png")))
@@ -41,8 +43,8 @@ test_that("volatility.R finds the maximum of the approximation", {
     root <- Matrix::bandSparse(n, k = 0:-1, diagonals = list(c(sqrt(1 - p[[2]]^2), rep(1, n - 1)),
                                                              rep(-p[[2]], n - 1)))
     laplace_by_hand(Matrix::crossprod(root) / p[[3]]^2, function(h) {
-      half_square <- (example$returns / p[[1]])^2 * exp(-h) / 2
-      list(dnorm(example$returns, 0, p[[1]] * exp(h / 2), log = TRUE), half_square - 0.5, half_square)
+      half <- (example$returns / p[[1]])^2 * exp(-h) / 2
+      list(dnorm(example$returns, 0, p[[1]] * exp(h / 2), log = TRUE), half - 0.5, half)
     })
   })
   expect_gt(example$then, 5000)

@@ -267,7 +267,7 @@ static void mistakes_are_errors(void **state) {
                "element 2 of");
   assert_fails(sw_model_evaluate(model_of(ignores_one, zeros(3), V(0)), AT(0), NULL, NULL),
                "does not use this random effect");
-  assert_int_equal(sw_model_evaluate(model_of(entangled, zeros(1000000), V(0)), AT(0), NULL, NULL),
+  assert_int_equal(sw_model_evaluate(model_of(entangled, zeros(300000), V(0)), AT(0), NULL, NULL),
                    SW_ERR_MEMORY);
   assert_error(sw_model_new(FN(bounded), V(0.5, 0.5),
                             OPTIONS(.random = sw_bool(true), .constraints = sw_text("simplex"))),

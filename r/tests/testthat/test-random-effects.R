@@ -3,8 +3,9 @@
 positive <- list(sd = c(0, Inf))
 
 sprays <- function(p, d) {
-  loss <- -sum(dpois(d$count, exp(p$mean + p$u[d$spray]), log = TRUE), dnorm(p$u, 0, p$sd, log = TRUE))
-  list(loss, rate = exp(p$mean + p$u), variance = p$sd^2)
+  rate <- exp(p$mean + p$u)
+  loss <- -sum(dpois(d$count, rate[d$spray], log = TRUE), dnorm(p$u, 0, p$sd, log = TRUE))
+  list(loss, rate = rate, variance = p$sd^2)
 }
 environment(sprays) <- globalenv()
 sprays_objective <- function(d = InsectSprays, ...) {
@@ -100,12 +101,15 @@ test_that("a linear normal state-space model has the Kalman filter's likelihood"
   }
   looped <- function(p) {
     loss <- -dnorm(p$x[1], 10, 2, log = TRUE)
-    for (t in 2:100) loss <- loss - dnorm(p$x[t], 9 + p$phi * (p$x[t - 1] - 9), exp(p$step), log = TRUE)
+    for (t in 2:100) {
+      loss <- loss - dnorm(p$x[t], 9 + p$phi * (p$x[t - 1] - 9), exp(p$step), log = TRUE)
+    }
     for (t in which(!is.na(y))) loss <- loss - dnorm(y[t], p$x[t], exp(p$noise), log = TRUE)
     loss
   }
+  start <- list(noise = 0, step = 0, phi = 0.5, x = numeric(100))
   for (f in c(vectorised, looped)) {
-    objective <- as_objective(f, list(noise = 0, step = 0, phi = 0.5, x = numeric(100)), random = "x")
+    objective <- as_objective(f, start, random = "x")
     for (par in list(c(0.2, -1, 0.9), c(-3, 1, -0.5), c(1, -5, 1))) {
       expect_lt(abs(objective$fn(par) - filter(par)), 1e-9)
       expect_equal(objective$gr(par), numDeriv::grad(filter, par), tolerance = 1e-7)
