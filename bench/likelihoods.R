@@ -11,8 +11,9 @@ with_inputs <- function(f, inputs) {
   as.function(c(alist(par = ), as.call(c(f, quote(par), inputs))), globalenv())
 }
 
-# A fit is timed once, and the worker then asks again for its result.
+# For what is timed once. The worker then asks again for its result.
 only_once <- function(run) {
+  force(run)
   result <- NULL
   \() result <<- result %||% run()
 }
@@ -138,6 +139,9 @@ likelihood_versions <- function(program) {
     fit. = fit_versions(name),
     value. = loop_versions(name, only_value = TRUE),
     gradient. = loop_versions(name, only_value = FALSE),
-    million. = loop_versions(name, only_value = TRUE, with_million_steps)
+    million. = {
+      by_mode <- loop_versions(name, only_value = TRUE, with_million_steps)
+      lapply(by_mode, \(version) \() only_once(version()))
+    }
   )
 }

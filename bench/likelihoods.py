@@ -89,7 +89,8 @@ def _loops(session: Session) -> Table:
     for name in LOOPED:
         no_compiler = replace(session.from_r("default"), environment={"CC": workers.NO_COMPILER})
         ours = {"no-cc": no_compiler, "native": session.from_r("native")}
-        race = session.race(_case("value", name), {"base": session.from_r("base")} | ours)
+        sides = {"base": session.from_r("base")} | ours
+        race = session.race(_case("value", name), sides, turn=0.01)
         base = race["base"].warm
         cells = (f"{duration(race[s].warm)}, {number(base / race[s].warm)}×" for s in ours)
         table.append([f"`{name}`", duration(base), *cells])
