@@ -1,9 +1,7 @@
 /* What is known while a function is being traced. */
 #include "glue.h"
 
-SEXP swr_if_known(sw_value array) {
-  return array.id ? swr_value_result(array) : R_NilValue;
-}
+SEXP swr_if_known(sw_value array) { return array.id ? swr_value_result(array) : R_NilValue; }
 
 bool swr_rehearse(sw_value handle) {
   sw_graph graph = sw_as_graph(handle);
