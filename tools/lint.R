@@ -7,6 +7,11 @@ suppressWarnings(pkgload::load_all("r", compile = FALSE, quiet = TRUE))
 routines <- grep("(DL_FUNC)", readLines("r/src/init.c"), fixed = TRUE, value = TRUE)
 for (name in sub('.*"(\\w+)".*', "C_\\1", routines)) assign(name, NULL)
 
+# R keeps the last of two definitions, and says nothing.
+definitions <- unlist(lapply(dir("r/R", full.names = TRUE), \(x) as.list(parse(x))))
+defined <- unlist(lapply(definitions, \(code) if (inherits(code, "<-")) deparse(code[[2L]])))
+if (anyDuplicated(defined)) stop("defined twice: ", toString(defined[duplicated(defined)]))
+
 files <- commandArgs(trailingOnly = TRUE)
 if (!length(files)) {
   # The likelihoods are in differing styles on purpose.

@@ -17,7 +17,7 @@ all_rows <- function(x, columns) {
   read_elements(`[`, x, c(empty_argument, columns, drop = FALSE))
 }
 
-select_rows <- function(x, parts) {
+masked_rows <- function(x, parts) {
   values <- all_rows(x, parts$subscripts[2L])
   mask <- mask_for(nrow(x), parts$subscripts[[1L]])
   is_missing <- nv_is_nan(numbers_in(mask, c(nrow(x), 1L)))

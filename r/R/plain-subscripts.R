@@ -91,7 +91,7 @@ read_elements <- function(f, x, given) {
   check_subscriptable(x, parts)
   if (is_traced_mask(parts$subscripts[[1L]]) && identical(f, `[`)) {
     mask <- parts$subscripts[[1L]]
-    return(if (length(parts$subscripts) == 1L) select_by_mask(x, mask) else select_rows(x, parts))
+    return(if (length(parts$subscripts) == 1L) select_by_mask(x, mask) else masked_rows(x, parts))
   }
   if (!is_numbers(x)) {
     return(new_choice(x, \(codes) read_elements(f, codes, given)))

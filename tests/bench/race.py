@@ -42,9 +42,7 @@ rolled, unrolled = last_outputs("garch"), last_outputs("garch_unrolled")
 assert same_values(rolled[0], np.array(likelihood))
 workers.check(garch, {"rolled": rolled, "unrolled": unrolled})
 
-silent = workers.Contestant(
-    ("sh", "-c", "echo ready; read -r _; echo loaded; read -r _; read -r _"), ""
-)
+silent = workers.Contestant(("sh", "-c", "echo ready; read -r _; read -r _"), "")
 try:
     workers.sprint([garch], silent, limit=0.01)
 except workers.Late:

@@ -175,7 +175,7 @@ test_that("a missing plugin is an error that says how to get it", {
 test_that("jit_explain() tells what would run", {
   f <- jit(\(x, n) exp(x) * n, "n")
   facts <- with_backend("pjrt", jit_explain(f, nv_array(c(1, 2)), n = 2))
-  expect_named(facts, c("backend", "reason", "graph", "code", "tier"))
+  expect_named(facts, c("backend", "reason", "graph", "code", "tier", "unrolled"))
   expect_identical(facts$backend, "pjrt")
   expect_match(facts$code, "stablehlo.exponential")
   expect_identical(facts$graph$static_args_flat, list(2))

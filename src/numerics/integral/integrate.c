@@ -178,8 +178,8 @@ static sw_status add_jump_terms(tangent *t, sw_value *values, sw_value *inside) 
   bool *moving = swi_new_flags(t->problem.f->inputs.count);
   sw_value *terms = swi_new_values(n_out), sites[SWI_SITE_RESULTS];
   if (!moving || !terms) return swi_failure();
-  for (int i = PARAMETERS; i < d->stmt->n_in; i++)
-    moving[1 + i - PARAMETERS] = !swi_is_zero(d->d_in[i]);
+  for (int i = 1; i < t->problem.f->inputs.count; i++)
+    moving[i] = !swi_is_zero(d->d_in[PARAMETERS + i - 1]);
   swi_switches watched;
   SWI_TRY(swi_find_switches(t->problem.f, (swi_switch_query){1, moving, false}, &watched));
   if (watched.count == 0 && !t->drags[LOWER].id && !t->drags[UPPER].id) return SW_OK;
