@@ -99,7 +99,8 @@ need_r() {
   local names=("${R_PACKAGES[@],,}")
   r_is_suitable "$SWAGE_DEV/r/bin/Rscript" ||
     conda_install "$SWAGE_DEV/r" r-base=4.5 "${names[@]/#/r-}"
-  export PATH=$SWAGE_DEV/r/bin:$PATH
+  # R's packages may bring a Python, which must not hide ours.
+  export PATH=$SWAGE_DEV/py/bin:$SWAGE_DEV/r/bin:$PATH
 }
 
 # pip_install PYTHON ARGUMENT...: the user's settings of pip say where packages come from, but not
