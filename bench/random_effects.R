@@ -101,6 +101,11 @@ load_template <- function() {
   dyn.load(object)
 }
 
+# conda-forge's glmmTMB warns as it loads that it was built with an earlier TMB.
+load_rival <- function(model) {
+  if (is.null(model$formula)) load_template() else suppressWarnings(loadNamespace("glmmTMB"))
+}
+
 our_objective <- function(model) as_objective(model$f, model$par, random = model$random)
 
 template_objective <- function(model) {
@@ -128,8 +133,8 @@ point_versions <- function(make) {
     },
     tmb = function() {
       model <- make()
+      load_rival(model)
       objective <- if (is.null(model$formula)) {
-        load_template()
         template_objective(model)
       } else {
         structure <- glmmTMB::glmmTMB(model$formula, model$data, model$family, doFit = FALSE)
@@ -154,7 +159,7 @@ job_versions <- function(make) {
     },
     tmb = function() {
       model <- make()
-      if (is.null(model$formula)) load_template() else loadNamespace("glmmTMB")
+      load_rival(model)
       only_once(function() {
         if (is.null(model$formula)) {
           objective <- template_objective(model)
