@@ -20,7 +20,7 @@ check_objective <- function(model, f, data) {
     on.exit(compiler::enableJIT(level))
   }
   compare_with_r(model, handle, f, data, start, is_start = TRUE)
-  compare_with_r(model, handle, f, data, nearby(start), is_start = FALSE)
+  compare_with_r(model, handle, f, data, second_point(model, handle, start), is_start = FALSE)
   check_usage(model)
 }
 
@@ -40,6 +40,15 @@ check_usage <- function(model) {
 # Each coordinate moves by a share of its own, which may be all there is to say what its scale is.
 nearby <- function(point, by = 0.01) {
   point + by * (0.2 + abs(sin(seq_along(point)))) * ifelse(point == 0, 0.1, abs(point))
+}
+
+# The move shrinks while it changes the value a lot: on incomes, a slope of 0.001 is far from 0.
+second_point <- function(model, handle, start) {
+  for (by in 10^(-2:-6)) {
+    change <- run_traced(model, handle, nearby(start, by))[[1L]] - model$value
+    if (!isTRUE(abs(change) > 0.5 * max(abs(model$value), 1))) break
+  }
+  nearby(start, by)
 }
 
 # Evaluates `code` with no trace of it left on the console or in R's generator.
@@ -134,17 +143,23 @@ compare_with_r <- function(model, handle, f, data, point, is_start) {
 }
 
 # How far rounding can move the results, as in a difference of large terms or a matrix that is
-# nearly singular: by how much they scatter when the point changes in its last digits. A function
-# that does not even repeat itself gets no such allowance.
+# nearly singular. A true gap between R and the trace is smooth in the point, and rounding makes it
+# ragged, which second differences show. The long ones are for a `1 - p` near 0, which changes in
+# rare steps. A function that does not even repeat itself gets no such allowance.
 rounding_noise <- function(model, handle, f, data, point, expected) {
   noise <- 1e-14
-  traced <- run_traced(model, handle, point)
-  for (by in c(0, 1e-13, -2e-13, 3e-13)) {
-    moved <- point + by * pmax(abs(point), 1e-3)
+  if (!identical(run_in_r(model, handle, f, data, point), expected)) {
+    return(noise)
+  }
+  gap_at <- function(moved) {
     in_r <- run_in_r(model, handle, f, data, moved)
-    if (!is.numeric(in_r) || by == 0 && !identical(in_r, expected)) break
-    scatter <- abs(in_r - expected) + abs(run_traced(model, handle, moved) - traced)
-    noise <- pmax(noise, 30 * as.vector(scatter), na.rm = TRUE)
+    if (is.numeric(in_r)) as.vector(in_r) - run_traced(model, handle, moved) else NaN
+  }
+  gap <- as.vector(expected) - run_traced(model, handle, point)
+  for (by in c(1e-13, 3e-13, 1e-8, 1e-5, 1e-3)) {
+    step <- by * pmax(abs(point), 1e-16 / by)
+    ragged <- abs(gap_at(point + step) - 2 * gap + gap_at(point - step))
+    noise <- pmax(noise, 30 * replace(ragged, !is.finite(ragged), 0))
   }
   # A jump is no noise.
   pmin(noise, 1e-3 * pmax(abs(expected), 1), na.rm = TRUE)

@@ -246,6 +246,13 @@ test_that("another value than R's is an error, at the start or near it", {
   # R sums in long doubles, so it loses fewer digits here.
   large <- 1e9 * sin(1:1000)
   expect_no_error(as_objective(\(x) sum(c(x * large, -x * rev(large))) + x, 0.3))
+  # 1 - plogis(25) has five digits, which depend on how plogis() is rounded.
+  wide <- c(25, 24.3, -1)
+  logit <- as_objective(\(b) -sum(dbinom(c(0, 0, 1), 1, plogis(b * wide), log = TRUE)), 1)
+  expect_equal(logit$fn(1), -sum(plogis(-abs(wide), log.p = TRUE)), tolerance = 1e-5)
+  incomes <- 1000 * (20:36)
+  on_incomes <- \(b) -sum(dbinom(0, 1, plogis(b * incomes), log = TRUE))
+  expect_equal(as_objective(on_incomes, 0)$gr(0), sum(incomes) / 2)
   # Nor need R's run succeed away from the start.
   expect_no_error(as_objective(\(x) if (x > 1) stop("too far") else x^2, 1))
 })
