@@ -4,6 +4,13 @@
 
 #include "glue.h"
 
+/* On macOS setjmp() would make a system call for the signal mask. Windows has no such mask. */
+#ifdef _WIN32
+#define sigjmp_buf jmp_buf
+#define sigsetjmp(buffer, saves_mask) setjmp(buffer)
+#define siglongjmp longjmp
+#endif
+
 enum { MESSAGE_SIZE = 2048 };
 
 typedef struct entry {

@@ -31,6 +31,12 @@ static inline SEXP R_getVarEx(SEXP symbol, SEXP env, Rboolean inherits, SEXP if_
 }
 #endif
 
+#if R_VERSION < R_Version(4, 6, 0)
+static inline SEXP R_getRegisteredNamespace(const char *name) {
+  return R_getVarEx(Rf_install(name), R_NamespaceRegistry, FALSE, R_NilValue);
+}
+#endif
+
 #define SWR_NORETURN __attribute__((noreturn))
 #define SWR_COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 

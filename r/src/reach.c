@@ -38,8 +38,7 @@ static bool is_package(SEXP env) {
 
 /* By identity, since tests run in a copy of the namespace. */
 static bool is_ours(SEXP env) {
-  SEXP top = Rf_topenv(R_NilValue, env);
-  return top == R_getVarEx(Rf_install("swage"), R_NamespaceRegistry, FALSE, R_NilValue);
+  return Rf_topenv(R_NilValue, env) == R_getRegisteredNamespace("swage");
 }
 
 /* Variables */

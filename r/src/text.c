@@ -40,9 +40,15 @@ const char *swr_text(SEXP string) {
   return text;
 }
 
+/* The library hands a name's bytes to Unix as they are, and converts them from UTF-8 for Windows.
+ */
 const char *swr_file_name(SEXP string) {
+#ifdef _WIN32
+  return Rf_translateCharUTF8(string);
+#else
   const char *name = Rf_translateChar(string);
   return is_escaped(string, name) ? Rf_translateCharUTF8(string) : name;
+#endif
 }
 
 SEXP swr_string(const char *text) {
