@@ -40,6 +40,7 @@
 #include "random.h"
 #include "reduction.h"
 #include "roots.h"
+#include "sampler.h"
 #include "settings.h"
 #include "shape.h"
 #include "sorting.h"

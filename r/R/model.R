@@ -9,6 +9,7 @@
 #   marginal                    the same with the random effects integrated out, or NULL
 #   noise, is_approximate       more on that; see R/model-checks.R
 #   terms, labels, derived      the names of all elements, of the coordinates and of derived values
+#   derived_shapes              the shapes of those values, for naming draws
 #   elements                    what sw_model_describe() says of each element
 #   nobs                        the number of observations, or NULL
 #   handles                     the library's models, by the checks that they were traced with
@@ -55,6 +56,7 @@ trace_model <- function(caller, model, f, data) {
     model$is_approximate <- traced$is_approximate
     results <- split_result(caller, traced$value)
     model$derived <- element_names(results[-1L], "derived")
+    model$derived_shapes <- shapes_of(results[-1L])
     results
   }))
 }

@@ -2818,6 +2818,19 @@ model_report_begin <- function(caller, model, point) {
   .Call(C_call, "model_report_begin", list(caller, model, point))
 }
 
+model_sample <- function(caller, model, start, chains, warmup, draws, seed, target_accept,
+                         max_depth, metric, laplace, variables, statistics, progress) {
+  .Call(
+    C_call, "model_sample",
+    list(caller, model, start, chains, warmup, draws, seed, target_accept, max_depth, metric,
+         laplace, variables, statistics, progress)
+  )
+}
+
+disagreement <- function(draws) {
+  .Call(C_call, "disagreement", list(draws))
+}
+
 trace_begin <- function(caller, args) {
   .Call(C_call, "trace_begin", list(caller, args))
 }

@@ -364,6 +364,15 @@ SEXP swr_model_evaluate(sw_model model, SEXP point, int what);
  * hand, evaluate_objective() in R takes over. */
 SEXP swr_run_objective(SEXP state, SEXP site);
 
+/* sampling.c */
+
+/* A list of the arrays `draws` and `sampler`, whose last axes have the names `variables` and
+ * `statistics`, and of what sw_model_sample() gives. `progress` is an R function of two numbers. */
+SEXP swr_model_sample(sw_model model, sw_sampler_options *options, SEXP variables, SEXP statistics,
+                      SEXP progress);
+/* For each variable of such an array, roughly R-hat^2 - 1; NaN if it is constant or has NaN. */
+SEXP swr_disagreement(SEXP draws);
+
 /* promotion.c */
 
 SEXP swr_common_dtype(sw_dtype a, sw_dtype b);

@@ -3226,6 +3226,29 @@ static SEXP run_model_report_begin(SEXP arguments) {
   return SWR_RESULT(sw_model_report_begin(model, swr_model_doubles(model, point, 1), NULL, false));
 }
 
+static SEXP run_model_sample(SEXP arguments) {
+  swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
+  sw_model model = swr_arg_model(VECTOR_ELT(arguments, 1), "model");
+  SEXP start = swr_arg_object(VECTOR_ELT(arguments, 2), "start");
+  int chains = swr_arg_small_count(VECTOR_ELT(arguments, 3), "chains");
+  int64_t warmup = swr_arg_count(VECTOR_ELT(arguments, 4), "warmup");
+  int draws = swr_arg_small_count(VECTOR_ELT(arguments, 5), "draws");
+  int64_t seed = swr_arg_whole(VECTOR_ELT(arguments, 6), "seed");
+  double target_accept = swr_arg_number(VECTOR_ELT(arguments, 7), "target_accept");
+  int max_depth = swr_arg_small_count(VECTOR_ELT(arguments, 8), "max_depth");
+  int metric = swr_arg_choice(VECTOR_ELT(arguments, 9), "metric", (const char *const[]){"diagonal", "dense", NULL});
+  bool laplace = swr_arg_flag(VECTOR_ELT(arguments, 10), "laplace");
+  SEXP variables = swr_arg_object(VECTOR_ELT(arguments, 11), "variables");
+  SEXP statistics = swr_arg_object(VECTOR_ELT(arguments, 12), "statistics");
+  SEXP progress = swr_arg_object(VECTOR_ELT(arguments, 13), "progress");
+  return SWR_RESULT(swr_model_sample(model, SW_OPTIONS(sw_sampler_options, .chains = chains, .warmup = warmup ? warmup : -1, .draws = draws, .seed = (uint64_t)seed, .target_accept = target_accept, .max_depth = max_depth, .dense_metric = metric, .laplace = laplace, .start = swr_model_doubles(model, start, 1)), variables, statistics, progress));
+}
+
+static SEXP run_disagreement(SEXP arguments) {
+  SEXP draws = swr_arg_object(VECTOR_ELT(arguments, 0), "draws");
+  return SWR_RESULT(swr_disagreement(draws));
+}
+
 static SEXP run_trace_begin(SEXP arguments) {
   swr_arg_caller(VECTOR_ELT(arguments, 0), "caller");
   sw_value args = swr_arg_inputs(VECTOR_ELT(arguments, 1), "args");
@@ -4042,6 +4065,8 @@ const swr_row swr_rows[] = {
     {"model_linearize", false, 4, run_model_linearize},
     {"model_estimates", false, 6, run_model_estimates},
     {"model_report_begin", false, 3, run_model_report_begin},
+    {"model_sample", false, 14, run_model_sample},
+    {"disagreement", true, 1, run_disagreement},
     {"trace_begin", false, 2, run_trace_begin},
     {"simplify_graph", false, 4, run_simplify_graph},
     {"rewrite_loops", false, 2, run_rewrite_loops},

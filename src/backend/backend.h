@@ -29,6 +29,9 @@ typedef struct swi_program {
    * Inputs have the graph's order and types, lie on the target's device, and are not views. On
    * success each output is a new reference. */
   sw_status (*run)(const struct swi_program *program, swi_buffer **in, swi_buffer **out);
+  /* The same on aligned host memory that stays the caller's: `arrays` has the inputs, the outputs,
+   * and room for one more. NULL if the back end needs buffers, or an input is donated. */
+  sw_status (*run_in)(const struct swi_program *program, void **arrays);
   void (*destroy)(struct swi_program *program);
   /* NULL stands for a description of zeros. */
   sw_status (*describe)(const struct swi_program *program, swi_description *description);

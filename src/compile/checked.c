@@ -7,6 +7,7 @@
 #include "compile/checked.h"
 
 #include <assert.h>
+#include <stdalign.h>
 
 #include "backend/pjrt/pjrt.h"
 #include "base/error.h"
@@ -59,6 +60,16 @@ static sw_status run(const swi_program *base, swi_buffer **in, swi_buffer **out)
   return status;
 }
 
+static sw_status run_in(const swi_program *base, void **arrays) {
+  const checked_program *p = (const checked_program *)base;
+  alignas(SWI_ALIGNMENT) double failure[SWI_FAILURE_SIZE];
+  void **place = &arrays[p->graph->inputs.count + p->graph->outputs.count];
+  *place = failure;
+  sw_status status = p->inner->run_in(p->inner, arrays);
+  *place = NULL;
+  return status == SW_OK ? swi_read_failure(&p->checks, failure) : status;
+}
+
 static sw_status describe(const swi_program *base, swi_description *description) {
   const swi_program *inner = ((const checked_program *)base)->inner;
   return inner->describe(inner, description);
@@ -86,5 +97,6 @@ swi_program *swi_compile_checked(swi_backend_entry *compile, swi_graph *graph,
     return NULL;
   }
   p->base = (swi_program){.run = run, .destroy = destroy, .describe = describe};
+  if (p->inner->run_in) p->base.run_in = run_in;
   return &p->base;
 }

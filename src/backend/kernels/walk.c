@@ -332,7 +332,7 @@ swi_program *swi_kernels_compile(swi_graph *graph, const swi_target *target) {
   }
   walker *self = swi_calloc(1, sizeof *self);
   if (!self) return NULL;
-  self->program = (swi_program){run_walker, destroy_walker, NULL};
+  self->program = (swi_program){.run = run_walker, .destroy = destroy_walker};
   self->graph = swi_graph_retain(graph);
   self->plan = swi_plan_graph(&self->plans, graph);
   if (self->plan) return &self->program;

@@ -89,6 +89,12 @@ static sw_status run_program(const swi_program *base, swi_buffer **in, swi_buffe
   return status;
 }
 
+static void start_no_outputs(void *data) { (void)data; }
+
+static sw_status run_in(const swi_program *base, void **arrays) {
+  return swi_run_tiers(((const program *)base)->tiers, arrays, start_no_outputs, NULL);
+}
+
 static sw_status describe_program(const swi_program *base, swi_description *description) {
   return swi_describe_tiers(((const program *)base)->tiers, description);
 }
@@ -108,6 +114,7 @@ static sw_status build(program *p, const swi_target *target) {
   p->aliases = unit->aliases;
   for (int i = 0; i < p->graph->inputs.count; i++)
     p->donated_bytes += alias_of(p, i) >= 0 ? input_bytes(p, i) : 0;
+  if (!p->aliases) p->base.run_in = run_in;
   p->restarts = p->donated_bytes == 0 || swi_longest_run(unit) > (double)swi_compile_time(unit);
   return SW_OK;
 }

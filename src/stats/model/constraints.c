@@ -116,7 +116,7 @@ static sw_value log_slope_between(const swi_block *block, sw_value u) {
                 sw_add(sw_log1pexp(u), sw_log1pexp(sw_negate(u))));
 }
 
-sw_value swi_log_slopes_of_bounds(const swi_block *block, sw_value u) {
+static sw_value log_jacobian_of_bounds(const swi_block *block, sw_value u) {
   return by_bounds(block, u,
                    (bounds_form *const[]){log_slope_above, log_slope_below, log_slope_between},
                    swi_full_like(u, 0));
@@ -146,13 +146,18 @@ static sw_status prepare_bounds(swi_block *block, int64_t *culprit) {
   return SW_OK;
 }
 
-const swi_constraint swi_bounds = {"bounds", prepare_bounds, constrain_bounds};
+const swi_constraint swi_bounds = {"bounds", prepare_bounds, constrain_bounds,
+                                   log_jacobian_of_bounds};
 
 /* An increasing vector */
 
 static sw_value constrain_increasing(const swi_block *block, sw_value u) {
   sw_value steps[] = {swi_slice_axis(u, 0, 0, 1), sw_exp(swi_slice_axis(u, 0, 1, block->count))};
   return swi_along_axis(SWI_CUMSUM, swi_concatenate(2, steps, 0), 0);
+}
+
+static sw_value log_jacobian_of_increasing(const swi_block *block, sw_value u) {
+  return swi_slice_axis(u, 0, 1, block->count);
 }
 
 static sw_status prepare_increasing(swi_block *block, int64_t *culprit) {
@@ -175,6 +180,12 @@ static sw_status prepare_increasing(swi_block *block, int64_t *culprit) {
 
 static sw_value constrain_simplex(const swi_block *block, sw_value u) {
   return sw_softmax(as_matrix(block, u), 1);
+}
+
+/* dx/du is diag(x) - x x' without its last row and column, whose determinant is the product of all
+ * x. */
+static sw_value log_jacobian_of_simplex(const swi_block *block, sw_value u) {
+  return sw_log_softmax(as_matrix(block, u), 1);
 }
 
 static sw_status prepare_simplex(swi_block *block, int64_t *culprit) {
@@ -207,14 +218,26 @@ static sw_status prepare_simplex(swi_block *block, int64_t *culprit) {
  * length that those to its left have spared, and spares sech(u) of it. The diagonal gets the rest.
  */
 
+/* sqrt(1 - tanh(u)^2) would be 0 from u = 19 on. */
+static sw_value log_sech_of(sw_value u) {
+  return sw_sub(sw_add(u, M_LN2), sw_log1pexp(sw_mul(u, 2)));
+}
+
 static sw_value constrain_correlation(const swi_block *block, sw_value u) {
   u = as_matrix(block, u);
-  /* sqrt(1 - tanh(u)^2) would be 0 from u = 19 on. */
-  sw_value log_sech = sw_sub(sw_add(u, M_LN2), sw_log1pexp(sw_mul(u, 2)));
+  sw_value log_sech = log_sech_of(u);
   sw_value spared = sw_exp(sw_sub(swi_along_axis(SWI_CUMSUM, log_sech, 1), log_sech));
   sw_value identity = swi_identity_like(u);
   sw_value factor = sw_mul(sw_add(sw_tanh(u), identity), spared);
   return swi_mirror_lower(swi_where_diagonal(swi_tcrossprod(factor, factor), SWI_LT, 0, identity));
+}
+
+/* A coordinate in column j, from 0, has the slope sech(u)^2 in its partial correlation. It also
+ * scales each of the n - j - 2 correlations that its row has with the other rows below j. */
+static sw_value log_jacobian_of_correlation(const swi_block *block, sw_value u) {
+  int64_t n = rows_of(block);
+  sw_value powers = sw_sub((double)n, swi_iota(SW_F64, SW_INTS(n, n), 1));
+  return sw_mul(powers, log_sech_of(as_matrix(block, u)));
 }
 
 static sw_status prepare_correlation(swi_block *block, int64_t *culprit) {
@@ -249,9 +272,9 @@ static sw_status prepare_correlation(swi_block *block, int64_t *culprit) {
 
 const swi_constraint *swi_joint_constraint(const char *name) {
   static const swi_constraint joint[] = {
-      {"increasing", prepare_increasing, constrain_increasing},
-      {"simplex", prepare_simplex, constrain_simplex},
-      {"correlation", prepare_correlation, constrain_correlation}};
+      {"increasing", prepare_increasing, constrain_increasing, log_jacobian_of_increasing},
+      {"simplex", prepare_simplex, constrain_simplex, log_jacobian_of_simplex},
+      {"correlation", prepare_correlation, constrain_correlation, log_jacobian_of_correlation}};
   for (int i = 0; i < SWI_COUNT_OF(joint); i++)
     if (strcmp(name, joint[i].name) == 0) return &joint[i];
   return NULL;

@@ -13,12 +13,13 @@ typedef struct swi_constraint {
   /* Binds the map. `u` is a vector with the coordinate of each free element, and 0 for the others.
    * The result is such a vector too, or has the block's shape. */
   sw_value (*constrain)(const swi_block *block, sw_value u);
+  /* Binds terms whose sum is log |det dx/du|, for the free elements x. Under bounds there is one
+   * for each element, whatever its role. */
+  sw_value (*log_jacobian)(const swi_block *block, sw_value u);
 } swi_constraint;
 
 /* Keeps each element between the `lower` and `upper` that it has already, which may be infinite. */
 extern const swi_constraint swi_bounds;
-/* log |dx/du| of its map, for each element. */
-sw_value swi_log_slopes_of_bounds(const swi_block *block, sw_value u);
 /* Those that tie the elements of a block together, by name; NULL for any other. */
 const swi_constraint *swi_joint_constraint(const char *name);
 

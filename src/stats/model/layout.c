@@ -265,6 +265,7 @@ static sw_value spread_effects(const swi_block *block, sw_value effects) {
 }
 
 static double start_of(const swi_element *element) { return element->start; }
+static double is_free(const swi_element *element) { return element->role == SWI_ELEMENT_FREE; }
 static double is_fixed(const swi_element *element) { return element->role == SWI_ELEMENT_FIXED; }
 static double is_random(const swi_element *element) { return element->role == SWI_ELEMENT_RANDOM; }
 
@@ -289,17 +290,43 @@ sw_value swi_constrain(const swi_layout *layout, sw_value pieces, sw_value effec
   return swi_unflatten(layout->types, leaves);
 }
 
+/* Jacobians */
+
+/* Whether any element with that role differs from its coordinate. */
+static bool is_transformed(const swi_block *block, swi_role role) {
+  for (const swi_element *e = block->elements; e < block->elements + block->count; e++)
+    if (e->role == role &&
+        (block->constraint != &swi_bounds || isfinite(e->lower) || isfinite(e->upper)))
+      return true;
+  return false;
+}
+
+/* `u` is as for swi_constraint.constrain. */
+static sw_value log_jacobian_of(const swi_block *block, swi_role role, sw_value u) {
+  sw_value terms = block->constraint->log_jacobian(block, u);
+  if (block->constraint == &swi_bounds && count_role(block, role) < block->count)
+    terms =
+        sw_ifelse(swi_per_element(block, SW_BOOL, role == SWI_ELEMENT_RANDOM ? is_random : is_free),
+                  terms, 0);
+  return sw_sum(terms, SW_ALL, 0);
+}
+
 sw_value swi_log_jacobian(const swi_layout *layout, sw_value effects) {
   sw_value sum = swi_zeros(&(swi_type){.dtype = SW_F64});
-  for (const swi_block *block = layout->blocks; block < layout->blocks + layout->n_blocks;
-       block++) {
-    bool is_bounded = false;
-    for (const swi_element *e = block->elements; e < block->elements + block->count; e++)
-      is_bounded |= e->role == SWI_ELEMENT_RANDOM && (isfinite(e->lower) || isfinite(e->upper));
-    if (!is_bounded) continue;
-    sw_value terms = swi_log_slopes_of_bounds(block, spread_effects(block, effects));
-    terms = sw_ifelse(swi_per_element(block, SW_BOOL, is_random), terms, 0);
-    sum = sw_add(sum, sw_sum(terms, SW_ALL, 0));
+  for (const swi_block *block = layout->blocks; block < layout->blocks + layout->n_blocks; block++)
+    if (is_transformed(block, SWI_ELEMENT_RANDOM))
+      sum = sw_add(sum, log_jacobian_of(block, SWI_ELEMENT_RANDOM, spread_effects(block, effects)));
+  return sum;
+}
+
+sw_value swi_log_jacobian_of_point(const swi_layout *layout, sw_value pieces) {
+  sw_value sum = swi_zeros(&(swi_type){.dtype = SW_F64});
+  for (int i = 0; i < layout->n_blocks; i++) {
+    const swi_block *block = &layout->blocks[i];
+    if (!is_transformed(block, SWI_ELEMENT_FREE)) continue;
+    sw_value u = spread(block, SWI_ELEMENT_FREE, block->size, sw_at(pieces, i),
+                        spread_effects(block, SWI_NOTHING));
+    sum = sw_add(sum, log_jacobian_of(block, SWI_ELEMENT_FREE, u));
   }
   return sum;
 }

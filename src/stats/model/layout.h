@@ -59,5 +59,7 @@ sw_value swi_cut_point(const swi_layout *layout, sw_value point);
 sw_value swi_constrain(const swi_layout *layout, sw_value pieces, sw_value effects);
 /* The sum of log |dx/du| over the random elements x and their coordinates u. */
 sw_value swi_log_jacobian(const swi_layout *layout, sw_value effects);
+/* log |det dx/du| for the free ones. */
+sw_value swi_log_jacobian_of_point(const swi_layout *layout, sw_value pieces);
 
 #endif

@@ -21,6 +21,10 @@ typedef enum {
   SWI_PROGRAM_WEIGHTED, /* (u, x, w) -> the gradient of f + w'h in x, and in u if h depends on it */
   SWI_PROGRAM_COUPLING, /* (u, x, v) -> the change of df/dx as u moves along v */
   SWI_PROGRAM_PULL,     /* (u, x, d) -> the change of df/du as x moves along d */
+  /* For the sampler, of a position; see stats/nuts/posterior.h. */
+  SWI_PROGRAM_POTENTIAL,
+  SWI_PROGRAM_JACOBIAN,
+  SWI_PROGRAM_DRAW,
   /* The forms of each kind of quantities in turn. */
   SWI_PROGRAM_QUANTITIES,
   SWI_PROGRAM_COUNT = SWI_PROGRAM_QUANTITIES + (SW_MODEL_RANDOM + 1) * SWI_FORM_COUNT

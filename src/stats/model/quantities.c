@@ -22,18 +22,22 @@ sw_value swi_graph_of(const swi_quantities *quantities) {
   return quantities->graph.id ? quantities->graph : quantities->model->derived;
 }
 
-/* The elements of a leaf that belong to SW_MODEL_ESTIMATED or SW_MODEL_RANDOM. */
-static sw_value selected(const swi_block *block, sw_value leaf, sw_quantities which) {
+static sw_value selected(const swi_block *block, sw_value leaf, unsigned roles) {
   int64_t *places = swi_scratch((size_t)block->count + 1, sizeof *places), count = 0;
   if (!places) return swi_poison();
-  for (int64_t i = 0; i < block->count; i++) {
-    swi_role role = block->elements[i].role;
-    if (role != SWI_ELEMENT_FIXED && (role == SWI_ELEMENT_RANDOM) == (which == SW_MODEL_RANDOM))
-      places[count++] = i;
-  }
+  for (int64_t i = 0; i < block->count; i++)
+    if (roles >> block->elements[i].role & 1) places[count++] = i;
   if (count == 0) return sw_null();
   if (count == block->count) return leaf;
   return swi_gather(sw_flatten(leaf), swi_constant(&(swi_type){SW_I64, 1, {count}}, places), 0);
+}
+
+sw_value swi_elements_with_roles(const swi_layout *layout, sw_value parameters, unsigned roles) {
+  swi_values leaves;
+  SWI_NEED(swi_flatten(parameters, &leaves));
+  for (int i = 0; i < leaves.count; i++)
+    leaves.items[i] = selected(&layout->blocks[i], leaves.items[i], roles);
+  return swi_joined(sw_list(leaves.count, leaves.items, NULL));
 }
 
 sw_value swi_bind_quantities(const swi_quantities *quantities, sw_value point, sw_value effects) {
@@ -42,11 +46,10 @@ sw_value swi_bind_quantities(const swi_quantities *quantities, sw_value point, s
   if (quantities->which == SW_MODEL_PARAMETERS) return parameters;
   if (quantities->which == SW_MODEL_DERIVED)
     return sw_graph_call((sw_graph){swi_graph_of(quantities).id}, parameters);
-  swi_values leaves;
-  SWI_NEED(swi_flatten(parameters, &leaves));
-  for (int i = 0; i < leaves.count; i++)
-    leaves.items[i] = selected(&layout->blocks[i], leaves.items[i], quantities->which);
-  return swi_joined(sw_list(leaves.count, leaves.items, NULL));
+  unsigned estimated = 1U << SWI_ELEMENT_FREE | 1U << SWI_ELEMENT_IMPLIED;
+  return swi_elements_with_roles(layout, parameters,
+                                 quantities->which == SW_MODEL_RANDOM ? 1U << SWI_ELEMENT_RANDOM
+                                                                      : estimated);
 }
 
 /* The programs */
@@ -94,8 +97,7 @@ static sw_value pullback(sw_value arguments, void *quantities) {
   return sw_call(sw_pullback(sw_closure(elements_of_effects, &at), at.effects), at.third);
 }
 
-/* -1 on failure. */
-static int64_t count_elements(const swi_quantities *quantities) {
+int64_t swi_count_quantities(const swi_quantities *quantities) {
   const swi_layout *layout = &quantities->model->layout;
   if (quantities->which != SW_MODEL_DERIVED)
     return quantities->which == SW_MODEL_RANDOM ? layout->n_effects : layout->count;
@@ -113,8 +115,9 @@ static sw_value compile(const swi_quantities *quantities, swi_model_form form) {
   const swi_model *model = quantities->model;
   int64_t n = model->layout.n_effects, p = model->layout.size;
   sw_value arguments[] = {swi_model_vector(p), swi_model_vector(n),
-                          form == SWI_FORM_PULLBACK ? swi_model_vector(count_elements(quantities))
-                                                    : sw_abstract(SW_F64, SW_INTS(p, n))};
+                          form == SWI_FORM_PULLBACK
+                              ? swi_model_vector(swi_count_quantities(quantities))
+                              : sw_abstract(SW_F64, SW_INTS(p, n))};
   int count = !swi_have_effects(quantities) ? 1 : form == SWI_FORM_VALUES ? 2 : 3;
   sw_value graph =
       swi_model_trace(model, functions[form], (void *)quantities, sw_list(count, arguments, NULL));

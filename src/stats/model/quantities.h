@@ -14,6 +14,10 @@ typedef struct {
 bool swi_have_effects(const swi_quantities *quantities);
 /* Binds their tree. `effects` is zeroed if they have none. */
 sw_value swi_bind_quantities(const swi_quantities *quantities, sw_value point, sw_value effects);
+/* Binds one vector of the parameters' elements that have certain roles: bit r stands for role r. */
+sw_value swi_elements_with_roles(const swi_layout *layout, sw_value parameters, unsigned roles);
+/* The number of their elements, for any but SW_MODEL_ESTIMATED; -1 on failure. */
+int64_t swi_count_quantities(const swi_quantities *quantities);
 /* The graph of derived ones. */
 sw_value swi_graph_of(const swi_quantities *quantities);
 
