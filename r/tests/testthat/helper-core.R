@@ -1,4 +1,6 @@
-backends <- c("kernels", "native", "pjrt")
+# These tests run wherever the package does. Those that need XLA or Linux are in the checkout's
+# tests/r. A plugin that is named, as tools/test-r.sh does, adds XLA to the loops over back ends.
+backends <- c("kernels", "native", if (nzchar(Sys.getenv("PJRT_PLUGIN_PATH_CPU"))) "pjrt")
 all_dtypes <- c("bool", "i8", "i16", "i32", "i64", "ui8", "ui16", "ui32", "ui64", "f32", "f64")
 
 f64 <- function(x) {
@@ -34,11 +36,23 @@ count_handles <- function() {
   live_handles()
 }
 
-# The output of a fresh R process that runs `code`, by default with swage attached.
+# Uses so many small arrays that all those used before are frozen again.
+use_many <- function() {
+  for (i in 1:300) shape(nv_scalar(i))
+}
+
+# Windows has no fork, and runs them in turn.
+lapply_in_forks <- function(x, f) {
+  parallel::mclapply(x, f, mc.cores = if (.Platform$OS.type == "windows") 1L else 2L)
+}
+
+# The output of a fresh R process that runs `code`, by default with swage attached. `env` has
+# variables of the environment by name, with NA for those to unset.
 in_new_process <- function(code, env = character(), attach = TRUE) {
   lines <- c(if (attach) "library(swage)", deparse(substitute(code)))
   script <- withr::local_tempfile(lines = lines)
-  libraries <- paste0("R_LIBS=", shQuote(paste(.libPaths(), collapse = .Platform$path.sep)))
+  libraries <- paste(.libPaths(), collapse = .Platform$path.sep)
+  withr::local_envvar(c(R_LIBS = libraries, R_TESTS = "", env))
   system2(file.path(R.home("bin"), "Rscript"), shQuote(script), stdout = TRUE, stderr = TRUE,
-          env = c(libraries, "R_TESTS=", env), timeout = 120)
+          timeout = 120)
 }

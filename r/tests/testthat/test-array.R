@@ -45,16 +45,7 @@ test_that("an array passes through nv_array() only as it is", {
   expect_refused(nv_array(x, c(1, 2)), "another shape")
   expect_refused(nv_array(x, dtype = "i8"), "nv_convert")
   expect_refused(nv_array(x, byrow = TRUE), "byrow")
-  expect_refused(nv_array(x, device = "cpu:1"), class = "swage_error_device")
   expect_refused(jit(\(x) nv_array(x))(1), "traced")
-})
-
-test_that("_like constructors take what is left out", {
-  like <- nv_array(1:4, c(2, 2), "i8", "cpu:1")
-  x <- nv_array_like(like, 5:8)
-  expect_identical(list(dtype(x), shape(x), device(x)), list(dtype(like), c(2L, 2L), device(like)))
-  expect_identical(device(nv_scalar_like(like, 1L, device = "cpu")), nv_device("cpu"))
-  expect_refused(nv_scalar_like(1, 2), "no dtype")
 })
 
 test_that("R values have a shape and no type", {

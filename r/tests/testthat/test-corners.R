@@ -37,15 +37,6 @@ test_that("a user's primitive can borrow the rules of one of swage's", {
   expect_refused(prim_mul[["reverse"]] <- NULL, "no new rules")
 })
 
-test_that("compile_pjrt() takes the arguments' device under both names", {
-  withr::local_options(warnPartialMatchArgs = TRUE)
-  args <- list(x = nv_aval("f32", 3))
-  far <- nv_device("cpu:1")
-  on <- \(...) compile_pjrt(identity, flatten(args), build_tree(args), ...)$device
-  expect_no_warning(devices <- list(on(arg_device = far), on(arg_devices = list(far))))
-  expect_identical(devices, list(far, far))
-})
-
 test_that("subscripts can be spliced", {
   a <- array(1:24, 2:4)
   x <- nv_array(a)

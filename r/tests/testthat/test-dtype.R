@@ -59,16 +59,15 @@ test_that("local defaults merge, end with their frame, and fail at first use", {
 })
 
 test_that("variables of the environment count while the options are unset", {
-  variables <- c("ANVL_DEFAULT_DTYPES=float=f32,int=i64", "ANVL_DEFAULT_DEVICE=cpu:1")
+  variables <- c(ANVL_DEFAULT_DTYPES = "float=f32,int=i64")
   output <- in_new_process(env = variables, {
     Sys.setenv(ANVL_DEFAULT_DTYPES = "float=f64")
-    cat(unlist(default_dtypes()), format(device(nv_scalar(1))), "\n")
+    cat(unlist(default_dtypes()), "\n")
     cat(unlist(with_default_dtypes(c(int = "i16"), default_dtypes())), "\n")
-    options(anvl.default_dtypes = c(int = "i16"), anvl.default_device = "cpu")
-    cat(unlist(default_dtypes()), format(default_device()), "\n")
+    options(anvl.default_dtypes = c(int = "i16"))
+    cat(unlist(default_dtypes()), "\n")
   })
-  expect_identical(trimws(output),
-                   c("f32 i64 <CpuDevice(id=1)>", "f32 i16", "f64 i16 <CpuDevice(id=0)>"))
+  expect_identical(trimws(output), c("f32 i64", "f32 i16", "f64 i16"))
 })
 
 test_that("defaults are in the cache key, and an override in the body is not", {

@@ -1,8 +1,3 @@
-# Uses so many small arrays that all those used before are frozen again.
-use_many <- function() {
-  for (i in 1:300) shape(nv_scalar(i))
-}
-
 test_that("small arrays need no handles, unless they stay in use", {
   before <- count_handles()
   small <- lapply(1:1000, \(i) f64(c(i, 0)) + 1)
@@ -30,22 +25,4 @@ test_that("a donated array stays spent, however much happens before and after", 
       use_many()
     }
   }
-})
-
-test_that("a trace sees one array as one constant, on its own device", {
-  w <- f64(c(1, 2))
-  f <- function(x) {
-    y <- x * w
-    use_many()
-    y + w
-  }
-  graph <- trace_fn(\(x) sum(f(x)), list(x = f64(c(3, 4))))
-  expect_length(graph$constants, 1L)
-  use_many()
-  far <- nv_array(c(3, 4), device = "cpu:1")
-  expect_refused(jit(f)(far), "cpu:1", "swage_error_device")
-  expect_identical(as.vector(jit(\(x) x * f64(c(1, 2)))(far)), c(3, 8))
-  use_many()
-  jit(\(x) -x, donate = "x")(w)
-  expect_refused(transform_gradient(graph, "x"), "donated")
 })

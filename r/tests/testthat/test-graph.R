@@ -87,51 +87,6 @@ test_that("stablehlo() lowers a graph", {
   expect_null(current_platform())
 })
 
-compile <- function(f, args, ...) {
-  compile_pjrt(f, flatten(args), build_tree(args), ...)
-}
-
-test_that("compile_pjrt() gives a program and what it takes to call it", {
-  b <- f64(c(10, 20))
-  program <- compile(\(x, k, s) list(y = x * k + b, n = list(s)),
-                     list(x = nv_aval("f64", 2), k = nv_aval("double", integer()), s = 3L))
-  expect_named(program, c("exec", "out_tree", "const_arrays", "out_avals", "input_dtypes", "device",
-                          "phantom_specs"))
-  expect_identical(program$out_avals, list(list(dtype = "f64", shape = 2L),
-                                           list(dtype = "i32", shape = integer())))
-  expect_identical(program$input_dtypes, c(NA, "f64"))
-  expect_identical(plain(program$const_arrays), list(c(10, 20)))
-  expect_identical(program$phantom_specs, list())
-  outputs <- pjrt_execute(program$exec, program$const_arrays[[1]], f64(c(1, 2)), f64(0.5))
-  expect_identical(plain(unflatten(program$out_tree, outputs)), list(y = c(10.5, 21), n = list(3L)))
-  expect_refused(pjrt_execute(program$exec, b), "pjrt_execute")
-})
-
-test_that("compile_pjrt() donates, and pins the default types", {
-  local_f32()
-  program <- compile(\(x) x + 1, list(x = nv_aval("f32", 2)), donate = "x")
-  expect_null(program$input_dtypes)
-  x <- nv_array(c(1, 2))
-  expect_identical(plain(pjrt_execute(program$exec, x, simplify = FALSE)), list(c(2, 3)))
-  expect_refused(pjrt_execute(program$exec, x), "donated")
-  expect_refused(compile(\(x) x, list(x = nv_aval("f32", 2)), donate = "y"), "`y`")
-  pinned <- compile(\() 0.1, list(), default_dtypes = list(float = "f64", int = "i32"))
-  expect_identical(as.vector(pjrt_execute(pinned$exec)), 0.1)
-})
-
-test_that("compile_pjrt() takes the device given, else inferred, else the fallback", {
-  far <- nv_array(c(1, 2), device = "cpu:1")
-  index <- function(f = identity, ...) compile(f, list(x = nv_aval("f32", 2)), ...)$device$index
-  expect_identical(index(), 0L)
-  expect_identical(with_default_device("cpu:1", index()), 1L)
-  expect_identical(index(fallback_device = "cpu:1", arg_devices = NULL), 1L)
-  expect_identical(index(arg_devices = nv_device("cpu"), fallback_device = "cpu:1"), 0L)
-  expect_identical(index(\(x) x + far), 1L)
-  expect_refused(index(\(x) x + far, arg_devices = list("cpu")), class = "swage_error_device")
-  moved <- compile(\() far + far, list(), device = "cpu", arg_devices = list("cpu:1"))
-  expect_identical(device(moved$const_arrays[[1]]), nv_device("cpu"))
-})
-
 test_that("export_c() writes C that computes the function", {
   dir <- withr::local_tempdir()
   paths <- export_c(\(x, k) x * k + 1, list(x = nv_aval("f64", 2), k = f64(0)), "affine", dir)

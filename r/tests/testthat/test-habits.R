@@ -93,10 +93,6 @@ test_that("R's changes to its copy reach the array that it makes, and no other",
   # These keep the attributes of their argument.
   expect_identical(as.vector(dnorm(nv_array(1:3, dtype = "i64")) + 0), dnorm(1:3))
   expect_identical(as.vector(dnorm(nv_array(1:3, dtype = "f32")) + 0), dnorm(1:3))
-  x <- nv_array(values, device = "cpu:1")
-  expect_identical(which.max(x), 1L)
-  x[2] <- 0
-  expect_identical(device(x), nv_device("cpu:1"))
 })
 
 test_that("wide integers are read as their values, and told apart beyond a double's digits", {

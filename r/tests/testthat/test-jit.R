@@ -150,54 +150,16 @@ test_that("donation spends an array that has a matching output, on each back end
   }
 })
 
-test_that("a program runs where its arrays are, or where it is told to", {
-  near <- nv_scalar(1)
-  far <- nv_scalar(2, device = "cpu:1")
-  expect_output(print(device(near)), "<CpuDevice(id=0)>", fixed = TRUE)
-  expect_true(device(near) == "cpu" && device(near) != device(far))
-  expect_identical(c(platform(far), backend(far)), c("cpu", "auto"))
-  expect_identical(device(jit(\(x) x + nv_scalar(1))(far)), device(far))
-  expect_identical(device(jit(\(x) x + far)(1)), device(far))
-  expect_identical(device(jit(\() nv_scalar(1, device = "cpu:1"))()), device(far))
-  expect_identical(device(with_default_device("cpu:1", jit(\(x) x)(1))), device(far))
-  expect_refused(jit(`+`)(near, far), "cpu:0 and cpu:1", "swage_error_device")
-  expect_refused(near + far, "^[+]: ", "swage_error_device")
-  moved <- await(jit(\(x) x + far, device = "cpu:1")(near))
-  expect_identical(list(as.vector(moved), device(moved)), list(3, device(far)))
-})
-
-test_that("a missing plugin is an error that says how to get it", {
-  withr::local_envvar(PJRT_PLUGIN_PATH_CUDA = tempfile())
-  expect_refused(nv_device("cuda"), "CUDA plugin.*install_swage", "swage_error_unavailable")
-  expect_refused(nv_device("tpu"), "tpu")
-})
-
 test_that("jit_explain() tells what would run", {
   f <- jit(\(x, n) exp(x) * n, "n")
-  facts <- with_backend("pjrt", jit_explain(f, nv_array(c(1, 2)), n = 2))
+  facts <- with_backend("native", jit_explain(f, nv_array(c(1, 2)), n = 2))
   expect_named(facts, c("backend", "reason", "graph", "code", "tier", "unrolled"))
-  expect_identical(facts$backend, "pjrt")
-  expect_match(facts$code, "stablehlo.exponential")
+  expect_identical(facts$backend, "native")
+  expect_match(facts$code, "#include <stdint.h>", fixed = TRUE)
   expect_identical(facts$graph$static_args_flat, list(2))
   expect_identical(facts$tier, "compiled")
   expect_identical(
     jit_explain(f, 1, 2)[c("backend", "tier")], list(backend = "native", tier = "interpreted")
   )
   expect_identical(jit_explain(jit(\(x) exp(x)), 1)$backend, "kernels")
-})
-
-test_that("optim() on a jitted gradient through XLA fits what glm() does", {
-  local_backend("pjrt")
-  formula <- case ~ spontaneous + induced + age + parity
-  design <- stats::model.matrix(formula, infert)
-  loss <- function(beta, x, y) {
-    eta <- x %*% beta
-    sum(log1p(exp(eta)) - y * eta)
-  }
-  both <- jit(value_and_gradient(loss, "beta"))
-  data <- list(f64(design), f64(infert$case))
-  at <- function(beta) both(f64(beta), data[[1]], data[[2]])
-  fit <- stats::optim(double(5), \(b) as.vector(at(b)$value), \(b) as.vector(at(b)$grad$beta),
-                      method = "BFGS", control = list(reltol = 0, maxit = 1000))
-  expect_lt(max(abs(fit$par - stats::coef(stats::glm(formula, stats::binomial, infert)))), 1e-6)
 })

@@ -104,7 +104,7 @@ test_that("functions of arrays work, and so does data that is an array", {
   }
   expected <- -sum(dnorm(c(1, 2, 4), c(0.1, 1.03, 2.309), log = TRUE))
   flow <- c(1, 2, 4)
-  for (y in list(flow, f64(flow), nv_array(flow, dtype = "f64", device = "cpu:1"))) {
+  for (y in list(flow, f64(flow))) {
     objective <- as_objective(decay, list(keep = 0.3, first = 0.1), y = y)
     expect_equal(objective$fn(objective$par), expected, tolerance = 1e-14)
   }

@@ -96,17 +96,6 @@ test_that("a subscript in the function is checked, but never meets a failed step
   expect_equal(as.vector(nv_ode(drained, 3, c(0, 0.5, 2))), c(3, 1.5, NaN))
 })
 
-test_that("it runs on another device, and at the dtype of what the function closes over", {
-  rate <- nv_scalar(2, "f64", device = "cpu:1")
-  left <- \(rate) nv_ode(\(t, y) -rate * y, 1, 0:1, "stiff")[2]
-  both <- list(left(rate), gradient(left)(rate)$rate)
-  expect_equal(plain(both), list(exp(-2), -exp(-2)), tolerance = 1e-5)
-  expect_identical(lapply(both, device), rep(list(device(rate)), 2))
-  local_f32()
-  expect_identical(dtype_name(left(2)), "f32")
-  expect_identical(dtype_name(left(f64(2))), "f64")
-})
-
 test_that("tolerances may be traced, and wrong arguments are errors", {
   within <- jit(\(rtol) nv_ode(\(t, y) y, 1, 0:1, rtol = rtol, atol = 0)[2])
   expect_equal(as.vector(within(1e-13)), exp(1), tolerance = 1e-12)

@@ -167,7 +167,7 @@ test_that("random functions of plain arguments give R's result or an error", {
     body(f) <- draw_expression(pick(1:3))
     expected <- suppressWarnings(do.call(f, arguments))
     if (has_inexact_remainder(f, arguments)) next
-    backend <- pick(if (round %% 20L == 0L) c("native", "pjrt") else c("kernels", "auto"))
+    backend <- pick(if (round %% 20L == 0L) setdiff(backends, "kernels") else c("kernels", "auto"))
     got <- tryCatch(suppressWarnings(with_backend(backend, do.call(jit(f), arguments))),
                     swage_error = \(error) NULL)
     if (is.null(got)) next

@@ -98,14 +98,3 @@ test_that("rules print", {
     "<promotion_rdata_common>", "<mine>"
   ))
 })
-
-test_that("as_anvl_arrays() builds R values on the arrays' device", {
-  far <- nv_scalar(1, device = "cpu:1")
-  expect_identical(device(as_anvl_arrays(2, far)[[1]]), device(far))
-  expect_identical(device(as_anvl_array(2, "cpu:1")), device(far))
-  expect_identical(as.vector(as_anvl_array(0.1, .promote = promotion_dtype("f64"))), 0.1)
-  expect_refused(as_anvl_arrays(nv_scalar(1), far), class = "swage_error_device")
-  expect_refused(as_anvl_array(far, "cpu"), class = "swage_error_device")
-  expect_refused(as_anvl_arrays(a = "x"), "`a` must be an array")
-  trace_fn(\() expect_s3_class(as_anvl_array(1), "GraphBox"), list())
-})

@@ -40,7 +40,7 @@ test_that("an objective is Laplace's approximation, whatever came before", {
   copy <- unserialize(serialize(objective, NULL))
   expect_equal(copy$fn(par), objective$fn(par), tolerance = 1e-12)
   expect_equal(copy$relist(par), p, tolerance = 1e-9)
-  in_forks <- parallel::mclapply(1:2, \(mean) objective$fn(c(mean, 0)), mc.cores = 2L)
+  in_forks <- lapply_in_forks(1:2, \(mean) objective$fn(c(mean, 0)))
   expect_equal(in_forks, lapply(1:2, \(mean) sprays_by_hand(c(mean, 0))), tolerance = 1e-10)
 })
 

@@ -81,16 +81,6 @@ test_that("indices come by their weights, with and without replacement", {
   expect_setequal(as.vector(nv_sample_int(2:3, nv_rng_state(3L), 6, replace = FALSE)$values), 1:6)
 })
 
-test_that("XLA draws what the host does, on a device", {
-  draw <- function(state, x) {
-    list(nv_rnbinom(3, state, 0.5, mu = x), nv_sample_int(2, state, 3, replace = FALSE, prob = x),
-         nv_sample_int(5, state, 9, replace = FALSE))
-  }
-  x <- c(0.1, 4, 300)
-  on_device <- jit(draw)(nv_rng_state(5L, "cpu:1"), nv_array(x, device = "cpu:1"))
-  expect_equal(plain(on_device), plain(draw(nv_rng_state(5L), f64(x))), tolerance = 1e-10)
-})
-
 test_that("samplers take base R's alternatives, and name what is wrong", {
   state <- nv_rng_state(1L)
   expect_identical(plain(nv_rgamma(2, state, 3, 4)), plain(nv_rgamma(2, state, 3, scale = 0.25)))

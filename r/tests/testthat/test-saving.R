@@ -1,7 +1,7 @@
 test_that("arrays and functions come back from saveRDS() in another process", {
   path <- withr::local_tempfile()
   saved <- local(envir = new.env(parent = globalenv()), {
-    weights <- swage::nv_array(c(1, 2), dtype = "f64", device = "cpu:1")
+    weights <- swage::nv_array(c(1, 2), dtype = "f64")
     data <- swage::nv_array(c(1, 2), dtype = "f64")
     loss <- \(x, n) sum(x^n * data)
     list(
@@ -17,7 +17,7 @@ test_that("arrays and functions come back from saveRDS() in another process", {
   saved$jitted(c(1, 1), 2)
   saved$objective$gr(c(0, 0))
   saveRDS(saved, path)
-  output <- in_new_process(env = paste0("SAVED=", shQuote(path)), {
+  output <- in_new_process(env = c(SAVED = path), {
     saved <- readRDS(Sys.getenv("SAVED"))
     x <- saved$weights
     show <- \(...) writeLines(toString(unlist(lapply(flatten(list(...)), as.vector))))
@@ -36,7 +36,7 @@ test_that("arrays and functions come back from saveRDS() in another process", {
 test_that("reading an array loads the package", {
   path <- withr::local_tempfile()
   saveRDS(nv_array(1:3), path)
-  output <- in_new_process(env = paste0("SAVED=", shQuote(path)), attach = FALSE, {
+  output <- in_new_process(env = c(SAVED = path), attach = FALSE, {
     cat(as.vector(readRDS(Sys.getenv("SAVED")) * 2L), fill = TRUE)
   })
   expect_identical(output, "2 4 6")

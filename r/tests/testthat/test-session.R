@@ -25,37 +25,23 @@ test_that("a trace carries on after an error caught inside it", {
 })
 
 test_that("swage_info() and swage_threads() report", {
-  former <- swage_threads(3)
+  former <- swage_threads(1)
   withr::defer(swage_threads(former))
-  expect_output(info <- swage_info(), "threads: +3")
-  expect_true("cpu:1" %in% info$devices && "f64" %in% info$blas)
-  expect_true(file.exists(info$plugins[["cpu"]]))
+  expect_output(info <- swage_info(), "threads: +1")
+  expect_true("cpu:0" %in% info$devices && "f64" %in% info$blas)
   expect_refused(swage_threads(0), "swage_threads")
 })
 
-test_that("install_swage() leaves a whole folder or none", {
-  # A stand-in for pip that does what it would, or fails halfway.
-  modules <- withr::local_tempdir()
-  writeLines(con = file.path(modules, "pip.py"), c(
-    "import os, sys",
-    "os.makedirs(sys.argv[-1] + '/xla_cpu_pjrt-0.0.1.dist-info')",
-    "sys.exit(int(os.environ['PIP_STATUS']))"
-  ))
-  withr::local_envvar(PYTHONPATH = modules)
-  cache <- withr::local_tempdir(pattern = "a cache")
-  withr::local_envvar(SWAGE_CACHE_DIR = cache, PIP_STATUS = 1)
-  expect_refused(install_swage(), "pip ended with status 1", "swage_error_unavailable")
-  expect_identical(dir(file.path(cache, "plugins")), character())
-  withr::with_envvar(c(PIP_STATUS = 0), expect_message(install_anvl("pjrt"), "plugin is in"))
-  expect_identical(dir(file.path(cache, "plugins")), "cpu")
-  expect_message(install_swage(), "plugin is in")
-  withr::with_envvar(c(PIP_STATUS = 0), expect_message(install_swage("cuda"), "plugin is in"))
-  expect_identical(dir(file.path(cache, "plugins")), c("cpu", "cuda"))
-})
-
-test_that("install_swage() says what it lacks", {
-  withr::local_envvar(SWAGE_CACHE_DIR = withr::local_tempfile(lines = "a file, not a folder"))
-  expect_refused(install_swage(), "cannot write to", "swage_error_unavailable")
-  withr::local_envvar(PATH = withr::local_tempdir())
-  expect_refused(install_swage(), "needs Python with pip", "swage_error_unavailable")
+test_that("arrays that pile up are collected, however long that goes on", {
+  # A quarter of the 80 MB that must stay under 1 GB.
+  x <- nv_array(double(2.5e6), dtype = "f64")
+  count_handles()
+  before <- live_bytes()
+  peak <- 0
+  for (round in 1:80) {
+    x <- x + 1
+    peak <- max(peak, live_bytes() - before)
+  }
+  expect_lt(peak, 250e6)
+  expect_identical(x[[1]], 80)
 })

@@ -65,7 +65,7 @@ test_that("a saved objective has what it reads, once, and nothing else of its fr
 
 test_that("a saved objective has the global variables, and needs no attached package", {
   path <- withr::local_tempfile()
-  env <- paste0("SAVED=", shQuote(path))
+  env <- c(SAVED = path)
   in_new_process(env = env, {
     library(tools)
     y <- c(1, 2, 6)
@@ -86,7 +86,7 @@ test_that("an objective goes to forks and to daemons", {
   y <- c(1, 2, 6)
   objective <- as_objective(\(p) sum((y - p)^2), 0)
   y <- NULL
-  expect_identical(parallel::mclapply(1:2, objective$gr, mc.cores = 2), list(-12, -6))
+  expect_identical(lapply_in_forks(1:2, objective$gr), list(-12, -6))
   mirai::daemons(1, dispatcher = FALSE)
   withr::defer(mirai::daemons(0))
   fitted <- mirai::mirai(swage::fit_model(objective), objective = objective)[]

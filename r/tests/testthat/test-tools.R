@@ -107,47 +107,6 @@ test_that("arrays outlive the package's namespace, and work when it is back", {
   expect_identical(output, c("1 2 3", "2 4 6"))
 })
 
-test_that("garbage is collected before memory is said to have run out", {
-  output <- in_new_process(env = c("SWAGE_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1"), {
-    options(anvl.backend = "kernels")
-    make <- \(n) nv_iota(axis = 1, shape = n, dtype = "f64")
-    cached <- jit(\(x) x + make(5e6))
-    invisible(cached(1))
-    invisible(gc())
-    # Room for three arrays of 40 MB, and not for a fourth.
-    kb <- as.numeric(gsub("\\D", "", grep("VmSize", readLines("/proc/self/status"), value = TRUE)))
-    system2("prlimit", c("--pid", Sys.getpid(), sprintf("--as=%.0f", kb * 1024 + 140e6)))
-    for (work in list(\() make(5e6), \() cached(1), \() jit(\(x) x - make(5e6))(1))) {
-      # These survive a collection, and so are old when they become garbage.
-      held <- list(make(5e6), make(5e6), make(5e6))
-      invisible(gc())
-      rm(held)
-      cat(length(work()), fill = TRUE)
-    }
-    cat(tryCatch(make(5e7), swage_error_memory = \(error) "refused"), fill = TRUE)
-  })
-  expect_identical(output, c(rep("5000000", 3), "refused"))
-})
-
-test_that("text that is not ASCII keeps its bytes in the C locale", {
-  folder <- withr::local_tempdir()
-  output <- in_new_process(env = c("LC_ALL=C", paste0("FOLDER=", shQuote(folder))), {
-    bytes <- as.raw(c(0xc3, 0xa9))
-    for (name in c(rawToChar(bytes), intToUtf8(0xe9))) {
-      tree <- stats::setNames(list(nv_scalar(1)), name)
-      path <- paste0(Sys.getenv("FOLDER"), "/", name)
-      nv_save(tree, path)
-      saved <- readBin(file.path(Sys.getenv("FOLDER"), rawToChar(bytes)), raw(), 1000)
-      cat(
-        identical(names(jit(\(p) p)(tree)), name), identical(names(nv_read(path)), name),
-        as.vector(jit(\(p) p[[name]] + 1)(tree)), length(grepRaw(bytes, saved)), fill = TRUE
-      )
-      unlink(dir(Sys.getenv("FOLDER"), full.names = TRUE))
-    }
-  })
-  expect_identical(output, rep("TRUE TRUE 2 1", 2))
-})
-
 test_that("a long name is not cut in the middle of a character", {
   for (prefix in c("", "a", "aa")) {
     name <- paste0(prefix, strrep("\u3042", 1000))

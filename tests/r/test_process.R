@@ -1,8 +1,8 @@
 test_that("forked children compile, run and exit after the parent has used everything", {
   cache <- withr::local_tempdir()
   plugin <- library_info("test")$cpu_plugin
-  env <- paste0(c("SWAGE_CACHE_DIR=", "PJRT_PLUGIN_PATH_CPU="), shQuote(c(cache, plugin)))
-  output <- in_new_process(env = c(env, "SWAGE_NUM_THREADS=2", "OPENBLAS_NUM_THREADS=2"), {
+  env <- c(SWAGE_CACHE_DIR = cache, PJRT_PLUGIN_PATH_CPU = plugin)
+  output <- in_new_process(env = c(env, SWAGE_NUM_THREADS = 2, OPENBLAS_NUM_THREADS = 2), {
     # Large enough for threads and BLAS.
     m <- diag(400) + 0.001
     f <- \(x, k) sum(exp(chol(x %*% x) * k))
@@ -77,20 +77,6 @@ test_that("an interrupt stops a wait for the C compiler, and that compiler", {
   expect_identical(as.vector(f(2)), 2469)
 })
 
-test_that("arrays that pile up are collected, however long that goes on", {
-  # A quarter of the 80 MB that must stay under 1 GB.
-  x <- nv_array(double(2.5e6), dtype = "f64")
-  count_handles()
-  before <- live_bytes()
-  peak <- 0
-  for (round in 1:80) {
-    x <- x + 1
-    peak <- max(peak, live_bytes() - before)
-  }
-  expect_lt(peak, 250e6)
-  expect_identical(x[[1]], 80)
-})
-
 test_that("small calls, and a cache that keeps evicting, stay flat", {
   growth <- in_new_process({
     resident_kb <- \() {
@@ -117,4 +103,45 @@ test_that("small calls, and a cache that keeps evicting, stay flat", {
   })
   # 70 bytes lost in each small call would be more, and so would one program in three.
   expect_identical(as.numeric(growth) < 2000, rep(TRUE, 4))
+})
+
+test_that("garbage is collected before memory is said to have run out", {
+  output <- in_new_process(env = c(SWAGE_NUM_THREADS = 1, OPENBLAS_NUM_THREADS = 1), {
+    options(anvl.backend = "kernels")
+    make <- \(n) nv_iota(axis = 1, shape = n, dtype = "f64")
+    cached <- jit(\(x) x + make(5e6))
+    invisible(cached(1))
+    invisible(gc())
+    # Room for three arrays of 40 MB, and not for a fourth.
+    kb <- as.numeric(gsub("\\D", "", grep("VmSize", readLines("/proc/self/status"), value = TRUE)))
+    system2("prlimit", c("--pid", Sys.getpid(), sprintf("--as=%.0f", kb * 1024 + 140e6)))
+    for (work in list(\() make(5e6), \() cached(1), \() jit(\(x) x - make(5e6))(1))) {
+      # These survive a collection, and so are old when they become garbage.
+      held <- list(make(5e6), make(5e6), make(5e6))
+      invisible(gc())
+      rm(held)
+      cat(length(work()), fill = TRUE)
+    }
+    cat(tryCatch(make(5e7), swage_error_memory = \(error) "refused"), fill = TRUE)
+  })
+  expect_identical(output, c(rep("5000000", 3), "refused"))
+})
+
+test_that("text that is not ASCII keeps its bytes in the C locale", {
+  folder <- withr::local_tempdir()
+  output <- in_new_process(env = c(LC_ALL = "C", FOLDER = folder), {
+    bytes <- as.raw(c(0xc3, 0xa9))
+    for (name in c(rawToChar(bytes), intToUtf8(0xe9))) {
+      tree <- stats::setNames(list(nv_scalar(1)), name)
+      path <- paste0(Sys.getenv("FOLDER"), "/", name)
+      nv_save(tree, path)
+      saved <- readBin(file.path(Sys.getenv("FOLDER"), rawToChar(bytes)), raw(), 1000)
+      cat(
+        identical(names(jit(\(p) p)(tree)), name), identical(names(nv_read(path)), name),
+        as.vector(jit(\(p) p[[name]] + 1)(tree)), length(grepRaw(bytes, saved)), fill = TRUE
+      )
+      unlink(dir(Sys.getenv("FOLDER"), full.names = TRUE))
+    }
+  })
+  expect_identical(output, rep("TRUE TRUE 2 1", 2))
 })
