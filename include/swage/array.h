@@ -71,9 +71,10 @@ SW_API sw_status sw_read_typed(sw_value array, sw_dtype dtype, void *out, size_t
 /* clang-format off */
 #define SW_EACH_ELEMENT(X)                                                                         \
   X(bool, SW_BOOL) X(float, SW_F32) X(double, SW_F64)                                              \
-  X(signed char, SW_I8) X(short, SW_I16) X(int, SW_I32) X(long, SW_I64) X(long long, SW_I64)       \
-  X(unsigned short, SW_U16) X(unsigned, SW_U32) X(unsigned long, SW_U64)                           \
-  X(unsigned long long, SW_U64)
+  X(signed char, SW_I8) X(short, SW_I16) X(int, SW_I32) X(long long, SW_I64)                       \
+  X(unsigned short, SW_U16) X(unsigned, SW_U32) X(unsigned long long, SW_U64)                      \
+  X(long, (sizeof(long) == 8 ? SW_I64 : SW_I32))                                                   \
+  X(unsigned long, (sizeof(long) == 8 ? SW_U64 : SW_U32))
 #ifdef __cplusplus
 #define SW_ELEMENT_CASE(T, dtype)                                                                  \
   template <> struct sw_element<T *> { static constexpr sw_dtype value = dtype; };

@@ -10,10 +10,17 @@
 
 #if defined(__GNUC__)
 #define SW_VISIBLE __attribute__((visibility("default")))
-#define SW_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #else
 #define SW_VISIBLE
-#define SW_PRINTF(format_index)
+#endif
+
+/* To gcc, `printf` may mean the system's own dialect. */
+#if defined(__clang__)
+#define SW_PRINTF(at) __attribute__((format(printf, at, (at) + 1)))
+#elif defined(__GNUC__)
+#define SW_PRINTF(at) __attribute__((format(gnu_printf, at, (at) + 1)))
+#else
+#define SW_PRINTF(at)
 #endif
 
 #ifdef __cplusplus

@@ -61,8 +61,18 @@ SW_API int sw_threads(void);
 SW_API sw_status sw_set_threads(int count);
 
 /* Stops the C compiler, if `auto` has one at work in the background, and waits until it is gone.
- * Programs go on in the interpreter, and may start it again. The same happens at exit. */
+ * Programs go on in the interpreter, and may start it again. It is also stopped at exit. */
 SW_API void sw_stop_compiler(void);
+
+/* For a host that has a compiler and folders of its own, as R does. It sets one of these for the
+ * whole process, at any time. The value is copied, and NULL or "" takes the setting back.
+ *   "compiler"   the command to use while CC is unset. If it is not found, cc and gcc are tried.
+ *   "cache"      the folder for plugins and compiled code while SWAGE_CACHE_DIR is unset
+ *   "temporary"  the folder below which code is compiled and loaded, in place of the system's */
+SW_API sw_status sw_configure(const char *name, const char *value);
+/* Keeps the library in memory until the process ends, with any module that it is linked into. It is
+ * for a binding that its host may unload while arrays or threads still point into its code. */
+SW_API void sw_stay_loaded(void);
 
 /* Long work started by this thread calls `hook`, on this thread, several times a second. When it
  * returns true the work ends with SW_ERR_CANCELLED. XLA's programs run to their end. NULL removes

@@ -124,8 +124,9 @@ static void scan_call(SEXP found, SEXP call, const local *locals) {
 
 static void note_replacement(SEXP found, SEXP function) {
   const char *name = CHAR(PRINTNAME(function));
-  char *text = SWR_SCRATCH(char, strlen(name) + strlen("<-"));
-  stpcpy(stpcpy(text, name), "<-");
+  size_t size = strlen(name) + sizeof "<-";
+  char *text = SWR_SCRATCH(char, size);
+  snprintf(text, size, "%s<-", name);
   note(found, FUNCTIONS, Rf_mkString(text));
 }
 

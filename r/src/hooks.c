@@ -52,8 +52,8 @@ void swr_flush_prints(void) {
   }
 }
 
-/* The parent shows what is waiting. */
-static void forget_prints(void) {
+/* The parent shows what is waiting. Where there is no fork, pthread_atfork() is an empty macro. */
+__attribute__((unused)) static void forget_prints(void) {
   earliest = NULL;
   atomic_store(&latest, NULL);
 }
@@ -79,5 +79,5 @@ void swr_init_hooks(void) {
   sw_set_sparse_ordering(swr_order_columns, NULL);
   sw_set_cancel_hook(should_cancel, NULL);
   sw_set_printer(queue_print, NULL);
-  pthread_atfork(NULL, NULL, forget_prints);
+  (void)pthread_atfork(NULL, NULL, forget_prints);
 }

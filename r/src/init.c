@@ -1,6 +1,4 @@
 /* Loading the package, and finding the row of the function table that a stub names. */
-#include <dlfcn.h>
-
 #include "glue.h"
 
 #include <R_ext/Visibility.h>
@@ -37,16 +35,10 @@ static SEXP call_row(SEXP name, SEXP arguments) {
   return swr_enter(row->names_errors ? row->name : NULL, run_row, &(row_call){row, arguments});
 }
 
-/* Finalizers, arrays and worker threads point into this code, so it stays in memory when R unloads
- * the package. Loading the package again finds everything as it was left. */
-static void stay_loaded(void) {
-  Dl_info self;
-  if (!dladdr(slots, &self) || !dlopen(self.dli_fname, RTLD_NOW | RTLD_NODELETE))
-    Rf_error("swage cannot keep its code in memory");
-}
-
 static void start(void) {
-  stay_loaded();
+  /* Finalizers, arrays and worker threads point into this code, so it stays in memory when R
+   * unloads the package. Loading the package again finds everything as it was left. */
+  sw_stay_loaded();
   for (const swr_row *row = swr_rows; row->name; row++) {
     SEXP name = PRINTNAME(Rf_install(row->name));
     *slot_for(name) = (slot){name, row};

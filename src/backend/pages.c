@@ -2,10 +2,10 @@
 #include "backend/pages.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
 #include "base/alloc.h"
 #include "base/locks.h"
+#include "base/system/machine.h"
 
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
@@ -21,7 +21,6 @@
 
 enum {
   GRAIN = 64 << 10, /* a multiple of every system's page */
-  HUGE_PAGE = 2 << 20,
   CACHE_BYTES = 256 << 20
 };
 
@@ -56,27 +55,11 @@ static block take_block(int index) {
 
 static void unmap(block unused) {
   ASAN_UNPOISON_MEMORY_REGION(unused.memory, unused.capacity);
-  munmap(unused.memory, unused.capacity);
+  swi_unmap_pages(unused.memory, unused.capacity);
 }
 
 static void trim_cache(size_t bytes) {
   while (cache.bytes > bytes) unmap(take_block(0));
-}
-
-static void *map(size_t capacity) {
-  size_t slack = capacity >= HUGE_PAGE ? HUGE_PAGE : 0;
-  char *start =
-      mmap(NULL, capacity + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (start == MAP_FAILED) return NULL;
-  if (slack == 0) return start;
-
-  size_t before = -(uintptr_t)start % HUGE_PAGE;
-  if (before > 0) munmap(start, before);
-  munmap(start + before + capacity, slack - before);
-#ifdef MADV_HUGEPAGE
-  madvise(start + before, capacity, MADV_HUGEPAGE);
-#endif
-  return start + before;
 }
 
 static void *find_or_map(size_t capacity) {
@@ -84,10 +67,10 @@ static void *find_or_map(size_t capacity) {
   swi_lock(SWI_LOCK_PAGES);
   for (int i = cache.count - 1; i >= 0 && !memory; i--)
     if (cache.blocks[i].capacity == capacity) memory = take_block(i).memory;
-  if (!memory) memory = map(capacity);
+  if (!memory) memory = swi_map_pages(capacity);
   if (!memory) {
     trim_cache(0);
-    memory = map(capacity);
+    memory = swi_map_pages(capacity);
   }
   swi_unlock(SWI_LOCK_PAGES);
   return memory;

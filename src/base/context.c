@@ -1,16 +1,15 @@
 /* The calling thread's settings and cancel hook. */
 #include "base/context.h"
 
-#include <time.h>
-
 #include <swage/settings.h>
 
 #include "base/error.h"
+#include "base/system/clock.h"
 
 _Thread_local swi_settings swi_current = {
     .default_float = SW_F64, .default_int = SW_I32, .device = {SW_CPU, 0}};
 
-enum { POLL_INTERVAL_NS = 5 * 1000 * 1000 };
+enum { POLL_INTERVAL_NS = 5 * SWI_MILLISECOND };
 
 static _Thread_local struct {
   bool (*hook)(void *data);
@@ -22,12 +21,6 @@ void sw_set_cancel_hook(bool (*hook)(void *data), void *data) {
   cancel.hook = hook;
   cancel.data = data;
   cancel.next_poll = 0;
-}
-
-int64_t swi_nanoseconds(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
 sw_status swi_poll_cancel(void) {

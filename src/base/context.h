@@ -36,8 +36,6 @@ static inline const char *swi_enter_location(const char *location) {
 }
 static inline void swi_leave_location(const char *outer) { swi_current.location = outer; }
 
-/* The time on a clock that never goes back. */
-int64_t swi_nanoseconds(void);
 /* Asks the cancel hook, at most every few milliseconds. Costs a clock reading, so a loop of cheap
  * steps calls it once in many. Gives SW_ERR_CANCELLED to stop. */
 sw_status swi_poll_cancel(void);

@@ -10,27 +10,22 @@
  * the cores; see congestion.h. */
 #include "base/parallel.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
-#include <time.h>
 
 #include <swage/settings.h>
 
 #include "base/congestion.h"
-#include "base/context.h"
-#include "base/cores.h"
+#include "base/system/clock.h"
+#include "base/system/machine.h"
+#include "base/system/threads.h"
 
 enum {
-  STACK_BYTES = 8 << 20,
   LINE = 128,       /* bytes that cores pass between them as one: two cache lines on x86-64 */
   IDLE_NS = 250000, /* the gap between two parallel loops of one program */
   WAIT_NS = 100000, /* what it costs the caller to sleep and be woken */
   YIELD_NS = 5000,  /* of spinning, after which a helper offers its core to others */
   FAN_OUT = 4,      /* helpers that each worker wakes, since that is a system call for each */
-  WATCH_NS = 10000000,
-  SECOND_NS = 1000000000
+  WATCH_NS = 10000000
 };
 
 /* Two atomic words hold a number of workers above another count. */
@@ -44,9 +39,9 @@ typedef struct {
 
   _Alignas(LINE) atomic_bool asleep;
   _Atomic int64_t rests_until;
-  pthread_mutex_t lock;
-  pthread_cond_t alarm;
-  pthread_t thread;
+  swi_mutex lock;
+  swi_condition alarm;
+  swi_thread thread;
 } worker;
 
 static struct {
@@ -81,26 +76,18 @@ static void relax(void) {
 #endif
 }
 
-static int64_t time_on(clockid_t clock) {
-  struct timespec time;
-  clock_gettime(clock, &time);
-  return (int64_t)time.tv_sec * SECOND_NS + time.tv_nsec;
-}
-
 /* Waits for the alarm, under the worker's lock. It may return early. */
 static void doze(worker *self, int64_t nanoseconds) {
-  int64_t end = time_on(CLOCK_REALTIME) + nanoseconds;
-  pthread_cond_timedwait(&self->alarm, &self->lock,
-                         &(struct timespec){end / SECOND_NS, end % SECOND_NS});
+  swi_condition_wait_for(&self->alarm, &self->lock, nanoseconds);
 }
 
 /* A sleeper sets `asleep` and then looks for news, and a waker gives the news and then looks at
  * `asleep`. So at least one sees the other. */
 static void rouse(worker *w) {
-  pthread_mutex_lock(&w->lock);
+  swi_mutex_lock(&w->lock);
   atomic_store(&w->asleep, false);
-  pthread_mutex_unlock(&w->lock);
-  pthread_cond_signal(&w->alarm);
+  swi_mutex_unlock(&w->lock);
+  swi_condition_signal(&w->alarm);
 }
 
 static void wake(worker *w) {
@@ -140,11 +127,11 @@ static void await_helpers(void (*watch)(void *context), void *context) {
   for (int64_t end = swi_nanoseconds() + WAIT_NS; swi_nanoseconds() < end; relax())
     if (all_have_left()) return;
   for (bool done = false; !done;) {
-    pthread_mutex_lock(&caller->lock);
+    swi_mutex_lock(&caller->lock);
     atomic_store(&caller->asleep, true);
     if (!all_have_left()) doze(caller, WATCH_NS);
     atomic_store(&caller->asleep, false);
-    pthread_mutex_unlock(&caller->lock);
+    swi_mutex_unlock(&caller->lock);
     done = all_have_left();
     if (!done && watch) watch(context);
   }
@@ -157,27 +144,25 @@ typedef struct {
   int64_t start, had;
 } review;
 
-static review begin_review(void) {
-  return (review){swi_nanoseconds(), time_on(CLOCK_THREAD_CPUTIME_ID)};
-}
+static review begin_review(void) { return (review){swi_nanoseconds(), swi_thread_nanoseconds()}; }
 
 /* The last helper at work goes to rest, and the scheduler can give its core to the one that was
  * starved. So those at work are always the top of the tree. */
 static void give_way(int workers, int64_t now) {
-  pthread_mutex_lock(&caller->lock);
+  swi_mutex_lock(&caller->lock);
   swi_back_off(&pool.backoff, now);
   int last = workers - 1, started = atomic_load(&pool.started);
   while (last > 1 && atomic_load(&pool.workers[last].rests_until) > now) last--;
   for (int i = last; i < started; i++)
     atomic_store(&pool.workers[i].rests_until, swi_return_time(&pool.backoff, i - last + 1));
-  pthread_mutex_unlock(&caller->lock);
+  swi_mutex_unlock(&caller->lock);
 }
 
 /* No job wakes a helper from this. When it ends, the helper joins any that is still open. */
 static void rest(worker *self, int64_t nanoseconds) {
-  pthread_mutex_lock(&self->lock);
+  swi_mutex_lock(&self->lock);
   if (!atomic_load(&pool.stopping)) doze(self, nanoseconds);
-  pthread_mutex_unlock(&self->lock);
+  swi_mutex_unlock(&self->lock);
 }
 
 /* A helper's life */
@@ -187,11 +172,11 @@ static bool has_notice(uint64_t known) {
 }
 
 static void sleep_until_notice(worker *self, uint64_t known) {
-  pthread_mutex_lock(&self->lock);
+  swi_mutex_lock(&self->lock);
   atomic_store(&self->asleep, true);
   if (has_notice(known)) atomic_store(&self->asleep, false);
-  while (atomic_load(&self->asleep)) pthread_cond_wait(&self->alarm, &self->lock);
-  pthread_mutex_unlock(&self->lock);
+  while (atomic_load(&self->asleep)) swi_condition_wait(&self->alarm, &self->lock);
+  swi_mutex_unlock(&self->lock);
 }
 
 /* The scheduler may wake a helper on the caller's core although another is idle, above all in a
@@ -203,7 +188,7 @@ static void avoid_caller(void) {
 /* If anything else wants the core, the helper is descheduled here, with no chunk in hand. */
 static void offer_core(void) {
   avoid_caller();
-  sched_yield();
+  swi_yield();
 }
 
 static void await_notice(worker *self, uint64_t known, int64_t idle_since, review *current) {
@@ -261,8 +246,8 @@ static void *serve(void *data) {
 static void prepare_worker(worker *w) {
   atomic_store(&w->asleep, false);
   atomic_store(&w->rests_until, 0);
-  pthread_mutex_init(&w->lock, NULL);
-  pthread_cond_init(&w->alarm, NULL);
+  swi_mutex_init(&w->lock);
+  swi_condition_init(&w->alarm);
 }
 
 /* Also runs in the child of a fork, which has none of the threads and may have a held lock. */
@@ -276,39 +261,29 @@ static void reset_pool(void) {
 
 static void prepare_pool(void) {
   reset_pool();
-  pthread_atfork(NULL, NULL, reset_pool);
+  swi_at_fork(NULL, NULL, reset_pool);
 }
 
-/* The threads block every signal, so that the application's handlers run only on threads of its
- * own. */
 static void start_helpers(int workers) {
-  pthread_attr_t attributes;
-  if (pthread_attr_init(&attributes) != 0) return;
-  pthread_attr_setstacksize(&attributes, STACK_BYTES);
-  sigset_t all, previous;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &previous);
   for (; pool.started < workers; pool.started++) {
     worker *helper = &pool.workers[pool.started];
     prepare_worker(helper);
-    if (pthread_create(&helper->thread, &attributes, serve, helper) != 0) break;
+    if (!swi_start_thread(&helper->thread, serve, helper)) break;
   }
-  pthread_sigmask(SIG_SETMASK, &previous, NULL);
-  pthread_attr_destroy(&attributes);
 }
 
 /* No thread may outlive the library's code, which an application can unload. The pool stays busy
  * after. */
-__attribute__((destructor)) static void stop_helpers(void) {
+SWI_AT_UNLOAD static void stop_helpers(void) {
   if (atomic_exchange(&pool.busy, true)) return;
   atomic_store(&pool.stopping, true);
   for (int i = 1; i < pool.started; i++) rouse(&pool.workers[i]);
-  for (int i = 1; i < pool.started; i++) pthread_join(pool.workers[i].thread, NULL);
+  for (int i = 1; i < pool.started; i++) swi_join_thread(pool.workers[i].thread);
 }
 
 static bool claim_pool(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, prepare_pool);
+  static swi_once_flag once = SWI_ONCE_INIT;
+  swi_once(&once, prepare_pool);
   return !atomic_exchange(&pool.busy, true);
 }
 

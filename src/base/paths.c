@@ -1,20 +1,18 @@
 /* The user's cache folder. */
 #include "base/paths.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
+#include "base/host.h"
+#include "base/system/environment.h"
+#include "base/system/files.h"
 #include "base/text.h"
-
-const char *swi_getenv(const char *name) {
-  const char *value = getenv(name);
-  return value && *value ? value : NULL;
-}
 
 static sw_status put_expanded(swi_text *text, const char *path) {
   if (*path == '~') {
-    const char *home = swi_getenv("HOME");
-    if (path[1] && path[1] != '/')
+    const char *home = swi_home_folder();
+    if (path[1] && !strchr(swi_separators, path[1]))
       return swi_fail(SW_ERR_UNAVAILABLE, "cannot expand %s: write that user's folder out", path);
     if (!home) return swi_fail(SW_ERR_UNAVAILABLE, "cannot expand %s: HOME is not set", path);
     swi_puts(text, home);
@@ -30,10 +28,10 @@ char *swi_expand_path(const char *path) {
 }
 
 char *swi_cache_path(const char *child) {
-  const char *chosen = swi_getenv("SWAGE_CACHE_DIR"), *shared = swi_getenv("XDG_CACHE_HOME");
+  const char *chosen = swi_getenv("SWAGE_CACHE_DIR"), *shared = swi_caches_folder();
+  if (!chosen) chosen = swi_hosts_choice(SWI_HOST_CACHE);
   swi_text path = {0};
-  /* The XDG Base Directory Specification says to ignore a relative path. */
-  if (!chosen && shared && *shared == '/')
+  if (!chosen && shared)
     swi_printf(&path, "%s/swage", shared);
   else if (put_expanded(&path, chosen ? chosen : "~/.cache/swage") != SW_OK)
     return swi_add_context("there is no cache folder; set SWAGE_CACHE_DIR"), NULL;

@@ -9,9 +9,9 @@
 
 #include <assert.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/locks.h"
+#include "base/system/process.h"
 #include "compile/compile.h"
 #include "runtime/tree.h"
 
@@ -20,7 +20,7 @@ typedef struct swi_cache_entry {
   struct swi_cache_entry *newer, *older; /* in its queue */
   swi_key key;
   sw_value executable;
-  pid_t process; /* 0, unless the executable is XLA's, which a forked child cannot use */
+  int64_t process; /* 0, unless the executable is XLA's, which a forked child cannot use */
   int64_t donated[];
 } entry;
 
@@ -166,7 +166,8 @@ sw_value swi_cache_find(swi_cache *cache, const swi_key *key) {
   if (found) {
     dequeue(&cache->queues[key->backend], found);
     enqueue(&cache->queues[key->backend], found);
-    if (!found->process || found->process == getpid()) executable = swi_share(found->executable);
+    if (!found->process || found->process == swi_process_id())
+      executable = swi_share(found->executable);
   }
   swi_unlock(SWI_LOCK_JIT_CACHES);
   return executable;
@@ -181,7 +182,7 @@ sw_status swi_cache_add(swi_cache *cache, const swi_key *key, sw_value executabl
   if (donated) added->key.donate.items = memcpy(added->donated, key->donate.items, donated);
   swi_retain(key->argument);
   added->executable = swi_retain(executable);
-  added->process = compiled->backend == SW_PJRT ? getpid() : 0;
+  added->process = compiled->backend == SW_PJRT ? swi_process_id() : 0;
 
   swi_lock(SWI_LOCK_JIT_CACHES);
   bool has_room = make_room(cache);

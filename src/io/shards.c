@@ -32,8 +32,9 @@ static sw_value read_index(const swi_source *index) {
 /* Only the name is judged. The file may be a link to anywhere, as in Hugging Face's cache. */
 static sw_status require_inside(const char *name) {
   for (const char *component = name;; component++) {
-    size_t length = strcspn(component, "/");
-    if (length <= 2 && strspn(component, ".") == length) /* "", "." or ".." */
+    size_t length = strcspn(component, swi_separators);
+    bool dots = length <= 2 && strspn(component, ".") == length; /* "", "." or ".." */
+    if (dots || swi_is_rooted(name))
       return swi_fail(SW_ERR_IO, "the shard \"%.200s\" must be a path inside the index's folder",
                       name);
     component += length;
@@ -44,9 +45,8 @@ static sw_status require_inside(const char *name) {
 static sw_status read_shard(const char *index_path, const char *name, swi_entries *metadata,
                             sw_value *tensors) {
   SWI_TRY(require_inside(name));
-  const char *slash = strrchr(index_path, '/');
   swi_text text = {0};
-  swi_write(&text, index_path, slash ? (size_t)(slash + 1 - index_path) : 0);
+  swi_write(&text, index_path, (size_t)swi_folder_length(index_path));
   swi_puts(&text, name);
   const char *path = swi_scratch_text(&text);
   if (!path) return swi_failure();

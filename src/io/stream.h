@@ -4,6 +4,8 @@
 
 #include <swage/core.h>
 
+#include "base/system/files.h"
+
 /* Stored numbers are little-endian, and are copied as they lie in memory. */
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "swage needs a little-endian machine"
@@ -11,7 +13,7 @@
 
 typedef struct {
   const char *memory; /* NULL for a file */
-  int descriptor;
+  swi_file file;
   int64_t size;
 } swi_source;
 

@@ -1,10 +1,11 @@
 /* Scopes: each thread's stack of what it owns, and of the settings to restore. */
-#include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/alloc.h"
 #include "base/context.h"
+#include "base/system/threads.h"
 #include "runtime/registry.h"
 
 typedef struct {
@@ -19,14 +20,15 @@ typedef struct {
   SWI_VEC(frame) frames;
   SWI_VEC(sw_value) owned;
   SWI_VEC(void *) scratch;
-  char *location;       /* that was set outside all scopes, or NULL */
-  uint64_t last_serial; /* 0 until the thread has started */
+  char *location; /* that was set outside all scopes, or NULL */
+  uint64_t last_serial;
   /* sw_open() cannot fail. With no memory for a frame it counts one here, and until those have
    * closed nothing can be made. */
   int lost_frames;
 } stack;
 
-static _Thread_local stack this_thread;
+/* It is on the heap, since the end of a thread may free its _Thread_local variables first. */
+static _Thread_local stack *this_thread;
 
 #define LOST_SCOPE ((uint64_t)1 << 63)
 enum { SERIAL_BITS = 40 };
@@ -42,11 +44,11 @@ static void forget_locations(stack *s, int depth) {
     if (s->frames.items[depth].location) swi_free(s->frames.items[depth].location);
 }
 
-static pthread_key_t exit_key;
+static swi_thread_end exit_key;
 static bool has_exit_key;
 
 static void end_thread(void *thread) {
-  stack *s = thread;
+  stack *s = this_thread = thread;
   swi_current.location = NULL;
   unwind(s, 0, 0);
   forget_locations(s, 0);
@@ -54,22 +56,27 @@ static void end_thread(void *thread) {
   swi_free(s->frames.items);
   swi_free(s->owned.items);
   swi_free(s->scratch.items);
-  *s = (stack){0};
+  free(s);
+  this_thread = NULL;
 }
 
-static void make_exit_key(void) { has_exit_key = pthread_key_create(&exit_key, end_thread) == 0; }
+static void make_exit_key(void) { has_exit_key = swi_thread_end_init(&exit_key, end_thread); }
 
-static stack *thread_stack(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
+/* This cannot fail either. With no memory, the thread gets a stack that its end will not empty. */
+static stack *start_thread(void) {
+  static swi_once_flag once = SWI_ONCE_INIT;
   static _Atomic uint64_t threads;
-  stack *s = &this_thread;
-  if (s->last_serial) return s;
-  pthread_once(&once, make_exit_key);
-  if (has_exit_key) pthread_setspecific(exit_key, s);
+  static _Thread_local stack spare;
+  swi_once(&once, make_exit_key);
+  stack *s = has_exit_key ? calloc(1, sizeof *s) : NULL;
+  if (s) swi_at_thread_end(exit_key, s);
+  this_thread = s ? s : &spare;
   /* Each thread numbers its scopes in a range of its own. */
-  s->last_serial = ((atomic_fetch_add(&threads, 1) << SERIAL_BITS) + 1) % LOST_SCOPE;
-  return s;
+  this_thread->last_serial = ((atomic_fetch_add(&threads, 1) << SERIAL_BITS) + 1) % LOST_SCOPE;
+  return this_thread;
 }
+
+static inline stack *thread_stack(void) { return this_thread ? this_thread : start_thread(); }
 
 sw_scope sw_open_as(const char *name) {
   stack *s = thread_stack();
@@ -86,7 +93,7 @@ sw_scope sw_open_as(const char *name) {
 sw_scope sw_open(void) { return sw_open_as(NULL); }
 
 sw_status swi_scope_check(void) {
-  return this_thread.lost_frames ? swi_fail(SW_ERR_MEMORY, "out of memory") : SW_OK;
+  return thread_stack()->lost_frames ? swi_fail(SW_ERR_MEMORY, "out of memory") : SW_OK;
 }
 
 void swi_own_location(char *location) {
@@ -154,7 +161,7 @@ static bool is_poison(sw_value value) {
 }
 
 sw_value swi_first_poison(sw_scope scope) {
-  const stack *s = &this_thread;
+  const stack *s = thread_stack();
   int depth = depth_of(s, scope);
   if (depth < 0) return SWI_NOTHING;
   for (int i = s->frames.items[depth].first_owned; i < s->owned.count; i++)
@@ -202,7 +209,8 @@ sw_value swi_leave_with(sw_value result) {
 }
 
 sw_status swi_leave_status(sw_status status) {
-  return close_scope(&this_thread, innermost(&this_thread)) ? status : swi_failure();
+  stack *s = thread_stack();
+  return close_scope(s, innermost(s)) ? status : swi_failure();
 }
 
 sw_value sw_sweep(sw_scope scope, sw_value survivor) {

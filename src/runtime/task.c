@@ -12,13 +12,13 @@
  * thread. */
 #include "runtime/task.h"
 
-#include <pthread.h>
 #include <string.h>
 
+#include "base/system/threads.h"
 #include "runtime/registry.h"
 
 struct swi_task_state {
-  pthread_t thread;
+  swi_thread thread;
   swi_settings settings;
   swi_arena arena;
   SWI_VEC(sw_value) held;
@@ -59,7 +59,7 @@ void *swi_task_new(size_t size, sw_value *handle) {
       SW_KIND_TASK, size + sizeof(task_state) + name_size + location_size, finalize, handle);
   if (!task) return NULL;
   task_state *state = task->state = (task_state *)((char *)task + size);
-  state->thread = pthread_self();
+  state->thread = swi_this_thread();
   state->settings = swi_current;
   state->settings.watch = NULL;
   char *texts = (char *)(state + 1);
@@ -114,7 +114,7 @@ sw_value swi_task_start(sw_value handle, sw_value outcome) {
 
 static swi_task *task_of(sw_task handle) {
   swi_task *task = swi_object_of(SWI_VALUE_OF(handle), SW_KIND_TASK);
-  if (!task || pthread_equal(task->state->thread, pthread_self())) return task;
+  if (!task || swi_is_this_thread(task->state->thread)) return task;
   swi_record(SW_ERR_ARGUMENT, "the task belongs to another thread");
   return NULL;
 }

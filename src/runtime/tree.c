@@ -67,8 +67,9 @@ sw_value sw_list(int count, const sw_value *items, const char *const *names) {
   list->names = (const char **)(list->items + count);
   char *text = (char *)(list->names + count);
   for (int i = 0; i < count; i++) {
-    list->names[i] = text;
-    text = stpcpy(text, or_empty(names[i])) + 1;
+    size_t length = strlen(or_empty(names[i])) + 1;
+    list->names[i] = memcpy(text, or_empty(names[i]), length);
+    text += length;
   }
   return handle;
 }

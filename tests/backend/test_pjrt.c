@@ -7,7 +7,7 @@
 #include "backend/pjrt/buffers.h"
 #include "backend/pjrt/executables.h"
 #include "backend/stablehlo/rules.h"
-#include "base/paths.h"
+#include "base/system/environment.h"
 #include "runtime/bind.h"
 #include "support/check.h"
 

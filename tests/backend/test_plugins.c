@@ -9,6 +9,7 @@
 #include "backend/pjrt/options.h"
 #include "base/alloc.h"
 #include "base/paths.h"
+#include "base/system/environment.h"
 #include "support/check.h"
 
 static const sw_device second_cpu = {SW_CPU, 1};

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/paths.h"
+#include "base/system/environment.h"
 #include "runtime/control.h"
 
 /* The types of a program's values: floats with some of two axes, and an i32 scalar. */

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/paths.h"
+#include "base/system/environment.h"
 #include "compile/compile.h"
 #include "support/folders.h"
 #include "support/loops.h"

@@ -1,7 +1,7 @@
 /* Every case gives its expected values on a plugin's device, with no host kernel to lean on. */
 #include <stdlib.h>
 
-#include "base/paths.h"
+#include "base/system/environment.h"
 #include "cases/runner.h"
 
 static bool is_on_device(const trial *t) { return t->target->on_device && right_values.applies(t); }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "backend/math/scalar.h"
-#include "base/paths.h"
+#include "base/system/environment.h"
 
 static swi_isa supported(void) {
 #if SWI_HAS_AVX

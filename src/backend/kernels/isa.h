@@ -7,6 +7,10 @@
 
 #include <stdbool.h>
 
+#include "base/system/toolchain.h"
+
+SWI_UNALIGNED_MOVES
+
 typedef enum { SWI_BASELINE, SWI_AVX2, SWI_AVX512 } swi_isa;
 
 /* The last that this processor runs, and that SWAGE_ISA allows: "baseline", "avx2" or "avx512". */
@@ -41,7 +45,6 @@ bool swi_isa_has_fma(void);
  * can see that the count is a multiple of the vectors' length. SWI_SCALAR marks the loop over the
  * rest. */
 #if defined(__clang__)
-#pragma clang diagnostic ignored "-Wpass-failed"
 #define SWI_INDEPENDENT _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
 #define SWI_SCALAR _Pragma("clang loop vectorize(disable) unroll(disable)")
 #else

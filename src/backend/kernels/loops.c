@@ -2,9 +2,9 @@
 #include "backend/kernels/loops.h"
 
 #include <assert.h>
-#include <pthread.h>
 
 #include "base/alloc.h"
+#include "base/system/threads.h"
 
 #define ROWS swi_baseline_loops
 /* Few x86-64 processors run these, so there they are not worth the time to vectorise. */
@@ -37,8 +37,8 @@ static void fill_tables(void) {
 }
 
 const swi_loop_table *swi_loops_of(swi_isa isa) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  static swi_once_flag once = SWI_ONCE_INIT;
   assert(isa <= swi_best_isa());
-  pthread_once(&once, fill_tables);
+  swi_once(&once, fill_tables);
   return &tables[isa];
 }

@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+#include "base/system/toolchain.h"
+
 #ifndef SWI_FAST_FMA
 #if defined(__FMA__) || defined(__aarch64__) || defined(__FP_FAST_FMA)
 #define SWI_FAST_FMA 1

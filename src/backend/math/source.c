@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/alloc.h"
+#include "base/system/toolchain.h"
 
 typedef struct {
   const char *name;
@@ -50,8 +51,7 @@ static const char preamble[] =
     "#define SWI_LIBC(name) name\n"
     "#define SWI_LIKELY(test) (test)\n"
     "#define SWI_INFINITY INFINITY\n"
-    "#define lgamma_r(x, sign) ((void)(sign), lgamma(x))\n"
-    "#endif\n\n";
+    "#endif\n" SWI_LGAMMA_SOURCE "\n";
 
 static const struct {
   const char *suffix, *type;

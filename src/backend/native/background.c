@@ -4,22 +4,21 @@
  * that waits for the thread. */
 #include "backend/native/background.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include <swage/settings.h>
 
 #include "base/alloc.h"
 #include "base/error.h"
 #include "base/locks.h"
+#include "base/system/process.h"
+#include "base/system/threads.h"
 
 struct swi_job {
   swi_build *build;
-  pid_t process;
-  pthread_t thread;
+  int64_t process;
+  swi_thread thread;
   atomic_bool cancelled, done;
   sw_status status;
   char message[SWI_MESSAGE_SIZE];
@@ -39,13 +38,13 @@ static void *compile(void *data) {
   return NULL;
 }
 
-bool swi_job_is_inherited(const swi_job *job) { return job->process != getpid(); }
+bool swi_job_is_inherited(const swi_job *job) { return job->process != swi_process_id(); }
 bool swi_job_is_done(const swi_job *job) { return atomic_load(&job->done); }
 
 static void join(void) {
   if (unjoined && !swi_job_is_inherited(unjoined)) {
     atomic_store(&unjoined->cancelled, true);
-    pthread_join(unjoined->thread, NULL);
+    swi_join_thread(unjoined->thread);
   }
   unjoined = NULL;
 }
@@ -57,15 +56,8 @@ swi_job *swi_start_job(swi_build *build) {
   swi_job *job = swi_calloc(1, sizeof *job);
   if (!job) return NULL;
   job->build = build;
-  job->process = getpid();
-
-  /* The application's handlers of signals run only on threads of its own. */
-  sigset_t all, previous;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &previous);
-  int error = pthread_create(&job->thread, NULL, compile, job);
-  pthread_sigmask(SIG_SETMASK, &previous, NULL);
-  if (!error) return unjoined = job;
+  job->process = swi_process_id();
+  if (swi_start_thread(&job->thread, compile, job)) return unjoined = job;
   swi_free(job);
   return NULL;
 }
@@ -86,7 +78,7 @@ void sw_stop_compiler(void) {
 }
 
 /* At exit, and when the library is unloaded. Other threads may still run programs. */
-__attribute__((destructor)) static void stop_for_good(void) {
+SWI_AT_UNLOAD static void stop_for_good(void) {
   atomic_store(&closed, true);
   sw_stop_compiler();
 }

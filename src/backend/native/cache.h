@@ -11,7 +11,8 @@ typedef struct swi_build swi_build;
  * run while another thread changes it. NULL on failure. The source must outlive the build. */
 swi_build *swi_build_new(const char *source);
 void swi_build_free(swi_build *build);
-/* A handle for dlsym(), if the cache has the code. Otherwise NULL, which is no failure. */
+/* A handle for swi_find_symbol(), if the cache has the code. Otherwise NULL, which is no failure.
+ */
 void *swi_load_cached(swi_build *build);
 /* Runs the compiler, and puts its output in the cache. */
 sw_status swi_compile_build(swi_build *build);

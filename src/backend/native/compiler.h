@@ -4,9 +4,11 @@
 
 #include <swage/core.h>
 
-enum { SWI_PATH_SIZE = 4096, SWI_MAX_COMPILER_WORDS = 32 };
+#include "base/system/process.h"
 
-/* The command in CC: a program, and the words that follow it. */
+enum { SWI_MAX_COMPILER_WORDS = 32 };
+
+/* A command: a program, and the words that follow it. */
 typedef struct {
   char path[SWI_PATH_SIZE];
   char text[SWI_PATH_SIZE]; /* holds the words */
@@ -14,7 +16,8 @@ typedef struct {
   int n_words;
 } swi_compiler;
 
-/* False if there is none. Records no error. */
+/* The command in CC. If that is unset, the first that exists of the host's choice, cc and gcc.
+ * False if there is none, which records no error. */
 bool swi_compiler_find(swi_compiler *compiler);
 /* The flags of every compilation, ended by NULL. */
 extern const char *const swi_compiler_flags[];
@@ -26,8 +29,8 @@ typedef struct {
 
 /* Compiles the source to a shared object, with the variables of `environment`. The compiler's
  * messages go to the log, and from there into the error. The cancel hook ends the wait. If this
- * process dies meanwhile, the compiler is stopped and the folder removed. */
+ * process dies meanwhile, the compiler is stopped. */
 sw_status swi_compiler_run(const swi_compiler *compiler, swi_compiler_files files,
-                           char *const *environment);
+                           swi_environment *environment);
 
 #endif

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "backend/native/emit/emit.h"
-#include "base/paths.h"
+#include "base/system/environment.h"
 #include "ir/format.h"
 
 enum {

@@ -13,6 +13,7 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/parallel.h"
+#include "base/system/clock.h"
 
 enum { STACK_BYTES = 32768 }; /* work memory up to this size is not allocated */
 

@@ -8,9 +8,7 @@
  * that share. Time in kernels and large products does not count, as compiling cannot shorten it. */
 #include "backend/native/tiers.h"
 
-#include <dlfcn.h>
 #include <string.h>
-#include <time.h>
 
 #include "backend/native/costs.h"
 #include "backend/native/emit/emit.h"
@@ -20,6 +18,8 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/locks.h"
+#include "base/system/clock.h"
+#include "base/system/library.h"
 
 static const char no_compiler[] = "there is no C compiler";
 
@@ -48,7 +48,7 @@ static sw_status write_source(swi_tiers *t) {
 static sw_status move_to(swi_tiers *t, void *library) {
   if (!library) return swi_failure();
   t->library = library;
-  void *entry = dlsym(library, SWI_ENTRY_NAME);
+  void *entry = swi_find_symbol(library, SWI_ENTRY_NAME);
   if (!entry) return swi_fail(SW_ERR_BACKEND, "the compiled code has no entry point");
   memcpy(&t->compiled.entry, &entry, sizeof entry);
   t->compiled.unit = &t->for_compiler;
@@ -147,7 +147,7 @@ sw_status swi_await_compiled(swi_tiers *tiers) {
       stop_compiling(tiers);
       return SW_ERR_CANCELLED;
     }
-    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    swi_sleep(SWI_MILLISECOND);
   }
   return SW_OK;
 }

@@ -1,12 +1,12 @@
 /* Compiling StableHLO, behind a bounded cache. */
 #include "backend/pjrt/executables.h"
 
-#include <pthread.h>
 #include <string.h>
 
 #include "backend/pjrt/options.h"
 #include "base/alloc.h"
 #include "base/map.h"
+#include "base/system/threads.h"
 
 /* A longer module comes from jit, which has a cache of its own and must be able to free it. */
 enum { LONGEST_CACHED_TEXT = 1 << 16 };
@@ -18,10 +18,10 @@ typedef struct {
 
 /* A forked child never gets as far as the lock. */
 static struct {
-  pthread_mutex_t lock;
+  swi_mutex lock;
   uint64_t clock;
   slot slots[SWI_CACHED_EXECUTABLES];
-} cache = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} cache = {.lock = SWI_MUTEX_INIT};
 
 void swi_xla_release(swi_xla_executable *executable) {
   if (!executable || atomic_fetch_sub(&executable->references, 1) != 1) return;
@@ -32,7 +32,7 @@ void swi_xla_release(swi_xla_executable *executable) {
 
 static swi_xla_executable *look_up(uint64_t hash, sw_device device, const char *text) {
   swi_xla_executable *found = NULL;
-  pthread_mutex_lock(&cache.lock);
+  swi_mutex_lock(&cache.lock);
   for (slot *s = cache.slots; s < cache.slots + SWI_CACHED_EXECUTABLES && s->executable; s++) {
     if (s->hash != hash || !swi_same_device(s->executable->device, device)) continue;
     if (strcmp(s->executable->text, text) != 0) continue;
@@ -41,19 +41,19 @@ static swi_xla_executable *look_up(uint64_t hash, sw_device device, const char *
     s->last_use = ++cache.clock;
     break;
   }
-  pthread_mutex_unlock(&cache.lock);
+  swi_mutex_unlock(&cache.lock);
   return found;
 }
 
 static void remember(uint64_t hash, swi_xla_executable *executable) {
   atomic_fetch_add(&executable->references, 1);
-  pthread_mutex_lock(&cache.lock);
+  swi_mutex_lock(&cache.lock);
   slot *oldest = cache.slots;
   for (slot *s = cache.slots; s < cache.slots + SWI_CACHED_EXECUTABLES; s++)
     if (s->last_use < oldest->last_use) oldest = s;
   swi_xla_executable *evicted = oldest->executable;
   *oldest = (slot){hash, ++cache.clock, executable};
-  pthread_mutex_unlock(&cache.lock);
+  swi_mutex_unlock(&cache.lock);
   swi_xla_release(evicted);
 }
 

@@ -1,5 +1,4 @@
 /* Answering the custom calls of a running XLA program: kernels and prints. */
-#include <dlfcn.h>
 #include <fenv.h>
 #include <stdio.h>
 #include <string.h>
@@ -11,6 +10,7 @@
 #include "base/alloc.h"
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/system/library.h"
 #include "ir/format.h"
 
 static sw_status malformed(void) {
@@ -126,9 +126,10 @@ static sw_status print_from_cpu(const ffi_frame *frame) {
 
 /* Through the driver, which the plugin has loaded. Its functions give 0 on success. */
 static bool copy_from_gpu(const ffi_frame *frame, void *to, const void *from, size_t size) {
-  void *driver = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+  void *driver = swi_load_library("libcuda.so.1");
   if (!driver) return false;
-  void *symbols[] = {dlsym(driver, "cuStreamSynchronize"), dlsym(driver, "cuMemcpyDtoH_v2")};
+  void *symbols[] = {swi_find_symbol(driver, "cuStreamSynchronize"),
+                     swi_find_symbol(driver, "cuMemcpyDtoH_v2")};
   struct {
     int (*synchronize)(void *stream);
     int (*copy)(void *to, unsigned long long from, size_t size);
@@ -137,7 +138,7 @@ static bool copy_from_gpu(const ffi_frame *frame, void *to, const void *from, si
   ffi_stream_get get = {PJRT_HEADER(get), .ctx = frame->ctx};
   bool copied = cuda.synchronize && cuda.copy && !frame->api->stream_get(&get) &&
                 cuda.synchronize(get.stream) == 0 && cuda.copy(to, (uintptr_t)from, size) == 0;
-  dlclose(driver);
+  swi_unload_library(driver);
   return copied;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "base/system/files.h"
 
 enum { BUILD_OPTIONS = 3, PORTABLE = 4, OVERRIDE = 7 }; /* of CompileOptions */
 enum { REPLICAS = 4, PARTITIONS = 5 };                  /* of its build options */
@@ -57,9 +58,8 @@ static void name_cuda_folder(swi_text *message) {
     message->failed = true;
     return;
   }
-  const char *slash = strrchr(plugin, '/');
   swi_text folder = {0}, value = {0};
-  swi_printf(&folder, "%.*s../../nvidia/cu13", slash ? (int)(slash + 1 - plugin) : 0, plugin);
+  swi_printf(&folder, "%.*s../../nvidia/cu13", swi_folder_length(plugin), plugin);
   swi_free(plugin);
   put_payload(&value, STRING, &folder);
   put_override(message, "xla_gpu_cuda_data_dir", &value);

@@ -1,16 +1,16 @@
 /* Finding and loading plugins, and reporting their errors. */
 #include "backend/pjrt/plugin.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
 #include "base/error.h"
-#include "base/locks.h"
 #include "base/paths.h"
+#include "base/system/environment.h"
+#include "base/system/files.h"
+#include "base/system/library.h"
+#include "base/system/threads.h"
 
 enum { DEFAULT_CPU_DEVICES = 2, MAX_CPU_DEVICES = 256 };
 
@@ -20,19 +20,21 @@ typedef struct {
   atomic_bool ready;
 } platform_entry;
 
-static platform_entry cpu = {.name = "CPU",
-                             .variable = "PJRT_PLUGIN_PATH_CPU",
-                             .cached_file = "plugins/cpu/xla_plugins/xla_cpu_pjrt/xla_cpu_pjrt.so",
-                             .remedy = "install_swage() in R or `make plugin` in swage's sources",
-                             .plugin = {.platform = SW_CPU}};
+static platform_entry cpu = {
+    .name = "CPU",
+    .variable = "PJRT_PLUGIN_PATH_CPU",
+    .cached_file = "plugins/cpu/xla_plugins/xla_cpu_pjrt/xla_cpu_pjrt.so",
+    .remedy = "install_swage() in R, or for C programs `make plugin` in swage's sources",
+    .plugin = {.platform = SW_CPU}};
 static platform_entry cuda = {
     .name = "CUDA",
     .variable = "PJRT_PLUGIN_PATH_CUDA",
     .cached_file = "plugins/cuda/jax_plugins/xla_cuda13/xla_cuda_plugin.so",
-    .remedy = "install_swage(\"cuda\") in R or `make plugin-cuda` in swage's sources",
+    .remedy = "install_swage(\"cuda\") in R, or for C programs `make plugin-cuda` in swage's "
+              "sources",
     .plugin = {.platform = SW_CUDA}};
 
-static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
+static swi_mutex loading = SWI_MUTEX_INIT;
 static atomic_bool touched, forked;
 
 static platform_entry *entry_of(sw_platform platform) {
@@ -46,9 +48,9 @@ static platform_entry *entry_of(sw_platform platform) {
 
 static void after_fork_in_child(void) {
   if (touched) forked = true;
-  pthread_mutex_init(&loading, NULL);
+  swi_mutex_init(&loading);
 }
-static void watch_forks(void) { pthread_atfork(NULL, NULL, after_fork_in_child); }
+static void watch_forks(void) { swi_at_fork(NULL, NULL, after_fork_in_child); }
 
 bool swi_plugin_forked(void) { return atomic_load_explicit(&forked, memory_order_relaxed); }
 
@@ -112,7 +114,7 @@ bool swi_pjrt_installed(sw_platform platform) {
   if (!entry || swi_plugin_forked()) return false;
   if (entry->ready) return true;
   char *path = swi_pjrt_path(platform);
-  bool found = path && access(path, R_OK) == 0;
+  bool found = path && swi_may_read(path);
   swi_free(path);
   return found;
 }
@@ -139,18 +141,16 @@ sw_status swi_plugin_check_version(const pjrt_api *api, const char *path) {
 }
 
 static sw_status open_library(platform_entry *entry, const char *path) {
-  if (access(path, R_OK) != 0) return refuse_missing(entry, path);
+  if (!swi_may_read(path)) return refuse_missing(entry, path);
   /* The plugin reads this as it loads, and has no other way to keep it from logging. */
-  setenv("TF_CPP_MIN_LOG_LEVEL", "3", 0);
-  swi_hold_forks();
-  void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-  swi_allow_forks();
+  if (!swi_getenv("TF_CPP_MIN_LOG_LEVEL")) (void)swi_setenv("TF_CPP_MIN_LOG_LEVEL", "3");
+  void *library = swi_load_library(path);
   if (!library)
     return swi_fail(SW_ERR_UNAVAILABLE, "XLA's %s plugin does not load (%s); run %s", entry->name,
-                    dlerror(), entry->remedy);
+                    swi_loader_error(), entry->remedy);
 
   const pjrt_api *(*get_api)(void);
-  void *symbol = dlsym(library, "GetPjrtApi");
+  void *symbol = swi_find_symbol(library, "GetPjrtApi");
   memcpy((void *)&get_api, (void *)&symbol, sizeof symbol);
   swi_plugin plugin = {.platform = entry->plugin.platform, .api = symbol ? get_api() : NULL};
   if (!plugin.api) return swi_fail(SW_ERR_UNAVAILABLE, "%s is not a PJRT plugin", path);
@@ -224,17 +224,17 @@ static sw_status load(platform_entry *entry) {
 }
 
 static const swi_plugin *plugin_of(sw_platform platform) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  static swi_once_flag once = SWI_ONCE_INIT;
   platform_entry *entry = entry_of(platform);
   if (!entry || swi_plugin_refuse_fork() != SW_OK) return NULL;
   if (entry->ready) return &entry->plugin;
 
-  pthread_once(&once, watch_forks);
-  pthread_mutex_lock(&loading);
+  swi_once(&once, watch_forks);
+  swi_mutex_lock(&loading);
   bool touched_before = atomic_exchange(&touched, true);
   sw_status status = load(entry);
   touched = touched_before || status == SW_OK;
-  pthread_mutex_unlock(&loading);
+  swi_mutex_unlock(&loading);
   return status == SW_OK ? &entry->plugin : NULL;
 }
 

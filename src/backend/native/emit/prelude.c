@@ -73,7 +73,8 @@ static void write_wrappers(swi_text *source, const char *code) {
 
 void swi_write_prelude(swi_text *source, const char *code, bool standalone) {
   if (!standalone)
-    swi_printf(source, "%s#define SWI_FAST_FMA %d\n", gcc_options, swi_isa_has_fma());
+    swi_printf(source, "%s#define SWI_FAST_FMA %d\n%s\n", gcc_options, swi_isa_has_fma(),
+               TEXT_OF(SWI_UNALIGNED_MOVES));
   swi_math_define(source, code);
   swi_puts(source, standalone ? standalone_frame : full_frame);
   for (int i = 0; i < SWI_COUNT_OF(pieces); i++)
