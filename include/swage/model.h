@@ -1,5 +1,5 @@
 /* Statistical models: a negative log density of a tree of parameters, in the form that optimisers
- * take, with standard errors. See docs/models.md.
+ * take, with standard errors. See r/vignettes/models.Rmd.
  *
  * The function sees its parameters on their *natural* scale. The caller works with a *point*: a
  * flat vector of *coordinates*, any real numbers, which the model maps to parameters that meet
@@ -20,11 +20,12 @@
  * with the same shapes finds it in the disk cache. Any number of threads may use a model at once.
  *
  * *Random effects* are parameters that are integrated out, by Laplace's approximation; see
- * docs/random-effects.md. They have no coordinates. At each point the model finds their *mode*,
- * with a sparse Hessian whose pattern it finds at its first use. Such a model runs on cpu:0. Each
- * thread starts from its last mode, so the points before can change a value's last digits, by about
- * 1e-9 at most if there is only one mode. Where no mode is found, all results are NaN. That
- * includes a check that fails in the function, unless the model was made under sw_use_checks(). */
+ * r/vignettes/random-effects.Rmd. They have no coordinates. At each point the model finds their
+ * *mode*, with a sparse Hessian whose pattern it finds at its first use. Such a model runs on
+ * cpu:0. Each thread starts from its last mode, so the points before can change a value's last
+ * digits, by about 1e-9 at most if there is only one mode. Where no mode is found, all results are
+ * NaN. That includes a check that fails in the function, unless the model was made under
+ * sw_use_checks(). */
 #ifndef SWAGE_MODEL_H
 #define SWAGE_MODEL_H
 
