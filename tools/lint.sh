@@ -49,6 +49,11 @@ lint_python() {
   sources '*.py' | grep -zv '^./tests/' | xargs -0 mypy --no-error-summary
 }
 
+lint_docs() {
+  need_python
+  python3 tests/docs/check_references.py
+}
+
 lint_r() {
   need_r
   Rscript tools/lint.R
@@ -63,7 +68,7 @@ if [[ ${1:-} == --fix ]]; then
   exit
 fi
 
-(($#)) || set -- format clang tidy shell python r
+(($#)) || set -- format clang tidy shell python r docs
 for linter; do
   say "Lint: $linter"
   "lint_$linter"
