@@ -1,23 +1,29 @@
 #' Derivatives of a function
 #'
-#' Each of these gives a function with the formals of `f`. They nest in any order, with each other
-#' and with [vectorize()], and work through loops and branches. They compile nothing by themselves:
-#' wrap the result in [jit()] for speed.
+#' Each of these takes a function `f`, and gives a function with the same arguments that computes
+#' its exact derivatives. They work through loops and branches, and can be nested in any order, with
+#' each other and with [vectorize()]. Wrap the result in [jit()] for speed. If `f` uses R's own
+#' `if`, loops or distributions, wrap it in [traceable()] first.
 #'
-#' Every leaf of the arguments in `wrt` must be a float. An R double takes the widest type at which
-#' `f` uses it. Other arguments, and what `f` closes over, are constants.
+#' The arguments in `wrt` must be R doubles, float arrays, or lists of those. An R double takes the
+#' widest type with which `f` combines it. Other arguments, and variables from outside `f`, are
+#' constants.
 #'
-#' @param f A function. Except for `jacobian()`, it gives one float with no axes, or a 1 by 1
-#'   matrix.
-#' @param wrt The names or positions of formals; `NULL` for all the arguments of a call.
-#' @param mode `"backward"` makes a pass for each element of the result, and `"forward"` one for
-#'   each element of the arguments. `"auto"` takes the one with fewer, but goes backward through a
-#'   reverse rule of yours. Passes run together, in batches of bounded memory.
-#' @return A function. That of `gradient()` gives a list named by argument, each item with the
-#'   structure of its argument, and that of `value_and_gradient()` gives `list(value, grad)`. That
-#'   of `jacobian()` gives the result of `f` with each float array `y` replaced by such a list,
-#'   whose leaf for the array `a` has shape `c(shape(y), shape(a))`. That of `hessian()` has the
-#'   block for the arguments `a` and `b` at `[[a]][[b]]`.
+#' @param f A function. Except for `jacobian()`, it gives one number: a float with no axes, or a 1
+#'   by 1 matrix.
+#' @param wrt The names or positions of the arguments to differentiate with respect to. `NULL` means
+#'   all the arguments of a call.
+#' @param mode `"backward"` passes through `f` once for each element of the result, and `"forward"`
+#'   once for each element of the arguments. `"auto"` takes the one with fewer passes, but always
+#'   goes backward through a [gradient of your own][prim_custom_gradient].
+#' @return A function, whose result holds [arrays][nv_array]:
+#'
+#' * For `gradient()`, a list with an item for each argument in `wrt`, of that argument's form.
+#' * For `value_and_gradient()`, `list(value, grad)`, where `grad` is that list.
+#' * For `jacobian()`, such a list in place of each float array `y` that `f` gives. Its item for the
+#'   argument `a` has the shape `c(shape(y), shape(a))`.
+#' * For `hessian()`, a list of lists, with the part for the arguments `a` and `b` at `[[a]][[b]]`.
+#' @seealso `vignette("arrays", "swage")`
 #' @examples
 #' f <- function(x, k) sum(k * x^3)
 #' x <- nv_array(c(1, 2))

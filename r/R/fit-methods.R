@@ -4,14 +4,16 @@
 #' [logLik()], [AIC()], [BIC()], [nobs()], [summary()] and [anova()] work as for R's own models, and
 #' so do `tidy()` and `glance()` of the package generics, which broom uses.
 #'
-#' All are on the natural scale, and leave out the parameters that are held by `fixed`. They have
-#' every element of a simplex or a correlation matrix, though the degrees of freedom count only the
-#' free ones. `summary()` tests an estimate against 0 only if that lies within its range.
+#' They report the parameters as you defined them, not transformed, and leave out those that are
+#' held by `fixed`. They show every element of a simplex or a correlation matrix, though the degrees
+#' of freedom count only the free ones. `summary()` tests an estimate against 0 only if its
+#' constraint allows 0.
 #'
 #' @param fit,object The result of [fit_model()].
-#' @param which `"fixed"` for the parameters that are not random, `"random"` for the modes of those
-#'   that are, or `"derived"` for the other items of the list that the function gives. The errors of
-#'   the last two include the uncertainty of both kinds of parameter, by the delta method.
+#' @param which `"fixed"` for the ordinary parameters, which mixed models call fixed effects.
+#'   `"random"` for the random effects, at their mode. `"derived"` for the further items of the list
+#'   that the model's function gives. The standard errors of the last two come from the delta
+#'   method, and include the uncertainty of both kinds of parameter.
 #' @param ... For `anova()`, further fits of the same data. Each is tested by its likelihood ratio
 #'   against the next smaller one, which must be nested in it. For `tidy()`, `conf.int` and
 #'   `conf.level`.

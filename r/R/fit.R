@@ -1,36 +1,41 @@
 #' Fit a model by maximum likelihood
 #'
-#' `fit_model()` minimises an objective with [nlminb()], polishes the minimum with Newton's steps,
-#' and gives standard errors from the exact Hessian. All results are on the natural scale.
+#' `fit_model()` finds the parameters that minimise an objective, and their standard errors.
 #'
-#' If nlminb() stops short, it is started again with the Hessian and with a scale for each
-#' parameter, unless it has reached a limit that you set in `control`. A point where the function is
-#' not finite, or raises an error, is rejected. An interactive session shows progress after two
+#' It runs [nlminb()], and refines the result with Newton's method. If `nlminb()` stops short, it is
+#' started again with the Hessian and a scale for each parameter, unless it has reached a limit that
+#' you set in `control`. The search backs away from a point where the function is not finite, or
+#' raises an error. The minimum is a local one. An interactive session shows progress after two
 #' seconds.
 #'
-#' There are three warnings, each of which names the parameters:
+#' The standard errors come from the exact Hessian, or with random effects from differences of the
+#' exact gradient.
 #'
-#' * The gradient is not near 0: the minimum seems more than 0.01 standard errors away.
-#' * The Hessian is not positive definite: the data cannot tell these parameters apart, or this is
-#'   no minimum. All standard errors are `NaN`.
-#' * An estimate lies on a bound, or runs off to infinity. Its standard error is `NaN`, and the
-#'   others take it as known.
+#' @section Warnings:
+#' Each names the parameters at fault.
 #'
-#' With random effects the likelihood is the marginal one, and its Hessian comes from differences of
-#' the exact gradient. A variance that is estimated as 0 is an estimate on a bound.
+#' * *The gradient is not near 0.* The search stopped short, by what seems over 0.01 standard
+#'   errors. Try other starting values.
+#' * *The Hessian is not positive definite.* The data cannot tell these parameters apart, or this is
+#'   no minimum. All standard errors are `NaN`. Try holding one of them `fixed`.
+#' * *An estimate lies on a bound, or runs off to infinity,* as when the variance of random effects
+#'   is estimated as 0. Its standard error is `NaN`, and the others are computed as if it were
+#'   known. A [profile interval][profile.swage_fit] is still valid.
 #'
 #' @section The number of observations:
-#' [nobs()] and [BIC()] take it from a derived quantity called `nobs`. Without one, it is the number
-#' of rows of the data in the objective's `...`, if all of it has the same number and no `NA`.
-#' Otherwise they give an error.
+#' [nobs()] and [BIC()] need it. swage counts the rows of the data that you gave to
+#' [as_objective()], if all of it has the same number and no `NA`. Otherwise they give an error. To
+#' set the number yourself, let your function give it as a derived quantity:
+#' `list(loss, nobs = sum(!is.na(y)))`.
 #'
 #' @param objective The result of [as_objective()]. The search starts at its `par`.
-#' @param ... Arguments of [nlminb()], such as `control`. Its `start`, `lower` and `upper` are
-#'   coordinates, like the objective's `par`.
-#' @return A list of class `swage_fit`, for [estimates()], [profile()][profile.swage_fit] and the
-#'   usual methods. It has the `objective`, the coordinates `par` of the minimum, the `value`,
-#'   `gradient` and `hessian` there, and `converged`, which is `TRUE` if the gradient is near 0 and
-#'   the Hessian positive definite.
+#' @param ... Arguments of [nlminb()], such as `control`. Its `start`, `lower` and `upper` apply to
+#'   the transformed parameters, the [coordinates][as_objective].
+#' @return A list of class `swage_fit`, for [estimates()], [confint()][profile.swage_fit] and the
+#'   usual methods. It has the `objective`, the coordinates `par` of the minimum, and the `value`,
+#'   `gradient` and `hessian` there. `converged` is `TRUE` if the gradient is near 0 and the Hessian
+#'   positive definite.
+#' @seealso `vignette("models", "swage")`
 #' @examples
 #' loss <- function(p, y) {
 #'   list(-sum(dgamma(y, p[["shape"]], p[["rate"]], log = TRUE)), mean = p[["shape"]] / p[["rate"]])

@@ -1,37 +1,48 @@
 #' Compile a function
 #'
-#' `jit()` gives a function that traces and compiles `f` at the first call for each key, and runs
-#' the compiled program from then on. The key is the structure of the arguments, the types and
-#' shapes of their arrays and R numbers, the names of the latter, the static values, the device, the
-#' default data types and the [back end][backends].
+#' `jit(f)` is a function that gives what `f` gives, but runs a compiled program in its place.
+#' `jit_cache_size()` counts its programs, and `jit_explain()` shows how a call would run.
 #'
-#' The variables that `f` and your functions below it read from outside are constants of the
-#' program. If one has changed, the next call drops the programs and traces again, so pass as an
-#' argument what changes often. What `f` assigns with `<<-` is no change. The variables of packages,
-#' and files, are read once. Drawing from R's generator in a trace is an error: use a
-#' [sampler][random], or pass the draws.
+#' The first call *traces* `f`: it runs `f` on placeholders (of class `GraphBox`), which have a type
+#' and a shape but no numbers, and records each operation. So `if` cannot test a placeholder, and
+#' each step of a `for` loop is recorded separately. Use [nv_if()] and [nv_scan()], or wrap `f` in
+#' [traceable()]. Drawing from R's generator is an error too: use [swage's own][random], or pass the
+#' draws as an argument.
 #'
-#' While it is traced, `f` receives traced values (class `GraphBox`) whose elements are not known. R
-#' loops unroll and R's `if` needs static values: see [nv_if()] for control flow in the program.
-#' Called inside another trace, a jitted function is just `f`.
+#' @section When it traces again:
+#' A program is reused for arguments of the same structure, types, shapes and names. It also needs
+#' the same values of the `static` arguments, and the same device, default data types and
+#' [back end][backends].
 #'
-#' A jitted function survives [saveRDS()], and then compiles anew.
+#' A variable that `f`, or a function of yours that it calls, reads from outside becomes a constant
+#' of the program. If it has changed, the next call traces again. So pass as an argument whatever
+#' changes often. swage does not notice changes in files or in the variables of packages, and
+#' ignores what `f` itself assigns with `<<-`.
 #'
-#' @param f A function of arrays, R numbers, and [trees] of them. For the last two, a jitted one.
-#' @param static The names or positions of formals whose values reach `f` as they are. They may not
-#'   hold arrays, external pointers or environments, such as R6 and reference-class objects.
+#' A jitted function also traces again after [readRDS()]. Inside another trace it is just `f`.
+#'
+#' @param f For `jit()`, a function whose arguments are arrays, R numbers, or [nested lists][trees]
+#'   of them. Otherwise, a jitted function.
+#' @param static The names or positions of arguments that `f` gets as they are, and not as
+#'   placeholders, such as a size or a string. They may not hold arrays, external pointers or
+#'   environments, such as R6 and reference-class objects.
 #' @param cache_size How many programs to keep for each back end.
 #' @param device A [device][nv_device] to which inputs and constants are copied. By default the
 #'   program runs where its arrays are.
-#' @param ... For `jit()`, `donate`: the names of formals whose arrays may lend their memory to a
-#'   result of the same type and shape, and cannot be used after that. For `jit_explain()`, the
-#'   arguments of a call.
+#' @param ... For `jit()`, `donate`: the names of arguments whose arrays a result of the same type
+#'   and shape may overwrite. They cannot be used after the call. For `jit_explain()`, the arguments
+#'   of a call.
 #' @param backend The name of a back end.
-#' @return `jit()` gives a `JitFunction` with the formals of `f`, and `jit_cache_size()` the number
-#'   of its programs. `jit_explain()` gives a list of the `backend` that the call would use, the
-#'   `reason`, the `graph`, the `code` in StableHLO or C, and the `tier` that would run it now:
-#'   `"interpreted"` or `"compiled"`. Its `unrolled` is a data frame of the loops of [plain
-#'   R][traceable] that could not be traced once, with the `line`, the `loop` and the `reason`.
+#' @return `jit()` gives a function of class `JitFunction`, with the arguments of `f`. Its results
+#'   are [arrays][nv_array], which `as.double()` or [as_array()] turn into R's numbers.
+#'   `jit_cache_size()` gives a number. `jit_explain()` gives a list:
+#'
+#' * `backend` and `reason`: the back end that the call would use, and why.
+#' * `graph` and `code`: the recorded operations, and the StableHLO or C that is made from them.
+#' * `tier`: whether the call would now run `"interpreted"` or `"compiled"`.
+#' * `unrolled`: a data frame of the loops of [plain R][traceable] whose steps were traced
+#'   separately, with the `line`, the `loop` and the `reason`.
+#' @seealso `vignette("arrays", "swage")`
 #' @examples
 #' f <- jit(function(x, times) x * times, static = "times")
 #' f(nv_array(1:3), times = 2L)

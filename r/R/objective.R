@@ -1,63 +1,70 @@
 #' Turn a likelihood into an objective
 #'
-#' `as_objective()` traces a function of parameters and data, and gives it exact derivatives. Pass
-#' the result to [fit_model()], or its parts to any optimiser.
+#' `as_objective()` joins a negative log-likelihood with its starting values and data, and compiles
+#' it with exact derivatives. Pass the result to [fit_model()], or its parts to any optimiser.
 #'
-#' `f` is [plain R][traceable], and is traced once, in this call. The objective keeps what `f` read
-#' from outside, so later changes have no effect, also after [saveRDS()].
+#' Write `f` as you would for [optim()]. This call *traces* it: it runs `f` once with placeholders
+#' for the parameters, and records the arithmetic. [traceable] says what `f` may contain. The
+#' objective keeps the values that your variables have now, also through [saveRDS()]. If you change
+#' one, make a new objective.
 #'
-#' This call also runs `f` as R would, at the start and at a point near it, and shows none of its
-#' output. Another value than that of the traced program is an error, and so is a start at which `f`
-#' is not finite. A parameter that `f` never uses is a warning. A function whose `nv_` calls work
-#' only in a trace is not compared.
-#'
-#' @section Random effects:
-#' With `random`, `f` gives the negative log of the joint density of the data and the effects. `fn`
-#' is then the negative log of Laplace's approximation to its integral over the effects, and `gr`
-#' the exact gradient of that. `he` takes differences of `gr`. The effects have no coordinates, and
-#' `relist()` gives their mode. Where no mode is found the results are `NaN`, and later calls are
-#' not affected.
-#'
-#' The Hessian in the effects is sparse, and its pattern is found from `f`. An effect with bounds is
-#' integrated on the scale of its coordinate, with the Jacobian. It can have no other constraint,
-#' and `f` must use it.
+#' As a check, this call also lets R run `f`, silently, at the start and at a point near it. It is
+#' an error if R gets another value, or if `f` is not finite at the start. A parameter that `f`
+#' never uses is a warning. If `f` has `nv_` calls that work only in a trace, the comparison is left
+#' out.
 #'
 #' @section Constraints:
-#' `par`, `f` and all estimates are on the natural scale. An optimiser works on *coordinates*, which
-#' may be any real numbers:
+#' `f`, the starting values and all estimates use the parameters as you defined them. An optimiser
+#' works on transformed values that can be any real numbers, the *coordinates*:
 #'
-#' | Constraint | For | Coordinates |
+#' | Constraint | Use it for | Its coordinates |
 #' |---|---|---|
-#' | `c(lower, upper)` | Anything | `log(x - lower)`, `-log(upper - x)`, or their sum |
-#' | `list(lower, upper)` | The same, with a bound for each element | The same |
-#' | `"increasing"` | A vector | The first element, then the logs of the steps |
-#' | `"simplex"` | A vector, or each row of a matrix | `log(x / last)` for all but the last |
-#' | `"correlation"` | A square matrix | `atanh()` of the partial correlations below the diagonal |
+#' | `c(lower, upper)` | Bounds | `log(x - lower)`, `-log(upper - x)`, or with two their sum |
+#' | `list(lower, upper)` | Vectors of bounds, with one for each element | The same |
+#' | `"increasing"` | An ordered vector | The first element, then the logs of the differences |
+#' | `"simplex"` | Shares that sum to 1, in a vector or each row | `log(x / last)` for the others |
+#' | `"correlation"` | A correlation matrix | `atanh()` of the partial correlations |
 #'
-#' A bound may be infinite. Starting values must lie strictly within their constraints, though a
-#' fixed one may be on a bound. Under the last three, fix all of a parameter or none of it.
+#' A bound may be infinite. A starting value must lie strictly within its constraint, except that a
+#' fixed one may be on a bound. A parameter with one of the last three constraints can be fixed only
+#' as a whole.
 #'
-#' @param f A function, called as `f(par, ...)`, that gives the negative log density. It may give a
-#'   named list instead, of that number and then derived quantities.
+#' @section Random effects:
+#' With `random`, `f` gives the negative log of the joint density of the data and the effects. The
+#' likelihood is the integral of that density over the effects, which swage computes by Laplace's
+#' approximation. Its gradient `gr` is exact, and its Hessian `he` comes from differences of that.
+#'
+#' The effects are not in the objective's `par`. `relist()` gives their *mode*, the values that make
+#' the joint density largest. Where no mode is found the results are `NaN`, and later calls are not
+#' affected.
+#'
+#' `f` must use every effect. An effect may have bounds, but no other constraint. The approximation
+#' is then made for its coordinate, and swage adds the Jacobian of that transformation. swage also
+#' finds out by itself which second derivatives are 0, so there can be very many effects.
+#'
+#' @param f A function, called as `f(par, ...)`, that gives the negative log-likelihood. It may
+#'   instead give a list of that number and then named *derived quantities*, such as predictions,
+#'   for which [estimates()] gives standard errors.
 #' @param par The starting values: a numeric vector, or a named list of vectors, matrices and
-#'   arrays. `f` sees that structure, with its names.
-#' @param ... Data: any R objects, which reach `f` as they are.
-#' @param random The names in `par` to integrate out, or a named list of logical masks. An element
-#'   that is also `fixed` is fixed.
-#' @param fixed The names in `par` to hold at their starting values, or a named list of logical
-#'   masks.
-#' @param constraints A list of constraints by the names in `par`, or one for all of it.
-#' @return A list of class `swage_objective`, which can be sent to workers.
+#'   arrays. `f` gets the parameters in the same form, with the same names.
+#' @param ... Data: any R objects, which reach `f` unchanged.
+#' @param random The names of the parameters that are random effects. For only some elements of one,
+#'   give a named list of logical vectors or arrays that are `TRUE` for those. An element that is
+#'   also `fixed` is fixed.
+#' @param fixed The parameters to hold at their starting values, in the same form as `random`.
+#' @param constraints A list of constraints that is named by parameter, or one for all parameters.
+#' @return A list of class `swage_objective`, which can be saved or sent to workers.
 #'
 #' * `par`: the coordinates of the start, ordered and named as by [unlist()].
-#' * `fn(par)`, `gr(par)` and `he(par)`: the value, gradient and Hessian at such a vector, as a
-#'   plain number, vector and matrix. One that has the names of `par` is matched by name.
-#' * `relist(par)`: the parameters there, on the natural scale and in the structure of the start.
-#' * `report(g, par)`: at the minimum `par`, a data frame with the `estimate` and the `std_error` of
-#'   each element of `g(parameters)`, by the delta method. `g` is traced as `f` is; if left out, the
-#'   parameters that are neither fixed nor random. Where the Hessian is not positive definite the
-#'   standard errors are `NaN`, with a warning. There is also a warning if the minimum seems more
-#'   than a tenth of a standard error away.
+#' * `fn(par)`, `gr(par)` and `he(par)`: the value, gradient and Hessian at such coordinates, as a
+#'   plain number, vector and matrix. If they have the names of `par`, they may be in any order.
+#' * `relist(par)`: the parameters at such coordinates, in the form of the starting values.
+#' * `report(g, par)`: for the coordinates `par` of the minimum, a data frame with the `estimate`
+#'   and the `std_error` of each element of `g(parameters)`, by the delta method. `g` is traced as
+#'   `f` is. Without `g`, it reports the parameters that are neither fixed nor random. It warns if
+#'   the Hessian is not positive definite, and the standard errors are then `NaN`. It also warns if
+#'   the minimum seems over a tenth of a standard error away from `par`.
+#' @seealso `vignette("models", "swage")`, `vignette("random-effects", "swage")`
 #' @examples
 #' loss <- function(p, y) -sum(dnorm(y, p$mean, p$sd, log = TRUE))
 #' objective <- as_objective(loss, list(mean = 30, sd = 10), y = precip,

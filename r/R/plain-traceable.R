@@ -1,27 +1,36 @@
 #' Trace a function that is written in plain R
 #'
-#' `traceable(f)` is `f` for [jit()], [gradient()] and the other transformations, with R's own rules
-#' inside: `if`, loops, `x[i] <- `, names, recycling, `NA`, `dnorm()` and the apply family work as
-#' they do in R. So do the functions that `f` calls, wherever they were defined. [as_objective()]
-#' applies it for you.
+#' `traceable(f)` lets [jit()], [gradient()] and the other transformations take a function in
+#' ordinary R. Inside it, `if`, loops, `x[i] <- `, names, recycling, `NA`, `dnorm()` and the apply
+#' family work as they do in R. So they do in the functions that `f` calls. [as_objective()] does
+#' this for you.
 #'
-#' The result is the one that R gives, to rounding, or there is an error that names the call and its
-#' line. The exceptions are these. `NA` comes back as `NaN`, and integers come back as doubles,
-#' which do not overflow. No warning is raised at run time. A factorisation or a solver that fails
-#' at run time gives `NaN`.
+#' To *trace* a function is to run it once with placeholders for its arguments, and record what
+#' happens to them. A *traced value* is a placeholder, or anything computed from one. Its length
+#' cannot depend on the numbers in the arguments. Code that uses no traced value runs once, as
+#' ordinary R, and may call any function. You can mix in `nv_` functions, whose results are
+#' [arrays][nv_array].
 #'
-#' Whatever does not depend on a traced value is ordinary R, and runs once, while `f` is traced. An
-#' [array][nv_array] keeps its own rules, so `nv_` functions can be mixed in.
+#' The result is the one that R gives, up to rounding, or there is an error that names the call and
+#' its line. The main exceptions are:
+#'
+#' * `NA` comes back as `NaN`. Integers come back as doubles, and do not overflow.
+#' * The recorded program raises no warnings.
+#' * A factorisation or a solver that fails gives `NaN`, and not an error.
+#' * The signs of eigenvectors and singular vectors may differ.
 #'
 #' @section Loops:
-#' A loop is traced once, whatever its length. If its sizes follow the data, as over the groups of
-#' [split()], it is traced once for each of a few sizes. One that fills a list, lengthens a vector,
-#' takes `x[1:i]` or has a side effect is unrolled instead, which is right but slow if it is long.
+#' The body of a loop is traced once, however many steps there are. If lengths differ between the
+#' steps, as in a loop over the groups of [split()], it is traced once for each of a few lengths.
+#'
+#' A loop that fills a list, lengthens a vector, takes `x[1:i]` or has a side effect is *unrolled*:
+#' each step is traced separately. That gives the same result, but is slow for a long loop.
 #' [jit_explain()] lists such loops, with the reason.
 #'
 #' @param f A function.
-#' @return A function with the formals of `f`. Outside a trace it simply calls `f`.
-#' @seealso [register_traceable()]
+#' @return A function with the arguments of `f`. Outside a trace it simply calls `f`.
+#' @seealso [register_traceable()] for a function that calls compiled code, and [with_checks()] to
+#' find where a `NaN` comes from.
 #' @examples
 #' garch <- function(p, y) {
 #'   if (p["a"] + p["b"] >= 1) return(1e10)

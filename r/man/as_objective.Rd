@@ -7,77 +7,83 @@
 as_objective(f, par, ..., random = NULL, fixed = NULL, constraints = NULL)
 }
 \arguments{
-\item{f}{A function, called as \code{f(par, ...)}, that gives the negative log density. It may give a
-named list instead, of that number and then derived quantities.}
+\item{f}{A function, called as \code{f(par, ...)}, that gives the negative log-likelihood. It may
+instead give a list of that number and then named \emph{derived quantities}, such as predictions,
+for which \code{\link[=estimates]{estimates()}} gives standard errors.}
 
 \item{par}{The starting values: a numeric vector, or a named list of vectors, matrices and
-arrays. \code{f} sees that structure, with its names.}
+arrays. \code{f} gets the parameters in the same form, with the same names.}
 
-\item{...}{Data: any R objects, which reach \code{f} as they are.}
+\item{...}{Data: any R objects, which reach \code{f} unchanged.}
 
-\item{random}{The names in \code{par} to integrate out, or a named list of logical masks. An element
-that is also \code{fixed} is fixed.}
+\item{random}{The names of the parameters that are random effects. For only some elements of one,
+give a named list of logical vectors or arrays that are \code{TRUE} for those. An element that is
+also \code{fixed} is fixed.}
 
-\item{fixed}{The names in \code{par} to hold at their starting values, or a named list of logical
-masks.}
+\item{fixed}{The parameters to hold at their starting values, in the same form as \code{random}.}
 
-\item{constraints}{A list of constraints by the names in \code{par}, or one for all of it.}
+\item{constraints}{A list of constraints that is named by parameter, or one for all parameters.}
 }
 \value{
-A list of class \code{swage_objective}, which can be sent to workers.
+A list of class \code{swage_objective}, which can be saved or sent to workers.
 \itemize{
 \item \code{par}: the coordinates of the start, ordered and named as by \code{\link[=unlist]{unlist()}}.
-\item \code{fn(par)}, \code{gr(par)} and \code{he(par)}: the value, gradient and Hessian at such a vector, as a
-plain number, vector and matrix. One that has the names of \code{par} is matched by name.
-\item \code{relist(par)}: the parameters there, on the natural scale and in the structure of the start.
-\item \code{report(g, par)}: at the minimum \code{par}, a data frame with the \code{estimate} and the \code{std_error} of
-each element of \code{g(parameters)}, by the delta method. \code{g} is traced as \code{f} is; if left out, the
-parameters that are neither fixed nor random. Where the Hessian is not positive definite the
-standard errors are \code{NaN}, with a warning. There is also a warning if the minimum seems more
-than a tenth of a standard error away.
+\item \code{fn(par)}, \code{gr(par)} and \code{he(par)}: the value, gradient and Hessian at such coordinates, as a
+plain number, vector and matrix. If they have the names of \code{par}, they may be in any order.
+\item \code{relist(par)}: the parameters at such coordinates, in the form of the starting values.
+\item \code{report(g, par)}: for the coordinates \code{par} of the minimum, a data frame with the \code{estimate}
+and the \code{std_error} of each element of \code{g(parameters)}, by the delta method. \code{g} is traced as
+\code{f} is. Without \code{g}, it reports the parameters that are neither fixed nor random. It warns if
+the Hessian is not positive definite, and the standard errors are then \code{NaN}. It also warns if
+the minimum seems over a tenth of a standard error away from \code{par}.
 }
 }
 \description{
-\code{as_objective()} traces a function of parameters and data, and gives it exact derivatives. Pass
-the result to \code{\link[=fit_model]{fit_model()}}, or its parts to any optimiser.
+\code{as_objective()} joins a negative log-likelihood with its starting values and data, and compiles
+it with exact derivatives. Pass the result to \code{\link[=fit_model]{fit_model()}}, or its parts to any optimiser.
 }
 \details{
-\code{f} is \link[=traceable]{plain R}, and is traced once, in this call. The objective keeps what \code{f} read
-from outside, so later changes have no effect, also after \code{\link[=saveRDS]{saveRDS()}}.
+Write \code{f} as you would for \code{\link[=optim]{optim()}}. This call \emph{traces} it: it runs \code{f} once with placeholders
+for the parameters, and records the arithmetic. \link{traceable} says what \code{f} may contain. The
+objective keeps the values that your variables have now, also through \code{\link[=saveRDS]{saveRDS()}}. If you change
+one, make a new objective.
 
-This call also runs \code{f} as R would, at the start and at a point near it, and shows none of its
-output. Another value than that of the traced program is an error, and so is a start at which \code{f}
-is not finite. A parameter that \code{f} never uses is a warning. A function whose \code{nv_} calls work
-only in a trace is not compared.
+As a check, this call also lets R run \code{f}, silently, at the start and at a point near it. It is
+an error if R gets another value, or if \code{f} is not finite at the start. A parameter that \code{f}
+never uses is a warning. If \code{f} has \code{nv_} calls that work only in a trace, the comparison is left
+out.
 }
-\section{Random effects}{
-
-With \code{random}, \code{f} gives the negative log of the joint density of the data and the effects. \code{fn}
-is then the negative log of Laplace's approximation to its integral over the effects, and \code{gr}
-the exact gradient of that. \code{he} takes differences of \code{gr}. The effects have no coordinates, and
-\code{relist()} gives their mode. Where no mode is found the results are \code{NaN}, and later calls are
-not affected.
-
-The Hessian in the effects is sparse, and its pattern is found from \code{f}. An effect with bounds is
-integrated on the scale of its coordinate, with the Jacobian. It can have no other constraint,
-and \code{f} must use it.
-}
-
 \section{Constraints}{
 
-\code{par}, \code{f} and all estimates are on the natural scale. An optimiser works on \emph{coordinates}, which
-may be any real numbers:\tabular{lll}{
-   Constraint \tab For \tab Coordinates \cr
-   \code{c(lower, upper)} \tab Anything \tab \code{log(x - lower)}, \code{-log(upper - x)}, or their sum \cr
-   \code{list(lower, upper)} \tab The same, with a bound for each element \tab The same \cr
-   \code{"increasing"} \tab A vector \tab The first element, then the logs of the steps \cr
-   \code{"simplex"} \tab A vector, or each row of a matrix \tab \code{log(x / last)} for all but the last \cr
-   \code{"correlation"} \tab A square matrix \tab \code{atanh()} of the partial correlations below the diagonal \cr
+\code{f}, the starting values and all estimates use the parameters as you defined them. An optimiser
+works on transformed values that can be any real numbers, the \emph{coordinates}:\tabular{lll}{
+   Constraint \tab Use it for \tab Its coordinates \cr
+   \code{c(lower, upper)} \tab Bounds \tab \code{log(x - lower)}, \code{-log(upper - x)}, or with two their sum \cr
+   \code{list(lower, upper)} \tab Vectors of bounds, with one for each element \tab The same \cr
+   \code{"increasing"} \tab An ordered vector \tab The first element, then the logs of the differences \cr
+   \code{"simplex"} \tab Shares that sum to 1, in a vector or each row \tab \code{log(x / last)} for the others \cr
+   \code{"correlation"} \tab A correlation matrix \tab \code{atanh()} of the partial correlations \cr
 }
 
 
-A bound may be infinite. Starting values must lie strictly within their constraints, though a
-fixed one may be on a bound. Under the last three, fix all of a parameter or none of it.
+A bound may be infinite. A starting value must lie strictly within its constraint, except that a
+fixed one may be on a bound. A parameter with one of the last three constraints can be fixed only
+as a whole.
+}
+
+\section{Random effects}{
+
+With \code{random}, \code{f} gives the negative log of the joint density of the data and the effects. The
+likelihood is the integral of that density over the effects, which swage computes by Laplace's
+approximation. Its gradient \code{gr} is exact, and its Hessian \code{he} comes from differences of that.
+
+The effects are not in the objective's \code{par}. \code{relist()} gives their \emph{mode}, the values that make
+the joint density largest. Where no mode is found the results are \code{NaN}, and later calls are not
+affected.
+
+\code{f} must use every effect. An effect may have bounds, but no other constraint. The approximation
+is then made for its coordinate, and swage adds the Jacobian of that transformation. swage also
+finds out by itself which second derivatives are 0, so there can be very many effects.
 }
 
 \examples{
@@ -97,4 +103,7 @@ joint <- function(p, d) {
 mixed <- as_objective(joint, list(mean = 0, sd = 1, u = numeric(6)), d = InsectSprays,
                       random = "u", constraints = list(sd = c(0, Inf)))
 estimates(fit_model(mixed), "random")
+}
+\seealso{
+\code{vignette("models", "swage")}, \code{vignette("random-effects", "swage")}
 }

@@ -15,9 +15,10 @@ estimates(fit, which = "fixed")
 \arguments{
 \item{fit, object}{The result of \code{\link[=fit_model]{fit_model()}}.}
 
-\item{which}{\code{"fixed"} for the parameters that are not random, \code{"random"} for the modes of those
-that are, or \code{"derived"} for the other items of the list that the function gives. The errors of
-the last two include the uncertainty of both kinds of parameter, by the delta method.}
+\item{which}{\code{"fixed"} for the ordinary parameters, which mixed models call fixed effects.
+\code{"random"} for the random effects, at their mode. \code{"derived"} for the further items of the list
+that the model's function gives. The standard errors of the last two come from the delta
+method, and include the uncertainty of both kinds of parameter.}
 
 \item{...}{For \code{anova()}, further fits of the same data. Each is tested by its likelihood ratio
 against the next smaller one, which must be nested in it. For \code{tidy()}, \code{conf.int} and
@@ -32,9 +33,10 @@ against the next smaller one, which must be nested in it. For \code{tidy()}, \co
 so do \code{tidy()} and \code{glance()} of the package generics, which broom uses.
 }
 \details{
-All are on the natural scale, and leave out the parameters that are held by \code{fixed}. They have
-every element of a simplex or a correlation matrix, though the degrees of freedom count only the
-free ones. \code{summary()} tests an estimate against 0 only if that lies within its range.
+They report the parameters as you defined them, not transformed, and leave out those that are
+held by \code{fixed}. They show every element of a simplex or a correlation matrix, though the degrees
+of freedom count only the free ones. \code{summary()} tests an estimate against 0 only if its
+constraint allows 0.
 }
 \examples{
 loss <- function(p, d) {

@@ -9,42 +9,48 @@ fit_model(objective, ...)
 \arguments{
 \item{objective}{The result of \code{\link[=as_objective]{as_objective()}}. The search starts at its \code{par}.}
 
-\item{...}{Arguments of \code{\link[=nlminb]{nlminb()}}, such as \code{control}. Its \code{start}, \code{lower} and \code{upper} are
-coordinates, like the objective's \code{par}.}
+\item{...}{Arguments of \code{\link[=nlminb]{nlminb()}}, such as \code{control}. Its \code{start}, \code{lower} and \code{upper} apply to
+the transformed parameters, the \link[=as_objective]{coordinates}.}
 }
 \value{
-A list of class \code{swage_fit}, for \code{\link[=estimates]{estimates()}}, \link[=profile.swage_fit]{profile()} and the
-usual methods. It has the \code{objective}, the coordinates \code{par} of the minimum, the \code{value},
-\code{gradient} and \code{hessian} there, and \code{converged}, which is \code{TRUE} if the gradient is near 0 and
-the Hessian positive definite.
+A list of class \code{swage_fit}, for \code{\link[=estimates]{estimates()}}, \link[=profile.swage_fit]{confint()} and the
+usual methods. It has the \code{objective}, the coordinates \code{par} of the minimum, and the \code{value},
+\code{gradient} and \code{hessian} there. \code{converged} is \code{TRUE} if the gradient is near 0 and the Hessian
+positive definite.
 }
 \description{
-\code{fit_model()} minimises an objective with \code{\link[=nlminb]{nlminb()}}, polishes the minimum with Newton's steps,
-and gives standard errors from the exact Hessian. All results are on the natural scale.
+\code{fit_model()} finds the parameters that minimise an objective, and their standard errors.
 }
 \details{
-If nlminb() stops short, it is started again with the Hessian and with a scale for each
-parameter, unless it has reached a limit that you set in \code{control}. A point where the function is
-not finite, or raises an error, is rejected. An interactive session shows progress after two
+It runs \code{\link[=nlminb]{nlminb()}}, and refines the result with Newton's method. If \code{nlminb()} stops short, it is
+started again with the Hessian and a scale for each parameter, unless it has reached a limit that
+you set in \code{control}. The search backs away from a point where the function is not finite, or
+raises an error. The minimum is a local one. An interactive session shows progress after two
 seconds.
 
-There are three warnings, each of which names the parameters:
+The standard errors come from the exact Hessian, or with random effects from differences of the
+exact gradient.
+}
+\section{Warnings}{
+
+Each names the parameters at fault.
 \itemize{
-\item The gradient is not near 0: the minimum seems more than 0.01 standard errors away.
-\item The Hessian is not positive definite: the data cannot tell these parameters apart, or this is
-no minimum. All standard errors are \code{NaN}.
-\item An estimate lies on a bound, or runs off to infinity. Its standard error is \code{NaN}, and the
-others take it as known.
+\item \emph{The gradient is not near 0.} The search stopped short, by what seems over 0.01 standard
+errors. Try other starting values.
+\item \emph{The Hessian is not positive definite.} The data cannot tell these parameters apart, or this is
+no minimum. All standard errors are \code{NaN}. Try holding one of them \code{fixed}.
+\item \emph{An estimate lies on a bound, or runs off to infinity,} as when the variance of random effects
+is estimated as 0. Its standard error is \code{NaN}, and the others are computed as if it were
+known. A \link[=profile.swage_fit]{profile interval} is still valid.
+}
 }
 
-With random effects the likelihood is the marginal one, and its Hessian comes from differences of
-the exact gradient. A variance that is estimated as 0 is an estimate on a bound.
-}
 \section{The number of observations}{
 
-\code{\link[=nobs]{nobs()}} and \code{\link[=BIC]{BIC()}} take it from a derived quantity called \code{nobs}. Without one, it is the number
-of rows of the data in the objective's \code{...}, if all of it has the same number and no \code{NA}.
-Otherwise they give an error.
+\code{\link[=nobs]{nobs()}} and \code{\link[=BIC]{BIC()}} need it. swage counts the rows of the data that you gave to
+\code{\link[=as_objective]{as_objective()}}, if all of it has the same number and no \code{NA}. Otherwise they give an error. To
+set the number yourself, let your function give it as a derived quantity:
+\code{list(loss, nobs = sum(!is.na(y)))}.
 }
 
 \examples{
@@ -55,4 +61,7 @@ positive <- list(shape = c(0, Inf), rate = c(0, Inf))
 fit <- fit_model(as_objective(loss, c(shape = 1, rate = 1), y = rivers, constraints = positive))
 summary(fit)
 confint(fit)
+}
+\seealso{
+\code{vignette("models", "swage")}
 }

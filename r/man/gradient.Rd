@@ -16,30 +16,36 @@ jacobian(f, wrt = NULL, mode = "auto")
 hessian(f, wrt = NULL)
 }
 \arguments{
-\item{f}{A function. Except for \code{jacobian()}, it gives one float with no axes, or a 1 by 1
-matrix.}
+\item{f}{A function. Except for \code{jacobian()}, it gives one number: a float with no axes, or a 1
+by 1 matrix.}
 
-\item{wrt}{The names or positions of formals; \code{NULL} for all the arguments of a call.}
+\item{wrt}{The names or positions of the arguments to differentiate with respect to. \code{NULL} means
+all the arguments of a call.}
 
-\item{mode}{\code{"backward"} makes a pass for each element of the result, and \code{"forward"} one for
-each element of the arguments. \code{"auto"} takes the one with fewer, but goes backward through a
-reverse rule of yours. Passes run together, in batches of bounded memory.}
+\item{mode}{\code{"backward"} passes through \code{f} once for each element of the result, and \code{"forward"}
+once for each element of the arguments. \code{"auto"} takes the one with fewer passes, but always
+goes backward through a \link[=prim_custom_gradient]{gradient of your own}.}
 }
 \value{
-A function. That of \code{gradient()} gives a list named by argument, each item with the
-structure of its argument, and that of \code{value_and_gradient()} gives \code{list(value, grad)}. That
-of \code{jacobian()} gives the result of \code{f} with each float array \code{y} replaced by such a list,
-whose leaf for the array \code{a} has shape \code{c(shape(y), shape(a))}. That of \code{hessian()} has the
-block for the arguments \code{a} and \code{b} at \verb{[[a]][[b]]}.
+A function, whose result holds \link[=nv_array]{arrays}:
+\itemize{
+\item For \code{gradient()}, a list with an item for each argument in \code{wrt}, of that argument's form.
+\item For \code{value_and_gradient()}, \code{list(value, grad)}, where \code{grad} is that list.
+\item For \code{jacobian()}, such a list in place of each float array \code{y} that \code{f} gives. Its item for the
+argument \code{a} has the shape \code{c(shape(y), shape(a))}.
+\item For \code{hessian()}, a list of lists, with the part for the arguments \code{a} and \code{b} at \verb{[[a]][[b]]}.
+}
 }
 \description{
-Each of these gives a function with the formals of \code{f}. They nest in any order, with each other
-and with \code{\link[=vectorize]{vectorize()}}, and work through loops and branches. They compile nothing by themselves:
-wrap the result in \code{\link[=jit]{jit()}} for speed.
+Each of these takes a function \code{f}, and gives a function with the same arguments that computes
+its exact derivatives. They work through loops and branches, and can be nested in any order, with
+each other and with \code{\link[=vectorize]{vectorize()}}. Wrap the result in \code{\link[=jit]{jit()}} for speed. If \code{f} uses R's own
+\code{if}, loops or distributions, wrap it in \code{\link[=traceable]{traceable()}} first.
 }
 \details{
-Every leaf of the arguments in \code{wrt} must be a float. An R double takes the widest type at which
-\code{f} uses it. Other arguments, and what \code{f} closes over, are constants.
+The arguments in \code{wrt} must be R doubles, float arrays, or lists of those. An R double takes the
+widest type with which \code{f} combines it. Other arguments, and variables from outside \code{f}, are
+constants.
 }
 \examples{
 f <- function(x, k) sum(k * x^3)
@@ -48,4 +54,7 @@ gradient(f, wrt = "x")(x, 2)
 jit(value_and_gradient(f))(x, 2)$value
 hessian(f, wrt = "x")(x, 2)$x$x
 jacobian(function(x) x * sum(x))(x)$x
+}
+\seealso{
+\code{vignette("arrays", "swage")}
 }

@@ -13,51 +13,68 @@ jit_cache_size(f, backend = active_backend())
 jit_explain(f, ...)
 }
 \arguments{
-\item{f}{A function of arrays, R numbers, and \link{trees} of them. For the last two, a jitted one.}
+\item{f}{For \code{jit()}, a function whose arguments are arrays, R numbers, or \link[=trees]{nested lists}
+of them. Otherwise, a jitted function.}
 
-\item{static}{The names or positions of formals whose values reach \code{f} as they are. They may not
-hold arrays, external pointers or environments, such as R6 and reference-class objects.}
+\item{static}{The names or positions of arguments that \code{f} gets as they are, and not as
+placeholders, such as a size or a string. They may not hold arrays, external pointers or
+environments, such as R6 and reference-class objects.}
 
 \item{cache_size}{How many programs to keep for each back end.}
 
 \item{device}{A \link[=nv_device]{device} to which inputs and constants are copied. By default the
 program runs where its arrays are.}
 
-\item{...}{For \code{jit()}, \code{donate}: the names of formals whose arrays may lend their memory to a
-result of the same type and shape, and cannot be used after that. For \code{jit_explain()}, the
-arguments of a call.}
+\item{...}{For \code{jit()}, \code{donate}: the names of arguments whose arrays a result of the same type
+and shape may overwrite. They cannot be used after the call. For \code{jit_explain()}, the arguments
+of a call.}
 
 \item{backend}{The name of a back end.}
 }
 \value{
-\code{jit()} gives a \code{JitFunction} with the formals of \code{f}, and \code{jit_cache_size()} the number
-of its programs. \code{jit_explain()} gives a list of the \code{backend} that the call would use, the
-\code{reason}, the \code{graph}, the \code{code} in StableHLO or C, and the \code{tier} that would run it now:
-\code{"interpreted"} or \code{"compiled"}. Its \code{unrolled} is a data frame of the loops of \link[=traceable]{plain R} that could not be traced once, with the \code{line}, the \code{loop} and the \code{reason}.
+\code{jit()} gives a function of class \code{JitFunction}, with the arguments of \code{f}. Its results
+are \link[=nv_array]{arrays}, which \code{as.double()} or \code{\link[=as_array]{as_array()}} turn into R's numbers.
+\code{jit_cache_size()} gives a number. \code{jit_explain()} gives a list:
+\itemize{
+\item \code{backend} and \code{reason}: the back end that the call would use, and why.
+\item \code{graph} and \code{code}: the recorded operations, and the StableHLO or C that is made from them.
+\item \code{tier}: whether the call would now run \code{"interpreted"} or \code{"compiled"}.
+\item \code{unrolled}: a data frame of the loops of \link[=traceable]{plain R} whose steps were traced
+separately, with the \code{line}, the \code{loop} and the \code{reason}.
+}
 }
 \description{
-\code{jit()} gives a function that traces and compiles \code{f} at the first call for each key, and runs
-the compiled program from then on. The key is the structure of the arguments, the types and
-shapes of their arrays and R numbers, the names of the latter, the static values, the device, the
-default data types and the \link[=backends]{back end}.
+\code{jit(f)} is a function that gives what \code{f} gives, but runs a compiled program in its place.
+\code{jit_cache_size()} counts its programs, and \code{jit_explain()} shows how a call would run.
 }
 \details{
-The variables that \code{f} and your functions below it read from outside are constants of the
-program. If one has changed, the next call drops the programs and traces again, so pass as an
-argument what changes often. What \code{f} assigns with \verb{<<-} is no change. The variables of packages,
-and files, are read once. Drawing from R's generator in a trace is an error: use a
-\link[=random]{sampler}, or pass the draws.
-
-While it is traced, \code{f} receives traced values (class \code{GraphBox}) whose elements are not known. R
-loops unroll and R's \code{if} needs static values: see \code{\link[=nv_if]{nv_if()}} for control flow in the program.
-Called inside another trace, a jitted function is just \code{f}.
-
-A jitted function survives \code{\link[=saveRDS]{saveRDS()}}, and then compiles anew.
+The first call \emph{traces} \code{f}: it runs \code{f} on placeholders (of class \code{GraphBox}), which have a type
+and a shape but no numbers, and records each operation. So \code{if} cannot test a placeholder, and
+each step of a \code{for} loop is recorded separately. Use \code{\link[=nv_if]{nv_if()}} and \code{\link[=nv_scan]{nv_scan()}}, or wrap \code{f} in
+\code{\link[=traceable]{traceable()}}. Drawing from R's generator is an error too: use \link[=random]{swage's own}, or pass the
+draws as an argument.
 }
+\section{When it traces again}{
+
+A program is reused for arguments of the same structure, types, shapes and names. It also needs
+the same values of the \code{static} arguments, and the same device, default data types and
+\link[=backends]{back end}.
+
+A variable that \code{f}, or a function of yours that it calls, reads from outside becomes a constant
+of the program. If it has changed, the next call traces again. So pass as an argument whatever
+changes often. swage does not notice changes in files or in the variables of packages, and
+ignores what \code{f} itself assigns with \verb{<<-}.
+
+A jitted function also traces again after \code{\link[=readRDS]{readRDS()}}. Inside another trace it is just \code{f}.
+}
+
 \examples{
 f <- jit(function(x, times) x * times, static = "times")
 f(nv_array(1:3), times = 2L)
 f(nv_array(4:6), times = 2L)
 jit_cache_size(f)
 jit_explain(f, nv_array(1:3), 2L)[c("backend", "graph")]
+}
+\seealso{
+\code{vignette("arrays", "swage")}
 }

@@ -32,13 +32,15 @@ intervals.}
 \code{term}, \code{value} and \code{z}, the signed root of twice the loss in log-likelihood.
 }
 \description{
-\code{confint()} gives intervals that stay within the constraints. Wald's are symmetric on the scale
-where the range is unbounded, such as that of \code{log(sd)}. A profile interval holds the values that
-a likelihood ratio test would not reject. It takes some twenty fits for each term, but is the
-more accurate, and is also right for an estimate on a bound. Where the likelihood never falls far
-enough, it ends at the end of the range.
+\code{confint()} gives intervals that stay within the constraints. A Wald interval comes from the
+standard error. For a positive parameter it is made for the logarithm and transformed back, and
+likewise for other bounds.
 }
 \details{
+A profile interval holds the values that a likelihood ratio test would not reject. It takes about
+twenty fits for each term, but is the more accurate, and is also valid for an estimate on a
+bound. If the likelihood never falls far enough, the interval reaches the bound.
+
 \code{profile()} gives the likelihood at a series of values of each term, maximised over the others.
 \code{plot()} draws it, with the limit of the interval dashed and Wald's approximation dotted.
 }

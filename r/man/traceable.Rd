@@ -10,22 +10,29 @@ traceable(f)
 \item{f}{A function.}
 }
 \value{
-A function with the formals of \code{f}. Outside a trace it simply calls \code{f}.
+A function with the arguments of \code{f}. Outside a trace it simply calls \code{f}.
 }
 \description{
-\code{traceable(f)} is \code{f} for \code{\link[=jit]{jit()}}, \code{\link[=gradient]{gradient()}} and the other transformations, with R's own rules
-inside: \code{if}, loops, \verb{x[i] <- }, names, recycling, \code{NA}, \code{dnorm()} and the apply family work as
-they do in R. So do the functions that \code{f} calls, wherever they were defined. \code{\link[=as_objective]{as_objective()}}
-applies it for you.
+\code{traceable(f)} lets \code{\link[=jit]{jit()}}, \code{\link[=gradient]{gradient()}} and the other transformations take a function in
+ordinary R. Inside it, \code{if}, loops, \verb{x[i] <- }, names, recycling, \code{NA}, \code{dnorm()} and the apply
+family work as they do in R. So they do in the functions that \code{f} calls. \code{\link[=as_objective]{as_objective()}} does
+this for you.
 }
 \details{
-The result is the one that R gives, to rounding, or there is an error that names the call and its
-line. The exceptions are these. \code{NA} comes back as \code{NaN}, and integers come back as doubles,
-which do not overflow. No warning is raised at run time. A factorisation or a solver that fails
-at run time gives \code{NaN}.
+To \emph{trace} a function is to run it once with placeholders for its arguments, and record what
+happens to them. A \emph{traced value} is a placeholder, or anything computed from one. Its length
+cannot depend on the numbers in the arguments. Code that uses no traced value runs once, as
+ordinary R, and may call any function. You can mix in \code{nv_} functions, whose results are
+\link[=nv_array]{arrays}.
 
-Whatever does not depend on a traced value is ordinary R, and runs once, while \code{f} is traced. An
-\link[=nv_array]{array} keeps its own rules, so \code{nv_} functions can be mixed in.
+The result is the one that R gives, up to rounding, or there is an error that names the call and
+its line. The main exceptions are:
+\itemize{
+\item \code{NA} comes back as \code{NaN}. Integers come back as doubles, and do not overflow.
+\item The recorded program raises no warnings.
+\item A factorisation or a solver that fails gives \code{NaN}, and not an error.
+\item The signs of eigenvectors and singular vectors may differ.
+}
 }
 \section{Functions}{
 
@@ -76,9 +83,11 @@ These take traced values. So does any function that is written in R in terms of 
 
 \section{Loops}{
 
-A loop is traced once, whatever its length. If its sizes follow the data, as over the groups of
-\code{\link[=split]{split()}}, it is traced once for each of a few sizes. One that fills a list, lengthens a vector,
-takes \code{x[1:i]} or has a side effect is unrolled instead, which is right but slow if it is long.
+The body of a loop is traced once, however many steps there are. If lengths differ between the
+steps, as in a loop over the groups of \code{\link[=split]{split()}}, it is traced once for each of a few lengths.
+
+A loop that fills a list, lengthens a vector, takes \code{x[1:i]} or has a side effect is \emph{unrolled}:
+each step is traced separately. That gives the same result, but is slow for a long loop.
 \code{\link[=jit_explain]{jit_explain()}} lists such loops, with the reason.
 }
 
@@ -94,5 +103,6 @@ slope <- jit(gradient(traceable(garch), wrt = "p"))
 slope(c(w = 0.05, a = 0.1, b = 0.8), 100 * diff(log(as.vector(EuStockMarkets[, "DAX"]))))$p
 }
 \seealso{
-\code{\link[=register_traceable]{register_traceable()}}
+\code{\link[=register_traceable]{register_traceable()}} for a function that calls compiled code, and \code{\link[=with_checks]{with_checks()}} to
+find where a \code{NaN} comes from.
 }
