@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 DEVICE ?= cpu
 
 .PHONY: all demo install plugin plugin-cuda test lint test-c test-r test-install test-device
-.PHONY: format bench fuzz distilgpt2 clean
+.PHONY: test-cran format bench fuzz distilgpt2 clean
 .NOTPARALLEL:
 
 all:
@@ -29,7 +29,7 @@ lint:
 format:
 	@tools/lint.sh --fix
 
-test test-c test-install test-r:
+test test-c test-cran test-install test-r:
 	@tools/$@.sh
 
 test-device:

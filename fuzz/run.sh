@@ -12,7 +12,7 @@ need_packages libopenblas-dev
 tools/build.sh fuzz fuzzer
 
 # Thousands of programs are compiled, which would push the user's own out of the cache.
-export PJRT_PLUGIN_PATH_CPU=${PJRT_PLUGIN_PATH_CPU:-$(swage_cache)/plugins/cpu/xla_plugins/xla_cpu_pjrt/xla_cpu_pjrt.so}
+name_plugin
 export SWAGE_CACHE_DIR=$SWAGE_ROOT/build/fuzz/cache
 export ASAN_OPTIONS=allocator_may_return_null=1:malloc_context_size=8 UBSAN_OPTIONS=print_stacktrace=1
 export LSAN_OPTIONS="suppressions='$SWAGE_ROOT/tools/lsan.supp'"

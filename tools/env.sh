@@ -25,7 +25,7 @@ user_cache() {
   if [[ ${XDG_CACHE_HOME:-} == /* ]]; then echo "$XDG_CACHE_HOME"; else echo "$HOME/.cache"; fi
 }
 
-# The folder that the library calls its cache.
+# The folder that the library calls its cache, in a C program.
 swage_cache() { echo "${SWAGE_CACHE_DIR:-$(user_cache)/swage}"; }
 
 SWAGE_ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -84,8 +84,8 @@ conda_install() {
   die "cannot install $*: put these on the PATH, or micromamba, mamba or conda to fetch them"
 }
 
-R_PACKAGES=(bit64 deSolve digest generics glmmTMB knitr lintr lme4 MASS Matrix mirai mvtnorm numDeriv
-  pkgbuild pkgload posterior remotes rmarkdown roxygen2 survival testthat withr)
+R_PACKAGES=(bit64 deSolve digest generics glmmTMB knitr lintr lme4 MASS Matrix mirai mvtnorm
+  numDeriv pkgbuild pkgload posterior remotes rmarkdown roxygen2 survival testthat withr)
 
 r_is_suitable() {
   "$1" --vanilla -e 'found <- vapply(commandArgs(TRUE), \(p) system.file(package = p), "")' \
@@ -136,3 +136,10 @@ need_python() {
 }
 
 need_plugin() { tools/plugin.sh cpu; }
+
+# Names that plugin for what has another cache folder, as R does.
+name_plugin() {
+  local installed
+  installed=$(swage_cache)/plugins/cpu/xla_plugins/xla_cpu_pjrt/xla_cpu_pjrt.so
+  export PJRT_PLUGIN_PATH_CPU=${PJRT_PLUGIN_PATH_CPU:-$installed}
+}

@@ -2,8 +2,11 @@
 options(lintr.linter_file = normalizePath("r/.lintr"))
 
 # The check for undefined variables must see the package's names, and those of its tests' helpers.
-# Its R code loads without the compiled part, whose routines are named here.
-suppressWarnings(pkgload::load_all("r", compile = FALSE, quiet = TRUE))
+# A copy of its R code loads without the compiled part, whose routines are named here.
+stopifnot(file.copy(file.path("r", c("DESCRIPTION", "NAMESPACE", "R", "tests")), tempdir(),
+                    recursive = TRUE))
+writeLines(".onLoad <- function(...) NULL", file.path(tempdir(), "R", "unhooked.R"))
+suppressWarnings(pkgload::load_all(tempdir(), compile = FALSE, quiet = TRUE))
 routines <- grep("(DL_FUNC)", readLines("r/src/init.c"), fixed = TRUE, value = TRUE)
 for (name in sub('.*"(\\w+)".*', "C_\\1", routines)) assign(name, NULL)
 

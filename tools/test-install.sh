@@ -14,7 +14,7 @@ tools/build.sh clang
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cmake --install build/clang --prefix "$work/prefix" >/dev/null
-cp tests/install/* "$work"
+cp tests/install/{CMakeLists.txt,gradient.c,idioms.cpp} "$work"
 cd "$work"
 cp gradient.c gradient.cpp
 libdir=$(dirname "$(find "$work/prefix" -name libswage.a)")

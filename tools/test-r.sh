@@ -1,57 +1,55 @@
 #!/usr/bin/env bash
-# Builds the R package's tarball and checks it, where even a note fails. Then runs the
-# examples, the sweeps of distributions and the manual's code, and installs the package from git.
+# Builds the R package's tarball and checks it as CRAN does, where even a note fails. Then runs the
+# tests that need the checkout, checks a package that imports swage, and installs from git.
 source "$(dirname "$0")/env.sh"
+source tools/r-checks.sh
 
 need_plugin
 need_python
 need_r
-need_program git
-
-work=$SWAGE_ROOT/build/r-check
-rm -rf "$work"
-mkdir -p "$work"
-cd "$work"
+need_check_tools
+name_plugin
+export SWAGE_ROOT
+start_in "$SWAGE_ROOT/build/r-check"
 
 say "R CMD build and R CMD check"
-export MAKEFLAGS=-j$SWAGE_JOBS NOT_CRAN=true SWAGE_ROOT
-# Nothing here asks a repository or minds the size of debugging symbols, and a failing test shows
-# all of its output.
-export _R_CHECK_CRAN_INCOMING_=false _R_CHECK_PKG_SIZES_=false
-export _R_CHECK_SYSTEM_CLOCK_=false _R_CHECK_TESTS_NLINES_=0
-echo "options(repos = c(CRAN = \"file://$work/empty\"))" >profile.R
-mkdir -p empty/src/contrib
-touch empty/src/contrib/PACKAGES
-export R_PROFILE_USER=$work/profile.R
+# R CMD build has just run the vignettes.
+check_swage --no-manual --no-vignettes
+fit_without_compiler swage.Rcheck
 
-R CMD build --no-manual "$SWAGE_ROOT/r"
-# A job in the background inherits SIGINT ignored, and the tests send it.
-env --default-signal=INT R CMD check --no-manual swage_*.tar.gz || {
-  tail -n 40 swage.Rcheck/00install.out
-  die "R CMD check failed"
+# run_tests FOLDER [ARGUMENTS]: a job in the background inherits SIGINT ignored, and tests send it.
+run_tests() {
+  env --default-signal=INT Rscript -e "testthat::test_dir(commandArgs(TRUE), reporter = 'check', ${2:-})" \
+    "$SWAGE_ROOT/tests/$1"
 }
-grep -h '^\[ FAIL' swage.Rcheck/tests/*.Rout | tail -n 1
-grep -qx 'Status: OK' swage.Rcheck/00check.log || die "R CMD check gave a warning or a note"
-
-export R_LIBS=$work/swage.Rcheck${R_LIBS:+:$R_LIBS}
+say "The R tests that need XLA or Linux"
+run_tests r "package = 'swage', load_package = 'installed'"
 say "The R examples"
-Rscript -e 'testthat::test_dir(commandArgs(TRUE), reporter = "check")' "$SWAGE_ROOT/tests/examples"
+run_tests examples
 say "The distributions against base R and mpmath"
-Rscript -e 'testthat::test_dir(commandArgs(TRUE), reporter = "check")' \
-  "$SWAGE_ROOT/tests/distributions"
+run_tests distributions
 say "The R code of the manual"
 python3 "$SWAGE_ROOT/tests/docs/run_pages.py" r
 
-say "The package from a git URL, with warnings as errors"
-mkdir repository library
-cp -R "$SWAGE_ROOT"/{include,r,src} repository
-git -C repository init -q
-git -C repository add .
-git -C repository -c user.name=swage -c user.email=swage@example.org commit -qm "Copy the sources"
-echo "CFLAGS = -O0 -U_FORTIFY_SOURCE -Wall -Wextra -Wshadow -Wno-cast-function-type -Werror" >Makevars
-R_MAKEVARS_USER=$work/Makevars Rscript - "file://$work/repository" &>git.log <<'EOF' || { tail -n 40 git.log; false; }
-remotes::install_git(commandArgs(TRUE), subdir = "r", git = "external", lib = "library",
-                     dependencies = FALSE, upgrade = "never")
-library(swage, lib.loc = "library")
-stopifnot(identical(as.double(jit(gradient(\(x) sum(x^2)))(c(1, 2, 3))$x), c(2, 4, 6)))
-EOF
+say "A package that imports swage, checked by a user who has XLA's plugin and eight threads"
+mkdir -p importer.home/.cache/R/swage/plugins
+ln -s "$(swage_cache)/plugins/cpu" importer.home/.cache/R/swage/plugins
+quietly R CMD build "$SWAGE_ROOT/tests/install/importer"
+PJRT_PLUGIN_PATH_CPU='' SWAGE_NUM_THREADS=8 _R_CHECK_LIMIT_CORES_=TRUE \
+  check_package importer --no-manual --no-codoc
+
+say "The package from a git URL, checked out as on Windows"
+commit_sources repository
+mkdir "from git"
+quietly Rscript -e 'remotes::install_git(commandArgs(TRUE), subdir = "r", git = "external",
+  lib = "from git", dependencies = FALSE, upgrade = "never",
+  INSTALL_opts = c("--no-byte-compile", "--no-docs"))' "file://$work/repository"
+fit_without_compiler "from git"
+
+say "A tarball from such a checkout, with neither pkgbuild nor pandoc"
+git clone -q repository "no links"
+mkdir bare
+ln -s "$(type -P false)" bare/pandoc
+(cd bare && PATH=$PWD:$PATH quietly R CMD build "../no links/r")
+if R CMD INSTALL -l bare bare/swage_*.tar.gz &>bare/log; then die "it installed with no library"; fi
+grep -q 'Install the package pkgbuild' bare/log || die "its error names no cure: $(<bare/log)"

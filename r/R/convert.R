@@ -40,8 +40,10 @@ as_raw.AnvlArray <- function(x, row_major = FALSE, ...) {
   read_raw("as_raw", x, row_major)
 }
 
-# bit64 takes long to load, so that waits until its methods are needed.
+# bit64 takes long to load, so that waits until its methods are needed. Under R 4.6 it would
+# announce that it replaces a method of the package tools.
 mark_integer64 <- function(x) {
+  if (!isNamespaceLoaded("bit64")) suppressPackageStartupMessages(loadNamespace("bit64"))
   oldClass(x) <- oldClass(bit64::integer64())
   x
 }

@@ -31,6 +31,8 @@
 #'   and most functions refuse, but those that allow no method, such as `which.max()` and `cat()`,
 #'   see the nearest double.
 #'
+#' @return Each function gives what it gives in base R: an array where swage has a method for it,
+#'   and otherwise R data.
 #' @examples
 #' x <- nv_array(c(4, 1, 9))
 #' diff(x)

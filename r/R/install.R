@@ -1,13 +1,15 @@
 #' Install a plugin, and see what swage has found
 #'
 #' `install_swage()` has `pip` fetch XLA's plugin for a platform, checks its hash, and puts it in
-#' the user's cache folder, where C programs find it too. Nothing else in swage downloads anything.
-#' The back end `"pjrt"` and all devices but the first CPU need a plugin. `install_anvl()` is the
-#' same under anvl's name.
+#' [the cache folder][swage_clear_cache]. Nothing else in swage downloads anything. The back end
+#' `"pjrt"` and all devices but the first CPU need a plugin, and there are plugins only for Linux.
+#' `install_anvl()` is the same under anvl's name.
 #'
-#' The cache folder is `SWAGE_CACHE_DIR`, else `swage` under an absolute `XDG_CACHE_HOME` or
-#' `~/.cache`. The variables `PJRT_PLUGIN_PATH_CPU` and `PJRT_PLUGIN_PATH_CUDA` name plugins
-#' elsewhere. These two and `SWAGE_CACHE_DIR` may begin with `~/`.
+#' The variables `PJRT_PLUGIN_PATH_CPU` and `PJRT_PLUGIN_PATH_CUDA` name plugins elsewhere, and may
+#' begin with `~/`. C programs have a cache folder of their own, and find R's plugin through these
+#' variables, or if `SWAGE_CACHE_DIR` gives both the same folder.
+#'
+#' The C compiler is the variable `CC`, else what `R CMD config CC` prints, else `cc`.
 #'
 #' @param platform `"cpu"` or `"cuda"`. The latter comes with NVIDIA's libraries, some gigabytes.
 #' @param backend The name of a back end.
@@ -22,13 +24,19 @@
 #' }
 #' @export
 install_swage <- function(platform = "cpu") {
-  if (!is_string(platform) || !platform %in% c("cpu", "cuda")) {
+  if (!is_string(platform) || !platform %in% plugin_platforms) {
     refuse("install_swage", "`platform` must be \"cpu\" or \"cuda\"")
   }
-  folder <- file.path(library_info("install_swage")$cache, "plugins", platform)
+  if (system_name() != "Linux") {
+    refuse("install_swage", "XLA has no plugin for Windows or macOS, only for Linux. swage needs ",
+           "none, except for the back end \"pjrt\" and for GPUs", kind = "unavailable")
+  }
+  folder <- file.path(cache_folder("install_swage"), "plugins", platform)
   run_installer(platform, folder)
   message("XLA's ", platform, " plugin is in ", folder)
 }
+
+plugin_platforms <- c("cpu", "cuda")
 
 #' @rdname install_swage
 #' @export
@@ -54,7 +62,7 @@ run_installer <- function(platform, folder) {
 #' @rdname install_swage
 #' @export
 swage_info <- function() {
-  found <- library_info("swage_info")
+  found <- findings("swage_info")
   items <- function(text, separator) strsplit(text, separator, fixed = TRUE)[[1L]]
   info <- list(
     version = found$version,
@@ -69,4 +77,11 @@ swage_info <- function() {
   values <- vapply(info, \(item) if (length(item)) toString(item) else "none", "")
   writeLines(paste(format(paste0(names(info), ":")), values))
   invisible(info)
+}
+
+# What the library finds, with R's folders as they are now.
+findings <- function(caller) {
+  use_r_folders()
+  use_r_compiler()
+  library_info(caller)
 }

@@ -20,6 +20,8 @@
 the <- new.env(parent = emptyenv())
 
 .onLoad <- function(libname, pkgname) {
+  use_r_folders()
+  limit_threads_in_check()
   namespace <- asNamespace(pkgname)
   share_array_methods(namespace)
   # R searches every attached package for an operator's own method before it tries the group's.

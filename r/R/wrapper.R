@@ -66,6 +66,7 @@ select_formals <- function(caller, f, selection, name = deparse(substitute(selec
 # Drives the task that evaluating `begin` starts. `...` are its functions, each of one tree. They
 # run here, so an error or an interrupt in one crosses no frame of the library.
 run_task <- function(caller, begin, ...) {
+  use_r_compiler()
   depth <- task_depth(caller)
   on.exit({
     .Call(C_abandon_tasks, depth)

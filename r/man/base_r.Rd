@@ -3,6 +3,10 @@
 \name{base_r}
 \alias{base_r}
 \title{Arrays in base R}
+\value{
+Each function gives what it gives in base R: an array where swage has a method for it,
+and otherwise R data.
+}
 \description{
 A function of base R gives on an array what it gives on the same data in R, or an error. To base
 R an array is a logical, integer or double vector with a \code{dim}, whose elements it reads when it

@@ -26,14 +26,16 @@ swage_info()
 }
 \description{
 \code{install_swage()} has \code{pip} fetch XLA's plugin for a platform, checks its hash, and puts it in
-the user's cache folder, where C programs find it too. Nothing else in swage downloads anything.
-The back end \code{"pjrt"} and all devices but the first CPU need a plugin. \code{install_anvl()} is the
-same under anvl's name.
+\link[=swage_clear_cache]{the cache folder}. Nothing else in swage downloads anything. The back end
+\code{"pjrt"} and all devices but the first CPU need a plugin, and there are plugins only for Linux.
+\code{install_anvl()} is the same under anvl's name.
 }
 \details{
-The cache folder is \code{SWAGE_CACHE_DIR}, else \code{swage} under an absolute \code{XDG_CACHE_HOME} or
-\verb{~/.cache}. The variables \code{PJRT_PLUGIN_PATH_CPU} and \code{PJRT_PLUGIN_PATH_CUDA} name plugins
-elsewhere. These two and \code{SWAGE_CACHE_DIR} may begin with \verb{~/}.
+The variables \code{PJRT_PLUGIN_PATH_CPU} and \code{PJRT_PLUGIN_PATH_CUDA} name plugins elsewhere, and may
+begin with \verb{~/}. C programs have a cache folder of their own, and find R's plugin through these
+variables, or if \code{SWAGE_CACHE_DIR} gives both the same folder.
+
+The C compiler is the variable \code{CC}, else what \verb{R CMD config CC} prints, else \code{cc}.
 }
 \examples{
 swage_info()

@@ -139,6 +139,12 @@ void swr_use_options(void);
 bool swr_has_checks(void);
 sw_format_options swr_print_options(void);
 
+/* system.c */
+
+/* sw_configure(), and a ceiling on sw_threads(). */
+SEXP swr_configure(SEXP name, SEXP value);
+SEXP swr_limit_threads(SEXP most);
+
 /* text.c: a string is an element of an R character vector. */
 
 void swr_init_text(void);

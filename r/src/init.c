@@ -74,6 +74,8 @@ void R_init_swage(DllInfo *dll) {
       {"variable", (DL_FUNC)(any_function)swr_variable, 3},
       {"evaluate", (DL_FUNC)(any_function)swr_evaluate, 2},
       {"is_same_object", (DL_FUNC)(any_function)swr_is_same_object, 2},
+      {"configure", (DL_FUNC)(any_function)swr_configure, 2},
+      {"limit_threads", (DL_FUNC)(any_function)swr_limit_threads, 1},
       {NULL, NULL, 0},
   };
   R_registerRoutines(dll, NULL, routines, NULL, NULL);

@@ -3,6 +3,6 @@
 # shellcheck source=../../tools/env.sh
 source tools/env.sh
 
-plugin=${PJRT_PLUGIN_PATH_CPU:-$(swage_cache)/plugins/cpu/xla_plugins/xla_cpu_pjrt/xla_cpu_pjrt.so}
-"${CC:-cc}" -std=c11 -fsyntax-only -Isrc -isystem "$(dirname "$plugin")/include" \
+name_plugin
+"${CC:-cc}" -std=c11 -fsyntax-only -Isrc -isystem "$(dirname "$PJRT_PLUGIN_PATH_CPU")/include" \
   tests/backend/pjrt_abi.c

@@ -38,3 +38,9 @@ test_that("install_swage() says what it lacks", {
   withr::local_envvar(PATH = withr::local_tempdir())
   expect_refused(install_swage(), "needs Python with pip", "swage_error_unavailable")
 })
+
+test_that("install_swage() says that there is no plugin for other systems", {
+  local_mocked_bindings(system_name = \() "Darwin")
+  expect_refused(install_swage(), "install_swage: XLA has no plugin for Windows or macOS",
+                 "swage_error_unavailable")
+})

@@ -11,6 +11,7 @@
 
 #include "base/memory.h"
 #include "base/parallel.h"
+#include "base/system/clock.h"
 #include "stats/nuts/start.h"
 #include "stats/nuts/vectors.h"
 #include "stats/nuts/warmup.h"
