@@ -1,17 +1,35 @@
-#' swage: compile, differentiate and vectorize array programs
+#' swage: fit models, and compile and differentiate array programs
 #'
-#' Arrays ([nv_array()]) have a data type and live on a device. Functions on them run at once, or
-#' are traced into a graph that [jit()] compiles and [gradient()] differentiates. The interface is
-#' that of the package anvl 0.5, whose programs run unchanged.
+#' swage fits statistical models that are written as ordinary R functions. It compiles the
+#' likelihood, loops included, and works out its exact derivatives. The same tools serve any
+#' numerical function.
+#'
+#' @section Models:
+#' [as_objective()] takes a negative log-likelihood, with its starting values and data.
+#' [fit_model()] gives estimates and standard errors, also with random effects, and [sample_model()]
+#' samples the posterior. [traceable] says what the function may contain.
+#'
+#' Start with `vignette("models", "swage")`, and go on to `vignette("random-effects", "swage")` and
+#' `vignette("sampling", "swage")`.
+#'
+#' @section Arrays:
+#' [jit()] compiles a function, [gradient()] differentiates it, and [vectorize()] runs it on many
+#' inputs at once. They work on R's numbers and on the arrays of [nv_array()]. Start with
+#' `vignette("arrays", "swage")`. This part has the interface of the package anvl 0.5, whose
+#' programs run unchanged.
 #'
 #' @section Errors:
-#' An error has class `swage_error`, and before that one of `swage_error_argument`, `_device`,
-#' `_stale`, `_derivative`, `_memory`, `_limit`, `_io`, `_unavailable` and `_backend`.
+#' An error has the class `swage_error`, and a class for its kind: `swage_error_argument`, or the
+#' same with `_device`, `_stale`, `_derivative`, `_memory`, `_limit`, `_io`, `_unavailable` or
+#' `_backend`.
 #'
 #' @examples
-#' loss <- function(w, x) sum((w * x - 1)^2)
-#' slope <- jit(gradient(loss, wrt = "w"))
-#' slope(nv_scalar(0.5), c(1, 2, 3))$w
+#' loss <- function(p, y) -sum(dnorm(y, p$mean, p$sd, log = TRUE))
+#' fit_model(as_objective(loss, list(mean = 30, sd = 10), y = precip,
+#'                        constraints = list(sd = c(0, Inf))))
+#'
+#' slope <- jit(gradient(function(w, x) sum((w * x - 1)^2), wrt = "w"))
+#' slope(0.5, c(1, 2, 3))$w
 #' @useDynLib swage, .registration = TRUE, .fixes = "C_"
 #' @keywords internal
 "_PACKAGE"

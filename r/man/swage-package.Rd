@@ -4,22 +4,44 @@
 \name{swage-package}
 \alias{swage}
 \alias{swage-package}
-\title{swage: compile, differentiate and vectorize array programs}
+\title{swage: fit models, and compile and differentiate array programs}
 \description{
-Arrays (\code{\link[=nv_array]{nv_array()}}) have a data type and live on a device. Functions on them run at once, or
-are traced into a graph that \code{\link[=jit]{jit()}} compiles and \code{\link[=gradient]{gradient()}} differentiates. The interface is
-that of the package anvl 0.5, whose programs run unchanged.
+swage fits statistical models that are written as ordinary R functions. It compiles the
+likelihood, loops included, and works out its exact derivatives. The same tools serve any
+numerical function.
 }
+\section{Models}{
+
+\code{\link[=as_objective]{as_objective()}} takes a negative log-likelihood, with its starting values and data.
+\code{\link[=fit_model]{fit_model()}} gives estimates and standard errors, also with random effects, and \code{\link[=sample_model]{sample_model()}}
+samples the posterior. \link{traceable} says what the function may contain.
+
+Start with \code{vignette("models", "swage")}, and go on to \code{vignette("random-effects", "swage")} and
+\code{vignette("sampling", "swage")}.
+}
+
+\section{Arrays}{
+
+\code{\link[=jit]{jit()}} compiles a function, \code{\link[=gradient]{gradient()}} differentiates it, and \code{\link[=vectorize]{vectorize()}} runs it on many
+inputs at once. They work on R's numbers and on the arrays of \code{\link[=nv_array]{nv_array()}}. Start with
+\code{vignette("arrays", "swage")}. This part has the interface of the package anvl 0.5, whose
+programs run unchanged.
+}
+
 \section{Errors}{
 
-An error has class \code{swage_error}, and before that one of \code{swage_error_argument}, \verb{_device},
-\verb{_stale}, \verb{_derivative}, \verb{_memory}, \verb{_limit}, \verb{_io}, \verb{_unavailable} and \verb{_backend}.
+An error has the class \code{swage_error}, and a class for its kind: \code{swage_error_argument}, or the
+same with \verb{_device}, \verb{_stale}, \verb{_derivative}, \verb{_memory}, \verb{_limit}, \verb{_io}, \verb{_unavailable} or
+\verb{_backend}.
 }
 
 \examples{
-loss <- function(w, x) sum((w * x - 1)^2)
-slope <- jit(gradient(loss, wrt = "w"))
-slope(nv_scalar(0.5), c(1, 2, 3))$w
+loss <- function(p, y) -sum(dnorm(y, p$mean, p$sd, log = TRUE))
+fit_model(as_objective(loss, list(mean = 30, sd = 10), y = precip,
+                       constraints = list(sd = c(0, Inf))))
+
+slope <- jit(gradient(function(w, x) sum((w * x - 1)^2), wrt = "w"))
+slope(0.5, c(1, 2, 3))$w
 }
 \author{
 \strong{Maintainer}: The swage authors \email{swage@example.org}

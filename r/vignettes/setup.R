@@ -1,7 +1,7 @@
 # What the vignettes share. Each is read in two places: as its source in the repository, and as the
 # page that vignette() shows.
 
-knitr::opts_chunk$set(collapse = TRUE, comment = "#>", fig.width = 7, fig.height = 4)
+knitr::opts_chunk$set(collapse = TRUE, comment = "#>", fig.width = 8, fig.height = 4.5, dpi = 72)
 
 # The source shows what its code prints, in lines that start with #>. The page has the real output
 # in their place, and tests/docs/run_pages.py compares the two.

@@ -5,6 +5,7 @@ A block must print exactly its lines that start with `#>` or `//>`, and nothing 
 r       The blocks of a page share a session. Those labelled `file=PATH` are first installed as a
         package.
 {r}     Building the package has run the vignettes, so their output is read from its pages.
+        The numbers of a block with `varies = TRUE` are random, and only its words are compared.
 sh      Runs with the R code, if it shows output. The others install or build, which the scripts in
         tools/ do too, and check_references.py checks their names.
 c       Each is a program, built with pkg-config's flags.
@@ -67,11 +68,22 @@ def run_c(blocks: list[Block], folder: str) -> list[str]:
     return outputs
 
 
+def words(text: str) -> list[str]:
+    return re.sub(r"-?\d[\d.]*", "0", text).split()
+
+
+def prints_as_shown(block: Block, output: str) -> bool:
+    shown = shown_output(block.code)
+    if "varies = TRUE" in block.label:
+        return words("\n".join(shown)) == words(output)
+    return shown == [line.rstrip() for line in output.splitlines()]
+
+
 def compare(page: Path, blocks: list[Block], outputs: list[str]) -> list[bool]:
     """For each block, whether it printed what it shows."""
     results = []
     for block, output in zip(blocks, outputs, strict=True):
-        results.append(shown_output(block.code) == [line.rstrip() for line in output.splitlines()])
+        results.append(prints_as_shown(block, output))
         if not results[-1]:
             print(f"In {page.relative_to(ROOT)}, this block:\n{block.code}printed:\n{output}")
     return results
