@@ -153,7 +153,40 @@ const swi_family swi_binom_family = {
     .probability = pbinom,
     .quantile = qbinom,
 };
-SWI_DEFINE_FAMILY_2(binom, swi_binom_family, size, prob)
+
+/* The mass of one trial is a chance itself, so it needs no saddle point. */
+static sw_value dbinom_of_one(sw_value x, const sw_value *p, bool log) {
+  sw_value succeeds = sw_eq(x, 1), rest = sw_sub(1, p[PROB]);
+  sw_value chance = sw_ifelse(succeeds, p[PROB], rest);
+  if (!log) return chance;
+  /* Adding what rounding took from `rest` makes its logarithm log1p(-prob). */
+  sw_value lost = sw_stop_gradient(sw_sub(sw_sub(1, rest), p[PROB]));
+  return sw_add(sw_log(chance), sw_ifelse(succeeds, 0, lost));
+}
+
+/* Whether `x` is the number 1 in the program: a bare one, or a literal of a trace. */
+static bool is_written_as_one(sw_value x) {
+  const swi_node *node = sw_kind_of(x) == SW_KIND_TRACED ? swi_operand_of(x)->node : NULL;
+  if (node && node->kind == SWI_NODE_LITERAL)
+    return swi_scalar_to_double(node->literal, node->type->dtype) == 1;
+  return swi_literal_value(x) == 1;
+}
+
+sw_value(sw_dbinom)(sw_value x, sw_value size, sw_value prob, bool log) {
+  swi_family family = swi_binom_family;
+  if (is_written_as_one(size)) family.density = dbinom_of_one;
+  return swi_density(&family, x, SWI_PARAMETERS(size, prob), log);
+}
+
+sw_value(sw_pbinom)(sw_value q, sw_value size, sw_value prob, bool lower_tail, bool log_p) {
+  return swi_probability(&swi_binom_family, q, SWI_PARAMETERS(size, prob),
+                         (swi_tail){lower_tail, log_p});
+}
+
+sw_value(sw_qbinom)(sw_value p, sw_value size, sw_value prob, bool lower_tail, bool log_p) {
+  return swi_quantile(&swi_binom_family, p, SWI_PARAMETERS(size, prob),
+                      (swi_tail){lower_tail, log_p});
+}
 
 /* Negative binomial, by the chance of a success */
 

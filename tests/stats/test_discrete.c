@@ -125,6 +125,28 @@ static void slopes_are_right_where_all_the_mass_is_at_one_end(void **state) {
   assert_near(sw_at(y, 3), 1e-12, 0, 0, 6, -6);
 }
 
+/* `size` is the bare 1, or an array of it. */
+static sw_value one_trial(sw_value prob, void *size) {
+  sw_value x = VECTOR(SW_F64, -1, 0, 0.5, 1, 2), n = *(sw_value *)size;
+  return SW_LIST(sw_dbinom(x, n, prob, false), sw_dbinom(x, n, prob, true));
+}
+
+static void one_trial_has_a_shorter_formula_with_the_same_results(void **state) {
+  sw_value bare = sw_int(1), array = SCALAR(SW_F64, 1);
+  const double chances[] = {0, 1e-40, 1e-17, 3e-9, 0.3, 0.5, 1 - 1e-12, 1, -0.1, 1.1, NAN};
+  for (size_t i = 0; i < sizeof chances / sizeof *chances; i++) {
+    sw_value prob = SCALAR(SW_F64, chances[i]);
+    sw_fn shorter = sw_closure(one_trial, &bare), general = sw_closure(one_trial, &array);
+    for (int order = 0; order < 2; order++) {
+      assert_same(sw_call(shorter, prob), sw_call(general, prob), 1e-13);
+      shorter = sw_jacobian(shorter, SW_ALL, SW_REVERSE_MODE);
+      general = sw_jacobian(general, SW_ALL, SW_REVERSE_MODE);
+    }
+  }
+  sw_value small = VECTOR(SW_F64, 1e-300, 1e-17, 3e-9, 0.3);
+  assert_near(sw_div(sw_dbinom(0, 1, small, true), sw_log1p(sw_negate(small))), 5e-16, 1, 1, 1, 1);
+}
+
 static sw_value likelihood(sw_value p, void *data) {
   return TOTAL(sw_dnbinom_mu(counts(), sw_select(p, 0, 0), sw_select(p, 0, 1), true));
 }
@@ -157,6 +179,7 @@ int main(void) {
       TEST(a_search_ends_at_any_parameter),
       TEST(slopes_of_masses_match_differences),
       TEST(slopes_are_right_where_all_the_mass_is_at_one_end),
+      TEST(one_trial_has_a_shorter_formula_with_the_same_results),
       TEST(the_slope_in_a_large_size_keeps_its_digits),
       TEST(they_work_everywhere),
   };
