@@ -125,6 +125,34 @@ static void integers_wrap_and_indices_are_clamped(void **state) {
   expect_eager_results(wrap_around, VECTOR(SW_I32, INT32_MIN, INT32_MAX, 0, 31, 32, 7, 3, -1), 0);
 }
 
+/* The gradient in `x` of the elements at `indices`, each weighed by its index. */
+static sw_value weighed_elements(sw_value x, void *indices) {
+  sw_value at = *(sw_value *)indices;
+  return sw_sum(sw_mul(swi_gather(x, at, 0), at), SW_ALL, 0);
+}
+
+static sw_value gradient_of_gather(sw_value indices, void *data) {
+  return sw_call(sw_grad(sw_closure(weighed_elements, &indices)), sw_fill(0, SW_INTS(9), SW_F64));
+}
+
+static void the_gradient_of_a_gather_clamps_as_the_gather_does(void **state) {
+  assert_ok(sw_use_backend(SW_NATIVE));
+  sw_value indices = VECTOR(SW_I32, -7, 2, 2, 8, 9, 100, 0, 3, 2);
+  assert_values(sw_call(sw_jit(sw_closure(gradient_of_gather, NULL)), indices), -7, 0, 6, 3, 0, 0,
+                0, 0, 117);
+}
+
+static sw_value indicators(sw_value pair, void *data) {
+  sw_value x = sw_at(pair, 0), above = sw_gt(x, 0);
+  return SW_LIST(sw_convert(above, SW_F32), sw_convert(above, SW_F64),
+                 sw_mul(sw_convert(sw_at(pair, 1), SW_F64), x));
+}
+
+static void bools_become_floats_in_vectors(void **state) {
+  sw_value x = scrambled_floats(SW_F64, SW_INTS(101));
+  expect_eager_results(indicators, SW_LIST(x, sw_lt(x, 0.25)), 0);
+}
+
 /* Of a pair of matrices, whose two columns are the real and the imaginary parts. */
 static sw_value complex_product(sw_value pair, void *data) {
   sw_value a = sw_select(sw_at(pair, 0), 1, 0), b = sw_select(sw_at(pair, 0), 1, 1);
@@ -167,6 +195,8 @@ int main(void) {
       TEST(small_powers_keep_their_special_values),
       TEST(constant_bounds_keep_nan_and_order_the_zeros),
       TEST(integers_wrap_and_indices_are_clamped),
+      TEST(the_gradient_of_a_gather_clamps_as_the_gather_does),
+      TEST(bools_become_floats_in_vectors),
       TEST(vectors_do_not_fuse_a_complex_product),
       TEST_IN_FOLDER(flags_in_cc_cannot_turn_ieee_arithmetic_off),
   };

@@ -139,7 +139,17 @@ static const char *operator_for(const swi_instr *op) {
   }
 }
 
+bool swi_selects_in_nest(const swi_instr *op) {
+  if (op->kind != SWI_INSTR_OP) return false;
+  return op->prim == SWI_IFELSE ||
+         (op->prim == SWI_CONVERT && op->arg[0]->dtype == SW_BOOL && swi_is_float(op->dtype));
+}
+
 static void put_op(swi_listing *w, const swi_instr *op) {
+  if (w->in_nest && op->prim == SWI_CONVERT && swi_selects_in_nest(op)) {
+    swi_line_more(w, "%V ? (%T)1 : (%T)0", op->arg[0], op->dtype, op->dtype);
+    return;
+  }
   const char *format = operator_for(op);
   if (format) {
     swi_line_more(w, format, op->arg[0], op->arg[1], op->arg[2]);

@@ -35,6 +35,9 @@ void swi_line_more(swi_listing *w, const char *format, ...);
  * name that swi_math_define() looks for. */
 #define SWI_WRAPPER_SUFFIX "Call"
 
+/* Whether a nest has this as C's `?:`. Besides ifelse, it is how a bool becomes a float there: gcc
+ * 12 has no vector form of that cast, and would leave the whole loop scalar. */
+bool swi_selects_in_nest(const swi_instr *op);
 /* A value's definition, or a plain store. */
 void swi_write_scalar(swi_listing *w, const swi_instr *instr);
 /* What an axis of a loop or nest ends at. */

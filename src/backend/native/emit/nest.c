@@ -5,8 +5,7 @@
 
 static bool selects_wide_values(const swi_instr *nest) {
   SWI_EACH(op, nest->body) {
-    if (op->kind == SWI_INSTR_OP && op->prim == SWI_IFELSE && sw_dtype_size(op->dtype) == 8)
-      return true;
+    if (swi_selects_in_nest(op) && sw_dtype_size(op->dtype) == 8) return true;
   }
   return false;
 }

@@ -97,6 +97,15 @@ void swi_loops_dynamic_update_slice(swi_lowering *l, const swi_stmt *stmt, swi_l
   swi_lazy_assign(l, block_at(l, *out, in + 2, in[1]->shape), in[1]);
 }
 
+/* The x of `value` = prim(x, bound), or NULL if it is something else. */
+static swi_instr *bounded_by(const swi_instr *value, swi_prim prim, int64_t bound) {
+  if (!value || value->kind != SWI_INSTR_OP || value->prim != prim) return NULL;
+  const swi_instr *limit = value->arg[1];
+  bool matches = limit->kind == SWI_INSTR_CONSTANT &&
+                 swi_scalar_to_double(limit->constant, limit->dtype) == (double)bound;
+  return matches ? value->arg[0] : NULL;
+}
+
 void swi_loops_scatter(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *in, swi_lazy **out) {
   swi_unit *unit = l->unit;
   const swi_lazy *indices = swi_lazy_ready(l, in[1]), *update = swi_lazy_ready(l, in[2]);
@@ -108,9 +117,12 @@ void swi_loops_scatter(swi_lowering *l, const swi_stmt *stmt, swi_lazy *const *i
 
   for (swi_tour tour = swi_tour_over(l, swi_lazy_shape(update), unrolled); swi_tour_next(&tour);) {
     swi_instr *wanted = swi_lazy_get(l, indices, &tour.index[axis]);
-    swi_instr *position = swi_clamp_index(unit, wanted, x->shape[axis] - 1);
-    swi_instr *inside =
-        swi_make_binary(unit, SWI_EQ, position, swi_make_convert(unit, wanted, SW_I64));
+    int64_t last = x->shape[axis] - 1;
+    /* The transpose of a gather has clamped its indices already, and once is enough. */
+    swi_instr *raw = bounded_by(bounded_by(wanted, SWI_PMIN, last), SWI_PMAX, 0);
+    swi_instr *position = swi_clamp_index(unit, raw ? raw : wanted, last);
+    swi_instr *inside = swi_make_binary(unit, SWI_EQ, position,
+                                        raw ? position : swi_make_convert(unit, wanted, SW_I64));
     swi_affine index[SWI_MAX_RANK];
     memcpy(index, tour.index, (size_t)x->rank * sizeof *index);
     index[axis] = swi_affine_of(unit, position);
