@@ -5,8 +5,14 @@
 #include "backend/buffer.h"
 #include "ir/graph.h"
 
-/* Where `native` runs a program: it waits for a compiler, moves there in time, or uses none. */
-typedef enum { SWI_ONLY_COMPILED, SWI_TIERED, SWI_ONLY_INTERPRETED } swi_tiering;
+/* Where `native` runs a program: it waits for a compiler, starts one at the first run, starts one
+ * in time, or uses none. */
+typedef enum {
+  SWI_ONLY_COMPILED,
+  SWI_TIERED_AT_ONCE,
+  SWI_TIERED,
+  SWI_ONLY_INTERPRETED
+} swi_tiering;
 
 typedef struct {
   sw_device device;

@@ -115,9 +115,14 @@ static swi_program *compile_for(sw_backend backend, swi_graph *graph, const swi_
 }
 
 static sw_status build(swi_executable *e, sw_value graph, sw_ints donate, unsigned passes,
-                       bool once) {
+                       swi_purpose purpose) {
   swi_tiering tiering = SWI_ONLY_COMPILED;
-  if (e->backend == SW_AUTO) {
+  if (e->backend == SW_AUTO && purpose == SWI_FOR_MANY_RUNS && swi_is_host(e->device)) {
+    tiering = SWI_TIERED_AT_ONCE;
+    e->backend = SW_NATIVE;
+    e->reason = "the graph runs very many times";
+  } else if (e->backend == SW_AUTO) {
+    bool once = purpose == SWI_FOR_ONE_RUN;
     tiering = once ? SWI_ONLY_INTERPRETED : SWI_TIERED;
     const swi_closed *simple = swi_closed_of(graph);
     if (!simple) return swi_failure();
@@ -167,7 +172,8 @@ static sw_value compile_graph(sw_value graph, const sw_compile_options *options,
     return swi_error(SW_ERR_DEVICE, "the back end \"%s\" runs on cpu:0 only, not on %s",
                      sw_backend_name(backend), swi_device_name(choice.device).text);
 
-  bool inlines = purpose != SWI_FOR_ANY_DATA && (on_host || !once);
+  bool for_any_data = purpose == SWI_FOR_ANY_DATA || purpose == SWI_FOR_MANY_RUNS;
+  bool inlines = !for_any_data && (on_host || !once);
   unsigned passes = inlines ? SW_PASS_ALL : SW_PASS_ALL & ~SW_PASS_INLINE_SCALARS;
   graph = decomposed(simplified(graph, passes),
                      on_host ? SWI_KEEP_FACTORISATIONS : SWI_KEEP_NO_FACTORISATIONS, passes);
@@ -179,12 +185,12 @@ static sw_value compile_graph(sw_value graph, const sw_compile_options *options,
                         .device_named = choice.named,
                         .backend = backend,
                         .reason = "it was asked for"};
-  if (purpose == SWI_FOR_JIT || purpose == SWI_FOR_ANY_DATA) {
+  if (purpose == SWI_FOR_JIT || for_any_data) {
     graph = swi_precompute(graph, evaluate_data_work, e);
     /* Generated code is cached by its text, which must not come to depend on the data. */
     passes &= ~(unsigned)SW_PASS_INLINE_SCALARS;
   }
-  SWI_NEED(build(e, graph, options->donate, passes, once));
+  SWI_NEED(build(e, graph, options->donate, passes, purpose));
   return handle;
 }
 

@@ -20,10 +20,11 @@ typedef struct {
 
 /* What an executable is for, which decides what becomes of its constants. */
 typedef enum {
-  SWI_FOR_JIT,      /* no one else supplies them, so work on them alone is done now */
-  SWI_FOR_ANY_DATA, /* the same, and scalars stay out of the code, so other data can share it */
-  SWI_FOR_CALLER,   /* sw_execute() is handed the arrays that the function closed over */
-  SWI_FOR_ONE_RUN   /* on a device scalars stay operands, so other values find the same program */
+  SWI_FOR_JIT,       /* no one else supplies them, so work on them alone is done now */
+  SWI_FOR_ANY_DATA,  /* the same, and scalars stay out of the code, so other data can share it */
+  SWI_FOR_MANY_RUNS, /* the same again, and it will run so often that compiling is sure to pay */
+  SWI_FOR_CALLER,    /* sw_execute() is handed the arrays that the function closed over */
+  SWI_FOR_ONE_RUN    /* on a device scalars stay operands, so other values find the same program */
 } swi_purpose;
 
 /* Compiles a sw_graph, fresh from its trace. Ignores the options' dtypes. */

@@ -76,6 +76,7 @@ const swi_unit *swi_start_tiers(swi_tiers *tiers, const swi_graph *graph,
   if (lower(tiers, unit) != SW_OK || swi_translate_unit(unit, &tiers->interpreted) != SW_OK)
     return NULL;
   if (target->tiering == SWI_ONLY_INTERPRETED) tiers->stage = SWI_STAYS;
+  if (target->tiering == SWI_TIERED_AT_ONCE) tiers->spent = swi_compile_time(unit);
   tiers->due = swi_compile_time(unit) / SWI_SEEK_FRACTION;
   return unit;
 }

@@ -6,7 +6,6 @@
 
 #include <swage/shape.h>
 
-#include "compile/compile.h"
 #include "runtime/promote.h"
 #include "runtime/tree.h"
 
@@ -31,11 +30,11 @@ sw_value swi_model_trace(const swi_model *model, sw_callback function, void *dat
   return SWI_VALUE_OF(sw_trace(sw_closure(function, data), argument));
 }
 
-sw_value swi_model_compile(const swi_model *model, sw_value graph) {
+sw_value swi_model_compile_for(const swi_model *model, sw_value graph, swi_purpose purpose) {
   sw_compile_options options = {.fallback_device = model->device};
   /* The sparse factorisation is there, between any two runs. */
   if (model->layout.n_effects > 0) options.device = SWI_HOST;
-  return swi_compile_graph(graph, &options, SWI_FOR_ANY_DATA);
+  return swi_compile_graph(graph, &options, purpose);
 }
 
 /* Threads that come at the same time each compile, and all use the executable of the first to end.

@@ -5,6 +5,7 @@
 
 #include <swage/tree.h>
 
+#include "compile/compile.h"
 #include "stats/model/model.h"
 
 /* An abstract f64 vector. */
@@ -17,7 +18,10 @@ sw_value swi_joined(sw_value tree);
 sw_value swi_model_trace(const swi_model *model, sw_callback function, void *data,
                          sw_value argument);
 /* Its executable. */
-sw_value swi_model_compile(const swi_model *model, sw_value graph);
+sw_value swi_model_compile_for(const swi_model *model, sw_value graph, swi_purpose purpose);
+static inline sw_value swi_model_compile(const swi_model *model, sw_value graph) {
+  return swi_model_compile_for(model, graph, SWI_FOR_ANY_DATA);
+}
 
 /* The executable for the active back end, borrowed from the model, or poison. If it has none yet,
  * `make` is called, in a scope of its own. */

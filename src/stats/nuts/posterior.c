@@ -68,8 +68,9 @@ static sw_value compile(swi_model *model, swi_model_program program) {
                                           [SWI_PROGRAM_DRAW] = variables_of};
   const swi_layout *layout = &model->layout;
   int64_t size = layout->size + (program == SWI_PROGRAM_JACOBIAN ? 0 : layout->n_effects);
-  return swi_model_compile(
-      model, swi_model_trace(model, functions[program], model, swi_model_vector(size)));
+  sw_value graph = swi_model_trace(model, functions[program], model, swi_model_vector(size));
+  return swi_model_compile_for(
+      model, graph, program == SWI_PROGRAM_POTENTIAL ? SWI_FOR_MANY_RUNS : SWI_FOR_ANY_DATA);
 }
 
 /* What chains share */
@@ -212,8 +213,13 @@ static sw_status draw_with_effects(swi_evaluator *evaluator, const double *point
 sw_status swi_evaluate_draw(swi_evaluator *evaluator, const double *position, swi_stream *stream) {
   SWI_TRY(evaluator->inner ? draw_with_effects(evaluator, position, stream)
                            : find_variables(evaluator, position));
-  for (int64_t i = 0; i < evaluator->posterior->n_parameters; i++)
-    if (isinf(evaluator->variables[i])) return swi_refuse_improper();
+  return swi_check_reach(evaluator->posterior->n_parameters, evaluator->variables);
+}
+
+/* Overflow would stop a chain before it got to infinity itself. */
+sw_status swi_check_reach(int64_t count, const double *x) {
+  for (int64_t i = 0; i < count; i++)
+    if (fabs(x[i]) > 1e100) return swi_refuse_improper();
   return SW_OK;
 }
 

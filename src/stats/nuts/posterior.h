@@ -50,5 +50,7 @@ sw_status swi_evaluate_draw(swi_evaluator *evaluator, const double *position, sw
 
 /* The error for a chain that has left for infinity. */
 sw_status swi_refuse_improper(void);
+/* Gives that if any of these coordinates or parameters is larger than a posterior could make it. */
+sw_status swi_check_reach(int64_t count, const double *x);
 
 #endif

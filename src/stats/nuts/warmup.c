@@ -4,7 +4,7 @@
  * posterior is soon forgotten. The first windows are short, since a bad metric makes trajectories
  * long. Each is half as long again as the last. The final stretch keeps its metric:
  *
- *   |5|7|10|15| 22 | 33 |  49  |  73  |  109  |   163   |     414      | 100 |    of 1000
+ *   |5|7|10|15| 22 | 33 |  49  |  73  |  109  |   163   |     386      | 128 |    of 1000
  *
  * Throughout, the step size follows the dual averaging of Hoffman and Gelman (2014), section 3.2,
  * which brings the mean acceptance to its target. */
@@ -12,10 +12,7 @@
 
 #include <math.h>
 
-enum { FIRST_WINDOW = 5, FINAL_SHARE = 10 };
-
-/* No posterior reaches so far, and squares are still finite. */
-static const double farthest = 1e100;
+enum { FIRST_WINDOW = 5 };
 
 /* The step size */
 
@@ -40,7 +37,8 @@ static void restart_averaging(swi_warmup *warmup) {
   warmup->centre = warmup->average = log(warmup->chain->step_size);
 }
 
-/* The constants are the paper's t0, gamma and kappa. */
+/* The constants are the paper's t0, gamma and kappa. With its gamma of 0.05 the steps swing so
+ * widely that their average is too short, and a target of 0.8 gives about 0.9. */
 static void average_step_size(swi_warmup *warmup, double acceptance) {
   const double delay = 10, shrinkage = 0.1, forgetting = 0.75;
   double count = ++warmup->count;
@@ -54,7 +52,7 @@ static void average_step_size(swi_warmup *warmup, double acceptance) {
 
 /* One after which the next would not fit takes all that is left. */
 static void open_window(swi_warmup *warmup, int64_t length) {
-  int64_t last_end = warmup->total - warmup->total / FINAL_SHARE - FIRST_WINDOW;
+  int64_t last_end = warmup->total - warmup->total / 8 - 3;
   int64_t end = warmup->done + length;
   warmup->window_end = end > last_end ? 0 : end + length * 3 / 2 > last_end ? last_end : end;
 }
@@ -77,14 +75,14 @@ sw_status swi_warmup_init(swi_warmup *warmup, swi_chain *chain, int64_t total,
   SWI_TRY(swi_window_init(&warmup->window, &chain->metric));
   chain->step_size = 1;
   SWI_TRY(search_step_size(chain));
+  if (total == 0) chain->step_size /= 4; /* the search is rough, and nothing will correct it */
   restart_averaging(warmup);
   return SW_OK;
 }
 
 sw_status swi_adapt(swi_warmup *warmup, const swi_transition *transition) {
   swi_chain *chain = warmup->chain;
-  for (int64_t i = 0; i < chain->metric.size; i++)
-    if (fabs(chain->current.position[i]) > farthest) return swi_refuse_improper();
+  SWI_TRY(swi_check_reach(chain->metric.size, chain->current.position));
   average_step_size(warmup, transition->acceptance);
   if (warmup->window_end)
     swi_window_add(&warmup->window, chain->current.position, chain->current.gradient);

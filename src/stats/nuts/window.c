@@ -80,7 +80,8 @@ static void estimate_scales(const swi_window *window, double *scales) {
   double count = (double)window->count;
   for (int64_t i = 0; i < window->metric->size; i++) {
     double variance = window->positions.squares[i] / count;
-    double bend = fmax(window->gradients.squares[i] / count, least_bend(window, variance));
+    double bend = window->gradients.squares[i] / count;
+    bend = bend == 0 ? 1 / variance : fmax(bend, least_bend(window, variance));
     double scale = sqrt(sqrt(variance) / sqrt(bend));
     scales[i] = isnormal(scale) ? scale : 1; /* a chain that has not moved tells nothing */
   }
@@ -128,6 +129,7 @@ static sw_status take_geometric_mean(int64_t n, double *a, double *p) {
 static sw_status estimate_factor(swi_window *window, swi_metric *change) {
   int64_t n = window->metric->width;
   double *a = window->positions.products, *p = window->gradients.products;
+  /* The ridge pulls towards the last metric, the more the fewer draws there are for its size. */
   double count = (double)window->count, ridge = 0.1 * (double)change->size / count;
   for (int64_t i = 0; i < n * n; i++) a[i] /= count, p[i] /= count;
   for (int64_t i = 0; i < n * n; i += n + 1) {
