@@ -8,23 +8,27 @@ from bench import chart, report, workers
 from bench.cases import WORKLOADS
 from bench.machine import Machine
 from bench.measures import MEASURES, Tables
+from bench.sampling import sampling
 from bench.session import SIDES, Session
 
 PAGE, CHART = Path("docs/performance.md"), Path("docs/performance.svg")
+
+# Sampling runs only when it is named, since its rivals take long to install and to compile.
+NAMED_MEASURES = MEASURES | {"sampling": sampling}
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="bench/run.sh",
         description=__doc__,
-        epilog=f"Measures: {', '.join(MEASURES)}. Workloads: {', '.join(WORKLOADS)}.",
+        epilog=f"Measures: {', '.join(NAMED_MEASURES)}. Workloads: {', '.join(WORKLOADS)}.",
     )
     parser.add_argument(
         "names",
         nargs="*",
-        choices=[*MEASURES, *WORKLOADS],
+        choices=[*NAMED_MEASURES, *WORKLOADS],
         metavar="NAME",
-        help="measures or single workloads (default: every measure)",
+        help="measures or single workloads (default: every measure but sampling)",
     )
     parser.add_argument(
         "--backends", nargs="+", choices=SIDES, default=SIDES, help="for single workloads"
@@ -35,7 +39,7 @@ def parse_options() -> argparse.Namespace:
     options.names = options.names or list(MEASURES)
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
-    if options.backends != SIDES and MEASURES.keys() & options.names:
+    if options.backends != SIDES and NAMED_MEASURES.keys() & options.names:
         parser.error("--backends is for single workloads, not for measures")
     return options
 
@@ -48,8 +52,8 @@ def main() -> int:
     failures = []
     for name in options.names:
         try:
-            if name in MEASURES:
-                tables |= MEASURES[name](session)
+            if name in NAMED_MEASURES:
+                tables |= NAMED_MEASURES[name](session)
             else:
                 session.workload(name)
         except workers.Failure as failure:

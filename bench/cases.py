@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import save_file
 
 from bench import inputs
-from bench.inputs import normals
+from bench.inputs import Inputs, Maker, normals
 
 INPUTS = Path("build/bench/inputs")
 
@@ -48,17 +48,20 @@ def same_estimates(got: Output, wanted: Output) -> bool:
 @dataclass(frozen=True)
 class Case:
     name: str  # that of the program, with perhaps a hyphen and a word for its inputs
-    make_inputs: inputs.Maker
+    make_inputs: Maker
     agree: Callable[[Output, Output], bool] | None = same_values  # None if there is no output
 
     @property
     def program(self) -> str:
         return self.name.partition("-")[0]
 
+    def inputs(self) -> Inputs:
+        return self.make_inputs(np.random.default_rng(1))
+
     def write_inputs(self) -> Path:
         path = INPUTS / f"{self.name}.safetensors"
         path.parent.mkdir(parents=True, exist_ok=True)
-        save_file(self.make_inputs(np.random.default_rng(1)), path)
+        save_file(self.inputs(), path)
         return path
 
 

@@ -13,7 +13,7 @@ if [[ -z ${BENCH_WORKER:-} ]]; then
 fi
 
 # With no name every measure runs. Some of them use R.
-if [[ ${1:--} == -* || " $* " =~ \ (first|calls|eager|likelihoods|effects|odes|distributions)\  ]]; then
+if [[ ${1:--} == -* || " $* " =~ \ (first|calls|eager|likelihoods|effects|odes|distributions|sampling)\  ]]; then
   need_r
   export R_LIBS=${BENCH_R_LIBRARY:-$SWAGE_ROOT/build/bench/r}${R_LIBS:+:$R_LIBS}
   if [[ -z ${BENCH_R_LIBRARY:-} ]]; then
@@ -22,5 +22,15 @@ if [[ ${1:--} == -* || " $* " =~ \ (first|calls|eager|likelihoods|effects|odes|d
     MAKEFLAGS=-j$SWAGE_JOBS R CMD INSTALL --no-docs -l build/bench/r r &>build/bench/r.log ||
       die "the R package did not install: see build/bench/r.log"
   fi
+fi
+
+# The rivals in sampling have environments of their own, so that the tests' stay as they are.
+if [[ " $* " == *" sampling "* ]]; then
+  need_program make
+  export BENCH_CMDSTAN=$SWAGE_DEV/cmdstan-2.39.0 BENCH_NUMPYRO=$SWAGE_DEV/numpyro/bin/python3
+  [[ -d $BENCH_CMDSTAN/bin/cmdstan ]] || conda_install "$BENCH_CMDSTAN" cmdstan=2.39.0
+  [[ -x $BENCH_NUMPYRO ]] || python3 -m venv "$SWAGE_DEV/numpyro"
+  say "Installing bench/numpyro-requirements.txt into $SWAGE_DEV/numpyro"
+  pip_install "$BENCH_NUMPYRO" -q -r bench/numpyro-requirements.txt
 fi
 exec python3 -B -m bench "$@"

@@ -6,6 +6,7 @@ source("bench/programs.R")
 source("bench/odes.R")
 source("bench/likelihoods.R")
 source("bench/random_effects.R")
+source("bench/sampling.R")
 
 as_plain <- function(x) if (length(shape(x)) > 1) as_array(x) else as.vector(as_array(x))
 
@@ -13,7 +14,8 @@ as_plain <- function(x) if (length(shape(x)) > 1) as_array(x) else as.vector(as_
 # nolint start: object_usage_linter.
 prepare <- function(name, mode, path) {
   inputs <- nv_read(path)
-  by_mode <- versions[[name]] %||% likelihood_versions(name) %||% random_effects_versions(name)
+  by_mode <- versions[[name]] %||% likelihood_versions(name) %||% random_effects_versions(name) %||%
+    sampling_versions(name)
   if (!is.null(by_mode)) {
     return(do.call(by_mode[[mode]], lapply(inputs, as_plain)))
   }

@@ -257,3 +257,14 @@ def sprint(
                 worker.ask(f"load {paths[case]}")
             seconds += worker.time(limit=limit and max(0, limit - seconds))
         return seconds, worker.outputs()
+
+
+def repeat(case: Case, contestant: Contestant, calls: int) -> list[list[Output]]:
+    """Starts a worker, and gives the outputs of each call. Each begins with the worker at rest."""
+    with _start(case, contestant.mode, contestant, case.write_inputs()) as worker:
+        worker.read()
+        outputs = []
+        for _ in range(calls):
+            worker.await_rest()
+            outputs.append(worker.outputs())
+        return outputs

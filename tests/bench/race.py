@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bench import inputs, workers
+from bench import inputs, sampling, workers
 from bench.cases import Case, Output, same_estimates, same_moments, same_values
 
 
@@ -75,3 +75,19 @@ for check in same_values, same_moments, same_estimates:
     assert not check(one + 0.2, one)
     assert not check(one * 1.2, one)
 assert same_moments(other, one)
+
+
+def passes_for_stan(moments: list[float], rhat: float = 1) -> bool:
+    errors = np.full(2, 0.01)
+    stan = sampling.Figures(1, 1, np.array([0, 1]), errors, 1000, 1)
+    ours = sampling.Figures(1, 1, np.array(moments), errors, 1000, rhat)
+    try:
+        sampling.check("normal", {"swage": ours, "CmdStan": stan})
+    except workers.Failure:
+        return False
+    return True
+
+
+assert passes_for_stan([0.03, 0.97])
+assert not any(map(passes_for_stan, [[0.1, 1], [0, 1.1], [np.nan, 1]]))
+assert not passes_for_stan([0, 1], rhat=1.1)
