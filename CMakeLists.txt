@@ -73,8 +73,10 @@ set_target_properties(swage PROPERTIES VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR} LINKER_LANGUAGE C)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   # Our threads, and XLA, may run the library's code after a dlclose().
-  target_link_options(swage PRIVATE -Wl,-z,nodelete
-                      -Wl,--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  target_link_options(swage PRIVATE -Wl,-z,nodelete)
+endif()
+if(NOT APPLE)
+  target_link_options(swage PRIVATE -Wl,--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
 endif()
 
 foreach(library swage swage_static)
@@ -87,7 +89,9 @@ include(cmake/install.cmake)
 
 if(SWAGE_EXAMPLES OR SWAGE_TESTS)
   add_subdirectory(examples)
-  add_subdirectory(bench)
+  if(NOT WIN32)
+    add_subdirectory(bench)
+  endif()
 endif()
 if(SWAGE_TESTS)
   enable_testing()

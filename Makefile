@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 DEVICE ?= cpu
 
 .PHONY: all demo install plugin plugin-cuda test lint test-c test-r test-install test-device
-.PHONY: test-cran format bench fuzz distilgpt2 clean
+.PHONY: test-ports test-cran format bench fuzz distilgpt2 clean
 .NOTPARALLEL:
 
 all:
@@ -31,6 +31,9 @@ format:
 
 test test-c test-cran test-install test-r:
 	@tools/$@.sh
+
+test-ports:
+	@tools/test-ports.sh $(PORTS)
 
 test-device:
 	@tools/test-device.sh "$(DEVICE)"

@@ -229,7 +229,7 @@ static bool run_calls(const uint8_t *bytes, size_t size) {
   check_results(&p, "interpreted loops", interpreted(sw_closure(replay, &p), &p));
   if (lot_of(bytes, size) == 0) {
     run_on(&p, SW_NATIVE);
-    if (!has_subnormal(&p)) run_on(&p, SW_PJRT);
+    if (HAS_XLA && !has_subnormal(&p)) run_on(&p, SW_PJRT);
   }
   return true;
 }

@@ -3,13 +3,7 @@
 #include <stdio.h>
 
 #include "glue.h"
-
-/* On macOS setjmp() would make a system call for the signal mask. Windows has no such mask. */
-#ifdef _WIN32
-#define sigjmp_buf jmp_buf
-#define sigsetjmp(buffer, saves_mask) setjmp(buffer)
-#define siglongjmp longjmp
-#endif
+#include "platform.h"
 
 enum { MESSAGE_SIZE = 2048 };
 
@@ -21,8 +15,8 @@ typedef struct entry {
   swr_body body;
   void *data;
   int task_depth;
-  bool may_retry; /* false in a guard, and on the second try */
-  sigjmp_buf retry;
+  bool may_retry;   /* false in a guard, and on the second try */
+  sigjmp_buf retry; /* on macOS, setjmp() would make a system call for the signal mask */
 } entry;
 
 /* Only R's thread comes here. */

@@ -1,9 +1,9 @@
 /* What the library calls while a program runs: the check for Ctrl-C, and the printer. */
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "glue.h"
+#include "platform.h"
 
 /* Any thread may print, so text waits here for R's. The list has the latest first, and needs no
  * lock, which a child of fork() might find taken. */
@@ -52,8 +52,8 @@ void swr_flush_prints(void) {
   }
 }
 
-/* The parent shows what is waiting. Where there is no fork, pthread_atfork() is an empty macro. */
-__attribute__((unused)) static void forget_prints(void) {
+/* The parent shows what is waiting. */
+static void forget_prints(void) {
   earliest = NULL;
   atomic_store(&latest, NULL);
 }
@@ -79,5 +79,5 @@ void swr_init_hooks(void) {
   sw_set_sparse_ordering(swr_order_columns, NULL);
   sw_set_cancel_hook(should_cancel, NULL);
   sw_set_printer(queue_print, NULL);
-  (void)pthread_atfork(NULL, NULL, forget_prints);
+  swr_after_fork(forget_prints);
 }

@@ -5,6 +5,7 @@
  * those bytes equal to the same bytes marked as UTF-8, so text comes back in the form in which it
  * last went in. */
 #include "glue.h"
+#include "platform.h"
 
 /* An environment with a variable for each text that last passed as bytes. */
 static SEXP untranslated;
@@ -40,15 +41,10 @@ const char *swr_text(SEXP string) {
   return text;
 }
 
-/* The library hands a name's bytes to Unix as they are, and converts them from UTF-8 for Windows.
- */
 const char *swr_file_name(SEXP string) {
-#ifdef _WIN32
-  return Rf_translateCharUTF8(string);
-#else
+  if (SWR_PATHS_ARE_UTF8) return Rf_translateCharUTF8(string);
   const char *name = Rf_translateChar(string);
   return is_escaped(string, name) ? Rf_translateCharUTF8(string) : name;
-#endif
 }
 
 SEXP swr_string(const char *text) {

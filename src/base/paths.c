@@ -1,12 +1,13 @@
-/* The user's cache folder. */
+/* The user's cache folder, and the search for programs. */
 #include "base/paths.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "base/host.h"
 #include "base/system/environment.h"
-#include "base/system/files.h"
+#include "base/system/process.h"
 #include "base/text.h"
 
 static sw_status put_expanded(swi_text *text, const char *path) {
@@ -37,4 +38,21 @@ char *swi_cache_path(const char *child) {
     return swi_add_context("there is no cache folder; set SWAGE_CACHE_DIR"), NULL;
   if (child) swi_printf(&path, "/%s", child);
   return swi_text_take(&path);
+}
+
+/* Empty entries of PATH, which stand for the working folder, are passed over. */
+bool swi_find_program(const char *name, char path[SWI_PATH_SIZE]) {
+  if (swi_folder_length(name) > 0)
+    return snprintf(path, SWI_PATH_SIZE, "%s", name) < SWI_PATH_SIZE && swi_is_program(path);
+  const char *folders = swi_getenv("PATH");
+  if (!folders) folders = "/usr/bin:/bin";
+  while (*folders) {
+    size_t length = strcspn(folders, swi_path_list_separator);
+    if (length > 0 && length < SWI_PATH_SIZE &&
+        snprintf(path, SWI_PATH_SIZE, "%.*s/%s", (int)length, folders, name) < SWI_PATH_SIZE &&
+        swi_is_program(path))
+      return true;
+    folders += length + (folders[length] != '\0');
+  }
+  return false;
 }

@@ -1,9 +1,12 @@
 /* Host buffers of every size, also in the child of a fork. */
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "backend/layouts.h"
 #include "base/alloc.h"
+
+#if HAS_POSIX
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
 
 static void buffers_are_aligned_and_counted(void **state) {
   (void)state;
@@ -64,6 +67,7 @@ static void adopted_memory_is_released_once(void **state) {
   assert_int_equal(releases, 2);
 }
 
+#if HAS_POSIX
 static bool a_threaded_fill_works(void) {
   enum { COUNT = 1 << 20 };
   swi_buffer *buffer = swi_buffer_new(COUNT * sizeof(int));
@@ -84,15 +88,18 @@ static void a_child_of_a_fork_has_memory_and_threads(void **state) {
   assert_int_equal(status, 0);
   assert_true(a_threaded_fill_works());
 }
+#endif
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      KERNEL_TEST(buffers_are_aligned_and_counted),
-      KERNEL_TEST(a_large_block_is_used_again),
-      KERNEL_TEST(blocks_freed_together_are_all_used_again),
-      KERNEL_TEST(too_much_memory_is_an_error),
-      KERNEL_TEST(adopted_memory_is_released_once),
-      KERNEL_TEST(a_child_of_a_fork_has_memory_and_threads),
+    KERNEL_TEST(buffers_are_aligned_and_counted),
+    KERNEL_TEST(a_large_block_is_used_again),
+    KERNEL_TEST(blocks_freed_together_are_all_used_again),
+    KERNEL_TEST(too_much_memory_is_an_error),
+    KERNEL_TEST(adopted_memory_is_released_once),
+#if HAS_POSIX
+    KERNEL_TEST(a_child_of_a_fork_has_memory_and_threads),
+#endif
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

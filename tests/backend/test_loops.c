@@ -1,11 +1,11 @@
 /* An elementwise primitive gives the same bits however it is run: at any position and count of a
  * loop, under every instruction set with an FMA, and as the text that generated C is made of. */
-#include <dlfcn.h>
 #include <stdio.h>
 
 #include "backend/kernels/loops.h"
 #include "backend/math/source.h"
 #include "base/alloc.h"
+#include "base/system/library.h"
 #include "support/folders.h"
 #include "support/scrambled.h"
 
@@ -155,19 +155,19 @@ static void expect_equal_text(const char *compiler) {
                                    "-fno-trapping-math", "-shared", "-fPIC", "-o", object,
                                    write_scalar_loops(), "-lm", fma, NULL}),
       0);
-  void *library = dlopen(object, RTLD_NOW);
+  void *library = swi_load_library(object);
   assert_non_null(library);
   for (trial t = {0}; next_costly(&t);) {
     char name[sizeof(swi_name) + 4];
     snprintf(name, sizeof name, "run_%s", swi_math_function(t.prim, t.dtype, t.result).text);
-    void *symbol = dlsym(library, name);
+    void *symbol = swi_find_symbol(library, name);
     assert_non_null(symbol);
     swi_loop *loop;
     memcpy((void *)&loop, (const void *)&symbol, sizeof symbol);
     prepare(&t, swi_best_isa());
     expect_run(&t, loop, 0, COUNT, false);
   }
-  assert_int_equal(dlclose(library), 0);
+  swi_unload_library(library);
 }
 
 static void the_text_gives_the_bits_of_the_loops_with_gcc(void **state) {

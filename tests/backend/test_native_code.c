@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "base/system/environment.h"
 #include "runtime/bind.h"
 #include "support/folders.h"
 #include "support/scrambled.h"
@@ -179,7 +180,7 @@ static void flags_in_cc_cannot_turn_ieee_arithmetic_off(void **state) {
                                          "cc -funsafe-math-optimizations -ffinite-math-only",
                                          "clang -ffast-math", "clang -Ofast"};
   for (int i = 0; i < SWI_COUNT_OF(commands); i++) {
-    setenv("CC", commands[i], 1);
+    swi_setenv("CC", commands[i]);
     expect_eager_results(needs_ieee, VECTOR(SW_F64, NAN, 0.5, 49, INFINITY), 0);
     volatile double least_normal = DBL_MIN;
     assert_true(least_normal / 2 > 0);

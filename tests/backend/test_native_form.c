@@ -6,6 +6,7 @@
 
 #include "backend/native/dependence.h"
 #include "backend/native/emit/emit.h"
+#include "base/system/environment.h"
 #include "support/folders.h"
 #include "support/loops.h"
 
@@ -149,11 +150,11 @@ static const char *printed(sw_callback f, const char *wanted) {
   lowered program;
   lower(&program, sw_closure(f, NULL), sw_ones(SW_INTS(300), SW_F64), false);
   *printout = '\0';
-  setenv("SWAGE_PRINT_LOOPS", wanted, 1);
+  swi_setenv("SWAGE_PRINT_LOOPS", wanted);
   sw_set_printer(add_to_printout, NULL);
   sw_status status = swi_unit_try(&unit, compile, program.threaded);
   sw_set_printer(NULL, NULL);
-  unsetenv("SWAGE_PRINT_LOOPS");
+  swi_setenv("SWAGE_PRINT_LOOPS", NULL);
   close_unit(NULL);
   release_lowered(&program);
   assert_ok(status);

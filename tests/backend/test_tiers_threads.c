@@ -1,15 +1,20 @@
 /* How `auto` moves from the interpreter to compiled code, and what is left if that is cut short.
  * The tests wait for events, and never for a time. */
 #include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/system/clock.h"
+#include "base/system/environment.h"
+#include "base/system/files.h"
 #include "support/folders.h"
+
+#if HAS_POSIX
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
 
 #define COUNTING_COMPILER "touch $$.run; exec cc \"$@\""
 #define STUCK_COMPILER "touch started; sleep 600; touch finished"
@@ -17,8 +22,7 @@
 #define CHEATING_COMPILER                                                                          \
   "for word; do case $word in *.c) sed -i 's/0\\.25/0.5/' \"$word\";; esac; done; exec cc \"$@\""
 
-static void nap(void) { nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL); }
-static bool exists(const char *name) { return access(in_folder(name), F_OK) == 0; }
+static void nap(void) { swi_sleep(10 * (int64_t)SWI_MILLISECOND); }
 
 static sw_value add_quarter(sw_value both, void *data) {
   return SW_LIST(sw_add(sw_at(both, 0), 0.25), sw_null());
@@ -92,7 +96,7 @@ static void expect_no_compiled_code(const char *reason, const char *message) {
 }
 
 static void a_missing_compiler_is_named(void **state) {
-  setenv("CC", "no-such-compiler -O3", 1);
+  swi_setenv("CC", "no-such-compiler -O3");
   expect_no_compiled_code("no C compiler", "`no-such-compiler -O3` was not found");
 }
 
@@ -155,19 +159,35 @@ static void a_long_call_starts_again_and_prints_once(void **state) {
 
 /* Cutting a compilation short */
 
+#if HAS_POSIX
+
 /* All processes that start from here on inherit a pipe, which closes when the last one is gone. */
 static int witness[2];
 
-static void watch_processes(void) {
-  use_compiler_script(STUCK_COMPILER);
-  assert_int_equal(pipe(witness), 0);
-}
+static void open_witness(void) { assert_int_equal(pipe(witness), 0); }
 
-static void expect_nothing_left(void) {
+static void expect_no_process(void) {
   assert_int_equal(close(witness[1]), 0);
   assert_int_equal(read(witness[0], &(char){0}, 1), 0);
   assert_int_equal(close(witness[0]), 0);
   assert_int_equal(waitpid(-1, NULL, WNOHANG), -1);
+}
+
+#else
+
+/* Windows removes no program that still runs. */
+static void open_witness(void) {}
+static void expect_no_process(void) { assert_true(swi_remove(in_folder("compiler.exe"))); }
+
+#endif
+
+static void watch_processes(void) {
+  use_compiler_script(STUCK_COMPILER);
+  open_witness();
+}
+
+static void expect_nothing_left(void) {
+  expect_no_process();
   assert_false(exists("finished"));
   assert_int_equal(count_files(in_folder("native"), "", NULL), 0);
   assert_int_equal(count_files(in_folder(""), "", NULL), 3); /* compiler, started, native */
@@ -206,6 +226,7 @@ static void a_stopped_compiler_starts_again(void **state) {
   call_until(f, "tier", "compiled");
 }
 
+#if HAS_POSIX
 static void expect_clean_death(void (*die)(int), int how) {
   watch_processes();
   (void)fflush(NULL);
@@ -243,6 +264,7 @@ __attribute__((unused)) static void both_sides_of_a_fork_get_compiled_code(void 
   call_once(f);
   assert_int_equal(count_files(in_folder(""), ".run", NULL), 2);
 }
+#endif
 
 static void *call_while_interpreted(void *f) {
   sw_scope scope = sw_open();
@@ -265,22 +287,24 @@ static void threads_share_programs_as_they_move(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST_IN_FOLDER(a_program_starts_in_the_interpreter),
-      TEST_IN_FOLDER(it_moves_to_compiled_code_which_is_cached),
-      TEST_IN_FOLDER(a_missing_compiler_is_named),
-      TEST_IN_FOLDER(a_failing_compiler_is_quoted),
-      TEST_IN_FOLDER(a_compiler_may_write_rubbish),
-      TEST_IN_FOLDER(a_long_call_starts_again_and_prints_once),
-      TEST_IN_FOLDER(cancelling_a_run_stops_the_compiler),
-      TEST_IN_FOLDER(cancelling_a_wait_stops_the_compiler),
-      TEST_IN_FOLDER(freeing_the_program_stops_the_compiler),
-      TEST_IN_FOLDER(a_stopped_compiler_starts_again),
-      TEST_IN_FOLDER(exit_stops_the_compiler),
-      TEST_IN_FOLDER(a_kill_stops_the_compiler),
+    TEST_IN_FOLDER(a_program_starts_in_the_interpreter),
+    TEST_IN_FOLDER(it_moves_to_compiled_code_which_is_cached),
+    TEST_IN_FOLDER(a_missing_compiler_is_named),
+    TEST_IN_FOLDER(a_failing_compiler_is_quoted),
+    TEST_IN_FOLDER(a_compiler_may_write_rubbish),
+    TEST_IN_FOLDER(a_long_call_starts_again_and_prints_once),
+    TEST_IN_FOLDER(cancelling_a_run_stops_the_compiler),
+    TEST_IN_FOLDER(cancelling_a_wait_stops_the_compiler),
+    TEST_IN_FOLDER(freeing_the_program_stops_the_compiler),
+    TEST_IN_FOLDER(a_stopped_compiler_starts_again),
+#if HAS_POSIX
+    TEST_IN_FOLDER(exit_stops_the_compiler),
+    TEST_IN_FOLDER(a_kill_stops_the_compiler),
 #ifndef __SANITIZE_THREAD__ /* which cannot follow a thread that starts in such a child */
-      TEST_IN_FOLDER(both_sides_of_a_fork_get_compiled_code),
+    TEST_IN_FOLDER(both_sides_of_a_fork_get_compiled_code),
 #endif
-      TEST_IN_FOLDER(threads_share_programs_as_they_move),
+#endif
+    TEST_IN_FOLDER(threads_share_programs_as_they_move),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,10 +2,10 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 #include "base/congestion.h"
 #include "base/parallel.h"
+#include "base/system/clock.h"
 #include "support/check.h"
 
 enum { CHUNKS = 61, WORKERS = 3 };
@@ -63,10 +63,14 @@ typedef struct {
 static void meet(void *context, int64_t chunk, int worker) {
   (void)chunk;
   meeting *m = context;
+#if HAS_POSIX
   sigset_t blocked;
   pthread_sigmask(SIG_BLOCK, NULL, &blocked);
   m->blocking += sigismember(&blocked, SIGINT) == (worker > 0);
-  for (m->arrived++; m->arrived < m->expected;) usleep(100);
+#else
+  m->blocking++;
+#endif
+  for (m->arrived++; m->arrived < m->expected;) swi_sleep(100000);
 }
 
 /* Seven are more than the caller wakes itself. */
@@ -77,14 +81,14 @@ static void every_helper_comes_and_blocks_signals(void **state) {
     meeting m = {.expected = 7};
     swi_parallel_for(7, 7, meet, &m);
     assert_int_equal(m.blocking, 7);
-    usleep(1000);
+    swi_sleep(1000000);
   }
 }
 
 /* Chunk 0 ends last, so the rest of the caller's share is left to the helper. */
 static void outlast_the_others(void *done, int64_t chunk, int worker) {
   (void)worker;
-  while (chunk == 0 && *(atomic_int *)done < CHUNKS - 1) usleep(100);
+  while (chunk == 0 && *(atomic_int *)done < CHUNKS - 1) swi_sleep(100000);
   ++*(atomic_int *)done;
 }
 
@@ -105,7 +109,7 @@ typedef struct {
 static void work_until_stopped(void *context, int64_t chunk, int worker) {
   vigil *v = context;
   meet(&v->start, chunk, worker);
-  while (worker > 0 && !v->stopped) usleep(100);
+  while (worker > 0 && !v->stopped) swi_sleep(100000);
 }
 
 static void stop(void *context) { ((vigil *)context)->stopped = true; }

@@ -15,13 +15,15 @@ enum { CASES_PER_PROGRAM = 64 };
 static const target targets[] = {
     {.name = "eager", .backend = SW_AUTO},
     {.name = "kernels", .backend = SW_KERNELS},
-    {.name = "pjrt", .backend = SW_PJRT},
     {.name = "native", .backend = SW_NATIVE},
     {.name = "clang", .backend = SW_NATIVE, .compiler = "clang"},
     {.name = "loops", .backend = SW_NATIVE, .form = INTERPRETED},
     {.name = "exported", .backend = SW_NATIVE, .form = INTERPRETED_STANDALONE},
+#if HAS_XLA
+    {.name = "pjrt", .backend = SW_PJRT},
     {.name = "device", .backend = SW_PJRT, .on_device = true},
     {.name = "device-eager", .backend = SW_AUTO, .on_device = true},
+#endif
 };
 enum { TARGET_COUNT = SWI_COUNT_OF(targets) };
 
@@ -70,7 +72,7 @@ bool agrees(const trial *t, const char *what, sw_value got, tensor expected, tol
              expected.items[i]);
     for (int k = 0; swi_is_elementwise(t->c->prim) && k < t->c->n_in; k++)
       if (t->c->in[k].count == actual.count)
-        print_error("  operand %d is %.20Lg\n", k, t->c->in[k].items[i]);
+        (void)fprintf(stderr, "  operand %d is %.20Lg\n", k, t->c->in[k].items[i]);
     return false;
   }
   return true;
@@ -108,9 +110,11 @@ static void expect_no_warnings(sw_value graph) {
   const char *check[] = {"cc",      "-std=c11",      "-pedantic",          "-Wall",
                          "-Werror", "-fsyntax-only", in_folder("cases.c"), NULL};
   assert_int_equal(run_program(check), 0);
+#if HAS_TCC
   const char *plain[] = {
       "tcc", "-Wall", "-Werror", "-c", in_folder("cases.c"), "-o", in_folder("cases.o"), NULL};
   assert_int_equal(run_program(plain), 0);
+#endif
 }
 
 /* Equal bits from the two tiers */
@@ -126,9 +130,9 @@ static bool same_bits(sw_value a, sw_value b) {
 static sw_value call_with(const char *compiler, sw_fn f, sw_value argument) {
   const char *before = swi_getenv("CC");
   before = sw_text_of(sw_text(before ? before : ""));
-  if (compiler) setenv("CC", compiler, 1);
+  if (compiler) swi_setenv("CC", compiler);
   sw_value result = sw_call(f, argument);
-  setenv("CC", before, 1);
+  swi_setenv("CC", before);
   return result;
 }
 
@@ -265,7 +269,6 @@ int run_cases(int argc, char **argv, const case_list *cases, int count,
     if (!choose(argv[i], chosen_targets, chosen_prims)) return EXIT_FAILURE;
   choose_by_default(chosen_targets, TARGET_COUNT);
   choose_by_default(chosen_prims, SWI_PRIM_COUNT);
-  setenv("PJRT_CPU_DEVICE_COUNT", "2", 0);
   sw_set_printer(ignore_text, NULL);
 
   struct CMUnitTest *tests = lasting((size_t)count * TARGET_COUNT, sizeof *tests);

@@ -201,7 +201,7 @@ static void huge_arrays_are_errors(void **state) {
   /* The products take 2^49 bytes, which is more than the address space. */
   sw_value x = sw_ones(SW_INTS(1 << 23), SW_F64);
   assert_int_equal(sw_check(outer(x, NULL)), SW_ERR_MEMORY);
-  for (sw_backend backend = SW_KERNELS; backend <= SW_NATIVE; backend++) {
+  EACH_BACKEND(backend, SW_KERNELS) {
     assert_ok(sw_use_backend(backend));
     sw_fn jitted = sw_jit(FN(outer));
     assert_int_equal(sw_check(sw_call(jitted, x)), SW_ERR_MEMORY);
@@ -212,21 +212,23 @@ static void huge_arrays_are_errors(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(the_gradient_of_a_scan),
-      TEST(the_gradient_of_a_while),
-      TEST(the_gradient_of_a_branch),
-      TEST(the_gradient_of_located_statements),
-      TEST(the_gradient_of_a_factorisation),
-      TEST(the_gradient_of_a_custom_rule),
-      TEST(a_hessian),
-      TEST(vectorize),
-      TEST(a_model),
-      TEST(kernels),
-      TEST(native),
-      TEST(pjrt),
-      TEST(another_device),
-      TEST(a_new_thread),
-      TEST(huge_arrays_are_errors),
+    TEST(the_gradient_of_a_scan),
+    TEST(the_gradient_of_a_while),
+    TEST(the_gradient_of_a_branch),
+    TEST(the_gradient_of_located_statements),
+    TEST(the_gradient_of_a_factorisation),
+    TEST(the_gradient_of_a_custom_rule),
+    TEST(a_hessian),
+    TEST(vectorize),
+    TEST(a_model),
+    TEST(kernels),
+    TEST(native),
+#if HAS_XLA
+    TEST(pjrt),
+    TEST(another_device),
+#endif
+    TEST(a_new_thread),
+    TEST(huge_arrays_are_errors),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

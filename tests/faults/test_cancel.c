@@ -1,13 +1,16 @@
 /* The cancel hook stops loops on the kernels that would never end, and the next call works. A
  * save that is cancelled or killed leaves the old file. */
-#include <glob.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "faults/programs.h"
+#include "support/folders.h"
+
+#if HAS_POSIX
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#endif
 
 static bool after_two_polls(void *polls) { return ++*(int *)polls > 2; }
 
@@ -61,8 +64,6 @@ static void a_scan(void **state) {
 
 static bool at_once(void *data) { return true; }
 
-static bool kill_self(void *data) { return raise(SIGKILL); }
-
 static sw_status save_with_hook(sw_value x, const char *path, bool (*hook)(void *)) {
   sw_set_cancel_hook(hook, NULL);
   sw_status status = sw_save(sw_list(1, &x, (const char *[]){"x"}), path);
@@ -70,45 +71,41 @@ static sw_status save_with_hook(sw_value x, const char *path, bool (*hook)(void 
   return status;
 }
 
-/* Removes the temporary files in `folder`, and gives their number. */
-static size_t sweep_temporaries(const char *folder) {
-  char pattern[64];
-  (void)snprintf(pattern, sizeof pattern, "%s/.swage-*.tmp", folder);
-  glob_t found = {0};
-  size_t count = glob(pattern, 0, NULL, &found) == 0 ? found.gl_pathc : 0;
-  for (size_t i = 0; i < count; i++) assert_int_equal(remove(found.gl_pathv[i]), 0);
-  globfree(&found);
-  return count;
+static void a_cancelled_save_leaves_the_old_file(void **state) {
+  const char *path = in_folder("arrays");
+  assert_ok(save_with_hook(start_vector(), path, NULL));
+  assert_int_equal(save_with_hook(halves(), path, at_once), SW_ERR_CANCELLED);
+  assert_int_equal(count_files(in_folder(""), "", NULL), 1);
+  assert_same(sw_get(sw_load(path), "x"), start_vector(), 0);
 }
 
-static void a_save_in_mid_write(void **state) {
-  char folder[] = "/tmp/swage-cancel-XXXXXX", path[64];
-  assert_non_null(mkdtemp(folder));
-  (void)snprintf(path, sizeof path, "%s/arrays", folder);
-  assert_ok(save_with_hook(start_vector(), path, NULL));
+#if HAS_POSIX
+static bool kill_self(void *data) { return raise(SIGKILL); }
 
-  assert_int_equal(save_with_hook(halves(), path, at_once), SW_ERR_CANCELLED);
-  assert_int_equal(sweep_temporaries(folder), 0);
+static void a_killed_save_leaves_the_old_file(void **state) {
+  const char *path = in_folder("arrays");
+  assert_ok(save_with_hook(start_vector(), path, NULL));
   pid_t child = fork();
   if (child == 0) _exit(save_with_hook(halves(), path, kill_self));
   int status = 0;
   assert_int_equal(waitpid(child, &status, 0), child);
   assert_true(WIFSIGNALED(status));
-  assert_int_equal(sweep_temporaries(folder), 1);
-
+  assert_int_equal(count_files(in_folder(""), ".tmp", NULL), 1);
   assert_same(sw_get(sw_load(path), "x"), start_vector(), 0);
-  assert_int_equal(remove(path), 0);
-  assert_int_equal(remove(folder), 0);
 }
+#endif
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(an_eager_loop),
-      TEST(a_jitted_loop),
-      TEST(the_gradient_of_a_loop),
-      TEST(one_slice_of_a_mapped_loop),
-      TEST(a_scan),
-      TEST(a_save_in_mid_write),
+    TEST(an_eager_loop),
+    TEST(a_jitted_loop),
+    TEST(the_gradient_of_a_loop),
+    TEST(one_slice_of_a_mapped_loop),
+    TEST(a_scan),
+    TEST_IN_FOLDER(a_cancelled_save_leaves_the_old_file),
+#if HAS_POSIX
+    TEST_IN_FOLDER(a_killed_save_leaves_the_old_file),
+#endif
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,9 +2,10 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
+#include "base/system/machine.h"
 #include "faults/programs.h"
+#include "support/folders.h"
 
 #define assert_past_limit(handle, text) assert_fails(only_limit(sw_check(handle)), text)
 static sw_status only_limit(sw_status status) { return status == SW_ERR_LIMIT ? status : SW_OK; }
@@ -73,13 +74,13 @@ static void trees(void **state) {
 }
 
 static void file_headers(void **state) {
+  enum { ROOM = 128 << 20 };
   /* The pages are never touched: the refusal comes before any reading. */
-  uint64_t length = 100000001, *file = mmap(NULL, 8 + length, PROT_READ | PROT_WRITE,
-                                            MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  assert_true(file != MAP_FAILED);
+  uint64_t length = 100000001, *file = swi_map_pages(ROOM);
+  assert_non_null(file);
   *file = length;
   assert_past_limit(sw_unserialize(file, 8 + length), "over 100000000 bytes");
-  munmap(file, 8 + length);
+  swi_unmap_pages(file, ROOM);
 }
 
 /* Endless recursion */
@@ -214,14 +215,8 @@ static sw_value write_a_chain(sw_value x, void *folder) {
 
 static void a_long_graph(void **state) {
   assert_true(on_a_small_stack(differentiate_a_chain, NULL) == 3 * (LENGTH / 2.0 + 1));
-  char folder[] = "/tmp/swage-limits-XXXXXX", path[64];
-  assert_non_null(mkdtemp(folder));
-  assert_true(on_a_small_stack(write_a_chain, folder) == 4 * (LENGTH / 2.0 + 1));
-  for (const char *kind = "ch"; *kind; kind++) {
-    (void)snprintf(path, sizeof path, "%s/chain.%c", folder, *kind);
-    assert_int_equal(remove(path), 0);
-  }
-  assert_int_equal(remove(folder), 0);
+  assert_true(on_a_small_stack(write_a_chain, (void *)in_folder("")) == 4 * (LENGTH / 2.0 + 1));
+  assert_true(exists("chain.c") && exists("chain.h"));
 }
 
 static sw_value release_a_chain_of_functions(sw_value x, void *data) {
@@ -285,7 +280,7 @@ int main(void) {
       TEST(nested_scans),
       TEST(nested_whiles),
       TEST(nested_branches),
-      TEST(a_long_graph),
+      TEST_IN_FOLDER(a_long_graph),
       TEST(a_long_chain_of_handles),
       TEST(a_wide_tree),
       TEST(the_first_of_many_equal_names_is_found),

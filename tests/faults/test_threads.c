@@ -130,10 +130,17 @@ static void settings_and_errors_belong_to_a_thread(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(kernels_with_an_evicting_cache),       TEST(native_with_an_evicting_cache),
-      TEST(pjrt_with_an_evicting_cache),          TEST(threads_trace_and_differentiate_at_once),
-      TEST(threads_share_a_graph_and_a_pullback), TEST(threads_share_a_model),
-      TEST(threads_share_views_and_the_pool),     TEST(settings_and_errors_belong_to_a_thread),
+    TEST(kernels_with_an_evicting_cache),
+    TEST(native_with_an_evicting_cache),
+
+#if HAS_XLA
+    TEST(pjrt_with_an_evicting_cache),
+#endif
+    TEST(threads_trace_and_differentiate_at_once),
+    TEST(threads_share_a_graph_and_a_pullback),
+    TEST(threads_share_a_model),
+    TEST(threads_share_views_and_the_pool),
+    TEST(settings_and_errors_belong_to_a_thread),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,9 +1,9 @@
 /* Exported C builds with strict flags and libm alone, and gives the values of its graph. */
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/alloc.h"
+#include "base/system/library.h"
 #include "support/folders.h"
 #include "support/scrambled.h"
 
@@ -43,7 +43,8 @@ static int run_exported(const char *compiler, sw_value x, double out[2][ROOM]) {
                        compiler, "-std=c11", "-Wall", "-Werror", "-O1", "-shared", "-fPIC", "-o",
                        object, in_folder("model.c"), write_text("driver.c", driver), "-lm", NULL}),
                    0);
-  void *library = dlopen(object, RTLD_NOW), *symbol = library ? dlsym(library, "drive") : NULL;
+  void *library = swi_load_library(object),
+       *symbol = library ? swi_find_symbol(library, "drive") : NULL;
   assert_non_null(symbol);
   int (*drive)(const double *, double *, double *);
   memcpy((void *)&drive, (const void *)&symbol, sizeof symbol);
@@ -51,7 +52,7 @@ static int run_exported(const char *compiler, sw_value x, double out[2][ROOM]) {
   double in[ROOM];
   assert_ok(sw_read(x, in, (size_t)sw_count(x) * sizeof *in));
   int status = drive(in, out[0], out[1]);
-  assert_int_equal(dlclose(library), 0);
+  swi_unload_library(library);
   return status;
 }
 
@@ -66,7 +67,7 @@ static void expect_results_with(const char *compiler, sw_value x, sw_value expec
 static void expect_exported_results(sw_fn f, sw_value x) {
   assert_ok(sw_export_c(sw_trace(f, x), "model", in_folder("")));
   expect_results_with("cc", x, sw_call(f, x));
-  expect_results_with("tcc", x, sw_call(f, x));
+  if (HAS_TCC) expect_results_with("tcc", x, sw_call(f, x));
 }
 
 static void a_kalman_gradient_stands_alone(void **state) {
@@ -160,8 +161,7 @@ static void a_failed_check_is_the_status(void **state) {
   double out[2][ROOM];
   assert_int_equal(run_exported("cc", VECTOR(SW_F64, NAN, 5), out), 1);
   assert_int_equal(run_exported("cc", VECTOR(SW_F64, 2, 5), out), 2);
-  const char *listed[] = {"grep", "-qF", "2: index {} is out of range", in_folder("model.h"), NULL};
-  assert_int_equal(run_program(listed), 0);
+  assert_true(file_has("model.h", "2: index {} is out of range"));
 }
 
 static sw_value clear_at_odd_location(sw_value x, void *data) {
@@ -172,8 +172,7 @@ static sw_value clear_at_odd_location(sw_value x, void *data) {
 
 static void a_location_stays_a_comment(void **state) {
   expect_exported_results(sw_closure(clear_at_odd_location, NULL), VECTOR(SW_F64, 1, 5));
-  const char *listed[] = {"grep", "-qF", "at a * b _/ #error /____/_", in_folder("model.h"), NULL};
-  assert_int_equal(run_program(listed), 0);
+  assert_true(file_has("model.h", "at a * b _/ #error /____/_"));
 }
 
 static sw_value same(sw_value x, void *data) { return x; }

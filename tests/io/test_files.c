@@ -1,9 +1,13 @@
 /* Files on disk: sharded checkpoints, and what a writer may replace. */
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/alloc.h"
+#include "base/system/files.h"
 #include "support/folders.h"
+
+#if HAS_POSIX
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
 
 static sw_value named(const char *name, sw_value x) { return sw_list(1, &x, &name); }
 
@@ -13,11 +17,15 @@ static void write_shards(void) {
   sw_value second = sw_list(2, (sw_value[]){SCALAR(SW_I8, 3), SCALAR(SW_I8, 4)},
                             (const char *[]){"head", "unlisted"});
   sw_value metadata = named("format", sw_text("pt"));
-  assert_int_equal(mkdir(in_folder("model"), 0700), 0);
+  assert_true(swi_make_private_folder(in_folder("model")));
   assert_ok(sw_save(sw_with_metadata(first, metadata), in_folder("model/1.safetensors")));
+#if HAS_POSIX
   /* Hugging Face's cache keeps links to files elsewhere. */
   assert_ok(sw_save(sw_with_metadata(second, metadata), in_folder("blob")));
   assert_int_equal(symlink("../blob", in_folder("model/2.safetensors")), 0);
+#else
+  assert_ok(sw_save(sw_with_metadata(second, metadata), in_folder("model/2.safetensors")));
+#endif
 }
 
 static sw_value load_index(const char *text) {
@@ -46,6 +54,10 @@ static void a_bad_index_is_refused(void **state) {
       {INDEX("../blob"), "inside the index's folder"},
       {INDEX("sub/../../blob"), "inside the index's folder"},
       {INDEX("/blob"), "inside the index's folder"},
+#ifdef _WIN32
+      {INDEX("..\\\\blob"), "inside the index's folder"},
+      {INDEX("Z:blob"), "inside the index's folder"},
+#endif
       {INDEX(""), "inside the index's folder"},
       {INDEX("2.safetensors\\u0000"), "null character"},
       {INDEX("3.safetensors"), "shard 3.safetensors: cannot open"},
@@ -90,10 +102,13 @@ static void a_write_protected_file_stays(void **state) {
   sw_value old = named("old", SCALAR(SW_I8, 1));
   const char *path = in_folder("weights"), *header = write_text("f.h", "");
   assert_ok(sw_save(old, path));
-  assert_int_equal(chmod(path, 0444) || chmod(header, 0444), 0);
-  assert_int_equal(symlink("weights", in_folder("link")), 0);
+  protect(path, true);
+  protect(header, true);
   assert_fails(sw_save(named("new", SCALAR(SW_I8, 2)), path), "write-protected");
+#if HAS_POSIX
+  assert_int_equal(symlink("weights", in_folder("link")), 0);
   assert_fails(sw_save(named("new", SCALAR(SW_I8, 2)), in_folder("link")), "write-protected");
+#endif
   assert_same(sw_load(path), old, 0);
 
   /* The source must not change without its header. */
@@ -102,9 +117,10 @@ static void a_write_protected_file_stays(void **state) {
   assert_int_equal(count_files(in_folder("."), "f.c", NULL), 0);
 }
 
+#if HAS_POSIX
 static void a_dangling_link_is_followed(void **state) {
   sw_value arrays = named("x", SCALAR(SW_I8, 1));
-  assert_int_equal(mkdir(in_folder("sub"), 0700), 0);
+  assert_true(swi_make_private_folder(in_folder("sub")));
   assert_int_equal(symlink(in_folder("sub/second"), in_folder("first")), 0);
   assert_int_equal(symlink("../target", in_folder("sub/second")), 0);
   assert_ok(sw_save(arrays, in_folder("first")));
@@ -120,14 +136,17 @@ static void a_dangling_link_is_followed(void **state) {
     assert_true(lstat(in_folder(links[i]), &file) == 0 && S_ISLNK(file.st_mode));
   }
 }
+#endif
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST_IN_FOLDER(an_index_gives_the_tensors_of_all_shards),
-      TEST_IN_FOLDER(a_bad_index_is_refused),
-      TEST_IN_FOLDER(any_allocation_may_fail),
-      TEST_IN_FOLDER(a_write_protected_file_stays),
-      TEST_IN_FOLDER(a_dangling_link_is_followed),
+    TEST_IN_FOLDER(an_index_gives_the_tensors_of_all_shards),
+    TEST_IN_FOLDER(a_bad_index_is_refused),
+    TEST_IN_FOLDER(any_allocation_may_fail),
+    TEST_IN_FOLDER(a_write_protected_file_stays),
+#if HAS_POSIX
+    TEST_IN_FOLDER(a_dangling_link_is_followed),
+#endif
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -67,11 +67,15 @@ static void other_bytes_are_an_error(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(every_dtype_and_layout_comes_back),
-      TEST(only_an_array_on_the_host_freezes),
-      TEST(a_donated_array_comes_back_donated),
-      TEST(a_thawed_array_is_placed_as_the_frozen_one_was),
-      TEST(other_bytes_are_an_error),
+    TEST(every_dtype_and_layout_comes_back),
+#if HAS_XLA
+    TEST(only_an_array_on_the_host_freezes),
+#endif
+    TEST(a_donated_array_comes_back_donated),
+#if HAS_XLA
+    TEST(a_thawed_array_is_placed_as_the_frozen_one_was),
+#endif
+    TEST(other_bytes_are_an_error),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,14 +1,17 @@
 /* Safetensors: round trips, malformed input, and files that appear whole or not at all.
  * With two paths as arguments, this is instead the C side of test_python.sh. */
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "runtime/handle.h"
 #include "support/check.h"
+
+#if HAS_POSIX
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
 
 static sw_value named(const char *name, sw_value x) { return sw_list(1, &x, &name); }
 
@@ -203,9 +206,12 @@ static void nested_lists_come_back_nested(void **state) {
   assert_ok(sw_tree_match(sw_metadata(back), sw_metadata(tree)));
 
   size_t size;
-  const char *header = serialized(tree, &size) + 8;
+  const char *bytes = serialized(tree, &size) + 8;
+  char *header = swi_scratch(size, 1);
+  memcpy(header, bytes, size - 8);
+  header[size - 8] = '\0';
   const char *names[] = {"\"layers.0.b\":", "\"layers.2.a.\\\"\":", "\"layers.2.1\":"};
-  for (int i = 0; i < 3; i++) assert_non_null(memmem(header, size - 8, names[i], strlen(names[i])));
+  for (int i = 0; i < 3; i++) assert_non_null(strstr(header, names[i]));
 
   sw_value deep = SCALAR(SW_U8, 1);
   for (int i = 0; i < 500; i++) deep = named("d", deep);
@@ -252,6 +258,7 @@ static void other_formats_are_named(void **state) {
   }
 }
 
+#if HAS_POSIX
 static void a_failed_save_leaves_the_old_file(void **state) {
   char folder[] = "/tmp/swage-test-XXXXXX", path[64], link[64];
   assert_non_null(mkdtemp(folder));
@@ -281,6 +288,7 @@ static void a_failed_save_leaves_the_old_file(void **state) {
   assert_int_equal(unlink(path) || unlink(link), 0);
   assert_int_equal(rmdir(folder), 0); /* no temporary file is left */
 }
+#endif
 
 /* Saves each tensor with its axes reversed, which takes understanding its shape and dtype. */
 static int transpose_file(const char *from, const char *to) {
@@ -298,17 +306,19 @@ static int transpose_file(const char *from, const char *to) {
 int main(int argc, char **argv) {
   if (argc == 3) return transpose_file(argv[1], argv[2]);
   const struct CMUnitTest tests[] = {
-      TEST(the_bytes_are_row_major_and_aligned),
-      TEST(every_dtype_and_name_comes_back),
-      TEST(other_writers_are_understood),
-      TEST(malformed_headers_are_refused),
-      TEST(any_cut_is_an_error),
-      TEST(only_named_lists_of_arrays_are_written),
-      TEST(metadata_goes_from_file_to_file),
-      TEST(nested_lists_come_back_nested),
-      TEST(an_outline_that_does_not_fit_leaves_tensors_flat),
-      TEST(other_formats_are_named),
-      TEST(a_failed_save_leaves_the_old_file),
+    TEST(the_bytes_are_row_major_and_aligned),
+    TEST(every_dtype_and_name_comes_back),
+    TEST(other_writers_are_understood),
+    TEST(malformed_headers_are_refused),
+    TEST(any_cut_is_an_error),
+    TEST(only_named_lists_of_arrays_are_written),
+    TEST(metadata_goes_from_file_to_file),
+    TEST(nested_lists_come_back_nested),
+    TEST(an_outline_that_does_not_fit_leaves_tensors_flat),
+    TEST(other_formats_are_named),
+#if HAS_POSIX
+    TEST(a_failed_save_leaves_the_old_file),
+#endif
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -189,8 +189,9 @@ static void mistakes_are_errors(void **state) {
   assert_error(sw_sparse_solve(shifted(3, 0, sw_real(1)), x), "with 3 rows, not f64[2]");
   assert_error(sw_dgmrf(x, shifted(3, 0, sw_real(1)), 0, true), "dgmrf: `x` must have 3 elements");
   assert_near(run_on(SW_NATIVE, FN(large_modulus), SCALAR(SW_F64, 2)), 1e-14, 4097 * log(2));
-  assert_error(run_on(SW_PJRT, FN(large_modulus), SCALAR(SW_F64, 2)),
-               "the order 4097 is more than the limit of 4096");
+  if (HAS_XLA)
+    assert_error(run_on(SW_PJRT, FN(large_modulus), SCALAR(SW_F64, 2)),
+                 "the order 4097 is more than the limit of 4096");
 }
 
 static void failed_allocations_are_errors(void **state) {

@@ -29,7 +29,9 @@ static sw_value run(way how, sw_callback callback, sw_value argument) {
   return sw_call(sw_jit_with(f, SW_OPTIONS(sw_jit_options, .device = device)), argument);
 }
 
-#define EACH_WAY(how) for (way how = EAGERLY; how < WAYS; how++)
+static way after(way how) { return !HAS_XLA && how == ON_NATIVE ? AS_EXPORTED : how + 1; }
+
+#define EACH_WAY(how) for (way how = EAGERLY; how < WAYS; how = after(how))
 #define FUNCTION(name) static sw_value name(sw_value x, void *data)
 #define I32(value) SCALAR(SW_I32, value)
 
@@ -382,7 +384,7 @@ FUNCTION(unused_primitive) {
 static void effects_happen_although_the_result_is_unused(void **state) {
   sw_callback functions[] = {unused_custom_gradient, unused_primitive};
   for (int i = 0; i < SWI_COUNT_OF(functions); i++)
-    for (way how = EAGERLY; how <= ON_PJRT; how++) {
+    for (way how = EAGERLY; how <= ON_PJRT; how = after(how)) {
       int prints = 0;
       sw_set_printer(count_print, &prints);
       assert_values(run(how, functions[i], SW_LIST(VECTOR(SW_I32, 5, 6), I32(1))), 1);
@@ -393,7 +395,6 @@ static void effects_happen_although_the_result_is_unused(void **state) {
 }
 
 int main(void) {
-  setenv("PJRT_CPU_DEVICE_COUNT", "2", 0);
   const struct CMUnitTest tests[] = {
       TEST(an_index_out_of_range_gives_nan_or_an_error),
       TEST(nothing_loops_or_prints_after_a_failure),

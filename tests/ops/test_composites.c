@@ -1,7 +1,10 @@
 /* Composite operations on large arrays outside a trace: their memory, and their values. */
-#include <sys/resource.h>
 
 #include "support/check.h"
+
+#if HAS_POSIX
+#include <sys/resource.h>
+#endif
 
 enum { COUNT = 1 << 20, PIECE = 1000 };
 
@@ -16,6 +19,7 @@ static sw_value (*const composites[])(sw_value) = {quantiles, log_tails, log_sha
                                                    gammas,    cents,     rests};
 enum { N_COMPOSITES = sizeof composites / sizeof *composites };
 
+#if HAS_POSIX
 /* The most memory that the process has had, in arrays of COUNT doubles. */
 static double peak(void) {
   struct rusage usage;
@@ -35,6 +39,7 @@ static void temporaries_are_freed_on_the_way(void **state) {
   assert_ok(sw_close(scope));
   assert_true(peak() - before < 20);
 }
+#endif
 
 static sw_value first_piece(sw_value x) { return sw_select(x, 0, sw_span(0, PIECE, 1)); }
 
@@ -50,7 +55,11 @@ static void large_arrays_get_the_bits_of_small_ones(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {TEST(temporaries_are_freed_on_the_way),
-                                     TEST(large_arrays_get_the_bits_of_small_ones)};
+  const struct CMUnitTest tests[] = {
+#if HAS_POSIX
+    TEST(temporaries_are_freed_on_the_way),
+#endif
+    TEST(large_arrays_get_the_bits_of_small_ones)
+  };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

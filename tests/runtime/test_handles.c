@@ -144,18 +144,20 @@ static void wrapped_memory_is_shared_and_released_once(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(a_closed_scope_leaves_stale_handles),
-      TEST(kept_handles_outlive_their_scope),
-      TEST(closing_a_scope_closes_those_inside),
-      TEST(a_sweep_keeps_one_value),
-      TEST(poison_keeps_its_first_message),
-      TEST(errors_name_the_outermost_function),
-      TEST(settings_end_with_their_scope),
-      TEST(devices_are_checked_when_named),
-      TEST(literals_follow_their_operand_to_its_device),
-      TEST(host_data_keeps_the_order_of_the_convention),
-      TEST(host_data_is_checked),
-      TEST(wrapped_memory_is_shared_and_released_once),
+    TEST(a_closed_scope_leaves_stale_handles),
+    TEST(kept_handles_outlive_their_scope),
+    TEST(closing_a_scope_closes_those_inside),
+    TEST(a_sweep_keeps_one_value),
+    TEST(poison_keeps_its_first_message),
+    TEST(errors_name_the_outermost_function),
+    TEST(settings_end_with_their_scope),
+#if HAS_XLA
+    TEST(devices_are_checked_when_named),
+    TEST(literals_follow_their_operand_to_its_device),
+#endif
+    TEST(host_data_keeps_the_order_of_the_convention),
+    TEST(host_data_is_checked),
+    TEST(wrapped_memory_is_shared_and_released_once),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

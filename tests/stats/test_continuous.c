@@ -78,9 +78,8 @@ static void back_ends_agree_on_values_and_slopes(void **state) {
   sw_value in =
       SW_LIST(VECTOR(SW_F64, 0.01, 0.75, 0.9), VECTOR(SW_F64, 1, 2000, 12), SCALAR(SW_F64, 2.5));
   const sw_fn programs[] = {FN(densities), sw_grad(FN(two_likelihoods))};
-  for (int i = 0; i < 2; i++)
-    for (sw_backend backend = SW_AUTO + 1; backend <= SW_NATIVE; backend++)
-      assert_same(run_on(backend, programs[i], in), run_on(SW_AUTO, programs[i], in), 1e-11);
+  for (int i = 0; i < 2; i++) EACH_BACKEND(backend, SW_KERNELS)
+  assert_same(run_on(backend, programs[i], in), run_on(SW_AUTO, programs[i], in), 1e-11);
 }
 
 static void a_device_runs_them_eagerly(void **state) {
@@ -230,17 +229,19 @@ static void a_failed_allocation_is_an_error(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(values_are_base_r_s_in_both_dtypes),
-      TEST(every_family_vectorizes),
-      TEST(back_ends_agree_on_values_and_slopes),
-      TEST(slopes_hold_at_edges_and_medians),
-      TEST(slopes_in_many_degrees_of_freedom_keep_their_digits),
-      TEST(a_huge_shape_keeps_its_digits),
-      TEST(an_invalid_parameter_has_nan_slopes),
-      TEST(a_nan_stays_in_its_own_slope),
-      TEST(data_may_be_integers),
-      TEST(a_device_runs_them_eagerly),
-      TEST(a_failed_allocation_is_an_error),
+    TEST(values_are_base_r_s_in_both_dtypes),
+    TEST(every_family_vectorizes),
+    TEST(back_ends_agree_on_values_and_slopes),
+    TEST(slopes_hold_at_edges_and_medians),
+    TEST(slopes_in_many_degrees_of_freedom_keep_their_digits),
+    TEST(a_huge_shape_keeps_its_digits),
+    TEST(an_invalid_parameter_has_nan_slopes),
+    TEST(a_nan_stays_in_its_own_slope),
+    TEST(data_may_be_integers),
+#if HAS_XLA
+    TEST(a_device_runs_them_eagerly),
+#endif
+    TEST(a_failed_allocation_is_an_error),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,6 +13,8 @@
 
 #include <swage/swage.h>
 
+#include "support/facilities.h"
+
 /* Runs a test in a scope of its own, and fails it if it leaves a handle alive. */
 #define TEST(function) cmocka_unit_test_setup_teardown(function, open_test, close_test)
 int open_test(void **state);

@@ -17,8 +17,10 @@ void check_everywhere(sw_fn f, sw_value x, const char *file, int line) {
   sw_value narrow = sw_call(sw_grad(f), sw_convert(x, SW_F32));
   check_same(narrow, sw_convert(sw_get(expected, "grad"), SW_F32), 1e-3, file, line);
 
+#if HAS_XLA
   sw_device device;
   check_ok(sw_device_parse("cpu:1", &device), file, line);
   check_same(run_on(SW_PJRT, both, sw_to_device(x, device)), expected, 1e-11, file, line);
+#endif
   check_ok(sw_close(scope), file, line);
 }

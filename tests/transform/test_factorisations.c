@@ -210,15 +210,17 @@ static void empty_operands(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(cholesky_reproduces_its_operand),
-      TEST(a_large_cholesky_is_differentiated_by_blocks),
-      TEST(triangular_solve_undoes_a_product),
-      TEST(general_matrices_of_every_shape),
-      TEST(deficient_rank_still_gives_orthonormal_factors),
-      TEST(squares_neither_overflow_nor_vanish),
-      TEST(one_bad_matrix_spoils_only_itself),
-      TEST(signs_do_not_depend_on_the_device),
-      TEST(empty_operands),
+    TEST(cholesky_reproduces_its_operand),
+    TEST(a_large_cholesky_is_differentiated_by_blocks),
+    TEST(triangular_solve_undoes_a_product),
+    TEST(general_matrices_of_every_shape),
+    TEST(deficient_rank_still_gives_orthonormal_factors),
+    TEST(squares_neither_overflow_nor_vanish),
+    TEST(one_bad_matrix_spoils_only_itself),
+#if HAS_XLA
+    TEST(signs_do_not_depend_on_the_device),
+#endif
+    TEST(empty_operands),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,8 +7,8 @@ static void check(void) { assert_ok(sw_use_checks(SW_CHECK_NAN)); }
 
 /* Eagerly, and on each back end. */
 #define assert_fault(f, x, text)                                                                   \
-  for (sw_backend backend = SW_AUTO; backend <= SW_NATIVE; backend++)                              \
-    if (backend != SW_PJRT) assert_error(run_on(backend, f, x), text)
+  EACH_BACKEND(backend, SW_AUTO)                                                                   \
+  if (backend != SW_PJRT) assert_error(run_on(backend, f, x), text)
 
 static sw_value shifted_root(sw_value x, void *data) {
   assert_ok(sw_use_location("line 1"));
@@ -30,7 +30,7 @@ static void the_first_nan_is_an_error(void **state) {
   assert_near(sw_call(jitted, VECTOR(SW_F64, 3, 6)), 1e-15, log(6));
   assert_fault(FN(shifted_root), bad, message);
   assert_fault(sw_grad(FN(shifted_root)), bad, message);
-  assert_error(run_on(SW_PJRT, FN(shifted_root), bad), message);
+  if (HAS_XLA) assert_error(run_on(SW_PJRT, FN(shifted_root), bad), message);
   (void)sw_close(scope);
   assert_values(sw_call(jitted, bad), NAN);
   assert_int_equal(sw_jit_cache_size(jitted, SW_AUTO), 2);

@@ -189,7 +189,7 @@ static void a_bare_argument_is_checked_at_each_call(void **state) {
 }
 
 static void donation_spends_only_what_an_output_can_use(void **state) {
-  for (sw_backend backend = SW_KERNELS; backend <= SW_NATIVE; backend++) {
+  EACH_BACKEND(backend, SW_KERNELS) {
     assert_ok(sw_use_backend(backend));
     sw_value b = VECTOR(SW_F64, 10, 20), x = VECTOR(SW_F64, 1, 2), k = SCALAR(SW_F64, 3);
     sw_value shared = sw_reshape(x, SW_INTS(1, 2));
@@ -221,16 +221,20 @@ static void a_jitted_function_is_inlined_in_a_trace(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(an_executable_takes_constants_then_inputs),
-      TEST(the_device_is_given_inferred_or_a_default),
-      TEST(a_trace_keeps_its_pins_and_dtypes),
-      TEST(each_part_of_the_key_counts),
-      TEST(the_least_recently_used_goes_first),
-      TEST(a_try_runs_only_a_cached_program),
-      TEST(a_large_cache_compares_a_key_with_one_other),
-      TEST(a_bare_argument_is_checked_at_each_call),
-      TEST(donation_spends_only_what_an_output_can_use),
-      TEST(a_jitted_function_is_inlined_in_a_trace),
+#if HAS_XLA
+    TEST(an_executable_takes_constants_then_inputs),
+    TEST(the_device_is_given_inferred_or_a_default),
+    TEST(a_trace_keeps_its_pins_and_dtypes),
+    TEST(each_part_of_the_key_counts),
+#endif
+    TEST(the_least_recently_used_goes_first),
+    TEST(a_try_runs_only_a_cached_program),
+    TEST(a_large_cache_compares_a_key_with_one_other),
+#if HAS_XLA
+    TEST(a_bare_argument_is_checked_at_each_call),
+#endif
+    TEST(donation_spends_only_what_an_output_can_use),
+    TEST(a_jitted_function_is_inlined_in_a_trace),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

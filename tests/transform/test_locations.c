@@ -9,7 +9,11 @@
 #define FUNCTION(name) static sw_value name(sw_value x, void *data)
 #define I32(value) SCALAR(SW_I32, value)
 
-static const sw_backend backends[] = {SW_KERNELS, SW_NATIVE, SW_PJRT};
+static const sw_backend backends[] = {SW_KERNELS, SW_NATIVE,
+#if HAS_XLA
+                                      SW_PJRT
+#endif
+};
 
 static void an_error_ends_in_the_location_of_its_scope(void **state) {
   sw_value two = VECTOR(SW_F64, 1, 2), three = VECTOR(SW_F64, 1, 2, 3);

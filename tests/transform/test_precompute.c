@@ -52,8 +52,8 @@ static void costly_work_is_done_once(void **state) {
   assert_int_equal(left_of(f, eta, "lgamma"), 0);
   double expected = 0;
   for (int i = 0; i < ROWS; i++) expected += 0.5 * (i % 7) - exp(0.5) - lgamma(i % 7 + 1);
-  for (sw_backend backend = SW_KERNELS; backend <= SW_NATIVE; backend++)
-    assert_near(sw_get(run_on(backend, f, eta), "value"), 1e-13, expected);
+  EACH_BACKEND(backend, SW_KERNELS)
+  assert_near(sw_get(run_on(backend, f, eta), "value"), 1e-13, expected);
 
   sw_value b = VECTOR(SW_F64, 0.01, -0.02);
   f = sw_grad(sw_closure(whitened, &design));
@@ -257,16 +257,18 @@ static void a_stored_result_survives_its_donation(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(costly_work_is_done_once),
-      TEST(data_moves_to_the_programs_device),
-      TEST(memory_stays_in_proportion),
-      TEST(work_leaves_loops),
-      TEST(each_allocation_may_fail),
-      TEST(what_may_never_run_is_not_run),
-      TEST(effects_happen_at_each_call),
-      TEST(generated_code_does_not_depend_on_the_data),
-      TEST(compile_keeps_the_callers_constants),
-      TEST(a_stored_result_survives_its_donation),
+    TEST(costly_work_is_done_once),
+#if HAS_XLA
+    TEST(data_moves_to_the_programs_device),
+#endif
+    TEST(memory_stays_in_proportion),
+    TEST(work_leaves_loops),
+    TEST(each_allocation_may_fail),
+    TEST(what_may_never_run_is_not_run),
+    TEST(effects_happen_at_each_call),
+    TEST(generated_code_does_not_depend_on_the_data),
+    TEST(compile_keeps_the_callers_constants),
+    TEST(a_stored_result_survives_its_donation),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,6 +10,7 @@
 #include "base/context.h"
 #include "base/error.h"
 #include "base/host.h"
+#include "base/paths.h"
 #include "base/system/clock.h"
 #include "base/system/environment.h"
 #include "base/system/toolchain.h"
@@ -33,23 +34,6 @@ const char *const swi_compiler_flags[] = {"-std=gnu11",
                                           "-w",
                                           SWI_LIBRARY_FLAGS,
                                           NULL};
-
-/* Empty entries of PATH, which stand for the working folder, are passed over. */
-static bool locate(const char *name, char path[SWI_PATH_SIZE]) {
-  if (swi_folder_length(name) > 0)
-    return snprintf(path, SWI_PATH_SIZE, "%s", name) < SWI_PATH_SIZE && swi_is_program(path);
-  const char *folders = swi_getenv("PATH");
-  if (!folders) folders = "/usr/bin:/bin";
-  while (*folders) {
-    size_t length = strcspn(folders, swi_path_list_separator);
-    if (length > 0 && length < SWI_PATH_SIZE &&
-        snprintf(path, SWI_PATH_SIZE, "%.*s/%s", (int)length, folders, name) < SWI_PATH_SIZE &&
-        swi_is_program(path))
-      return true;
-    folders += length + (folders[length] != '\0');
-  }
-  return false;
-}
 
 #define BLANKS " \t"
 
@@ -79,7 +63,7 @@ static char *locate_unquoted(char *command, char path[SWI_PATH_SIZE]) {
     char next = *end;
     if (next && !strchr(BLANKS, next)) continue;
     *end = '\0';
-    bool found = locate(command, path);
+    bool found = swi_find_program(command, path);
     *end = next;
     if (found) return end;
   }
@@ -92,7 +76,7 @@ static bool parse(const char *command, swi_compiler *compiler) {
   if (!rest) {
     rest = compiler->text;
     const char *program = take_word(&rest);
-    if (!program || !locate(program, compiler->path)) return false;
+    if (!program || !swi_find_program(program, compiler->path)) return false;
   }
   compiler->n_words = 0;
   for (const char *word; (word = take_word(&rest));) {
