@@ -3,7 +3,7 @@ PREFIX ?= /usr/local
 DEVICE ?= cpu
 
 .PHONY: all demo install plugin plugin-cuda test lint test-c test-r test-install test-device
-.PHONY: test-ports test-cran format bench fuzz distilgpt2 clean
+.PHONY: test-ports test-cran format bench bench-sampling fuzz distilgpt2 clean
 .NOTPARALLEL:
 
 all:
@@ -40,6 +40,9 @@ test-device:
 
 bench fuzz:
 	@$@/run.sh
+
+bench-sampling:
+	@bench/run.sh sampling
 
 distilgpt2:
 	@examples/distilgpt2/run.sh
