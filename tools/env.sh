@@ -84,8 +84,8 @@ conda_install() {
   die "cannot install $*: put these on the PATH, or micromamba, mamba or conda to fetch them"
 }
 
-R_PACKAGES=(bit64 deSolve digest generics glmmTMB knitr lintr lme4 MASS Matrix mirai mvtnorm
-  numDeriv pkgbuild pkgload posterior remotes rmarkdown roxygen2 survival testthat withr)
+R_PACKAGES=(bayesplot bit64 deSolve digest generics glmmTMB knitr lintr lme4 MASS Matrix mirai
+  mvtnorm numDeriv pkgbuild pkgload posterior remotes rmarkdown roxygen2 survival testthat withr)
 
 r_is_suitable() {
   "$1" --vanilla -e 'found <- vapply(commandArgs(TRUE), \(p) system.file(package = p), "")' \

@@ -1,8 +1,8 @@
 #' Look at draws from a posterior
 #'
 #' These methods are for the result of [sample_model()]. The functions of the packages posterior and
-#' bayesplot take it as it is, and so do bayesplot's `nuts_params()`, `log_posterior()`, `rhat()` and
-#' `neff_ratio()`.
+#' bayesplot take it as it is, and so do bayesplot's `nuts_params()`, `log_posterior()`, `rhat()`
+#' and `neff_ratio()`.
 #'
 #' The variables are the parameters that are not fixed, and then the derived quantities. They are on
 #' the natural scale, and are named as in Stan: `sd`, `beta[2]`, `u[3,1]`.
@@ -15,20 +15,24 @@
 #'   elements of each parameter.
 #' @param digits The significant digits to show.
 #' @param ... For `summary()`, the measures of `posterior::summarise_draws()`. Otherwise ignored.
-#' @return `as.array()` gives draws by chains by variables. `summary()` gives a data frame with a row
-#'   for each `variable`: its `mean`, `median`, `sd`, `mad`, the quantiles `q5` and `q95`, `rhat`,
-#'   and the effective sizes `ess_bulk` and `ess_tail`. `plot()` draws each chain's trace and density,
-#'   with a red tick for each divergence. It and `print()` give `x`, invisibly.
+#' @return `as.array()` gives draws by chains by variables. `summary()` gives a data frame with a
+#'   row for each `variable`: its `mean`, `median`, `sd`, `mad`, the quantiles `q5` and `q95`,
+#'   `rhat`, and the effective sizes `ess_bulk` and `ess_tail`. `plot()` draws each chain's trace
+#'   and density, with a red tick for each divergence. It and `print()` give `x`, invisibly.
 #' @examples
 #' loss <- function(p, d) -sum(dpois(d$count, p$rate[d$spray], log = TRUE))
-#' objective <- as_objective(loss, list(rate = rep(5, 6)), d = InsectSprays, constraints = c(0, Inf))
+#' objective <- as_objective(loss, list(rate = rep(5, 6)), d = InsectSprays,
+#'                           constraints = c(0, Inf))
 #' draws <- sample_model(objective, seed = 1)
 #' dim(as.array(draws))
 #' plot(draws, c("rate[1]", "rate[3]"))
 #' if (requireNamespace("posterior", quietly = TRUE)) summary(draws)
 #' @export
 as.array.swage_draws <- function(x, variables = NULL, ...) {
-  if (is.null(variables)) x$draws else x$draws[, , find_variables("as.array", x, variables), drop = FALSE]
+  if (is.null(variables)) {
+    return(x$draws)
+  }
+  x$draws[, , find_variables("as.array", x, variables), drop = FALSE]
 }
 
 #' @rdname as.array.swage_draws
@@ -52,7 +56,8 @@ print.swage_draws <- function(x, variables = NULL, digits = 3L, ...) {
       size[[1L]], ", after a warm-up of ", x$warmup, "\n", sep = "")
   if (has_posterior()) {
     shown <- find_variables("print", x, variables %||% leading_variables(x, 20L))
-    print(summary_table(summary(x, shown), digits), quote = FALSE, right = TRUE)
+    # posterior warns for each effective size that is so large that it has capped it.
+    print(summary_table(suppressWarnings(summary(x, shown)), digits), quote = FALSE, right = TRUE)
     more <- size[[3L]] - length(shown)
     if (is.null(variables) && more > 0L) cat("summary() has", more, "more\n")
   } else {
@@ -82,7 +87,8 @@ plot.swage_draws <- function(x, variables = NULL, ...) {
   most <- 6L
   shown <- find_variables("plot", x, variables %||% leading_variables(x, most))
   former <- graphics::par(mfrow = c(min(length(shown), most), 2L), mar = c(2.5, 3, 2, 1),
-                          mgp = c(2, 0.6, 0), ask = length(shown) > most && grDevices::dev.interactive())
+                          mgp = c(2, 0.6, 0),
+                          ask = length(shown) > most && grDevices::dev.interactive())
   on.exit(graphics::par(former))
   colours <- grDevices::hcl.colors(max(ncol(x$draws), 2L), "Dark 3", alpha = 0.7)
   diverged <- which(rowSums(x$sampler[, , "divergent__", drop = FALSE]) > 0)
@@ -99,7 +105,7 @@ plot_variable <- function(name, draws, colours, diverged) {
   }
   limits <- if (any(is.finite(draws))) range(draws, finite = TRUE) else 0
   frame(c(1L, nrow(draws)), limits, paste("Trace of", name))
-  graphics::matlines(draws, col = colours, lty = 1L)
+  for (i in seq_len(ncol(draws))) graphics::lines(draws[, i], col = colours[[i]])
   if (length(diverged)) graphics::rug(diverged, ticksize = 0.06, col = "red", lwd = 1)
 
   # The curves end at the outermost draws, so that none seems to cross a bound.
@@ -126,7 +132,8 @@ find_variables <- function(caller, x, variables) {
   parameters <- parameter_of_variable(names)
   unknown <- setdiff(variables, c(names, parameters))
   if (length(unknown)) {
-    refuse(caller, "there is no variable ", some_of(unknown), ", only ", some_of(unique(parameters)))
+    refuse(caller, "there is no variable ", some_of(unknown), ", only ",
+           some_of(unique(parameters)))
   }
   places <- pmin(match(names, variables), match(parameters, variables), na.rm = TRUE)
   names[order(places, na.last = NA)]

@@ -135,7 +135,8 @@ shapes_of <- function(x) {
 variable_names <- function(model) {
   start <- model$start
   if (!is.list(start)) {
-    start <- if (is.null(dim(start)) && !is.null(names(start))) as.list(start) else list(par = start)
+    is_named <- is.null(dim(start)) && !is.null(names(start))
+    start <- if (is_named) as.list(start) else list(par = start)
   }
   shapes <- c(named_leaves(shapes_of(start), "par"), named_leaves(model$derived_shapes, "derived"))
   unlist(use.names = FALSE, Map(make.unique(names(shapes)), shapes, f = function(name, shape) {
@@ -147,7 +148,7 @@ variable_names <- function(model) {
   }))
 }
 
-# The leaves of a list, under names such as "a.b". An item without one gets `prefix` and its position.
+# The leaves of a list, under names such as "a.b". One without a name gets `prefix` and its place.
 named_leaves <- function(tree, prefix, path = "") {
   names <- names_or_blank(tree)
   is_blank <- is.na(names) | !nzchar(names)
@@ -159,20 +160,19 @@ named_leaves <- function(tree, prefix, path = "") {
 
 # The warnings
 
-share_of_draws <- function(flags) {
-  paste(sum(flags), "of", length(flags))
+of_all_draws <- function(count, result) {
+  sprintf("%.0f of %.0f", count, prod(dim(result$draws)[1:2]))
 }
 
 divergence_problem <- function(result, controls) {
-  diverged <- result$sampler[, , "divergent__"] == 1
-  if (!any(diverged)) {
+  if (result$divergent == 0) {
     return(NULL)
   }
   rejected <- sum(result$rejected)
   paste0(
-    share_of_draws(diverged), " transitions were divergent, so the draws may be biased. Try a ",
-    "`target_accept` above ", controls$target_accept, ", or write effects as `sd * z` with a ",
-    "standard normal `z`",
+    of_all_draws(result$divergent, result), " transitions were divergent, so the draws may be ",
+    "biased. Try a `target_accept` above ", controls$target_accept, ", or write effects as ",
+    "`sd * z` with a standard normal `z`",
     if (rejected > 0) {
       paste0(". In ", rejected, " of them `f` was not finite or failed. Where that is at the edge ",
              "of a parameter's range, use `constraints`")
@@ -182,11 +182,11 @@ divergence_problem <- function(result, controls) {
 }
 
 saturation_problem <- function(result, controls) {
-  saturated <- result$sampler[, , "treedepth__"] >= controls$max_depth
-  if (any(saturated)) {
+  if (result$saturated > 0) {
     paste0(
-      share_of_draws(saturated), " trees were saturated at the depth ", controls$max_depth,
-      ", so the chains move slowly. Try ", if (controls$metric != "dense") "`metric = \"dense\"`, ",
+      of_all_draws(result$saturated, result), " trees were saturated at the depth ",
+      controls$max_depth, ", so the chains move slowly. Try ",
+      if (controls$metric != "dense") "`metric = \"dense\"`, ",
       "a larger `max_depth`, or priors for parameters that the data cannot tell apart"
     )
   }
@@ -196,7 +196,7 @@ saturation_problem <- function(result, controls) {
 # sample. So a rough ratio of variances, which is about R-hat^2 - 1, picks the few that may be high.
 disagreement_problem <- function(draws) {
   ratios <- disagreement(draws)
-  suspects <- utils::head(order(-ratios)[seq_len(sum(ratios > 0.04, na.rm = TRUE))], 50L)
+  suspects <- utils::head(order(-ratios)[seq_len(sum(ratios > suspect_ratio, na.rm = TRUE))], 50L)
   names <- dimnames(draws)$variable[suspects]
   advice <- paste(". Try more `warmup` and `draws`. If that does not help, the posterior may have",
                   "several modes, or be improper and need priors")
@@ -215,6 +215,9 @@ disagreement_problem <- function(draws) {
            signif(max(rhats), 3L), advice)
   }
 }
+
+# An R-hat of 1.02, which leaves room for the roughness.
+suspect_ratio <- 0.04
 
 has_posterior <- function() {
   requireNamespace("posterior", quietly = TRUE)

@@ -27,15 +27,15 @@ elements of each parameter.}
 \item{digits}{The significant digits to show.}
 }
 \value{
-\code{as.array()} gives draws by chains by variables. \code{summary()} gives a data frame with a row
-for each \code{variable}: its \code{mean}, \code{median}, \code{sd}, \code{mad}, the quantiles \code{q5} and \code{q95}, \code{rhat},
-and the effective sizes \code{ess_bulk} and \code{ess_tail}. \code{plot()} draws each chain's trace and density,
-with a red tick for each divergence. It and \code{print()} give \code{x}, invisibly.
+\code{as.array()} gives draws by chains by variables. \code{summary()} gives a data frame with a
+row for each \code{variable}: its \code{mean}, \code{median}, \code{sd}, \code{mad}, the quantiles \code{q5} and \code{q95},
+\code{rhat}, and the effective sizes \code{ess_bulk} and \code{ess_tail}. \code{plot()} draws each chain's trace
+and density, with a red tick for each divergence. It and \code{print()} give \code{x}, invisibly.
 }
 \description{
 These methods are for the result of \code{\link[=sample_model]{sample_model()}}. The functions of the packages posterior and
-bayesplot take it as it is, and so do bayesplot's \code{nuts_params()}, \code{log_posterior()}, \code{rhat()} and
-\code{neff_ratio()}.
+bayesplot take it as it is, and so do bayesplot's \code{nuts_params()}, \code{log_posterior()}, \code{rhat()}
+and \code{neff_ratio()}.
 }
 \details{
 The variables are the parameters that are not fixed, and then the derived quantities. They are on
@@ -45,7 +45,8 @@ the natural scale, and are named as in Stan: \code{sd}, \code{beta[2]}, \code{u[
 }
 \examples{
 loss <- function(p, d) -sum(dpois(d$count, p$rate[d$spray], log = TRUE))
-objective <- as_objective(loss, list(rate = rep(5, 6)), d = InsectSprays, constraints = c(0, Inf))
+objective <- as_objective(loss, list(rate = rep(5, 6)), d = InsectSprays,
+                          constraints = c(0, Inf))
 draws <- sample_model(objective, seed = 1)
 dim(as.array(draws))
 plot(draws, c("rate[1]", "rate[3]"))

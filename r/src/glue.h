@@ -373,7 +373,8 @@ SEXP swr_run_objective(SEXP state, SEXP site);
 /* sampling.c */
 
 /* A list of the arrays `draws` and `sampler`, whose last axes have the names `variables` and
- * `statistics`, and of what sw_model_sample() gives. `progress` is an R function of two numbers. */
+ * `statistics`, of what sw_model_sample() gives, and of the numbers of `divergent` and
+ * `saturated` transitions. `progress` is an R function of two numbers. */
 SEXP swr_model_sample(sw_model model, sw_sampler_options *options, SEXP variables, SEXP statistics,
                       SEXP progress);
 /* For each variable of such an array, roughly R-hat^2 - 1; NaN if it is constant or has NaN. */

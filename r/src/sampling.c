@@ -33,6 +33,14 @@ static SEXP new_array(const sw_sampler_options *options, SEXP names) {
   return array;
 }
 
+/* In R, this would take memory for each draw. */
+static SEXP count_reaching(SEXP noted, sw_sampler_statistic statistic, double least) {
+  R_xlen_t draws = XLENGTH(noted) / SW_SAMPLER_STATISTICS, count = 0;
+  const double *values = REAL_RO(noted) + statistic * draws;
+  for (R_xlen_t i = 0; i < draws; i++) count += values[i] >= least;
+  return Rf_ScalarReal((double)count);
+}
+
 SEXP swr_model_sample(sw_model model, sw_sampler_options *options, SEXP variables, SEXP statistics,
                       SEXP progress) {
   options->progress = show_progress;
@@ -43,7 +51,8 @@ SEXP swr_model_sample(sw_model model, sw_sampler_options *options, SEXP variable
       XLENGTH(statistics) != SW_SAMPLER_STATISTICS)
     swr_fail("these names do not have the size of the model");
 
-  const char *names[] = {"draws", "sampler", "gradients", "rejected", "error", ""};
+  const char *names[] = {"draws", "sampler",   "gradients", "rejected",
+                         "error", "divergent", "saturated", ""};
   SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
   SEXP draws = SET_VECTOR_ELT(result, 0, new_array(options, variables));
   SEXP noted = SET_VECTOR_ELT(result, 1, new_array(options, statistics));
@@ -52,6 +61,8 @@ SEXP swr_model_sample(sw_model model, sw_sampler_options *options, SEXP variable
   sw_value error = sw_get(found, "error");
   if (sw_kind_of(error) == SW_KIND_TEXT)
     SET_VECTOR_ELT(result, 4, swr_string_result(sw_text_of(error)));
+  SET_VECTOR_ELT(result, 5, count_reaching(noted, SW_SAMPLER_DIVERGENT, 1));
+  SET_VECTOR_ELT(result, 6, count_reaching(noted, SW_SAMPLER_TREE_DEPTH, options->max_depth));
   UNPROTECT(1);
   return result;
 }

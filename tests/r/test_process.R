@@ -41,18 +41,19 @@ is_interrupted <- function(code) {
   tryCatch(is.null(list(code)), interrupt = \(condition) TRUE)
 }
 
+# R ignores the signal until system() has returned, so the sender waits for word of that.
+interrupt_soon <- function() {
+  ready <- tempfile()
+  sender <- "(until [ -e %s ]; do sleep 0.05; done; sleep 0.2; kill -INT %d)"
+  system(sprintf(sender, shQuote(ready), Sys.getpid()), wait = FALSE)
+  file.create(ready)
+}
+
 test_that("an interrupt stops a loop, and the next call works", {
   step <- \(x) sin(x) * 0 + x + 1
   count_to <- jit(\(n) nv_while(list(i = 0), \(i) i < n, \(i) list(i = step(i)))$i)
   scan_long <- jit(\(x) nv_scan(x, steps = 1e15, body = \(x, no) list(carry = step(x), out = NULL)))
   circle <- jit(\(end) nv_ode(\(t, y) c(y[2], -y[1]), 0:1, 0:1 * min(end, 1e12), max_steps = 1e15))
-  # R ignores the signal until system() has returned, so the sender waits for word of that.
-  interrupt_soon <- function() {
-    ready <- tempfile()
-    sender <- "(until [ -e %s ]; do sleep 0.05; done; sleep 0.2; kill -INT %d)"
-    system(sprintf(sender, shQuote(ready), Sys.getpid()), wait = FALSE)
-    file.create(ready)
-  }
   for (backend in c("kernels", "native")) {
     local_backend(backend)
     for (endless in list(count_to, scan_long, circle)) {
@@ -61,6 +62,15 @@ test_that("an interrupt stops a loop, and the next call works", {
       expect_identical(as.vector(count_to(f64(3))), 3)
     }
   }
+})
+
+test_that("an interrupt stops all chains, and leaves no handle", {
+  objective <- as_objective(\(p) sum(p^2) / 2, c(0, 0))
+  before <- sample_model(objective, seed = 1)
+  handles <- count_handles()
+  expect_true(is_interrupted(c(interrupt_soon(), sample_model(objective, warmup = 2e9))))
+  expect_identical(count_handles(), handles)
+  expect_identical(sample_model(objective, seed = 1), before)
 })
 
 test_that("an interrupt stops a wait for the C compiler, and that compiler", {

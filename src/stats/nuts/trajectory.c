@@ -94,6 +94,7 @@ static bool has_turned(int64_t width, const double *first, const double *last, c
                        const double *b) {
   double at_first[SWI_LANES] = {0}, at_last[SWI_LANES] = {0};
   for (int64_t i = 0; i < width; i += SWI_LANES)
+#pragma GCC unroll 4 /* or gcc keeps the totals in memory */
     for (int k = 0; k < SWI_LANES; k++) {
       double sum = a[i + k] + b[i + k];
       at_first[k] += first[i + k] * sum;

@@ -37,10 +37,11 @@ static void restart_averaging(swi_warmup *warmup) {
   warmup->centre = warmup->average = log(warmup->chain->step_size);
 }
 
-/* The constants are the paper's t0, gamma and kappa. With its gamma of 0.05 the steps swing so
- * widely that their average is too short, and a target of 0.8 gives about 0.9. */
+/* The constants are the paper's t0, gamma and kappa. With its gamma of 0.05 the steps swing widely,
+ * and their average is on the short side: a target of 0.8 gives about 0.87. That margin keeps
+ * divergences rare among the draws. While the metric is learnt it would only waste gradients. */
 static void average_step_size(swi_warmup *warmup, double acceptance) {
-  const double delay = 10, shrinkage = 0.1, forgetting = 0.75;
+  const double delay = 10, shrinkage = warmup->window_end ? 0.15 : 0.05, forgetting = 0.75;
   double count = ++warmup->count;
   warmup->shortfall += (warmup->target_accept - acceptance - warmup->shortfall) / (count + delay);
   double log_step = warmup->centre - sqrt(count) / shrinkage * warmup->shortfall;
