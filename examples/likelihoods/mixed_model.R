@@ -1,5 +1,5 @@
 # A linear model with random intercepts and slopes, from each chick's covariance matrix.
-chicks <- split(ChickWeight, ChickWeight$Chick)
+chicks <- split(ChickWeight[c("Time", "weight")], ChickWeight$Chick)
 
 nll <- function(par) {
   L <- matrix(0, 2, 2)

@@ -169,6 +169,7 @@ label_attributes <- c("names", "dimnames", "row.names")
 form_of <- function(x) {
   if (inherits(x, "swage_pending") || is_array(x) || isS4(x)) refuse_reading()
   kept <- attributes(x)
+  if (is.factor(x)) kept$levels <- NULL
   if (typeof(x) == "list") {
     kept$row.names <- length(kept$row.names)
     list(lapply(unclass(x), form_of), kept)
@@ -196,7 +197,7 @@ item_among <- function(items, row) {
   if (agree_in(identity)) {
     return(first)
   }
-  if (is.character(first)) {
+  if (is.character(first) || is.factor(first) && !agree_in(levels)) {
     return(new_pending("unusable", reason = "this text differs between the items of a list"))
   }
   if (typeof(first) == "list") {

@@ -65,6 +65,9 @@ test_that("the items of a list may differ in numbers, lengths and labels", {
   expect_as_r(\(p) sum(sapply(named, \(item) p[[1]] * ("c" %in% names(item$x)))), unrolled = 1L)
   expect_as_r(\(p) sapply(parts, \(d) p[[1]] * nchar(paste(d$name, collapse = ""))), unrolled = 1L)
   expect_as_r(\(p) sapply(parts, \(d) p[[1]] * as.numeric(rownames(d)[1])), unrolled = 1L)
+  own_levels <- Map(\(d, id) cbind(d, id = factor(id)), parts, seq_along(parts))
+  expect_as_r(\(p) sapply(own_levels, \(d) sum(cumsum(d$x * p[[1]]))))
+  expect_as_r(\(p) sapply(own_levels, \(d) p[[1]] * as.numeric(levels(d$id))), unrolled = 1L)
 })
 
 test_that("the variables are as the last step left them, and a step may leave the loop", {
