@@ -52,7 +52,7 @@ check_package() {
   before=$(find "$home")
   env -u XDG_CACHE_HOME -u R_USER_CACHE_DIR -u SWAGE_CACHE_DIR HOME="$home" \
     R CMD check "${@:2}" "$name"_*.tar.gz || {
-    tail -n 40 "$name.Rcheck/00install.out"
+    grep -q '^. DONE' "$name.Rcheck/00install.out" || tail -n 40 "$name.Rcheck/00install.out"
     die "R CMD check failed"
   }
   grep -qx 'Status: OK' "$name.Rcheck/00check.log" || die "R CMD check gave a warning or a note"

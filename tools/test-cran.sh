@@ -20,13 +20,15 @@ for package in $(Rscript -e 'writeLines(find.package(.packages(all.available = T
   [[ -e $latest/lib/R/library/${package##*/} ]] || ln -sf "$package" "$latest/lib/R/library"
 done
 cc -shared -fPIC -o "$latest/resize.so" tests/install/resize.c
-export PATH=$latest/bin:$PATH LD_PRELOAD=$latest/resize.so R_RD4PDF=times,hyper
+export PATH=$latest/bin:$PATH LD_PRELOAD=$latest/resize.so
 unset NOT_CRAN PJRT_PLUGIN_PATH_CPU R_LIBS SWAGE_CACHE_DIR
 Rscript -e 'stopifnot(getRversion() >= "4.6", grepl("/blas/libblas", extSoftVersion()[["BLAS"]]),
   grepl("/lapack/liblapack", La_library()))'
 start_in "$SWAGE_ROOT/build/cran-check"
 
 say "R CMD build and R CMD check"
+# LaTeX has only common fonts here, and would keep those that it makes in the home.
+export R_RD4PDF=times,hyper TEXMFVAR=$work/tex
 R_USER_CACHE_DIR=$work/cache check_swage --run-donttest
 
 say "R CMD INSTALL in a checkout with no links, in a folder with a space"

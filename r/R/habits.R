@@ -170,7 +170,9 @@ diff.AnvlArray <- function(x, lag = 1L, differences = 1L, ...) {
   for (pass in seq_len(differences)) {
     last <- shape(x)[[1L]]
     if (last <= lag) {
-      return(as_flat(x)[integer()])
+      # From R 4.6 on, an empty difference keeps its columns, and that of logicals is an integer.
+      none <- rows_of(x, integer())
+      return(if (getRversion() >= "4.6") none - none else as_flat(none))
     }
     x <- rows_of(x, (lag + 1):last) - rows_of(x, 1:(last - lag))
   }
