@@ -1,4 +1,4 @@
-/* Running the no-U-turn sampler, for its two test programs. */
+/* Running the no-U-turn sampler, for its test programs. */
 #ifndef TESTS_STATS_DRAWS_H
 #define TESTS_STATS_DRAWS_H
 
