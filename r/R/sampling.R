@@ -11,6 +11,13 @@
 #' A parameter with no prior has a flat one. For a simplex that is Dirichlet(1, ..., 1), and for a
 #' correlation matrix LKJ(1).
 #'
+#' @section Method:
+#' The sampler is the multinomial form of Betancourt (2017), "A conceptual introduction to
+#' Hamiltonian Monte Carlo". The warm-up tunes the step size by dual averaging, and learns the
+#' metric from the variances of both the draws and their gradients. The mean acceptance then comes
+#' out a little above `target_accept`.
+#'
+#' @section Warnings:
 #' There are three warnings, each of which says what to try:
 #'
 #' * Some trajectories *diverged*: the steps could not follow the posterior, or met a point that was

@@ -58,6 +58,16 @@ seconds. A point where the function is not finite, or raises an error, is reject
 
 A parameter with no prior has a flat one. For a simplex that is Dirichlet(1, ..., 1), and for a
 correlation matrix LKJ(1).
+}
+\section{Method}{
+
+The sampler is the multinomial form of Betancourt (2017), "A conceptual introduction to
+Hamiltonian Monte Carlo". The warm-up tunes the step size by dual averaging, and learns the
+metric from the variances of both the draws and their gradients. The mean acceptance then comes
+out a little above \code{target_accept}.
+}
+
+\section{Warnings}{
 
 There are three warnings, each of which says what to try:
 \itemize{
@@ -67,6 +77,7 @@ rejected. The draws may miss a part of it.
 \item \emph{R-hat} is above 1.05: the chains disagree, so their draws cannot be trusted.
 }
 }
+
 \examples{
 posterior <- function(p, y) {
   prior <- dnorm(p$mean, 0, 100, log = TRUE) + dexp(p$sd, 0.1, log = TRUE)

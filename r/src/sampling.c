@@ -57,7 +57,11 @@ SEXP swr_model_sample(sw_model model, sw_sampler_options *options, SEXP variable
   SEXP draws = SET_VECTOR_ELT(result, 0, new_array(options, variables));
   SEXP noted = SET_VECTOR_ELT(result, 1, new_array(options, statistics));
   sw_value found = swr_checked(sw_model_sample(model, options, REAL(draws), REAL(noted)));
-  for (int i = 2; i <= 3; i++) SET_VECTOR_ELT(result, i, swr_numbers(sw_get(found, names[i])));
+  for (int i = 2; i <= 3; i++) {
+    SEXP counts = SET_VECTOR_ELT(result, i, Rf_allocVector(REALSXP, options->chains));
+    swr_need(sw_read_as(sw_get(found, names[i]), SW_F64, REAL(counts),
+                        (size_t)options->chains * sizeof(double)));
+  }
   sw_value error = sw_get(found, "error");
   if (sw_kind_of(error) == SW_KIND_TEXT)
     SET_VECTOR_ELT(result, 4, swr_string_result(sw_text_of(error)));

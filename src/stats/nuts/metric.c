@@ -1,6 +1,7 @@
 /* Products with a metric's factor. A dense one is read by rows, each as far as its diagonal. */
 #include "stats/nuts/metric.h"
 
+#include "base/context.h"
 #include "stats/nuts/vectors.h"
 
 static double *row_of(const swi_metric *metric, int64_t i) {
@@ -64,7 +65,10 @@ void swi_whiten_offset(const swi_metric *metric, double *x) {
 }
 
 /* Each row of F C is C' times that row of F. */
-void swi_change_metric(swi_metric *metric, const swi_metric *change) {
-  for (int64_t i = 0; i < (metric->is_dense ? metric->size : 1); i++)
+sw_status swi_change_metric(swi_metric *metric, const swi_metric *change) {
+  for (int64_t i = 0; i < (metric->is_dense ? metric->size : 1); i++) {
+    SWI_TRY(swi_poll_cancel());
     swi_whiten_gradient(change, row_of(metric, i));
+  }
+  return SW_OK;
 }

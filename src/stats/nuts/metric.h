@@ -23,7 +23,7 @@ void swi_drift(const swi_metric *metric, double step, const double *momentum, do
 void swi_whiten_gradient(const swi_metric *metric, double *x);
 void swi_whiten_offset(const swi_metric *metric, double *x);
 
-/* F = F C, for a `change` C that is dense only if F is. */
-void swi_change_metric(swi_metric *metric, const swi_metric *change);
+/* F = F C, for a `change` C that is dense only if F is. Fails only if it is cancelled. */
+sw_status swi_change_metric(swi_metric *metric, const swi_metric *change);
 
 #endif

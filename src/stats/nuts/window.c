@@ -93,6 +93,7 @@ static void estimate_scales(const swi_window *window, double *scales) {
 /* NaN unless x is positive definite. */
 static sw_status invert(int64_t n, const double *x, double *inverse, double *spare) {
   double *identity = spare, *factor = inverse, *root = spare + n * n;
+  SWI_TRY(swi_poll_cancel());
   memset(identity, 0, (size_t)(n * n) * sizeof *identity);
   for (int64_t i = 0; i < n; i++) identity[i * n + i] = 1;
   SWI_TRY(swi_dense_cholesky(SW_F64, n, swi_row_major(x, n), factor));
@@ -112,7 +113,6 @@ static sw_status take_geometric_mean(int64_t n, double *a, double *p) {
   if (!inverse_a) return swi_failure();
   double *inverse_p = inverse_a + n * n, *spare = inverse_p + n * n;
   for (int round = 0; round < MOST_ROUNDS; round++) {
-    SWI_TRY(swi_poll_cancel());
     SWI_TRY(invert(n, a, inverse_a, spare));
     SWI_TRY(invert(n, p, inverse_p, spare));
     for (int64_t i = 0; i < n * n; i++) {
@@ -150,7 +150,7 @@ sw_status swi_window_close(swi_window *window, double *gradient, double *stretch
   estimate_scales(window, change.factor);
   if (metric->is_dense && window->count >= SHORTEST_DENSE_WINDOW)
     SWI_TRY(estimate_factor(window, &change));
-  swi_change_metric(metric, &change);
+  SWI_TRY(swi_change_metric(metric, &change));
   swi_whiten_gradient(&change, gradient);
 
   *stretch = 1;
