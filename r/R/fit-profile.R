@@ -275,8 +275,10 @@ plot.swage_profile <- function(x, level = attr(x, "level"), ...) {
   terms <- attr(x, "terms")
   terms <- terms[terms$term %in% x$term, ]
   if (nrow(terms) > 1L) {
-    former <- graphics::par(mfrow = grDevices::n2mfrow(min(nrow(terms), 9L), asp = 1.3),
-                            mar = c(4.1, 4.1, 1.1, 1.1))
+    panels <- min(nrow(terms), 9L)
+    size <- graphics::par("din")
+    rows <- min(max(round(sqrt(panels * size[[2L]] / size[[1L]])), 1L), panels)
+    former <- graphics::par(mfrow = c(rows, ceiling(panels / rows)), mar = c(4.1, 4.1, 1.1, 1.1))
     on.exit(graphics::par(former))
   }
   if (nrow(terms) > 9L && grDevices::dev.interactive(orNone = TRUE)) {
@@ -300,7 +302,7 @@ draw_profile <- function(points, term, limit, ...) {
   }
   values <- from_link(curve$x, term)
   defaults <- list(x = values, y = -curve$y^2 / 2, type = "l", lwd = 2, las = 1, xlab = term$term,
-                   ylab = "Log-likelihood, less its maximum", ylim = c(-(limit + 0.75)^2 / 2, 0))
+                   ylab = "Relative log-likelihood", ylim = c(-(limit + 0.75)^2 / 2, 0))
   invoke(graphics::plot, utils::modifyList(defaults, list(...)))
   wald <- (curve$x - to_link(term$estimate, term)) / link_error(term)
   graphics::lines(values, -wald^2 / 2, lty = "dotted")
