@@ -4,9 +4,9 @@
 #' it with exact derivatives. Pass the result to [fit_model()], or its parts to any optimiser.
 #'
 #' Write `f` as you would for [optim()]. This call *traces* it: it runs `f` once with placeholders
-#' for the parameters, and records the arithmetic. [traceable] says what `f` may contain. The
-#' objective keeps the values that your variables have now, also through [saveRDS()]. If you change
-#' one, make a new objective.
+#' for the parameters, and records the arithmetic. The help of [traceable()] says what `f` may
+#' contain. The objective keeps the values that your variables have now, also through [saveRDS()].
+#' If you change one, make a new objective.
 #'
 #' As a check, this call also lets R run `f`, silently, at the start and at a point near it. It is
 #' an error if R gets another value, or if `f` is not finite at the start. A parameter that `f`

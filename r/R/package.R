@@ -7,7 +7,7 @@
 #' @section Models:
 #' [as_objective()] takes a negative log-likelihood, with its starting values and data.
 #' [fit_model()] gives estimates and standard errors, also with random effects, and [sample_model()]
-#' samples the posterior. [traceable] says what the function may contain.
+#' samples the posterior. The help of [traceable()] says what the function may contain.
 #'
 #' Start with `vignette("models", "swage")`, and go on to `vignette("random-effects", "swage")` and
 #' `vignette("sampling", "swage")`.

@@ -4,8 +4,8 @@
 #' bayesplot take it as it is, and so do bayesplot's `nuts_params()`, `log_posterior()`, `rhat()`
 #' and `neff_ratio()`.
 #'
-#' The variables are the parameters that are not fixed, and then the derived quantities. They are on
-#' the natural scale, and are named as in Stan: `sd`, `beta[2]`, `u[3,1]`.
+#' The variables are the parameters that are not fixed, and then the derived quantities. They are
+#' not transformed, and are named as in Stan: `sd`, `beta[2]`, `u[3,1]`.
 #'
 #' `summary()` needs the package posterior, and without that `print()` shows no table.
 #'

@@ -1,34 +1,37 @@
 #' Sample a posterior
 #'
-#' `sample_model()` draws from the posterior of an objective with the no-U-turn sampler. The
-#' objective's function is taken as the negative log posterior, so it includes the priors. It is on
-#' the natural scale, and the sampler adds the Jacobians of the constraints.
+#' `sample_model()` draws from a posterior with the no-U-turn sampler. The objective's function must
+#' give the negative log posterior: minus the log-likelihood, minus the log of the priors.
 #'
-#' All parameters that are not fixed are sampled, the random ones too. Chains start at random points
-#' near the objective's `par`, and run on threads. An interactive session shows progress after two
+#' Write each prior for the parameter as you defined it. For one with a constraint, the sampler
+#' works on a transformed scale, and adds the Jacobian itself. A parameter with no prior has a flat
+#' one. For a simplex that is Dirichlet(1, ..., 1), and for a correlation matrix LKJ(1).
+#'
+#' All parameters that are not fixed are sampled, random effects too. Chains start at random points
+#' near the starting values, and run on threads. An interactive session shows progress after two
 #' seconds. A point where the function is not finite, or raises an error, is rejected.
 #'
-#' A parameter with no prior has a flat one. For a simplex that is Dirichlet(1, ..., 1), and for a
-#' correlation matrix LKJ(1).
-#'
 #' @section Method:
-#' The sampler is the multinomial form of Betancourt (2017), "A conceptual introduction to
-#' Hamiltonian Monte Carlo". The warm-up tunes the step size by dual averaging, and learns the
-#' metric from the variances of both the draws and their gradients. The mean acceptance then comes
-#' out a little above `target_accept`.
+#' Each iteration follows a *trajectory* through the parameters, in small steps that the gradient
+#' steers, until it turns back. It then draws one of the trajectory's points. This is the
+#' multinomial form of Betancourt (2017), "A conceptual introduction to Hamiltonian Monte Carlo".
+#'
+#' The warm-up tunes the length of the steps, by dual averaging. It also learns the *metric*, the
+#' scale of the parameters, from the variances of both the draws and their gradients. The mean
+#' acceptance rate then comes out a little above `target_accept`.
 #'
 #' @section Warnings:
-#' There are three warnings, each of which says what to try:
+#' Each says what to try.
 #'
-#' * Some trajectories *diverged*: the steps could not follow the posterior, or met a point that was
-#'   rejected. The draws may miss a part of it.
-#' * Some trees were *saturated*: a trajectory was cut off at `max_depth`, which wastes time.
-#' * *R-hat* is above 1.05: the chains disagree, so their draws cannot be trusted.
+#' * *Transitions were divergent.* The steps were too long for a part of the posterior, or met a
+#'   point that was rejected. The draws may miss that part.
+#' * *Trees were saturated.* Trajectories were cut off at `max_depth`, so the chains move slowly.
+#' * *The chains disagree.* R-hat is above 1.05, so the draws cannot be trusted.
 #'
 #' @param objective The result of [as_objective()].
 #' @param chains The number of chains.
-#' @param warmup The iterations that tune each chain, and are not kept.
-#' @param draws The draws to keep from each chain.
+#' @param warmup The number of iterations that tune each chain, and are not kept.
+#' @param draws The number of draws to keep from each chain.
 #' @param seed A whole number, or `NULL` to take one from R's generator. The draws depend on it, and
 #'   not on the number of threads.
 #' @param ... Any of these, by name:
@@ -37,9 +40,9 @@
 #' * `max_depth = 10`: a trajectory has fewer than `2^max_depth` steps.
 #' * `metric = "diagonal"` learns the scale of each parameter. `"dense"` also learns their
 #'   correlations, at a cost that grows with the square of their number.
-#' * `laplace = FALSE`: if `TRUE`, samples Laplace's approximation to the marginal. The random
-#'   effects of each draw then come from the normal approximation at their mode, given the other
-#'   parameters. Both are exact only if the function is quadratic in the effects.
+#' * `laplace = FALSE`: if `TRUE`, random effects are integrated out by Laplace's approximation, and
+#'   the chains move only the other parameters. The effects of each draw then come from the normal
+#'   approximation at their mode. This is exact only if the density is normal in the effects.
 #' @return A list of class `swage_draws`, which is plain data, with [methods][as.array.swage_draws].
 #'
 #' * `draws`: an array of draws by chains by variables, which is what `as.array()` gives.
@@ -47,12 +50,13 @@
 #'   `accept_stat__`, `stepsize__`, `treedepth__`, `n_leapfrog__`, `divergent__` and `energy__`.
 #' * `gradients`: how many each chain evaluated, with those of the warm-up.
 #' * `warmup` and `seed`, as they were used, and `problems`, the text of the warnings.
+#' @seealso `vignette("sampling", "swage")`
 #' @examples
-#' posterior <- function(p, y) {
+#' loss <- function(p, y) {
 #'   prior <- dnorm(p$mean, 0, 100, log = TRUE) + dexp(p$sd, 0.1, log = TRUE)
 #'   list(-prior - sum(dnorm(y, p$mean, p$sd, log = TRUE)), variation = p$sd / p$mean)
 #' }
-#' objective <- as_objective(posterior, list(mean = 30, sd = 10), y = precip,
+#' objective <- as_objective(loss, list(mean = 30, sd = 10), y = precip,
 #'                           constraints = list(sd = c(0, Inf)))
 #' draws <- sample_model(objective, seed = 1)
 #' draws

@@ -38,8 +38,8 @@ bayesplot take it as it is, and so do bayesplot's \code{nuts_params()}, \code{lo
 and \code{neff_ratio()}.
 }
 \details{
-The variables are the parameters that are not fixed, and then the derived quantities. They are on
-the natural scale, and are named as in Stan: \code{sd}, \code{beta[2]}, \code{u[3,1]}.
+The variables are the parameters that are not fixed, and then the derived quantities. They are
+not transformed, and are named as in Stan: \code{sd}, \code{beta[2]}, \code{u[3,1]}.
 
 \code{summary()} needs the package posterior, and without that \code{print()} shows no table.
 }

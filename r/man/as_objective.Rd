@@ -44,9 +44,9 @@ it with exact derivatives. Pass the result to \code{\link[=fit_model]{fit_model(
 }
 \details{
 Write \code{f} as you would for \code{\link[=optim]{optim()}}. This call \emph{traces} it: it runs \code{f} once with placeholders
-for the parameters, and records the arithmetic. \link{traceable} says what \code{f} may contain. The
-objective keeps the values that your variables have now, also through \code{\link[=saveRDS]{saveRDS()}}. If you change
-one, make a new objective.
+for the parameters, and records the arithmetic. The help of \code{\link[=traceable]{traceable()}} says what \code{f} may
+contain. The objective keeps the values that your variables have now, also through \code{\link[=saveRDS]{saveRDS()}}.
+If you change one, make a new objective.
 
 As a check, this call also lets R run \code{f}, silently, at the start and at a point near it. It is
 an error if R gets another value, or if \code{f} is not finite at the start. A parameter that \code{f}

@@ -18,9 +18,9 @@ sample_model(
 
 \item{chains}{The number of chains.}
 
-\item{warmup}{The iterations that tune each chain, and are not kept.}
+\item{warmup}{The number of iterations that tune each chain, and are not kept.}
 
-\item{draws}{The draws to keep from each chain.}
+\item{draws}{The number of draws to keep from each chain.}
 
 \item{seed}{A whole number, or \code{NULL} to take one from R's generator. The draws depend on it, and
 not on the number of threads.}
@@ -31,9 +31,9 @@ not on the number of threads.}
 \item \code{max_depth = 10}: a trajectory has fewer than \code{2^max_depth} steps.
 \item \code{metric = "diagonal"} learns the scale of each parameter. \code{"dense"} also learns their
 correlations, at a cost that grows with the square of their number.
-\item \code{laplace = FALSE}: if \code{TRUE}, samples Laplace's approximation to the marginal. The random
-effects of each draw then come from the normal approximation at their mode, given the other
-parameters. Both are exact only if the function is quadratic in the effects.
+\item \code{laplace = FALSE}: if \code{TRUE}, random effects are integrated out by Laplace's approximation, and
+the chains move only the other parameters. The effects of each draw then come from the normal
+approximation at their mode. This is exact only if the density is normal in the effects.
 }}
 }
 \value{
@@ -47,45 +47,51 @@ A list of class \code{swage_draws}, which is plain data, with \link[=as.array.sw
 }
 }
 \description{
-\code{sample_model()} draws from the posterior of an objective with the no-U-turn sampler. The
-objective's function is taken as the negative log posterior, so it includes the priors. It is on
-the natural scale, and the sampler adds the Jacobians of the constraints.
+\code{sample_model()} draws from a posterior with the no-U-turn sampler. The objective's function must
+give the negative log posterior: minus the log-likelihood, minus the log of the priors.
 }
 \details{
-All parameters that are not fixed are sampled, the random ones too. Chains start at random points
-near the objective's \code{par}, and run on threads. An interactive session shows progress after two
-seconds. A point where the function is not finite, or raises an error, is rejected.
+Write each prior for the parameter as you defined it. For one with a constraint, the sampler
+works on a transformed scale, and adds the Jacobian itself. A parameter with no prior has a flat
+one. For a simplex that is Dirichlet(1, ..., 1), and for a correlation matrix LKJ(1).
 
-A parameter with no prior has a flat one. For a simplex that is Dirichlet(1, ..., 1), and for a
-correlation matrix LKJ(1).
+All parameters that are not fixed are sampled, random effects too. Chains start at random points
+near the starting values, and run on threads. An interactive session shows progress after two
+seconds. A point where the function is not finite, or raises an error, is rejected.
 }
 \section{Method}{
 
-The sampler is the multinomial form of Betancourt (2017), "A conceptual introduction to
-Hamiltonian Monte Carlo". The warm-up tunes the step size by dual averaging, and learns the
-metric from the variances of both the draws and their gradients. The mean acceptance then comes
-out a little above \code{target_accept}.
+Each iteration follows a \emph{trajectory} through the parameters, in small steps that the gradient
+steers, until it turns back. It then draws one of the trajectory's points. This is the
+multinomial form of Betancourt (2017), "A conceptual introduction to Hamiltonian Monte Carlo".
+
+The warm-up tunes the length of the steps, by dual averaging. It also learns the \emph{metric}, the
+scale of the parameters, from the variances of both the draws and their gradients. The mean
+acceptance rate then comes out a little above \code{target_accept}.
 }
 
 \section{Warnings}{
 
-There are three warnings, each of which says what to try:
+Each says what to try.
 \itemize{
-\item Some trajectories \emph{diverged}: the steps could not follow the posterior, or met a point that was
-rejected. The draws may miss a part of it.
-\item Some trees were \emph{saturated}: a trajectory was cut off at \code{max_depth}, which wastes time.
-\item \emph{R-hat} is above 1.05: the chains disagree, so their draws cannot be trusted.
+\item \emph{Transitions were divergent.} The steps were too long for a part of the posterior, or met a
+point that was rejected. The draws may miss that part.
+\item \emph{Trees were saturated.} Trajectories were cut off at \code{max_depth}, so the chains move slowly.
+\item \emph{The chains disagree.} R-hat is above 1.05, so the draws cannot be trusted.
 }
 }
 
 \examples{
-posterior <- function(p, y) {
+loss <- function(p, y) {
   prior <- dnorm(p$mean, 0, 100, log = TRUE) + dexp(p$sd, 0.1, log = TRUE)
   list(-prior - sum(dnorm(y, p$mean, p$sd, log = TRUE)), variation = p$sd / p$mean)
 }
-objective <- as_objective(posterior, list(mean = 30, sd = 10), y = precip,
+objective <- as_objective(loss, list(mean = 30, sd = 10), y = precip,
                           constraints = list(sd = c(0, Inf)))
 draws <- sample_model(objective, seed = 1)
 draws
 mean(as.array(draws)[, , "variation"] > 0.4)
+}
+\seealso{
+\code{vignette("sampling", "swage")}
 }

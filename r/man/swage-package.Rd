@@ -14,7 +14,7 @@ numerical function.
 
 \code{\link[=as_objective]{as_objective()}} takes a negative log-likelihood, with its starting values and data.
 \code{\link[=fit_model]{fit_model()}} gives estimates and standard errors, also with random effects, and \code{\link[=sample_model]{sample_model()}}
-samples the posterior. \link{traceable} says what the function may contain.
+samples the posterior. The help of \code{\link[=traceable]{traceable()}} says what the function may contain.
 
 Start with \code{vignette("models", "swage")}, and go on to \code{vignette("random-effects", "swage")} and
 \code{vignette("sampling", "swage")}.
