@@ -64,6 +64,25 @@ test_that("what the first release saved still opens", {
   }
 })
 
+test_that("a fit, a profile and draws that 0.2.0 saved open", {
+  # Four groups of two have these means. Their effects `u` are random, and the noise is fixed at 1.
+  means <- c(3, 7, 7, 1)
+  total <- mean((means - 4.5)^2)
+  saved <- readRDS(test_path("fixtures", "fit-1.rds"))
+  fit <- saved$fit
+  expect_equal(coef(fit), c(mean = 4.5, sd = sqrt(total - 0.5)), tolerance = 1e-8)
+  expect_equal(fit$objective$fn(fit$par), -as.double(logLik(fit)))
+  expect_equal(estimates(fit, "random")$estimate, means - (means - 4.5) * 0.5 / total)
+  expect_equal(estimates(fit, "derived")$estimate, total - 0.5)
+  expect_equal(coef(fit_model(fit$objective)), coef(fit))
+  expect_output(print(summary(fit)), "Random effects: 4")
+  expect_equal(saved$profile$z^2, 4 * log1p((saved$profile$value - 4.5)^2 / total), tolerance = 1e-5)
+
+  again <- suppressWarnings(sample_model(fit$objective, 2, 100, 10, seed = 1))
+  expect_identical(dimnames(as.array(saved$draws)), dimnames(as.array(again)))
+  expect_identical(summary(saved$draws, "sd", "mean")$mean, mean(as.array(saved$draws, "sd")))
+})
+
 test_that("an array is stored as the manual says, and a later version is refused", {
   little <- \(x, size) writeBin(as.integer(x), raw(), size, endian = "little")
   stored <- c(
