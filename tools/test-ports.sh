@@ -50,7 +50,7 @@ build() {
   cmake --build "$folder" --parallel "$SWAGE_JOBS" -- --quiet -k 0
 }
 
-# The tests find the port's compilers as cc and clang. An emulator is slow, so the random programs
+# The tests find the port's compilers as cc, gcc and clang. An emulator is slow, so the random programs
 # are a few from each sweep. Their code is compiled anew in each run.
 run_tests() {
   local folder=$PORTS/$1
@@ -65,6 +65,7 @@ port_arm() {
   local target=aarch64-linux-gnu
   need_packages gcc-$target libc6-dev-arm64-cross qemu-user
   tool arm cc $target-gcc
+  tool arm gcc $target-gcc
   tool arm clang "$(command -v clang)" --target=$target
   tool arm ar $target-ar
   tool arm ranlib $target-ranlib
@@ -135,11 +136,12 @@ port_windows() {
   need_packages wine wine64
   [[ -x $MINGW-gcc ]] || conda_install "$SWAGE_DEV/mingw" gcc_impl_win-64=14
   tool windows cc "$MINGW-gcc"
+  tool windows gcc "$MINGW-gcc"
   tool windows clang "$(command -v clang)" --target=x86_64-w64-mingw32 "--ld-path=$MINGW-ld" \
     "--sysroot=$("$MINGW-gcc" -print-sysroot)/usr" "-L$(dirname "$("$MINGW-gcc" -print-libgcc-file-name)")"
   tool windows ar "$MINGW-ar"
   tool windows ranlib "$MINGW-ranlib"
-  for name in cc clang; do "$MINGW-gcc" -municode -O1 -s tests/ports/bridge.c -o "$bin/$name.exe"; done
+  for name in cc gcc clang; do "$MINGW-gcc" -municode -O1 -s tests/ports/bridge.c -o "$bin/$name.exe"; done
   build windows -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64 \
     -DCMAKE_{EXE,SHARED}_LINKER_FLAGS=-static -DCMAKE_CROSSCOMPILING_EMULATOR=wine
   forbid_aligned_moves "$PORTS/windows/libswage.dll"

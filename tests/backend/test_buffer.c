@@ -97,7 +97,7 @@ int main(void) {
     KERNEL_TEST(blocks_freed_together_are_all_used_again),
     KERNEL_TEST(too_much_memory_is_an_error),
     KERNEL_TEST(adopted_memory_is_released_once),
-#if HAS_POSIX
+#if HAS_FORKED_THREADS
     KERNEL_TEST(a_child_of_a_fork_has_memory_and_threads),
 #endif
   };

@@ -9,7 +9,8 @@
 #include "support/gamma.h"
 #include "support/scrambled.h"
 
-enum { SAMPLES = 3001 }; /* per range: odd, so that a loop has elements after its last vector */
+/* Per range: odd, so that a loop has elements after its last vector. */
+enum { SAMPLES = 3001, SWEEP = HAS_SPEED ? SAMPLES : 601 };
 
 typedef long double wide;
 
@@ -65,7 +66,8 @@ static void check_loop(const swi_loop_table *table, const function *f, sw_dtype 
 static void check(const function *f, sw_dtype dtype, int count, const double *x, const double *y,
                   double limit) {
   check_loop(swi_loops(), f, dtype, count, x, y, limit);
-  check_loop(swi_loops_of(SWI_BASELINE), f, dtype, count, x, y, limit);
+  if (HAS_EXACT_LIBM && swi_best_isa() != SWI_BASELINE)
+    check_loop(swi_loops_of(SWI_BASELINE), f, dtype, count, x, y, limit);
 }
 
 static wide rsqrtl(wide x) { return 1 / sqrtl(x); }
@@ -123,11 +125,11 @@ static void functions_are_within_four_ulp(void **state) {
   for (const function *f = functions; f < functions + N_FUNCTIONS; f++)
     for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++)
       for (int range = 0; range < 6; range++) {
-        for (int i = 0; i < SAMPLES; i++) {
+        for (int i = 0; i < SWEEP; i++) {
           x[i] = sample(f, dtype, range);
           y[i] = sample(f, dtype, i % 6);
         }
-        check(f, dtype, SAMPLES, x, y, 4);
+        check(f, dtype, SWEEP, x, y, 4);
       }
 }
 

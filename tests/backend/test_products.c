@@ -182,16 +182,18 @@ static void blends_into_a_strided_result(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(multiplies_every_shape_in_every_layout),
-      TEST(shares_large_products_between_threads),
-      TEST(cuts_a_long_f32_product_along_any_axes),
-      TEST(fills_both_triangles_of_a_gram_matrix),
-      TEST(narrow_integers_wrap_and_bools_do_not),
-      TEST(blends_into_a_strided_result),
-      TEST(leaves_out_blocks_of_zeros),
-      TEST(a_block_of_zeros_times_infinity_is_nan),
-      TEST(zero_times_nan_is_nan),
-      TEST(solves_around_zeros_on_every_side),
+    TEST(multiplies_every_shape_in_every_layout),
+    TEST(shares_large_products_between_threads),
+#if HAS_SPEED
+    TEST(cuts_a_long_f32_product_along_any_axes),
+#endif
+    TEST(fills_both_triangles_of_a_gram_matrix),
+    TEST(narrow_integers_wrap_and_bools_do_not),
+    TEST(blends_into_a_strided_result),
+    TEST(leaves_out_blocks_of_zeros),
+    TEST(a_block_of_zeros_times_infinity_is_nan),
+    TEST(zero_times_nan_is_nan),
+    TEST(solves_around_zeros_on_every_side),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -300,7 +300,7 @@ int main(void) {
 #if HAS_POSIX
     TEST_IN_FOLDER(exit_stops_the_compiler),
     TEST_IN_FOLDER(a_kill_stops_the_compiler),
-#ifndef __SANITIZE_THREAD__ /* which cannot follow a thread that starts in such a child */
+#if HAS_FORKED_THREADS && !defined(__SANITIZE_THREAD__) /* which cannot follow those either */
     TEST_IN_FOLDER(both_sides_of_a_fork_get_compiled_code),
 #endif
 #endif

@@ -201,7 +201,7 @@ static void huge_arrays_are_errors(void **state) {
   /* The products take 2^49 bytes, which is more than the address space. */
   sw_value x = sw_ones(SW_INTS(1 << 23), SW_F64);
   assert_int_equal(sw_check(outer(x, NULL)), SW_ERR_MEMORY);
-  EACH_BACKEND(backend, SW_KERNELS) {
+  for (EACH_BACKEND(backend, SW_KERNELS)) {
     assert_ok(sw_use_backend(backend));
     sw_fn jitted = sw_jit(FN(outer));
     assert_int_equal(sw_check(sw_call(jitted, x)), SW_ERR_MEMORY);

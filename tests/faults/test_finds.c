@@ -4,7 +4,7 @@
 /* `f` gives `expected` eagerly and on each back end. */
 static void check_everywhere(sw_callback f, sw_value x, sw_value expected) {
   assert_same(f(x, NULL), expected, 0);
-  EACH_BACKEND(backend, SW_KERNELS) {
+  for (EACH_BACKEND(backend, SW_KERNELS)) {
     assert_ok(sw_use_backend(backend));
     assert_same(sw_call(sw_jit(FN(f)), x), expected, 0);
   }

@@ -34,8 +34,7 @@ static void use_everything(void) {
   parent.on_other_device = sw_to_device(parent.matrix, (sw_device){SW_CPU, 1});
   parent.jitted = sw_jit(FN(heavy));
   parent.keyed = sw_jit(FN(first_item));
-  EACH_BACKEND(backend, SW_AUTO)
-  assert_true(runs_on(backend, parent.jitted));
+  for (EACH_BACKEND(backend, SW_AUTO)) assert_true(runs_on(backend, parent.jitted));
   assert_ok(sw_use_backend(SW_KERNELS));
 }
 

@@ -93,7 +93,7 @@ static sw_value noisy(sw_value i, void *data) {
 static void programs_print_in_order_at_every_run(void **state) {
   use_f32();
   sw_set_printer(collect, printed);
-  EACH_BACKEND(backend, SW_KERNELS) {
+  for (EACH_BACKEND(backend, SW_KERNELS)) {
     assert_ok(sw_use_backend(backend));
     sw_fn f = sw_jit(sw_closure(noisy, NULL));
     for (int run = 0; run < 2; run++) {

@@ -283,8 +283,8 @@ static void it_runs_on_every_back_end_and_in_f32(void **state) {
     sw_value x = VECTOR(method == SW_ODE_STIFF ? SW_F64 : SW_F32, 1, 0, 0, 2);
     if (method == SW_ODE_STIFF) x = among_many(x);
     sw_value expected = sw_call(sw_value_and_grad(sw_closure(total, &g)), x);
-    EACH_BACKEND(backend, SW_AUTO)
-    assert_same(run_on(backend, sw_value_and_grad(sw_closure(total, &f)), x), expected, 1e-4);
+    for (EACH_BACKEND(backend, SW_AUTO))
+      assert_same(run_on(backend, sw_value_and_grad(sw_closure(total, &f)), x), expected, 1e-4);
   }
 }
 

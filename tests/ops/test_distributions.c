@@ -136,7 +136,7 @@ static sw_value invalid_values_and_slopes(sw_value x, void *data) {
 
 static void a_spread_may_be_invalid_or_zero_or_infinite(void **state) {
   const double inf = INFINITY;
-  EACH_BACKEND(backend, SW_AUTO) {
+  for (EACH_BACKEND(backend, SW_AUTO)) {
     sw_value got = run_on(backend, FN(at_the_edges),
                           SW_LIST(VECTOR(SW_F64, 1, inf, 0, 1, 2, NAN, 2, inf, 2),
                                   VECTOR(SW_F64, 0.5, 0.3, 0, 0.3, 1, NAN, 0.5, 0.3, 0.3),

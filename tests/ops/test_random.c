@@ -104,7 +104,7 @@ static void a_seed_gives_anvls_numbers(void **state) {
 
 static void every_back_end_draws_the_same(void **state) {
   sw_value s = sw_rng_state(42), draws = draw_from_each(s, NULL);
-  EACH_BACKEND(backend, SW_KERNELS) {
+  for (EACH_BACKEND(backend, SW_KERNELS)) {
     assert_ok(sw_use_backend(backend));
     sw_value compiled = sw_call(sw_jit(sw_closure(draw_from_each, NULL)), s);
     /* Only the normal draws go through functions that may round otherwise. */

@@ -2,7 +2,8 @@
  *
  * Wine can start one, but gives no handle to wait on. So this is built for Windows and copied to
  * NAME.exe, from where it runs the shell script NAME beside it, and exits with its status. The
- * script gets Linux's paths for files, and is stopped if this is. */
+ * script gets Linux's paths for files, writes to this program's output, which must be a file, and
+ * is stopped if this is. */
 #ifdef _WIN32
 
 #include <stdbool.h>
@@ -27,7 +28,8 @@ static char *utf8(const wchar_t *text) {
 
 int wmain(int count, wchar_t **given) {
   enum { MOST = 128 };
-  wchar_t self[4096];
+  wchar_t self[4096], log[4096];
+  GetFinalPathNameByHandleW(GetStdHandle(STD_OUTPUT_HANDLE), log, 4096, 0);
   self[GetModuleFileNameW(NULL, self, 4096) - wcslen(L".exe")] = L'\0';
   /* At this program's death `timeout` gets a signal, which it passes to all of the script. */
   char *arguments[MOST + 16] = {"setpriv",
@@ -37,12 +39,13 @@ int wmain(int count, wchar_t **given) {
                                 "0",
                                 "sh",
                                 "-c",
-                                "exec sh \"$0\" \"$@\" 2>&1",
+                                "exec sh \"$@\" >>\"$0\" 2>&1",
+                                linux_path(log),
                                 linux_path(self)};
   for (int i = 1; i < count && i < MOST; i++) {
     bool is_file =
         wcscmp(given[i - 1], L"-o") == 0 || GetFileAttributesW(given[i]) != INVALID_FILE_ATTRIBUTES;
-    arguments[8 + i] = is_file ? linux_path(given[i]) : utf8(given[i]);
+    arguments[9 + i] = is_file ? linux_path(given[i]) : utf8(given[i]);
   }
   return ((int (*)(char **, int))function_of("ntdll", "__wine_unix_spawnvp"))(arguments, TRUE);
 }

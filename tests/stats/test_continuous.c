@@ -78,8 +78,9 @@ static void back_ends_agree_on_values_and_slopes(void **state) {
   sw_value in =
       SW_LIST(VECTOR(SW_F64, 0.01, 0.75, 0.9), VECTOR(SW_F64, 1, 2000, 12), SCALAR(SW_F64, 2.5));
   const sw_fn programs[] = {FN(densities), sw_grad(FN(two_likelihoods))};
-  for (int i = 0; i < 2; i++) EACH_BACKEND(backend, SW_KERNELS)
-  assert_same(run_on(backend, programs[i], in), run_on(SW_AUTO, programs[i], in), 1e-11);
+  for (int i = 0; i < 2; i++)
+    for (EACH_BACKEND(backend, SW_KERNELS))
+      assert_same(run_on(backend, programs[i], in), run_on(SW_AUTO, programs[i], in), 1e-11);
 }
 
 static void a_device_runs_them_eagerly(void **state) {

@@ -89,8 +89,8 @@ static sw_value by_rejection(sw_value state, void *data) {
 
 static void back_ends_and_batches_draw_the_same(void **state) {
   sw_value expected = by_rejection(seed(), NULL);
-  EACH_BACKEND(backend, SW_KERNELS)
-  assert_same(run_on(backend, FN(by_rejection), seed()), expected, 1e-12);
+  for (EACH_BACKEND(backend, SW_KERNELS))
+    assert_same(run_on(backend, FN(by_rejection), seed()), expected, 1e-12);
   sw_value states = sw_rng_split(seed(), 2);
   sw_value mapped = sw_call(sw_vectorize(FN(by_rejection), sw_int(0), sw_int(0)), states);
   sw_value second = by_rejection(sw_select(states, 0, 1), NULL);

@@ -8,7 +8,7 @@
 static inline long double psigammal(long double x, long double n) {
   long double sum = 0;
   int k = 0;
-  for (; x + k < 200 + 40 * n; k++) sum += powl(x + k, -n - 1);
+  for (; x + k < 200 + 40 * n; k++) sum += __builtin_powil(x + k, -(int)n - 1);
   long double y = x + k, first = (n + 1) / (y * y), second = first * (n + 2) * (n + 3) / (y * y);
   long double third = second * (n + 4) * (n + 5) / (y * y);
   sum += (n == 0 ? -logl(y) : powl(y, -n) / n) +

@@ -52,7 +52,7 @@ static void shared_work_is_done_once(void **state) {
   sw_fn f = sw_closure(map_slices, &(mapping){wave, tight});
   sw_graph graph = sw_trace(f, SW_LIST(positions(11), VECTOR(SW_F64, 0.1, -0.1)));
   assert_int_equal(occurrences(graph, "exp("), 1);
-  assert_true(strstr(printed(graph), "exp(") < strstr(printed(graph), "scan"));
+  assert_non_null(strstr(strstr(printed(graph), "exp("), "scan"));
 }
 
 /* The first two elements of x are w. */

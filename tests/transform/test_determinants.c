@@ -98,7 +98,7 @@ static void every_order_at_every_rank(void **state) {
 static void every_back_end_and_size(void **state) {
   matrix small = random_matrix(4, 2), large = random_matrix(MOST_ROWS, 8), shift = {.n = MOST_ROWS};
   for (int i = 1; i < MOST_ROWS; i++) shift.at[i - 1][i] = 1;
-  EACH_BACKEND(backend, SW_AUTO) {
+  for (EACH_BACKEND(backend, SW_AUTO)) {
     check(backend, SW_F64, &small, 3);
     check(backend, SW_F64, &large, 2);
     check(backend, SW_F32, &shift, 1);
@@ -120,9 +120,9 @@ static sw_value curvature(sw_callback f, sw_value x, int i, int j, int k, int l)
 
 static void hessians_at_equal_columns_and_unlike_scales(void **state) {
   sw_value a = ARRAY(SW_F64, SW_INTS(3, 3), 1, 1, 2, 2, 2, 7, 3, 3, 1);
-  EACH_BACKEND(backend, SW_AUTO)
-  assert_near(run_on(backend, sw_hessian(sw_closure(shifted, &a), SW_ALL), SCALAR(SW_F64, 0)),
-              1e-14, 8);
+  for (EACH_BACKEND(backend, SW_AUTO))
+    assert_near(run_on(backend, sw_hessian(sw_closure(shifted, &a), SW_ALL), SCALAR(SW_F64, 0)),
+                1e-14, 8);
 
   /* The inverse of b has 3/4 in its first and last places, and that of log det is -inverse^2. */
   sw_value b = ARRAY(SW_F64, SW_INTS(3, 3), 2, 1, 0, 1, 2, 1, 0, 1, 2);

@@ -7,8 +7,8 @@ static void check(void) { assert_ok(sw_use_checks(SW_CHECK_NAN)); }
 
 /* Eagerly, and on each back end. */
 #define assert_fault(f, x, text)                                                                   \
-  EACH_BACKEND(backend, SW_AUTO)                                                                   \
-  if (backend != SW_PJRT) assert_error(run_on(backend, f, x), text)
+  for (EACH_BACKEND(backend, SW_AUTO))                                                             \
+    if (backend != SW_PJRT) assert_error(run_on(backend, f, x), text)
 
 static sw_value shifted_root(sw_value x, void *data) {
   assert_ok(sw_use_location("line 1"));

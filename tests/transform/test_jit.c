@@ -189,7 +189,7 @@ static void a_bare_argument_is_checked_at_each_call(void **state) {
 }
 
 static void donation_spends_only_what_an_output_can_use(void **state) {
-  EACH_BACKEND(backend, SW_KERNELS) {
+  for (EACH_BACKEND(backend, SW_KERNELS)) {
     assert_ok(sw_use_backend(backend));
     sw_value b = VECTOR(SW_F64, 10, 20), x = VECTOR(SW_F64, 1, 2), k = SCALAR(SW_F64, 3);
     sw_value shared = sw_reshape(x, SW_INTS(1, 2));

@@ -272,15 +272,15 @@ static void vectors_at_ties_give_the_truth_or_nan(void **state) {
                {singular_sum, 1.1, 4, false},
                {leading_pair, 1.1, 169, false},
                {leading_vector, 1.1, 0, false}};
-  EACH_BACKEND(backend, SW_AUTO)
-  for (int i = 0; i < SWI_COUNT_OF(cases); i++) {
-    sw_callback f = cases[i].f;
-    sw_value slopes = run_on(backend, sw_closure(in_both_modes, &f), SCALAR(SW_F64, cases[i].at));
-    for (int mode = 0; mode < 2; mode++) {
-      bool excused = cases[i].needs_tied_vectors && isnan(sw_item(sw_at(slopes, mode)));
-      if (!excused) assert_near(sw_at(slopes, mode), 1e-12, cases[i].slope);
+  for (EACH_BACKEND(backend, SW_AUTO))
+    for (int i = 0; i < SWI_COUNT_OF(cases); i++) {
+      sw_callback f = cases[i].f;
+      sw_value slopes = run_on(backend, sw_closure(in_both_modes, &f), SCALAR(SW_F64, cases[i].at));
+      for (int mode = 0; mode < 2; mode++) {
+        bool excused = cases[i].needs_tied_vectors && isnan(sw_item(sw_at(slopes, mode)));
+        if (!excused) assert_near(sw_at(slopes, mode), 1e-12, cases[i].slope);
+      }
     }
-  }
 }
 
 FUNCTION(split_ties,

@@ -239,7 +239,7 @@ static void while_over_a_large_state_is_reversed_in_blocks(void **state) {
   }
   steps = SCALAR(SW_I32, 333);
   assert_derivatives(f, x);
-  EACH_BACKEND(backend, SW_KERNELS) {
+  for (EACH_BACKEND(backend, SW_KERNELS)) {
     assert_ok(sw_use_backend(backend));
     assert_same(sw_call(sw_jit(sw_grad(f)), x), sw_call(sw_grad(f), x), 1e-12);
   }

@@ -63,7 +63,7 @@ static void values_and_derivatives_are_right_everywhere(void **state) {
   sw_value both = SW_LIST(positive(SW_INTS(2, 2)), SCALAR(SW_F64, 3));
   sw_value expected = all_uses(both, &g);
   assert_same(all_uses(both, &f), expected, 1e-12);
-  EACH_BACKEND(backend, SW_AUTO) {
+  for (EACH_BACKEND(backend, SW_AUTO)) {
     assert_ok(sw_use_backend(backend));
     assert_same(sw_call(sw_jit(sw_closure(all_uses, &f)), both), expected, 1e-12);
   }

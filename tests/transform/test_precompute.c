@@ -52,8 +52,8 @@ static void costly_work_is_done_once(void **state) {
   assert_int_equal(left_of(f, eta, "lgamma"), 0);
   double expected = 0;
   for (int i = 0; i < ROWS; i++) expected += 0.5 * (i % 7) - exp(0.5) - lgamma(i % 7 + 1);
-  EACH_BACKEND(backend, SW_KERNELS)
-  assert_near(sw_get(run_on(backend, f, eta), "value"), 1e-13, expected);
+  for (EACH_BACKEND(backend, SW_KERNELS))
+    assert_near(sw_get(run_on(backend, f, eta), "value"), 1e-13, expected);
 
   sw_value b = VECTOR(SW_F64, 0.01, -0.02);
   f = sw_grad(sw_closure(whitened, &design));

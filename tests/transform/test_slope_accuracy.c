@@ -1,6 +1,8 @@
 /* The slopes of the elementary functions from the smallest argument to the largest, at both dtypes,
  * in both modes and on every back end. The references are textbook formulas in long double, whose
  * range leaves them nothing to overflow. */
+#include <stdio.h>
+
 #include "ops/numerics.h"
 #include "support/derivatives.h"
 #include "support/gamma.h"
@@ -191,22 +193,23 @@ static int count_failures(const trial *t, int index, const sw_value *results) {
   for (int operand = 0; operand < t->n_operands; operand++) {
     for (int i = 0; i < t->count; i++)
       if (f->is_tried(t->x[i], t->y[i])) exact[i] = f->slope(t->x[i], t->y[i], operand);
-    EACH_BACKEND(backend, SW_AUTO)
-    for (int mode = 0; mode < 2; mode++) {
-      sw_value slopes = sw_at(sw_at(sw_at(results[backend], index), mode), operand);
-      assert_ok(sw_read_as(slopes, SW_F64, got, (size_t)t->count * sizeof *got));
-      for (int i = 0; i < t->count; i++) {
-        bool flushed = backend == SW_PJRT &&
-                       (is_subnormal(t->dtype, t->x[i]) || is_subnormal(t->dtype, t->y[i]));
-        if (flushed || !f->is_tried(t->x[i], t->y[i])) continue;
-        if (is_accurate(got[i], exact[i], t->dtype, f->errors, backend == SW_PJRT)) continue;
-        print_error("%s in operand %d at %s (%.17g, %.17g), mode %d on %s: %.17g, not %.17Lg\n",
-                    f->name, operand, sw_dtype_name(t->dtype), t->x[i], t->y[i], mode,
-                    sw_backend_name(backend), got[i], exact[i]);
-        failures++;
-        break;
+    for (EACH_BACKEND(backend, SW_AUTO))
+      for (int mode = 0; mode < 2; mode++) {
+        sw_value slopes = sw_at(sw_at(sw_at(results[backend], index), mode), operand);
+        assert_ok(sw_read_as(slopes, SW_F64, got, (size_t)t->count * sizeof *got));
+        for (int i = 0; i < t->count; i++) {
+          bool flushed = backend == SW_PJRT &&
+                         (is_subnormal(t->dtype, t->x[i]) || is_subnormal(t->dtype, t->y[i]));
+          if (flushed || !f->is_tried(t->x[i], t->y[i])) continue;
+          if (is_accurate(got[i], exact[i], t->dtype, f->errors, backend == SW_PJRT)) continue;
+          (void)fprintf(stderr,
+                        "%s in operand %d at %s (%.17g, %.17g), mode %d on %s: %.17g, not %.17Lg\n",
+                        f->name, operand, sw_dtype_name(t->dtype), t->x[i], t->y[i], mode,
+                        sw_backend_name(backend), got[i], exact[i]);
+          failures++;
+          break;
+        }
       }
-    }
   }
   return failures;
 }
@@ -215,8 +218,8 @@ static int run(trial *t) {
   sw_value operands =
       SW_LIST(make_vector(t->dtype, t->count, t->x), make_vector(t->dtype, t->count, t->y));
   sw_value results[SW_NATIVE + 1];
-  EACH_BACKEND(backend, SW_AUTO)
-  results[backend] = run_on(backend, sw_closure(all_slopes, t), operands);
+  for (EACH_BACKEND(backend, SW_AUTO))
+    results[backend] = run_on(backend, sw_closure(all_slopes, t), operands);
   int failures = 0;
   for (int i = 0; i < t->n_functions; i++) failures += count_failures(t, i, results);
   return failures;

@@ -104,21 +104,21 @@ static sw_value of_saturating_functions(sw_value x, void *data) {
  */
 static void saturated_functions_keep_their_digits(void **state) {
   (void)state;
-  EACH_BACKEND(backend, SW_AUTO)
-  for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++) {
-    sw_value results = run_on(backend, FN(of_saturating_functions), VECTOR(dtype, 0, -40));
+  for (EACH_BACKEND(backend, SW_AUTO))
+    for (sw_dtype dtype = SW_F32; dtype <= SW_F64; dtype++) {
+      sw_value results = run_on(backend, FN(of_saturating_functions), VECTOR(dtype, 0, -40));
 #define assert_units(function, part, ...)                                                          \
   assert_near(sw_mul(sw_at(sw_at(results, function), part), exp(40)),                              \
               dtype == SW_F32 ? 1e-6 : 1e-14, __VA_ARGS__)
-    assert_units(0, 0, -1);
-    for (int i = 0; i < 4; i++) {
-      assert_units(i, 1, 1, -1);
-      assert_units(i, 2, 2);
-      assert_units(i, 3, -1, 1, 1, -1);
+      assert_units(0, 0, -1);
+      for (int i = 0; i < 4; i++) {
+        assert_units(i, 1, 1, -1);
+        assert_units(i, 2, 2);
+        assert_units(i, 3, -1, 1, 1, -1);
+      }
+      assert_units(4, 0, 1);
+      assert_units(4, 3, 1, -1, -1, 1);
     }
-    assert_units(4, 0, 1);
-    assert_units(4, 3, 1, -1, -1, 1);
-  }
   /* Where none dominates, the largest of many keeps the digits of its small share. */
   sw_value close = sw_linspace(0, -1e-3, 100000, SW_F32);
   sw_value shares = sw_call(sw_grad(FN(log_total)), close);

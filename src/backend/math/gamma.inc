@@ -27,10 +27,12 @@ SWI_MATH(double, usual_lgamma_f64, (double x), {
   return x < 3.25 ? near : far;
 })
 
-/* lgamma() would write the sign to a variable that all threads share. */
+/* lgamma() would write the sign to a variable that all threads share. MinGW's overflows at
+ * subnormal numbers. */
 SWI_ROUTINE(double, lgamma_f64, (double x), {
   extern double(lgamma_r)(double, int *); /* the parentheses keep a macro of that name away */
   int sign;
+  if (swi_abs_f64(x) < 0x1p-1022) return -swi_log_f64(swi_abs_f64(x));
   if (!swi_is_usual_lgamma_f64(x)) return lgamma_r(x, &sign);
   return x < 3.25 ? swi_near_lgamma(x, swi_log_of_normal_f64(swi_lgamma_product(x), 0, 0))
                   : swi_far_lgamma(x, swi_log_of_normal_f64(x, 1, 0));

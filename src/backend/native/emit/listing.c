@@ -47,13 +47,13 @@ static void put_affine(swi_listing *w, swi_affine at) {
   for (int i = 0; i < at.n_terms; i++) {
     int64_t factor = at.terms[i].factor;
     swi_puts(&w->text, factor < 0 ? (i > 0 ? " - " : "-") : i > 0 ? " + " : "");
-    if (factor != 1 && factor != -1) swi_printf(&w->text, "%" PRId64 " * ", imaxabs(factor));
+    if (factor != 1 && factor != -1) swi_printf(&w->text, "%" PRIdMAX " * ", imaxabs(factor));
     put_value(w, at.terms[i].value);
   }
   if (at.n_terms == 0)
     swi_printf(&w->text, "%" PRId64, at.constant);
   else if (at.constant != 0)
-    swi_printf(&w->text, " %c %" PRId64, at.constant < 0 ? '-' : '+', imaxabs(at.constant));
+    swi_printf(&w->text, " %c %" PRIdMAX, at.constant < 0 ? '-' : '+', imaxabs(at.constant));
 }
 
 static void put_slab(swi_listing *w, const swi_slab *slab) {

@@ -117,6 +117,8 @@ static int spawn(launch l, intptr_t *child) {
     posix_spawnattr_destroy(&attributes);
   }
   posix_spawn_file_actions_destroy(&files);
+  /* As a shell does: some systems return before the child has moved itself to its group. */
+  if (!error) (void)setpgid(id, l.group);
   *child = id;
   return error;
 }
