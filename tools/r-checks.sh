@@ -17,9 +17,10 @@ start_in() {
 
   # The package is installed for its vignettes, for the check and from git, but compiled only once.
   local warnings="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wno-cast-function-type -Werror"
-  printf '%s\n' "%.o: CC := ccache \$(CC)" "CFLAGS += $warnings" >Makevars
+  # With the list of headers that -MD writes, ccache need not run the preprocessor itself.
+  printf '%s\n' "%.o: CC := ccache \$(CC)" "objects/%.o: CPPFLAGS += -MD" "CFLAGS += $warnings" >Makevars
   export R_MAKEVARS_USER=$work/Makevars MAKEFLAGS=-j$SWAGE_JOBS
-  export CCACHE_DIR=$SWAGE_DEV/ccache CCACHE_MAXSIZE=200M CCACHE_NOHASHDIR=1
+  export CCACHE_DIR=$SWAGE_DEV/ccache CCACHE_MAXSIZE=200M CCACHE_DEPEND=1 CCACHE_NOHASHDIR=1
   export CCACHE_SLOPPINESS=include_file_ctime,include_file_mtime
   # Those flags, and R's own, are not the package's doing.
   _R_CHECK_COMPILATION_FLAGS_KNOWN_=$(R CMD config CFLAGS)

@@ -1,6 +1,7 @@
 # readme.R LIBRARY README: runs the README's first R block with the package in LIBRARY and no program
 # on the PATH. It must print its lines that start with `#>`.
 arguments <- commandArgs(trailingOnly = TRUE)
+path <- Sys.getenv("PATH")
 Sys.setenv(PATH = tempfile(), CC = "")
 library(swage, lib.loc = arguments[[1L]])
 
@@ -13,4 +14,5 @@ stopifnot(length(expected) > 0L, identical(trimws(printed, "right"), expected))
 
 invisible(capture.output(info <- swage_info()))
 stopifnot(length(info$compiler) == 0L)
+Sys.setenv(PATH = path) # R runs rm as it exits
 writeLines(paste("The README's model was fitted with no compiler by", find.package("swage")))
