@@ -1,5 +1,5 @@
-# readme.R LIBRARY README: runs the README's first R block with the package in LIBRARY and no program
-# on the PATH. It must print its lines that start with `#>`.
+# readme.R LIBRARY README: runs the README's first R block with the package in LIBRARY and no
+# program on the PATH. It must print its lines that start with `#>`.
 arguments <- commandArgs(trailingOnly = TRUE)
 path <- Sys.getenv("PATH")
 Sys.setenv(PATH = tempfile(), CC = "")
