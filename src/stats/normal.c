@@ -44,11 +44,10 @@ static sw_value dnorm(sw_value x, const sw_value *p, bool log) {
   sw_value distance = sw_sub(x, p[MEAN]), sd = p[SD], flat = sw_eq(sd, INFINITY);
   sw_value density = density_at(sw_div(distance, checked_sd(sd)), sd, log);
   /* An infinite sd leaves no density anywhere, not even at an infinite mean. */
-  sw_value is_limit = sw_or(sw_and(sw_or(flat, sw_eq(sd, 0)), sw_eq(distance, distance)),
+  sw_value vanishes = sw_or(sw_and(sw_or(flat, sw_eq(sd, 0)), sw_eq(distance, distance)),
                             sw_and(flat, sw_eq(x, p[MEAN])));
-  sw_value limit =
-      sw_ifelse(is_point_mass(distance, sd), swi_full_like(density, INFINITY), log ? -INFINITY : 0);
-  return sw_ifelse(is_limit, limit, density);
+  density = sw_ifelse(vanishes, log ? -INFINITY : 0, density);
+  return sw_ifelse(is_point_mass(distance, sd), INFINITY, density);
 }
 
 static sw_value upper_tail(sw_value z) { return sw_mul(sw_erfc(sw_mul(z, 1 / root_two)), 0.5); }
