@@ -108,7 +108,7 @@ build_r_package() (
 CC = ${CMAKE_C_COMPILER_LAUNCHER:-} $MINGW-gcc -std=gnu2x
 LAPACK_LIBS = -L../.. -lRlapack
 ALL_CPPFLAGS = -isystem $home/include -DNDEBUG \$(PKG_CPPFLAGS)
-ALL_CFLAGS = \$(PKG_CFLAGS) -O0 -Wall -pedantic -Werror -mfpmath=sse -msse2 -mstackrealign
+ALL_CFLAGS = \$(PKG_CFLAGS) -O2 -Wall -pedantic -Werror -mfpmath=sse -msse2 -mstackrealign
 ALL_LIBS = \$(PKG_LIBS) -L../.. -lR
 SHLIB_LD = \$(CC) -shared -static
 NM = $MINGW-nm
@@ -128,6 +128,7 @@ END
     SHLIB=swage.dll OBJECTS="${glue[*]/%.c/.o}" >/dev/null
   "$MINGW-objdump" -p swage.dll >exports
   grep -qw R_init_swage exports || die "swage.dll does not export R_init_swage"
+  forbid_aligned_moves swage.dll
 )
 
 # conda-forge's compiler links to the same C library as Rtools does, UCRT, and Debian's does not.
@@ -163,7 +164,7 @@ port_macos() {
   tool macos cc "$ZIG" cc -target aarch64-macos -g0 -UNDEBUG
   tool macos ar "$ZIG" ar
   tool macos ranlib "$ZIG" ranlib
-  build macos -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_SYSTEM_PROCESSOR=arm64
+  build macos -DCMAKE_SYSTEM_NAME=Darwin -DCMAKE_SYSTEM_PROCESSOR=arm64 -DCMAKE_INSTALL_LIBDIR=lib
 }
 
 (($#)) || set -- arm windows macos
@@ -172,5 +173,11 @@ need_compiler
 need_program clang
 need_program ninja ninja-build
 need_cmocka_source
-for port; do ("port_$port"); done
+failed=()
+for port; do
+  # As a job, since a command to the left of || would go on after an error.
+  "port_$port" &
+  wait $! || failed+=("$port")
+done
+((${#failed[@]} == 0)) || die "these failed: ${failed[*]}"
 say "The ports passed in $SECONDS seconds: $*"

@@ -66,10 +66,11 @@ static pid_t answer_in_child(int value) {
   return child;
 }
 
+/* Minus the signal, if one killed it. */
 static int status_of(pid_t child) {
   int status = 0;
   assert_int_equal(waitpid(child, &status, 0), child);
-  return status;
+  return WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status);
 }
 
 static void backdate(const char *path, time_t seconds) {
@@ -114,7 +115,7 @@ static void each_source_is_compiled_once(void **state) {
   assert_int_equal(answer(2), 2);
   assert_int_equal(answer(1), 1);
 #if HAS_POSIX
-  assert_int_equal(WEXITSTATUS(status_of(answer_in_child(2))), 2);
+  assert_int_equal(status_of(answer_in_child(2)), 2);
 #endif
   assert_int_equal(compilations(), 2);
   assert_int_equal(count_files(in_folder("native"), "", NULL), 2);
@@ -173,7 +174,7 @@ static void processes_may_compile_one_source_at_once(void **state) {
                       "exec cc \"$@\"");
   pid_t children[PROCESSES];
   for (int i = 0; i < PROCESSES; i++) children[i] = answer_in_child(7);
-  for (int i = 0; i < PROCESSES; i++) assert_int_equal(WEXITSTATUS(status_of(children[i])), 7);
+  for (int i = 0; i < PROCESSES; i++) assert_int_equal(status_of(children[i]), 7);
   assert_int_equal(answer(7), 7);
   assert_int_equal(compilations(), PROCESSES);
   assert_int_equal(count_files(in_folder("native"), "", NULL), 1);
@@ -184,7 +185,7 @@ static void a_kill_in_mid_write_leaves_no_entry(void **state) {
                       "touch killed\n"
                       "until [ \"$1\" = -o ]; do shift; done\n"
                       "echo half >\"$2\"; kill -KILL $PPID");
-  assert_true(WIFSIGNALED(status_of(answer_in_child(1))));
+  assert_int_equal(status_of(answer_in_child(1)), -SIGKILL);
   assert_int_equal(entries(NULL), 0);
   assert_int_equal(answer(1), 1);
 }

@@ -154,7 +154,8 @@ static void products_with_axes_in_any_order(void **state) {
                      {.dot = {{n_inner, order[0].items + n_batch},
                               {n_inner, order[1].items + n_batch},
                               {n_batch, order[0].items},
-                              {n_batch, order[1].items}}},
+                              {n_batch, order[1].items},
+                              SW_PRECISION_HIGHEST}},
                      {order[0], order[1]}};
     for (int side = 0; side < 2; side++)
       for (int i = 0; i < order[side].count; i++)
@@ -177,7 +178,8 @@ static void convolutions_with_any_steps_and_groups(void **state) {
                                       {spatial, lists[3]},
                                       {spatial, lists[4]},
                                       by_feature,
-                                      by_batch}},
+                                      by_batch,
+                                      SW_PRECISION_HIGHEST}},
                      {{2 + spatial, {2 * by_batch, features * by_feature}},
                       {2 + spatial, {3 * groups, features}}}};
     for (int i = 0; i < spatial; i++) {

@@ -18,7 +18,7 @@ swi_isa swi_best_isa(void);
 /* Whether the loops of that set fuse a multiply and an add. Generated code must do the same. */
 bool swi_isa_has_fma(void);
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) && !defined(SWI_AVX_BREAKS_COMPILER)
 #define SWI_HAS_AVX 1
 #else
 #define SWI_HAS_AVX 0

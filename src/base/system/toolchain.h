@@ -30,6 +30,10 @@
 #define SWI_UNALIGNED_MOVES                                                                        \
   __asm__(SWI_TWIN(vmovaps, vmovups) SWI_TWIN(vmovapd, vmovupd) SWI_TWIN(vmovdqa, vmovdqu)         \
               SWI_TWIN(vmovdqa32, vmovdqu32) SWI_TWIN(vmovdqa64, vmovdqu64));
+/* Without optimisation, gcc 14 crashes there on a variable that is such a vector. */
+#ifndef __OPTIMIZE__
+#define SWI_AVX_BREAKS_COMPILER
+#endif
 #else
 #define SWI_UNALIGNED_MOVES
 #endif

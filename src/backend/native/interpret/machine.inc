@@ -25,12 +25,12 @@ static swi_register *load_presets(const swi_bytecode *code, const swi_frame *f) 
 }
 
 #define R(k) r[pc[k]]
-#define NEXT(words) goto *handlers[*(pc += (words))]
+#define NEXT(words) __extension__({ goto *handlers[*(pc += (words))]; })
 #define JUMP_BY(k) NEXT((k) + pc[k])
 #define ADDRESS() ((swi_register){R(2).address + R(3).address * R(4).address})
 
 static int run(swi_frame *f, int64_t chunk) {
-#define LABEL(name) [SWI_OP_##name] = &&do_##name,
+#define LABEL(name) [SWI_OP_##name] = __extension__ &&do_##name,
 #define WIDTH(width, S, T) LABEL(MOVE##S) LABEL(SELECT##S) LABEL(LOAD##S) LABEL(STORE##S)
 #define UNARY(prim, dtype, name, S, R) LABEL(prim##S)
 #define BINARY UNARY
