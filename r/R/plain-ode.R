@@ -13,10 +13,10 @@ search_options <- c(
 
 # Adaptive methods
 
-# As lsoda does, this turns to an implicit method if the explicit one needs too many steps. Errors
-# add up, so each step gets a hundredth of the tolerance.
+# As lsoda does, this turns to an implicit method if the explicit one needs too many steps. The
+# tolerances bound the error of each step, as deSolve's do.
 switching_solution <- function(slope, y0, times, options) {
-  tolerance <- \(x) numbers_of(unname(known_data(x, "a tolerance") %||% 1e-6) / 100)
+  tolerance <- \(x) numbers_of(unname(known_data(x, "a tolerance") %||% 1e-6))
   solve <- function(method, steps) {
     nv_ode(slope, y0, times, method, tolerance(min(options$rtol %||% 1e-6)),
            tolerance(options$atol), steps)
