@@ -80,7 +80,7 @@ refuse_start <- function(model, f, data, start) {
     stop(cause)
   }
   raise_error(paste0(text, ". No operation makes it so from finite numbers: look for NA or Inf ",
-                     "in the data, and in what `f` returns"))
+                     "in the data, in its subscripts, and in what `f` returns"))
 }
 
 # The value and the derived quantities as R computes them, with the attribute "by_arrays" if they

@@ -100,8 +100,8 @@ call_generic <- function(f, values, site, entry, dispatch) {
         holds_traced(values[2L])) {
     values[[2L]] <- positions_in_kind(values[[2L]], nrow(values[[1L]]))
   }
-  if (has_traced_rows(f, values)) {
-    rows <- if (identical(f, `[`)) read_rows else write_rows
+  rows <- for_traced_rows(f, values)
+  if (!is.null(rows)) {
     return(rows(values[[1L]], values[[2L]], values[-(1:2)], site))
   }
   method <- if (is.null(dispatch)) s4_method(entry$name, values[deciding])
@@ -164,6 +164,9 @@ call_s4_generic <- function(f, args, site) {
   values <- argument_values(args, site$scope)
   if (is_for_matrices(f@generic, values)) {
     return(call_on_matrices(f@generic, f, values, site))
+  }
+  if (f@generic == "solve" && is_factorisation(values[[1L]]) && holds_traced(values)) {
+    return(call_natively(solve_factorised, values, baseenv()))
   }
   places <- argument_places(f, values)
   class_at <- function(name) {

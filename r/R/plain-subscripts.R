@@ -81,6 +81,7 @@ read_elements <- function(f, x, given) {
       return(subscripted(f, x, parts))
     }
     at <- subscripted(f, positions_of(x), parts)
+    if (anyNA(at) && length(parts$subscripts) == 1L) check_in_range(parts$subscripts[[1L]], x)
     return(select_elements(list(x), as.integer(unclass(at)), at, typeof(x)))
   }
   is_item <- identical(f, `[[`) && is.list(x) && length(given) == 1L
@@ -102,12 +103,42 @@ read_elements <- function(f, x, given) {
            attributes(model))
 }
 
-# Whether this is d[i, j] or d[i, j] <- v with a traced `i`, which R's methods would read.
-has_traced_rows <- function(f, values) {
-  if (!is.data.frame(values[[1L]]) || length(values) < 3L || !holds_traced(values[2L])) {
-    return(FALSE)
+# R gives NA past the end of a vector, or for a name that it lacks. To with_checks() that is a
+# fault, unless R's own code does it. An NA among the subscripts only passes through.
+check_in_range <- function(subscript, x) {
+  if (active_checks() == "none" || is_base_site(the$plain$site)) {
+    return()
   }
-  identical(f, `[`) && !is.logical(values[[2L]]) || identical(f, `[<-`) && length(values) > 3L
+  fault <- if (is.character(subscript)) {
+    lacking <- setdiff(subscript, c(names(x), NA))
+    if (length(lacking)) paste("no element is named", some_of(lacking))
+  } else {
+    positions <- if (is.logical(subscript)) which(subscript) else unclass(subscript)
+    last <- max(0, positions, na.rm = TRUE)
+    if (last >= length(x) + 1) {
+      sprintf("the subscript %.15g is past the end of a vector of length %d", last, length(x))
+    }
+  }
+  # The library tells the checks of with_checks() from others by these last words.
+  if (length(fault)) ensure_that(FALSE, paste(fault, "(found by the checks)"))
+}
+
+# The function for d[i, j], d[[i, j]] or d[i, j] <- v with a traced `i`, which the methods of a data
+# frame or a tibble would read. NULL for any other call.
+for_traced_rows <- function(f, values) {
+  if (!is.data.frame(values[[1L]]) || length(values) < 3L || !holds_traced(values[2L])) {
+    NULL
+  } else if (identical(f, `[`) && !is.logical(values[[2L]])) {
+    read_rows
+  } else if (identical(f, `[[`) && is.numeric(values[[2L]])) {
+    read_cell
+  } else if (identical(f, `[<-`) && length(values) > 3L) {
+    write_rows
+  }
+}
+
+read_cell <- function(frame, row, column, site) {
+  call_with_values(`[[`, list(call_with_values(`[[`, c(list(frame), column), site), row), site)
 }
 
 read_rows <- function(frame, rows, columns, site) {

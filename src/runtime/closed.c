@@ -5,6 +5,7 @@
 #include "runtime/promote.h"
 #include "runtime/task.h"
 #include "runtime/tree.h"
+#include "runtime/watch.h"
 
 static void finalize(swi_object *object) {
   swi_closed *closed = (swi_closed *)object;
@@ -192,7 +193,10 @@ static void call_closed(void *context, const sw_value *in, sw_value *out) {
   (void)swi_graph_call(call->graph, call->in, out);
 }
 
-static sw_value call_graph(sw_value graph, sw_value inputs) {
+/* A graph has the checks that it was traced with, so the user's own call of it is not watched. That
+ * would blame the call for a NaN which the graph holds as a literal, such as an NA in R. */
+static sw_value call_graph(sw_value graph, sw_value inputs, bool is_users_call) {
+  if (is_users_call) swi_drop_watch();
   const swi_closed *closed = swi_closed_of(graph);
   swi_values in;
   if (!closed || swi_flatten(inputs, &in) != SW_OK) return swi_poison();
@@ -211,5 +215,6 @@ static sw_value call_graph(sw_value graph, sw_value inputs) {
 }
 
 sw_value sw_graph_call(sw_graph graph, sw_value inputs) {
-  return SWI_OP("graph_call", call_graph(SWI_VALUE_OF(graph), inputs));
+  bool is_users_call = !swi_current.in_operation;
+  return SWI_OP("graph_call", call_graph(SWI_VALUE_OF(graph), inputs, is_users_call));
 }

@@ -204,6 +204,14 @@ static void known_values_stay_known(void **state) {
   assert_error(sw_graph_call(graph, SCALAR(SW_I32, 1)), "log: makes NaN from -1");
 }
 
+static sw_value plus_nan(sw_value x, void *data) { return sw_add(x, NAN); }
+
+static void a_graph_may_pass_on_its_own_nan(void **state) {
+  check();
+  sw_graph graph = sw_trace(FN(plus_nan), sw_abstract(SW_F64, SW_NONE));
+  assert_values(sw_graph_call(graph, SCALAR(SW_F64, 1)), NAN);
+}
+
 static sw_value square_plus(sw_value x, void *data) { return sw_add(sw_mul(x, x), DATA); }
 static sw_value reciprocal(sw_value x, void *data) { return sw_div(1, x); }
 static sw_value log_of(sw_value x, void *data) { return sw_log(x); }
@@ -277,6 +285,7 @@ int main(void) {
       TEST(a_derivative_names_the_forward_operation),
       TEST(higher_derivatives_are_checked),
       TEST(known_values_stay_known),
+      TEST(a_graph_may_pass_on_its_own_nan),
       TEST(a_search_for_a_root_says_why_it_fails),
       TEST(an_integral_says_why_it_fails),
       TEST(an_equation_says_why_it_fails),

@@ -297,6 +297,16 @@ test_that("a start that is not finite names the line, and so does with_checks()"
   expect_identical(objective$fn(0), NaN)
 })
 
+test_that("a start that a subscript makes NA names that subscript", {
+  group <- c(1, 2, 3, 2)
+  start <- c(a = 0, b = 1)
+  expect_refused(as_objective(\(p) sum(p[group]^2), start), "subscript 3 is past .*p\\[group\\]")
+  expect_refused(as_objective(\(p) sum(p[c("b", "c")]^2), start), "no element is named `c`")
+  expect_refused(as_objective(\(p) sum(p[c(1, NA)]^2), start), "No operation .*in its subscripts")
+  looped <- \(p) sum(sapply(1:4, \(i) p[group[i]]^2))
+  expect_refused(as_objective(looped, start), "past the end .* length 2.*p\\[group\\[i\\]\\]")
+})
+
 test_that("a parameter that is never used is a warning", {
   expect_warning(as_objective(\(p) p$a^2, list(a = 1, b = 1:2)), "does not use `b1`, `b2`\\.")
   looped <- function(p) {

@@ -68,6 +68,7 @@ test_that("a loop goes through groups, rows and text", {
   expect_as_r(\(p) { s <- 0; for (i in 1:n) { r <- d[i, ]; s <- s + r$z * p[r$ch] }; s })
   expect_as_r(\(p) { s <- 0; for (i in 1:n) s <- s + if (g[i] == "a") p[1] else p[2]^2; s })
   expect_as_r(\(p) { s <- 0; for (i in 2:n) if (ch[i] != ch[i - 1]) s <- s + p[1] * i; s })
+  expect_as_r(\(p) { s <- 0; for (i in 1:n) s <- s + d[[i, "z"]] * p[d[[i, 3]]]; s })
   expect_as_r(\(p) { d$mu <- 0; for (i in 1:n) d$mu[i] <- p[1] * d$z[i]; d$mu })
   expect_as_r(\(p) { d$mu <- 0; for (i in 1:n) d[i, "mu"] <- p[1] * d[i, "z"]; d$mu })
   expect_as_r(\(p) { x <- numeric(n); for (j in 1:3) x[id == j] <- p[j]; x })

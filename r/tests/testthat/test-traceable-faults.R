@@ -82,6 +82,13 @@ test_that("with_checks() names the line that makes a NaN", {
   expect_identical(with_checks(run(\(p) sum(y > p[1], na.rm = TRUE), up)), 4)
 })
 
+test_that("with_checks() names a subscript that is out of range", {
+  f <- \(p) if (p[2] > 1) sum(p[2:4], na.rm = TRUE) else sum(p[c(NA, 2)], na.rm = TRUE)
+  expect_equal(run(f, up), f(up))
+  expect_error(with_checks(run(f, up)), "subscript 4 is past the end.*p\\[2:4\\]")
+  expect_equal(with_checks(run(f, down)), f(down))
+})
+
 test_that("an error or an interrupt leaves nothing behind", {
   interrupt <- \() signalCondition(structure(list(), class = c("interrupt", "condition")))
   deep <- \(fail) function(p) {
