@@ -41,7 +41,7 @@
 #' * Other packages: `deSolve::ode`, `deSolve::lsoda`, `deSolve::rk4`, `Matrix::expm`,
 #'   `mvtnorm::dmvnorm`, `Matrix::Diagonal`, `Matrix::.sparseDiagonal`, `Matrix::.symDiagonal`,
 #'   `Matrix::bandSparse`, `Matrix::Matrix`, `Matrix::bdiag`, `Matrix::.bdiag`, `Matrix::triu`,
-#'   `Matrix::tril`, `Matrix::band`, `Matrix::sparseMatrix`, `Matrix::forceSymmetric`,
-#'   `methods::as`
+#'   `Matrix::tril`, `Matrix::band`, `Matrix::sparseMatrix`, `Matrix::drop0`,
+#'   `Matrix::forceSymmetric`, `methods::as`
 #' @name traceable
 NULL

@@ -19,9 +19,9 @@ is_for_matrices <- function(name, values) {
     !is.null(matrix_operation(name))
 }
 
-# Two primitives are right for stand-ins as they are, and so have no entry.
+# These primitives are right for stand-ins as they are, and so have no entry.
 name_of <- function(f, entry) {
-  entry$name %||% Find(\(name) identical(f, original_of(name)), c("length", "isS4"))
+  entry$name %||% Find(\(name) identical(f, original_of(name)), c("length", "isS4", "dimnames<-"))
 }
 
 # An operation gives NULL where it has no sparse form, and `f` then gets dense matrices.
@@ -51,6 +51,12 @@ labelled <- function(a, labels) {
   `attr<-`(a, "labels", if (length(unlist(labels))) labels)
 }
 
+relabelled <- function(x, value) {
+  labels <- lapply(value, \(names) if (length(names)) as.character(names))
+  if (!all(lengths(labels) == 0L | lengths(labels) == dim(x))) stop("invalid dimnames")
+  labelled(x, labels)
+}
+
 labels_of_matrix <- function(x) {
   dimnames(x) %||% list(NULL, NULL)
 }
@@ -67,11 +73,13 @@ matrix_for <- function(result, labels = NULL) {
   labelled(with_values(result, stand_in(result$values)), labels)
 }
 
+most_dense_elements <- 2^24
+
 densified <- function(x, is_asked_for = FALSE) {
   if (!is_sparse(x)) {
     return(x)
   }
-  if (!is_asked_for && prod(dim(x)) > 2^24) {
+  if (!is_asked_for && prod(dim(x)) > most_dense_elements) {
     cannot_trace("this would make a sparse matrix of ", nrow(x), " by ", ncol(x), " dense. ",
                  "If that is meant, use as.matrix()")
   }
@@ -162,8 +170,16 @@ binding_matrices <- function(f) {
 # A matrix whose `x` has been replaced keeps that, and the object that says what it means.
 write_matrix_slot <- function(object, name, value) {
   template <- if (is_sparse(object)) attr(object, "template") else object
+  # Careful code then drops the factorisation that Matrix may have cached.
+  if (name == "factors" && !length(value)) {
+    return(object)
+  }
   if (name != "x" || is.null(template)) refuse_slot(name)
-  fill <- \(x) methods::`slot<-`(template, "x", value = as.vector(x))
+  # To call `slot<-` as a function would change the user's own matrix.
+  fill <- function(x) {
+    template@x <- as.vector(x)
+    template
+  }
   if (length(value) != length(template@x)) stop("the slot `x` must keep its length")
   result <- move_entries(fill, list(value), TRUE)
   if (is_sparse(result)) {
@@ -202,10 +218,18 @@ scales_for <- function(a, b) {
   numbers_in(recycled(b, prod(sizes)), sizes)
 }
 
+is_known_zero <- function(x) {
+  is.numeric(x) && length(x) == 1L && is.null(dim(x)) && !holds_traced(x) && isTRUE(x == 0)
+}
+
 sparse_arithmetic <- function(name) {
   function(a, b) {
     if (missing(b)) {
       return(if (name == "-") sparse_arithmetic("*")(a, -1) else a)
+    }
+    # A sum in a loop starts from 0.
+    if (name %in% c("+", "-") && (is_known_zero(a) || is_known_zero(b))) {
+      return(if (is_sparse(a)) a else sparse_arithmetic(name)(b))
     }
     labelling <- if (length(unlist(labels_of_matrix(a)))) a else b
     if (name == "*" && !is_sparse(a)) {
@@ -319,6 +343,21 @@ sparse_solution <- function(a, b, ...) {
   matrix_for(solution, list(labels[[1L]], colnames(b)))
 }
 
+is_factorisation <- function(x) {
+  isS4(x) && methods::is(x, "MatrixFactorization")
+}
+
+# For a known factorisation, such as that of Cholesky(), solve() is linear in `b` whatever the other
+# arguments are. So Matrix can give the matrix of that map.
+solve_factorised <- function(a, b, ...) {
+  size <- nrow(a)
+  if (size^2 > most_dense_elements) cannot_trace("give solve() this large matrix, not its factors")
+  map <- plain_matrix(Matrix::solve(a, methods::as(diag(size), "generalMatrix"), ...))
+  if (NROW(b) != size) stop("dimensions of 'a' and 'b' are inconsistent")
+  solution <- sparse_product(as_sparse("solve", map, "a"), plain_matrix(b))
+  if (is.null(dim(b))) plain_caller()(drop, solution) else solution
+}
+
 plain_sparse_determinant <- function(x, logarithm = TRUE, ...) {
   logarithm <- known_flag(logarithm)
   determinant_for(determinant.swage_sparse(matrix_numbers_of(x), logarithm), logarithm)
@@ -352,12 +391,13 @@ matrix_operations <- function() {
       "diag<-" = \(x, value) move_entries(Matrix::`diag<-`, list(x, value = value), c(TRUE, TRUE)),
       cbind = binding_matrices(cbind), rbind = binding_matrices(rbind),
       "@" = read_slot, "@<-" = write_matrix_slot, isS4 = \(object) TRUE,
-      length = \(x) prod(dim(x))
+      length = \(x) prod(dim(x)), "dimnames<-" = relabelled
     )
   )
   dense <- c(names(s3_groups), "as.vector", "as.double", "as.numeric", "as.matrix", "as.array",
              "mean", "rowMeans", "colMeans", "chol", "norm", "is.na", "is.finite", "expm",
-             "rev", "diff", "[[")
+             "rev", "diff", "[[", "backsolve", "forwardsolve", "chol2inv", "eigen", "svd",
+             "isSymmetric")
   c(operations, each(setdiff(dense, names(operations)), as_dense))
 }
 
@@ -381,6 +421,11 @@ plain_as <- function(object, Class, ...) { # nolint: object_name_linter. This is
   }
 }
 
+plain_drop0 <- function(x, tol = 0, ...) {
+  if (!is_known_zero(tol)) cannot_trace("the pattern cannot depend on the size of traced values")
+  x
+}
+
 sparse_substitutes <- function() {
   moving <- list(
     Diagonal = "x", .sparseDiagonal = "x", .symDiagonal = "x", bandSparse = "diagonals",
@@ -389,7 +434,7 @@ sparse_substitutes <- function() {
   c(
     stats::setNames(Map(entry_mover, names(moving), moving), paste0("Matrix::", names(moving))),
     list(
-      "Matrix::sparseMatrix" = plain_sparse_matrix,
+      "Matrix::sparseMatrix" = plain_sparse_matrix, "Matrix::drop0" = plain_drop0,
       "Matrix::forceSymmetric" = plain_force_symmetric, "methods::as" = plain_as
     )
   )

@@ -76,8 +76,8 @@ These take traced values. So does any function that is written in R in terms of 
 \item Other packages: \code{deSolve::ode}, \code{deSolve::lsoda}, \code{deSolve::rk4}, \code{Matrix::expm},
 \code{mvtnorm::dmvnorm}, \code{Matrix::Diagonal}, \code{Matrix::.sparseDiagonal}, \code{Matrix::.symDiagonal},
 \code{Matrix::bandSparse}, \code{Matrix::Matrix}, \code{Matrix::bdiag}, \code{Matrix::.bdiag}, \code{Matrix::triu},
-\code{Matrix::tril}, \code{Matrix::band}, \code{Matrix::sparseMatrix}, \code{Matrix::forceSymmetric},
-\code{methods::as}
+\code{Matrix::tril}, \code{Matrix::band}, \code{Matrix::sparseMatrix}, \code{Matrix::drop0},
+\code{Matrix::forceSymmetric}, \code{methods::as}
 }
 }
 

@@ -142,6 +142,18 @@ test_that("Matrix's constructors take traced values", {
   }), point, unrolled = 1L)
 })
 
+test_that("to replace the values or names of a copy leaves the user's matrix as it is", {
+  own <- Matrix::sparseMatrix(1:3, 1:3, x = c(5, 6, 7))
+  expect_as_r(with_matrix(function(p) {
+    first <- second <- own
+    first@x <- first@x * p
+    second@x <- second@x + p
+    rownames(first) <- letters[1:3]
+    drop(first %*% second %*% own %*% p)
+  }), point)
+  expect_identical(own@x, c(5, 6, 7))
+})
+
 test_that("solve() and determinant() are R's for any square matrix", {
   expect_as_r(with_matrix(function(p) {
     definite <- Diagonal(3, 2 + p[1]) + p[3] * near
@@ -152,6 +164,32 @@ test_that("solve() and determinant() are R's for any square matrix", {
       as.vector(solve(general, cbind(p, 1))), as.vector(solve(spatial))
     )
   }), point, c(-3, 0.1, 1))
+})
+
+test_that("known factors, and functions with no sparse form, take traced values", {
+  definite <- near + Matrix::Diagonal(3, 2)
+  factors <- Matrix::Cholesky(definite)
+  root <- Matrix::chol(definite)
+  expect_as_r(with_matrix(\(p) solve(factors, p)), point)
+  expect_as_r(with_matrix(function(p) {
+    q <- definite
+    q@x <- q@x + p[1]
+    q@factors <- list()
+    lapply(list(
+      solve(factors, solve(factors, cbind(p, 1), system = "Lt"), system = "Pt"), solve(factors, q),
+      solve(lu(general), p), backsolve(root, p), eigen(q)$values, svd(q)$d, isSymmetric(q),
+      drop0(q), determinant(q)$modulus, 0 - q, q - 0
+    ), as.numeric)
+  }), point, unrolled = 1L)
+})
+
+test_that("a sum of large sparse matrices may start from 0", {
+  parts <- list(Matrix::Diagonal(5000), Matrix::Diagonal(x = 1:5000))
+  expect_as_r(function(p) {
+    q <- 0
+    for (k in 1:2) q <- q + p[k] * parts[[k]]
+    sum(q)
+  }, point, unrolled = 1L)
 })
 
 test_that("Matrix need not be attached", {
