@@ -61,6 +61,8 @@ usable <- function(x, keep = NULL) {
     swage_partial = , swage_optional = usable(defined_value(x), keep),
     swage_default = usable(default_value(x), keep),
     swage_stack = unstacked(x),
+    swage_buffer = as_selection(x),
+    swage_lengthened = refuse_growth(),
     GraphBox = from_array_code(x),
     x
   )
@@ -136,6 +138,13 @@ call_with_code <- function(f, args, site, dispatch = NULL) {
   }
   if (!is.function(f)) stop("attempt to apply non-function")
   entry <- entry_for(f)
+  if (the$plain$has_buffers) {
+    called <- call_on_buffer(f, args, site, entry)
+    if (is.null(called$args)) {
+      return(called$value)
+    }
+    args <- called$args
+  }
   # NextMethod() passes the name of a field as a value.
   if (!is.null(entry$field) && is.null(dispatch)) args[[2L]] <- as.character(args[[2L]])
   if (!is.null(entry$syntax)) {

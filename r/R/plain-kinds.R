@@ -16,8 +16,8 @@ most_kinds <- function(count) {
   if (is.finite(count) && count >= 8L) min(32L, count %/% 3L) else 0L
 }
 
-# As roll().
-roll_by_kinds <- function(step, count, collect) {
+# As `roll`, which is roll() or a function like it.
+roll_by_kinds <- function(roll, step, count, collect) {
   kinds <- rep(1L, count)
   repeat {
     outcome <- callCC(function(again) {

@@ -3,10 +3,14 @@
 # run_steps() first tries to *roll* the loop: to trace one step for all (plain-rolling.R). If that
 # fails it *peels* a step, by running it with a known k, and tries again, since the first step often
 # defines a variable or changes its size. If sizes were the trouble, it also tries one trace for
-# each kind of step (plain-kinds.R). After that it *unrolls*, and runs each step in turn. An error
+# each kind of step (plain-kinds.R). If a peeled step has lengthened a variable, it tries both with
+# a buffer for that (plain-growth.R). After that it *unrolls*, and runs each step in turn. An error
 # that R would raise too comes out there.
 
 most_peeled_steps <- 2L
+
+# A variable may first grow at a later step, which then earns another try.
+most_late_tries <- 3L
 
 # `count` may be Inf. `step(k)` gives an outcome. Gives the last `outcome`, and with `collect` a
 # list of the steps' `values`, which may be a stack.
@@ -15,31 +19,52 @@ run_steps <- function(step, count, site, collect = FALSE) {
   values <- list()
   failure <- the$plain$unrollable[[site$code]]
   attempts <- if (is.null(failure)) most_peeled_steps + 1L else 0L
+  growth <- list(grown = list(), is_new = FALSE, tries = if (attempts) most_late_tries else 0L)
   done <- 0L
   while (done < count && "done" %in% exits_of(outcome)) {
-    if (done < attempts && count - done > 1L) {
-      asked <- the$plain$sizes_asked
-      rolled <- try_rolling(roll, outcome, step, done, count, collect)
-      if (inherits(rolled, "error") && the$plain$sizes_asked > asked && most_kinds(count - done)) {
-        rolled <- try_kinds(outcome, step, done, count, collect) %||% rolled
-      }
+    rolls <- c(if (done < attempts && count - done > 1L) roll,
+               if (growth$is_new) roll_growing(growth$grown))
+    for (way in rolls) {
+      rolled <- try_with_kinds(way, outcome, step, done, count, collect)
       if (!inherits(rolled, "error")) {
         if (collect) values <- joined_steps(values, rolled$values$done)
         return(list(outcome = rolled, values = values))
       }
-      failure <- rolled
-    } else if (is.infinite(count) && length(outcome$values) > 1L) {
-      stop(failure)
+      if (identical(way, roll)) failure <- rolled
     }
+    if (done >= attempts && is.infinite(count) && length(outcome$values) > 1L) stop(failure)
     done <- done + 1L
-    outcome <- continue_after(outcome, \() step(done))
+    may_grow <- growth$tries > 0L && count - done >= fewest_growing_steps
+    grown <- grown_by(outcome <- continue_after(outcome, \() step(done)), may_grow)
+    growth <- growth_after(growth, grown, done)
     if (collect) values[done] <- list(usable(outcome$values$done))
   }
   if (!is.null(failure) && done > 1L) note_unrolled(site, failure)
   list(outcome = outcome, values = values)
 }
 
+# What is known to grow once step `done` has lengthened the variables in `grown`. What the first
+# step lengthens, it may only have set up.
+growth_after <- function(growth, grown, done) {
+  if (done <= most_peeled_steps) {
+    return(list(grown = grown, is_new = length(grown) > 0L, tries = growth$tries))
+  }
+  is_new <- !all(names(grown) %in% names(growth$grown))
+  growth$grown[names(grown)] <- grown
+  list(grown = growth$grown, is_new = is_new, tries = growth$tries - is_new)
+}
+
 # The outcome of all steps after the first `done`, or the error that tracing them met.
+try_with_kinds <- function(roll, outcome, step, done, count, collect) {
+  asked <- the$plain$sizes_asked
+  rolled <- try_rolling(roll, outcome, step, done, count, collect)
+  if (inherits(rolled, "error") && the$plain$sizes_asked > asked && most_kinds(count - done)) {
+    rolled <- try_kinds(roll, outcome, step, done, count, collect) %||% rolled
+  }
+  rolled
+}
+
+# The same by one call of `roll`.
 try_rolling <- function(roll, outcome, step, done, count, collect) {
   noted <- mget(c("unrolled", "last_draw"), the$plain)
   earlier <- the$failure
@@ -58,8 +83,8 @@ try_rolling <- function(roll, outcome, step, done, count, collect) {
 
 # The same by kinds of step, or NULL. Kinds may leave a variable with several sizes, so the last
 # step comes after the loop, and sets it once more.
-try_kinds <- function(outcome, step, done, count, collect) {
-  rolled <- try_rolling(roll_by_kinds, outcome, step, done, count - !collect, collect)
+try_kinds <- function(roll, outcome, step, done, count, collect) {
+  rolled <- try_rolling(\(...) roll_by_kinds(roll, ...), outcome, step, done, count - !collect, collect)
   if (inherits(rolled, "error")) {
     return(NULL)
   }

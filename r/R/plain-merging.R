@@ -96,7 +96,8 @@ unify <- function(a, b, what) {
     return(a)
   }
   if (is_ignored(a) || is_ignored(b)) {
-    return(loosened(if (is_ignored(a)) b else a))
+    read <- if (is_ignored(a)) b else a
+    return(with_measured_count(loosened(read), read))
   }
   kinds <- c(oldClass(a)[1L], oldClass(b)[1L])
   if (is.null(a) || is.null(b)) kinds <- c(kinds, "swage_optional")

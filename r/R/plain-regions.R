@@ -28,8 +28,8 @@ open_region <- function(kind, inputs = list()) {
   region
 }
 
-# Gives a *side*: the `outcome`, the `variables` as they ended, their `changes`, and the `graph`
-# that computes the traced values among the first two.
+# Gives a *side*: the `outcome`, the `variables` as they ended, their `changes`, the `graph` that
+# computes the traced values among the first two, and its `writes` (see note_write()).
 close_region <- function(region, outcome) {
   force(outcome)
   changes <- region$changes
@@ -40,7 +40,7 @@ close_region <- function(region, outcome) {
   graph <- task_end("traceable", region$depth, NULL)
   undo_changes(changes)
   the$plain$region <- region$outer
-  c(ended, list(changes = changes, template = template, graph = graph))
+  c(ended, list(changes = changes, template = template, graph = graph, writes = region$writes))
 }
 
 # After an error, for the regions from `region` inwards that are still open.
@@ -218,6 +218,7 @@ join <- function(test, yes, no) {
     slot_values(template, Map(or_before, template, ends_of(ended, exits, changes), before))
   }
   merged <- filled(template, run_if("if", test, \() results(yes), \() results(no)))
+  check_common_writes(yes, no)
   for (i in seq_along(changes)) {
     set_variable(changes[[i]]$env, changes[[i]]$name, merged[[1L + length(exits) + i]])
   }
@@ -226,6 +227,9 @@ join <- function(test, yes, no) {
 
 # A variable that nothing reads stays as it was, so that a loop's sum or array is still seen as one.
 or_before <- function(slot, end, before) {
+  if (is_ignored(end) && inherits(slot, "swage_buffer") && inherits(before, "swage_buffer")) {
+    return(before)
+  }
   fits <- is_ignored(end) && is_slot(slot) && is.null(slot$dtype) && is_stand_in(before)
   if (fits && length(before) == prod(slot$sizes)) before else end
 }

@@ -11,19 +11,12 @@ most_traces <- 8L
 # `step(k)` gives an outcome, for a traced k from 1. So does this, for the loop. With `collect`, the
 # value of "done" is a list of the steps' values.
 roll <- function(step, count, collect) {
-  carry <- list()
-  changes <- list()
-  for (attempt in 0:most_traces) {
-    if (attempt == most_traces) cannot_trace("what the loop changes differs from step to step")
-    side <- trace_step(step, carry, changes, if (is.finite(count)) "step" else "open step")
-    if (!"done" %in% exits_of(side$outcome)) cannot_trace("the loop ends in its first step")
-    changes <- side$changes
-    wider <- Map(widened, changes, side$template$variables, lapply(names(changes), \(k) carry[k]))
-    if (identical(wider, carry) || !length(wider)) break
-    carry <- wider
-  }
-  # In R, `x[i - 1]` is empty at i = 1 and `x[i] <- v` may lengthen `x`, which only an unrolled loop
-  # can follow. So the checks that depend only on counters and data are run now.
+  settled <- settled_step(step, count)
+  side <- settled$side
+  carry <- settled$carry
+  changes <- side$changes
+  # In R, `x[i - 1]` is empty at i = 1 and `x[i] <- v` may lengthen `x`, which this loop would not
+  # follow. So the checks that depend only on counters and data are run now.
   loop <- trace_region("step", \(inputs) bind_loop(side, carry, count, collect))
   if (!rehearse_graph(loop$graph)) {
     cannot_trace("at some step a subscript is out of range, or there is an error")
@@ -38,6 +31,23 @@ roll <- function(step, count, collect) {
     outcome$values["done"] <- list(new_stack(value, outcome$values$done, count))
   }
   outcome
+}
+
+# The `carry` once it has stopped growing, and the `side` that was traced with it.
+settled_step <- function(step, count) {
+  carry <- list()
+  changes <- list()
+  for (attempt in seq_len(most_traces)) {
+    side <- trace_step(step, carry, changes, if (is.finite(count)) "step" else "open step")
+    if (!"done" %in% exits_of(side$outcome)) cannot_trace("the loop ends in its first step")
+    changes <- side$changes
+    wider <- Map(widened, changes, side$template$variables, lapply(names(changes), \(k) carry[k]))
+    if (identical(wider, carry) || !length(wider)) {
+      return(list(side = side, carry = carry))
+    }
+    carry <- wider
+  }
+  cannot_trace("what the loop changes differs from step to step")
 }
 
 counter_type <- function() {

@@ -24,6 +24,7 @@ variable_in <- function(env, name) {
 }
 
 note_change <- function(env, name) {
+  if (!is.null(the$plain$watch)) note_extent(env, name)
   region <- the$plain$region
   if (region$kind == "function") {
     return()
@@ -83,17 +84,19 @@ defining_env <- function(name, env) {
 assignment_syntax <- function(outwards) {
   function(args, site) {
     scope <- site$scope
-    value <- value_of(args[[2L]], scope, keep = c("swage_stack", "swage_optional"))
+    kept <- c("swage_stack", "swage_optional", "swage_lengthened")
+    value <- value_of(args[[2L]], scope, kept)
     variable <- args[[1L]]
     while (is.call(variable)) variable <- variable[[2L]]
     name <- as.character(variable)
     env <- if (outwards) defining_env(name, parent.env(scope$env)) else scope$env
     whole <- value
     if (is.call(args[[1L]])) {
-      old <- usable(run_in(as.name(name), env))
+      old <- usable(run_in(as.name(name), env), keep = "swage_buffer")
       whole <- replaced(args[[1L]], old, usable(value), site)
     }
     the$plain$site <- site
+    whole <- as_assigned(whole, env, name)
     if (!is.environment(whole) || !is.call(args[[1L]])) set_variable(env, name, whole)
     value
   }
@@ -112,7 +115,7 @@ replaced <- function(target, old, value, site) {
   }
   args <- c(as_code(list(part_of(target[[2L]], old, site))), as.list(target)[-(1:2)],
             as_code(list(value = value)))
-  replaced(target[[2L]], old, usable(call_with_code(setter, args, site)), site)
+  replaced(target[[2L]], old, usable(call_with_code(setter, args, site), "swage_lengthened"), site)
 }
 
 part_of <- function(target, old, site) {

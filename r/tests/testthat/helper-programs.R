@@ -143,6 +143,53 @@ loop_grammar <- list(
   }"
 )
 
+# Loops that lengthen the vectors `h` and `v`, the matrix `a` and the list `l`.
+growth_grammar <- list(
+  S = c(
+    "<x>", "<x>", "(<S> + <S>)", "(<S> * <x>)", "(if (<B>) <S> else <S>)", "sum(<W>)",
+    "sum(<v>, na.rm = TRUE)", "max(<v>[<I>], 0.2, na.rm = TRUE)", "mean(is.na(<v>))"
+  ),
+  x = c(
+    "s", "p[[1]]", "p['c']", "x[t]", "0.35", "length(<v>)", "v[length(v)]", "tail(v, 1)", "v[[1]]",
+    "is.na(<v>[<I>])", "sum(h[<I>], na.rm = TRUE)", "nrow(a)", "a[nrow(a), 2]", "length(l)"
+  ),
+  v = c("h", "v"),
+  W = c("unname(p)", "a[nrow(a), ]", "l[[length(l)]]", "l[[1]] * x[t]", "x[t + 0:2]"),
+  I = c("t", "t", "t", "t + 1", "t - 1", "t + j", "2 * t", "length(h) + 1", "at", "3"),
+  # Tests of the data, and of the parameters
+  K = c("(t > 6)", "(t %% 2 == 0)", "is.na(gaps[t])", "(x[t] > 0)", "(t == 11)"),
+  B = c("<K>", "(x[t] * p[2] > 0.8371)", "(s > 0.3123)"),
+  A = c(
+    "h[<I>] <- sin(<S>)", "h[t] <- sin(<S>)", "h[[<I>]] <- <B>", "h[t + 0:2] <- sin(<W>)",
+    "v <- c(v, sin(<S>))", "v <- c(v, sin(<S>))", "v <- append(v, sin(<W>))", "push(sin(<S>))",
+    "a <- rbind(a, sin(<W>))", "a[nrow(a), 1] <- sin(<S>)", "l[[length(l) + 1]] <- sin(<W>)",
+    "l <- c(l, list(sin(<W>)))", "s <- sin(<S>)", "at <- at + 1; h[at] <- sin(<S>)",
+    "if (<B>) h[t] <- sin(<S>) else h[t] <- cos(<S>)", "if (<B>) push(sin(<S>)) else push(0)"
+  ),
+  C = c(
+    "<A>", "<A>", "<A>", "<A>", "if (<K>) {<D>}", "if (<K>) {<D>} else {<D>}",
+    "for (j in <inner>) {<D>}", "if (<K>) <leap>", "if (<B> && s > 0.9) return(rep(s, 13))"
+  ),
+  D = c("<C>", "<C>", "<C>; <C>"),
+  O = c("<C>", "<C>; <C>", "<C>; <C>; <C>"),
+  inner = c("1:3", "1:2", "1:group[t]"),
+  leap = c("next", "next", "if (t > 12) break"),
+  R = c("2:16", "2:16", "2:16", "16:2", "c(2:9, 5, 12, 11, 14)"),
+  loop = c(
+    "for (t in <R>) {<O>}", "for (t in <R>) {<O>}", "for (t in <R>) {<O>}",
+    "t <- 1; while (t < 16) { t <- t + 1; <O> }"
+  ),
+  start = c("NULL", "numeric()", "p[2]", "c(1L, 2L, NA)"),
+  program = "function(p) {
+    x <- sin(1.7 * 1:24); gaps <- replace(x, c(2, 5, 11), NA); group <- (1:24)^2 %% 7 %% 3 + 1
+    s <- 0.5; j <- at <- 1; h <- <start>; v <- 0.5; a <- rbind(1:3); l <- list(c(1, 2, 3))
+    push <- function(x) v <<- c(v, x)
+    weighed <- function(x) c(length(x), sum(is.na(x)), sum(cos(seq_along(x)) * x, na.rm = TRUE))
+    <loop>
+    as.vector(c(s, weighed(h), weighed(v), weighed(a), weighed(unlist(l))))
+  }"
+)
+
 # `text` with a form for each kind. <+> makes a new counter, <*> repeats it, and <i> reads any.
 # Statements and expressions have each their own `room` for nesting.
 expanded <- function(text, grammar, room = c(statements = 3L, expressions = 2L), counters = NULL) {
