@@ -17,7 +17,7 @@ most_late_tries <- 3L
 run_steps <- function(step, count, site, collect = FALSE) {
   outcome <- finished()
   values <- list()
-  failure <- the$plain$unrollable[[site$code]]
+  failure <- earlier_failure(site, count)
   attempts <- if (is.null(failure)) most_peeled_steps + 1L else 0L
   growth <- list(grown = list(), is_new = FALSE, tries = if (attempts) most_late_tries else 0L)
   done <- 0L
@@ -39,7 +39,7 @@ run_steps <- function(step, count, site, collect = FALSE) {
     growth <- growth_after(growth, grown, done)
     if (collect) values[done] <- list(usable(outcome$values$done))
   }
-  if (!is.null(failure) && done > 1L) note_unrolled(site, failure)
+  if (!is.null(failure) && done > 1L) note_unrolled(site, failure, count)
   list(outcome = outcome, values = values)
 }
 
@@ -91,12 +91,23 @@ try_kinds <- function(roll, outcome, step, done, count, collect) {
   if (collect) rolled else continue_after(rolled, \() step(count))
 }
 
-note_unrolled <- function(site, failure) {
+# Why the loop at `site` was unrolled before, or NULL. It may have been too short for a buffer.
+earlier_failure <- function(site, count) {
+  earlier <- the$plain$unrollable[[site$code]]
+  is_short <- \(count) count <= fewest_growing_steps
+  if (is.null(earlier) || !is_short(earlier$count) || is_short(count) && !the$plain$has_buffers) {
+    earlier$failure
+  }
+}
+
+note_unrolled <- function(site, failure, count) {
   if (is_base_site(site)) {
     return()
   }
   # In a step that is being rolled, it may have failed only for that loop's counter.
-  if (!any(endsWith(open_kinds(), "step"))) utils::sethash(the$plain$unrollable, site$code, failure)
+  if (!any(endsWith(open_kinds(), "step"))) {
+    utils::sethash(the$plain$unrollable, site$code, list(failure = failure, count = count))
+  }
   location <- location_at(site)
   row <- data.frame(
     line = file_and_line(location$srcref) %||% NA_character_, loop = one_line(location$call),

@@ -17,7 +17,7 @@ test_that("a write past the end is traced once", {
   expect_as_r(function(p) {
     h <- 0.5
     for (t in 2:n) {
-      if (h[t - 1] > p[1]) h[t] <- h[t - 1] * p[3] else h[t] <- x[t] + p[2]
+      h[t] <- if (h[t - 1] > p[1]) h[t - 1] * p[3] else x[t] + p[2]
       if (h[t] > 5) return(h[2] * x)
     }
     h
