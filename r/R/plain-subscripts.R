@@ -238,6 +238,7 @@ checked_index <- function(subscript, size, strict = TRUE) {
 # Writing
 
 write_elements <- function(f, x, given, value) {
+  if (inherits(x, "swage_pending")) refuse_pending(x)
   parts <- split_subscripts(x, given)
   if (is.environment(x)) {
     set_variable(x, parts$subscripts[[1L]], value)
@@ -262,6 +263,8 @@ write_elements <- function(f, x, given, value) {
     if (length(parts$subscripts) == 1L) parts$subscripts <- list(at)
   } else if (!length(x)) {
     cannot_trace("the assignment lengthens a vector")
+  } else if (length(given) == 1L && length(parts$subscripts[[1L]]) == 1L) {
+    note_write(c(shifted(parts$subscripts[[1L]]), size = length(x)))
   }
   update_elements(x, parts$subscripts, value, length(part_model(reader, x, parts)))
 }

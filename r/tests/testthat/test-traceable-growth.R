@@ -7,6 +7,8 @@ n <- length(x)
 rolls <- \(f, ...) expect_as_r(f, ..., slopes = FALSE)
 unrolls <- \(f, ...) expect_as_r(f, ..., slopes = FALSE, unrolled = 1L)
 
+# nolint start: semicolon_linter, brace_linter. One row for each idiom.
+
 test_that("a write past the end is traced once", {
   expect_as_r(\(p) { h <- NULL; h[1] <- 1; for (t in 2:n) h[t] <- p[1] * h[t - 1] + x[t]; h })
   rolls(\(p) { h <- c(first = 1L); for (t in 1:n) h[[t + 1]] <- p[2] * h[[t]]; h })
@@ -17,7 +19,7 @@ test_that("a write past the end is traced once", {
   expect_as_r(function(p) {
     h <- 0.5
     for (t in 2:n) {
-      h[t] <- if (h[t - 1] > p[1]) h[t - 1] * p[3] else x[t] + p[2]
+      if (h[t - 1] > p[1]) h[t] <- h[t - 1] * p[3] else h[t] <- x[t] + p[2]
       if (h[t] > 5) return(h[2] * x)
     }
     h
@@ -78,3 +80,5 @@ test_that("a length that a traced test decides is an error", {
     v
   }, "depending on")
 })
+
+# nolint end

@@ -102,6 +102,7 @@ test_that("a traced mask selects for a summary", {
 })
 
 test_that("a traced mask replaces", {
+  expect_untraceable(\(p) { s <- p[p > 0]; s[1] <- 5; sum(s) }, "how many elements")
   expect_as_r(\(p) { x <- z * p[1]; x[x < 0.1] <- 1e-3; x })
   expect_as_r(\(p) { x <- m * p[1]; x[which(x < 0.1)] <- p[2]; x })
   expect_as_r(\(p) { x <- numeric(n); up <- z > p[1]; x[up] <- log(z[up] - p[1]); x })
