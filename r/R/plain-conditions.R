@@ -219,6 +219,8 @@ print_syntax <- function(args, site) {
   the$plain$site <- site
   if (is_numbers(x) && holds_traced(x)) {
     nv_print(numbers_of(x))
+  } else if (inherits(x, "swage_pending") && the$plain$has_buffers) {
+    refuse_growth()
   } else if (!holds_traced(x) && may_write(args, site)) {
     call_natively(print, c(list(x), values_or_text(args[-1L], site)), site$scope$env)
   }

@@ -84,7 +84,8 @@ try_rolling <- function(roll, outcome, step, done, count, collect) {
 # The same by kinds of step, or NULL. Kinds may leave a variable with several sizes, so the last
 # step comes after the loop, and sets it once more.
 try_kinds <- function(roll, outcome, step, done, count, collect) {
-  rolled <- try_rolling(\(...) roll_by_kinds(roll, ...), outcome, step, done, count - !collect, collect)
+  by_kinds <- \(...) roll_by_kinds(roll, ...)
+  rolled <- try_rolling(by_kinds, outcome, step, done, count - !collect, collect)
   if (inherits(rolled, "error")) {
     return(NULL)
   }

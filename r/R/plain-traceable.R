@@ -23,9 +23,9 @@
 #' The body of a loop is traced once, however many steps there are. If lengths differ between the
 #' steps, as in a loop over the groups of [split()], it is traced once for each of a few lengths.
 #'
-#' A loop that fills a list, lengthens a vector, takes `x[1:i]` or has a side effect is *unrolled*:
-#' each step is traced separately. That gives the same result, but is slow for a long loop.
-#' [jit_explain()] lists such loops, with the reason.
+#' A loop may add to the end of a vector, a matrix or a list, as `v <- c(v, x)` does. One that takes
+#' `x[1:i]` or has a side effect is *unrolled*: each step is traced separately. That gives the same
+#' result, but is slow for a long loop. [jit_explain()] lists such loops, with the reason.
 #'
 #' @param f A function.
 #' @return A function with the arguments of `f`. Outside a trace it simply calls `f`.

@@ -86,9 +86,9 @@ These take traced values. So does any function that is written in R in terms of 
 The body of a loop is traced once, however many steps there are. If lengths differ between the
 steps, as in a loop over the groups of \code{\link[=split]{split()}}, it is traced once for each of a few lengths.
 
-A loop that fills a list, lengthens a vector, takes \code{x[1:i]} or has a side effect is \emph{unrolled}:
-each step is traced separately. That gives the same result, but is slow for a long loop.
-\code{\link[=jit_explain]{jit_explain()}} lists such loops, with the reason.
+A loop may add to the end of a vector, a matrix or a list, as \code{v <- c(v, x)} does. One that takes
+\code{x[1:i]} or has a side effect is \emph{unrolled}: each step is traced separately. That gives the same
+result, but is slow for a long loop. \code{\link[=jit_explain]{jit_explain()}} lists such loops, with the reason.
 }
 
 \examples{

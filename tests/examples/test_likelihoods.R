@@ -50,9 +50,6 @@ model_by_optim <- function(f, fit) {
   list(at(best), sqrt(diag(root %*% solve(hessian, t(root)))), -f(at(best)))
 }
 
-# Its loop lengthens a vector. All others are traced once.
-unrolled <- "arma"
-
 # integrate() is too rough for second differences. The trapezoid rule is exact to rounding here.
 glmm_on_grid <- function(par, data) {
   u <- seq(-9, 9, by = 0.2)
@@ -80,10 +77,8 @@ for (path in dir(test_path("..", "..", "examples", "likelihoods"), "[.]R$", full
     slopes <- numDeriv::grad(plain, point, method.args = list(d = 1e-5, zero.tol = 1, r = 2))
     expect_equal(unname(objective$gr(unname(point))), slopes, tolerance = 1e-6 * sqrt(slack))
 
-    if (!name %in% unrolled) {
-      program <- jit(traceable(\(par) do.call(e$nll, c(list(par), e$inputs))))
-      expect_identical(NROW(with_backend("kernels", jit_explain(program, e$start))$unrolled), 0L)
-    }
+    program <- jit(traceable(\(par) do.call(e$nll, c(list(par), e$inputs))))
+    expect_identical(NROW(with_backend("kernels", jit_explain(program, e$start))$unrolled), 0L)
 
     expected <- if (name %in% names(models_in_r)) models_in_r[[name]](e) else
       model_by_optim(plain, fit)
