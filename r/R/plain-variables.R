@@ -113,9 +113,15 @@ replaced <- function(target, old, value, site) {
   } else {
     function_for(paste0(head, "<-"), site$scope)
   }
+  if (identical(setter, methods::`slot<-`)) setter <- in_plain_r(with_slot)
   args <- c(as_code(list(part_of(target[[2L]], old, site))), as.list(target)[-(1:2)],
             as_code(list(value = value)))
   replaced(target[[2L]], old, usable(call_with_code(setter, args, site), "swage_lengthened"), site)
+}
+
+# R hands `slot<-` a copy, which it changes in place. Here the old object must stay as it is.
+with_slot <- function(object, name, check = TRUE, value) {
+  do.call(`@<-`, list(object, name, value))
 }
 
 part_of <- function(target, old, site) {

@@ -147,7 +147,7 @@ test_that("to replace the values or names of a copy leaves the user's matrix as 
   expect_as_r(with_matrix(function(p) {
     first <- second <- own
     first@x <- first@x * p
-    second@x <- second@x + p
+    methods::slot(second, "x") <- methods::slot(second, "x") + p
     rownames(first) <- letters[1:3]
     drop(first %*% second %*% own %*% p)
   }), point)
