@@ -130,13 +130,20 @@ positions_in_kind <- function(mask, count = length(mask)) {
 true_at_steps <- function(mask, kind) {
   flags <- flat_numbers(mask)
   count <- common_number(nv_sum(flags), kind, spare = 1L)
-  if (is.null(count)) {
-    return(NULL)
-  }
-  places <- prim_convert(nv_ifelse(nv_eq(flags, 1), nv_cumsum(flags), count + 1), "i32")
-  positions <- replace_part("[", nv_fill(0, count + 1, "f64"), list(places),
-                            numbers_in(seq_along(mask), length(mask)), FALSE)
-  table <- at_each_step(positions, kind)
+  if (!is.null(count)) table_of_positions(flags, count, kind)
+}
+
+# A row for each step, with the at most `count` positions where `flags` is 1, and then zeros.
+table_of_positions <- function(flags, count, kind) {
+  table <- NULL
+  # In a region that is thrown away, or the check of `places` would stay in the program.
+  trace_region("branch", function(inputs) {
+    places <- prim_convert(nv_ifelse(nv_eq(flags, 1), nv_cumsum(flags), count + 1), "i32")
+    positions <- replace_part("[", nv_fill(0, count + 1, "f64"), list(places),
+                              numbers_in(seq_along(flags), length(flags)), FALSE)
+    table <<- at_each_step(positions, kind)
+    finished()
+  })
   if (!is.null(table)) `storage.mode<-`(table[, seq_len(count), drop = FALSE], "integer")
 }
 

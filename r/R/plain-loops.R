@@ -57,9 +57,14 @@ growth_after <- function(growth, grown, done) {
 # The outcome of all steps after the first `done`, or the error that tracing them met.
 try_with_kinds <- function(roll, outcome, step, done, count, collect) {
   asked <- the$plain$sizes_asked
-  rolled <- try_rolling(roll, outcome, step, done, count, collect)
+  compacted <- the$plain$masks_compacted
+  rolled <- try_rolling(compacting(roll), outcome, step, done, count, collect)
   if (inherits(rolled, "error") && the$plain$sizes_asked > asked && most_kinds(count - done)) {
     rolled <- try_kinds(roll, outcome, step, done, count, collect) %||% rolled
+  }
+  # Whole masks can do more than compacted ones, such as assign.
+  if (inherits(rolled, "error") && the$plain$masks_compacted > compacted) {
+    rolled <- try_rolling(roll, outcome, step, done, count, collect)
   }
   rolled
 }

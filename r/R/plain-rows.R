@@ -19,10 +19,16 @@ all_rows <- function(x, columns) {
 
 masked_rows <- function(x, parts) {
   values <- all_rows(x, parts$subscripts[2L])
-  mask <- mask_for(nrow(x), parts$subscripts[[1L]])
+  rows <- parts$subscripts[[1L]]
+  drops <- !isFALSE(parts$options$drop)
+  if (isTRUE(attr(rows, "is_compacted"))) {
+    values <- read_elements(`[`, values, c(list(rows$values), empty_argument, drop = FALSE))
+    return(new_rows(values, rows$mask, drops))
+  }
+  mask <- mask_for(nrow(x), rows)
   is_missing <- nv_is_nan(numbers_in(mask, c(nrow(x), 1L)))
   values <- as_stand_in(nv_ifelse(is_missing, NaN, numbers_of(values)), values)
-  new_rows(values, mask, !isFALSE(parts$options$drop))
+  new_rows(values, mask, drops)
 }
 
 # `...` is the subscript for the columns, which may be empty.

@@ -25,17 +25,21 @@ mask_for <- function(count, mask) {
   `attributes<-`(recycled(mask, count), NULL)
 }
 
+# All the values of a selection, as a subscript. One that is not selected may be out of range.
+selected_positions <- function(selection) {
+  if (is.logical(selection$values)) refuse_pending(selection)
+  if (isTRUE(attr(selection, "is_compacted"))) {
+    return(selection$values)
+  }
+  stand_in(nv_ifelse(is_selected(selection), numbers_of(selection$values), 1))
+}
+
 select_by_mask <- function(x, mask) {
   if (!is_numbers(x) || is.factor(x)) cannot_trace("a traced mask can only select numbers")
   x <- `attributes<-`(x, NULL)
   is_which <- isTRUE(attr(mask, "is_which")) && length(mask$mask) == length(x)
   if (inherits(mask, "swage_selection") && !is_which) {
-    return(map_selections(list(mask), function(operands) {
-      # A position that is not selected may be out of range.
-      at <- nv_ifelse(is_selected(mask), numbers_of(operands[[1L]]), 1)
-      if (is.logical(operands[[1L]])) refuse_pending(mask)
-      read_elements(`[`, x, list(stand_in(at)))
-    }))
+    return(new_selection(read_elements(`[`, x, list(selected_positions(mask))), mask$mask))
   }
   mask <- mask_for(length(x), mask)
   values <- nv_ifelse(nv_is_nan(numbers_of(mask)), NaN, numbers_of(x))
@@ -99,7 +103,7 @@ true_positions <- function(x, ...) {
     return(which(known_data(x, "the rows and columns of which()"), ...))
   }
   if (!is.logical(x)) stop("argument to 'which' is not logical")
-  positions <- if (is.null(names(x))) positions_in_kind(x) else x
+  positions <- if (is.null(names(x))) compacted(positions_in_kind(x)) else x
   if (!is.logical(positions)) {
     return(positions)
   }

@@ -39,7 +39,10 @@ prepared_subscript <- function(subscripts, axis, x) {
   size <- \() if (length(subscripts) == 1L) length(x) else dim(x)[[axis]]
   if (!is.null(facts$negated)) subscript <- all_but(facts$negated, size())
   if (is.logical(subscript) || is.list(x)) subscript <- known_if_possible(subscript)
-  if (inherits(x, "swage_pending")) subscript else positions_in_kind(subscript, size())
+  if (inherits(x, "swage_pending")) {
+    return(subscript)
+  }
+  compacted(positions_in_kind(subscript, size()), size())
 }
 
 # The size of `x[-i]` is known, if `i` is one of the positions.

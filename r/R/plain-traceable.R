@@ -84,6 +84,7 @@ new_session <- function() {
     last_draw = NULL, # see check_draws()
     unrolled = NULL, unrollable = by_address(), # see plain-loops.R
     kind = NULL, sizes_asked = 0L, # see plain-kinds.R
+    compaction = NULL, masks_compacted = 0L, # see plain-compaction.R
     watch = NULL, has_buffers = FALSE, # see plain-growth.R
     is_approximate = FALSE # whether R would have used a solver with a loose tolerance
   ))

@@ -89,6 +89,30 @@ test_that("a loop is unrolled if its sizes are many", {
   expect_as_r(\(p) sapply(1:12, \(i) prod(p[[1]] + values[1:i])), unrolled = 1L)
 })
 
+test_that("a loop over many groups works on each group's own elements", {
+  # Up to 44 elements in a group, in no order, and none in most.
+  many <- rep(6L * 1:44, 1:44)[order(sin(1:990))]
+  y <- cos(seq_along(many))
+  x <- cbind(1, y, sin(y))
+  by_group <- function(p) {
+    total <- 0
+    for (j in 1:270) {
+      i <- which(many == j)
+      total <- total + sum((y[many == j] - x[i, , drop = FALSE] %*% p)^2) / j + length(i) * p[[1]]
+    }
+    total
+  }
+  expect_as_r(by_group, usual_points[[1L]])
+  program <- format(jit_explain(jit(traceable(by_group)), usual_points[[1L]])$graph)
+  expect_match(toString(program), "[270,44]", fixed = TRUE)
+  expect_no_match(toString(program), "bool\\[(270,)?990\\]")
+  expect_as_r(slopes = FALSE, function(p) {
+    fitted <- numeric(length(y))
+    for (j in 1:270) fitted[many == j] <- p[[1]] * j + y[many == j]
+    fitted
+  }, usual_points[[1L]])
+})
+
 test_that("a mask that depends on a parameter is not taken for data", {
   expect_untraceable(\(p) sapply(1:12, \(g) cumsum(values[values > p[1] * g])[1]), "traced mask")
 })
