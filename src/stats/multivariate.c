@@ -27,6 +27,7 @@
 #include "ops/generators.h"
 #include "ops/matrices.h"
 #include "ops/numerics.h"
+#include "transform/faults.h"
 #include "transform/values.h"
 
 static const double log_two_pi = 1.8378770664093454836;
@@ -212,6 +213,13 @@ static sw_value half_form(const swi_sparse *q, sw_value x) {
       sw_mul(sw_mul(lower, swi_take_at(x, -1, count, rows)), swi_take_at(x, -1, count, columns)));
 }
 
+static sw_status explain_precision(sw_value values, sw_value log_determinant) {
+  sw_value failed =
+      sw_and(swi_has_bad(log_determinant, SW_CHECK_NAN), sw_not(swi_has_bad(values, SW_CHECK_NAN)));
+  return swi_forbid_fault(swi_current.caller, failed, 0, NULL,
+                          "`precision` is not symmetric and positive definite");
+}
+
 static sw_value dgmrf(sw_value x, sw_value precision, sw_value mean, bool log) {
   swi_sparse given, q;
   SWI_NEED(swi_read_sparse("`precision`", precision, &given));
@@ -225,6 +233,7 @@ static sw_value dgmrf(sw_value x, sw_value precision, sw_value mean, bool log) {
   SWI_NEED(sw_use_convention(SW_C_CONVENTION));
   SWI_NEED(read_precision(&given, &q));
   SWI_NEED(swi_sparse_determinant(&q, true, determinant));
+  if (swi_current.checks) SWI_NEED(explain_precision(in[2], determinant[0]));
   sw_value deviation = sw_sub(swi_convert(in[0], SW_F64), swi_convert(in[1], SW_F64));
   sw_value constant = sw_mul(sw_sub(determinant[0], size * log_two_pi), 0.5);
   sw_value log_density = sw_sub(constant, half_form(&q, deviation));

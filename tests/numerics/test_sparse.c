@@ -156,6 +156,8 @@ static void a_field_needs_a_positive_definite_precision(void **state) {
   /* A random walk is singular, whichever way its last pivot is rounded. */
   for (int k = 1; k < 8; k++)
     assert_values(sw_dgmrf(x, precision(300, sw_real(k / 7.0), SCALAR(SW_F64, 1)), 0, true), NAN);
+  assert_ok(sw_use_checks(SW_CHECK_NAN));
+  assert_error(sw_dgmrf(x, lopsided, 0, true), "dgmrf: `precision` is not symmetric and positive");
 }
 
 CALLBACK(modulus) { return sw_get(sw_sparse_determinant(x), "modulus"); }
