@@ -124,6 +124,31 @@ find_level <- function(target, here) {
   list(plateau = kinds == "plateau", idle = kinds == "idle" & any(kinds == "plateau"))
 }
 
+# Along a ridge, the error of differences is all the curvature there is, and it may be positive. So
+# each direction with very little is measured again, on the scale of its own standard error. Where
+# that disagrees, the curvature changes its sign, so that newton_step() finds the direction weak.
+confirmed_hessian <- function(target, here, held) {
+  hessian <- here$hessian
+  free <- which(!held)
+  if (!length(free) || any(newton_step(here$gradient, hessian, held)$weak)) {
+    return(hessian)
+  }
+  part <- hessian[free, free, drop = FALSE]
+  scales <- curvature_scales(part)
+  spectrum <- eigen(part / scales / rep(scales, each = length(scales)), symmetric = TRUE)
+  directions <- cbind(spectrum$vectors[, spectrum$values < 1e-4, drop = FALSE],
+                      diag(length(free))[, diag(part) < 1e-6, drop = FALSE]) / scales
+  for (i in seq_len(ncol(directions))) {
+    one_error <- directions[, i] / sqrt(sum(directions[, i] * part %*% directions[, i]))
+    move <- replace(0 * here$point, free, one_error)
+    slope_at <- \(errors) sum(move * target$at(here$point + errors * move)$gradient)
+    if (!isTRUE(abs((slope_at(1e-3) - slope_at(-1e-3)) / 2e-3 - 1) < 0.25)) {
+      hessian[free, free] <- part - 2 * tcrossprod(part %*% one_error)
+    }
+  }
+  hessian
+}
+
 # A variance may have gone to 0 only because its correlation, idle by then, had the wrong sign.
 try_other_signs <- function(target, here, home, arguments) {
   for (side in c(-2, 2)) {

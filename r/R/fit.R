@@ -60,6 +60,7 @@ fit_model <- function(objective, ...) {
   start <- usable_start(model, target, start)
   here <- if (length(start)) minimise(target, start, arguments) else examine(target, start)
   bounds <- find_bounds(model, target, here)
+  if (target$is_differenced) here$hessian <- confirmed_hessian(target, here, bounds$held)
   here[c("step", "distance", "share", "weak", "bend")] <-
     newton_step(here$gradient, here$hessian, bounds$held)
 
@@ -72,6 +73,7 @@ fit_model <- function(objective, ...) {
   ))
   found <- estimate_parameters(caller, model, here$point, information(fit), covariance = TRUE)
   on_bound <- found$terms %in% c(bounds$finite, bounds$infinite, bounds$idle)
+  on_bound <- on_bound | follows_held(model, here$point, bounds$held)
   found$covariance[on_bound, ] <- found$covariance[, on_bound] <- NaN
   fit$coefficients <- stats::setNames(found$estimate, found$terms)
   fit$vcov <- `dimnames<-`(found$covariance, list(found$terms, found$terms))
@@ -189,6 +191,20 @@ vanished_shares <- function(model, point) {
   last <- last[linear$value[last] < 1e-6]
   stats::setNames(vapply(last, \(i) which.max(abs(linear$jacobian[i, ])), 0L),
                   model$terms[is_estimated(model$elements)][last])
+}
+
+# Whether each estimate has no coordinate of its own, and moves only with those that are `held`, as
+# does the other half of a correlation on its bound.
+follows_held <- function(model, point, held) {
+  is_implied <- model$elements$coordinate[is_estimated(model$elements)] == 0
+  if (!any(held) || !any(is_implied)) {
+    return(FALSE)
+  }
+  # On the bound itself the slopes have vanished.
+  inside <- replace(point, held, 0.5)
+  linear <- model_linearize("fit_model", model_handle("fit_model", model), inside, "estimated")
+  moves_with <- \(some) rowSums(linear$jacobian[, some, drop = FALSE] != 0, na.rm = TRUE) > 0
+  is_implied & moves_with(held) & !moves_with(!held)
 }
 
 # The warnings

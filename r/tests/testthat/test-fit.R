@@ -189,8 +189,9 @@ test_that("an estimate on a bound is a warning, and the other errors take it as 
   expect_equal(confint(limited, "extra", method = "profile"), ends, tolerance = 1e-5)
 
   expect_warning(fit_to(\(p) -5 * log(p), c(p = 0.5), constraints = 0:1), "on a bound for `p`")
-  expect_warning(fit_to(\(r) log(1 - r[2]), diag(2), constraints = "correlation"),
+  expect_warning(fit <- fit_to(\(r) log(1 - r[2]), diag(2), constraints = "correlation"),
                  "on a bound for `par2`")
+  expect_identical(estimates(fit)$std_error, c(0, NaN, NaN, 0))
   for (empty in 1:3) {
     counts <- append(c(10, 30), 0, empty - 1)
     loss <- \(p) -sum(counts * log(p))

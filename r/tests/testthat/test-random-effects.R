@@ -138,6 +138,25 @@ test_that("a variance of 0 gives the simpler model and one warning", {
   expect_equal(fit$value, nlminb(c(2, 0), sprays_by_hand)$objective)
 })
 
+test_that("a ridge is a warning, although differences give it a little curvature", {
+  y <- sin(1:300)
+  # Only the sum of the variances counts.
+  split <- \(p) -sum(dnorm(y, p$u, p$sd[1], log = TRUE), dnorm(p$u, 0, p$sd[2], log = TRUE))
+  for (other in c(0.3, 0.5, 2)) {
+    objective <- as_objective(split, list(sd = c(1, other), u = 0 * y), random = "u",
+                              constraints = positive)
+    expect_warning(fit <- fit_model(objective), "not positive definite in `sd1`, `sd2`")
+    expect_equal(sum(coef(fit)^2), mean(y^2), tolerance = 1e-6)
+    expect_identical(estimates(fit)$std_error, c(NaN, NaN))
+  }
+  # A random walk has a level of its own.
+  walk <- function(p) {
+    -sum(dpois(Nile %/% 100, exp(p$mean + p$u), log = TRUE), dnorm(diff(p$u), 0, 0.1, log = TRUE))
+  }
+  expect_warning(fit_model(as_objective(walk, list(mean = 0, u = numeric(100)), random = "u")),
+                 "not positive definite in `mean`")
+})
+
 test_that("effects may be fixed, bounded, elements of a vector, or all there is", {
   objective <- sprays_objective(fixed = list(u = 1:6 > 4))
   few <- droplevels(InsectSprays[1:48, ])
