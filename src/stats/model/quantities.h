@@ -25,8 +25,7 @@ sw_value swi_graph_of(const swi_quantities *quantities);
  *
  *   SWI_FORM_VALUES     none                              their tree
  *   SWI_FORM_LINEAR     what swi_mode_moves() writes      what sw_model_linearize() gives
- *   SWI_FORM_PULLBACK   a weight for each element         the weighted sum's gradient in the
- * effects
+ *   SWI_FORM_PULLBACK   a weight for each element         that sum's gradient in the effects
  */
 sw_value swi_quantities_executable(const swi_quantities *quantities, swi_model_form form);
 

@@ -9,8 +9,7 @@
  *     7   6   5   4     0   1   2   3
  *     \___/   \___/     \___/   \___/      Each bracket is a *span*, and must not have turned.
  *       \_______/         \_______/        If one in the new half has, that half is dropped, since
- *           \_________________/            from a point in it the trajectory would have been
- * shorter.
+ *           \_________________/            a trajectory from there would have been shorter.
  *
  * Spans are joined as the digits of a binary counter carry, so memory grows only with the depth. */
 #include "stats/nuts/trajectory.h"

@@ -2,8 +2,8 @@
  * carry feeds it, and *late* if it feeds no carry.
  *
  *   z = scan over v { h -> (h * exp(v), log(h)) }
- *   ==>  e = scan over v { exp(v) };  hs = scan over e { h -> (h * e, h) };  z = scan over hs {
- * log(h) }
+ *   ==>  e = scan over v { exp(v) };  hs = scan over e { h -> (h * e, h) }
+ *        z = scan over hs { log(h) }
  *
  * The native back end does the same to each loop by itself. Done before a derivative is taken, it
  * also spares the backward loop that work, and all that would be saved for it. */

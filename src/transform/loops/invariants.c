@@ -1,8 +1,8 @@
 /* Loop-invariant code motion. What is the same at every step is computed before the loop, so that
  * the other rules find it among the captures, and a derivative adds to a scalar and not to `p`:
  *
- *   scan { s -> if (..) { s * exp(p[2]) } }     ==>     c = exp(p[2]); scan { s -> if (..) { s * c
- * } }
+ *   scan { s -> if (..) { s * exp(p[2]) } }
+ *   ==>  c = exp(p[2]);  scan { s -> if (..) { s * c } }
  *
  * Out of a branch, which may never run, it takes only what costs next to nothing. */
 #include "ir/versions.h"

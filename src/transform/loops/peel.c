@@ -1,8 +1,8 @@
 /* Index set splitting. A recurrence that treats its first or last few steps specially is cut there,
  * so that range analysis decides the test in the long part:
  *
- *   for t in 1:n { h = if (t == 1) a else f(h) }     ==>     for t in 1:1 { .. };  for t in 2:n { h
- * = f(h) }
+ *   for t in 1:n { h = if (t == 1) a else f(h) }
+ *   ==>  for t in 1:1 { h = a };  for t in 2:n { h = f(h) }
  */
 #include "transform/loops/rules.h"
 

@@ -1,9 +1,8 @@
 /* Reduction recognition. A carry to which steps only add is no recurrence: each step starts it from
  * 0 and gives it as an output, and those are summed afterwards.
  *
- *   s = scan from s0 { s -> if (p) s - a + b else s }     ==>     s = s0 + sum(scan { if (p) b - a
- * else 0 })
- */
+ *   s = scan from s0 { s -> if (p) s - a + b else s }
+ *   ==>  s = s0 + sum(scan { if (p) b - a else 0 }) */
 #include "ir/versions.h"
 #include "transform/loops/rules.h"
 

@@ -1,8 +1,8 @@
 /* A *tally* is a carried array to one of whose elements, or rows, each step adds. The step gives
  * the place and the amount as outputs, and one scatter adds them all:
  *
- *   x = scan { x -> update(x, x[g] + v, g) }     ==>     gs, vs = scan { g, v };  x = scatter(x,
- * gs, vs)
+ *   x = scan { x -> update(x, x[g] + v, g) }
+ *   ==>  gs, vs = scan { g, v };  x = scatter(x, gs, vs)
  */
 #include <swage/arithmetic.h>
 

@@ -1,8 +1,8 @@
 /* Trip count analysis. A `while` that must stop after some number of steps becomes a scan, which
  * the other rules apply to, and which reverse mode takes in one pass:
  *
- *   while (code == 0) { i += 1; code = if (i <= 9) 0 else 1 }  from i = 1     ==>     scan of 9
- * steps
+ *   while (code == 0) { i += 1; code = if (i <= 9) 0 else 1 }  from i = 1
+ *   ==>  scan of 9 steps
  *
  * If it may stop sooner, each step is guarded by a carried flag. That is done only where few steps
  * are likely to be wasted.

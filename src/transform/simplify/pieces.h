@@ -1,8 +1,8 @@
 /* Arrays that are put together from pieces at known places, by joins and updates. A loop that was
  * unrolled makes them a piece at a time, and each join would copy all that came before:
  *
- *   u = concatenate(a, b); v = concatenate(u, c); w = v[1]    ==>    v = concatenate(a, b, c); w =
- * b
+ *   u = concatenate(a, b); v = concatenate(u, c); w = v[1]
+ *   ==>  v = concatenate(a, b, c); w = b
  */
 #ifndef SWI_SIMPLIFY_PIECES_H
 #define SWI_SIMPLIFY_PIECES_H

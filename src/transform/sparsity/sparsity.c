@@ -1,8 +1,8 @@
 /* Sparsity detection. The pattern comes from the program for a product of the Hessian with a
  * vector v, and not from the function itself:
  *
- *   f = sum((u[1:] - u[:-1])^2)     ==>     d = 2 (v[1:] - v[:-1]);  Hv = pad(d, 1, 0) - pad(d, 0,
- * 1)
+ *   f = sum((u[1:] - u[:-1])^2)
+ *   ==>  d = 2 (v[1:] - v[:-1]);  Hv = pad(d, 1, 0) - pad(d, 0, 1)
  *
  * That program is linear in v, so it is enough to follow which elements of v reach which results
  * (interpret.c). Nothing needs to know which primitives are nonlinear, or what a call's own rules

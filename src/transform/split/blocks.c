@@ -4,8 +4,8 @@
  * loop is strip-mined before it is differentiated. Its number of steps is known by then:
  *
  *   while (test(x)) x = step(x)    ==>    while (left > 0)
- *                                           scan of L steps { if (left > 0) x = step(x); left -= 1
- * }
+ *                                           scan of L steps {
+ *                                             if (left > 0) x = step(x); left -= 1 }
  *
  * Only the outer loop has checkpoints. L is such that a block does about as much work as a copy,
  * and keeps about as much as the state. */
