@@ -247,6 +247,11 @@ write_elements <- function(f, x, given, value) {
     set_variable(x, parts$subscripts[[1L]], value)
     return(x)
   }
+  if (length(parts$subscripts) == 1L && is_stand_in(parts$subscripts[[1L]])) {
+    # A position that an earlier loop has counted can lengthen `x` only as a known one.
+    at <- known_if_possible(parts$subscripts[[1L]])
+    if (!is_stand_in(at) && isTRUE(any(at > length(x)))) parts$subscripts[[1L]] <- at
+  }
   is_known <- !holds_traced(parts$subscripts)
   if (is_known && (is.list(x) || is_plain_list(value) || is.null(x) && identical(f, `[[<-`))) {
     return(write_items(f, x, parts, value))

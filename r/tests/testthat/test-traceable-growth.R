@@ -16,6 +16,7 @@ test_that("a write past the end is traced once", {
   rolls(\(p) { h <- 1; for (t in 2:n) h[t] <- p[1] + is.na(h[t]) + is.na(h[t + 20]); h })
   rolls(\(p) { h <- c(); k <- 0; for (e in x) if (e > 0) { k <- k + 1; h[k] <- e * p[1] }; h })
   rolls(\(p) { h <- 1; t <- 1; while (t < n) { t <- t + 1; h[t] <- h[t - 1] * p[1] }; h })
+  rolls(\(p) { h <- k <- 0; for (i in 1:9) for (e in x) { k <- k + 1; h[k] <- e * p[1] + i }; h })
   expect_as_r(function(p) {
     h <- 0.5
     for (t in 2:n) {
@@ -56,6 +57,17 @@ test_that("so is a list that is filled", {
   rolls(\(p) { l <- vector("list", 16); for (t in 2:n) l[[t]] <- p * t; c(unlist(l), lengths(l)) })
   rolls(\(p) { l <- list(diag(2)); for (e in x) l <- c(l, list(l[[length(l)]] * p[1] + e)); l })
   rolls(\(p) { l <- list(); for (t in 1:n) l[[t]] <- list(t = t, v = p * t, s = "a"); l[[9]][1:2] })
+})
+
+test_that("an inner loop that is unrolled where it is short is still rolled where it is long", {
+  f <- \(p) { v <- 1; for (k in c(3, 200)) for (j in 1:k) v <- c(v, cosh(j * p[[1]])); v }
+  graph <- with_backend("kernels", jit_explain(jit(traceable(f)), usual_points[[1]]))$graph
+  expect_lt(sum(gregexpr("cosh", toString(format(graph)))[[1]] > 0), 20)
+})
+
+test_that("names that differ between the steps cannot be read", {
+  named <- stats::setNames(x, letters[1:n])
+  expect_untraceable(\(p) { v <- c(); for (t in 1:n) v <- c(v, named[t] * p[1]); v["e"] }, "names")
 })
 
 test_that("other growth is unrolled", {

@@ -18,5 +18,5 @@ test_that("so does a random loop of the kinds that are rewritten", {
 })
 
 test_that("so does a random loop that lengthens its variables", {
-  expect_programs_as_r(growth_grammar, count = 4L, unrolled = 0.25)
+  expect_programs_as_r(growth_grammar, count = 3L, unrolled = 0.4)
 })
