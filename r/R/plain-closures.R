@@ -158,6 +158,9 @@ internal_syntax <- function(args, site) {
   if (any(vapply(seq_along(values), \(i) is_empty(values[i]), NA))) {
     return(run_as_written(args, site))
   }
+  if (is_for_matrices(paste(".Internal", inner[[1L]]), values)) {
+    return(call_on_matrices(paste(".Internal", inner[[1L]]), call_internal, values, site))
+  }
   call_with_values(call_internal, values, site, NULL)
 }
 

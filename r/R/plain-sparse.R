@@ -21,7 +21,8 @@ is_for_matrices <- function(name, values) {
 
 # These primitives are right for stand-ins as they are, and so have no entry.
 name_of <- function(f, entry) {
-  entry$name %||% Find(\(name) identical(f, original_of(name)), c("length", "isS4", "dimnames<-"))
+  without_entry <- c("length", "isS4", "dimnames<-", "class", "oldClass", "is.list")
+  entry$name %||% Find(\(name) identical(f, original_of(name)), without_entry)
 }
 
 # An operation gives NULL where it has no sparse form, and `f` then gets dense matrices.
@@ -203,6 +204,24 @@ read_slot <- function(object, name) {
 
 refuse_slot <- function(name) {
   cannot_trace("the slot `", name, "` depends on how Matrix would store this traced matrix")
+}
+
+refuse_class <- function(...) {
+  cannot_trace("the class depends on how Matrix would store this traced matrix")
+}
+
+# Whether a traced sparse matrix has one of the `classes`.
+has_matrix_class <- function(classes) {
+  is_certain <- classes %in% c("Matrix", "sparseMatrix")
+  if (!any(is_certain) && any(endsWith(classes, "Matrix"))) refuse_class()
+  any(is_certain)
+}
+
+plain_is <- function(object, ...) {
+  if (!is_sparse(object)) {
+    return(enter_closure(methods::is, as_code(list(object, ...)), the$plain$site))
+  }
+  if (...length() && is.character(..1)) has_matrix_class(..1) else refuse_class()
 }
 
 # Arithmetic
@@ -391,7 +410,9 @@ matrix_operations <- function() {
       "diag<-" = \(x, value) move_entries(Matrix::`diag<-`, list(x, value = value), c(TRUE, TRUE)),
       cbind = binding_matrices(cbind), rbind = binding_matrices(rbind),
       "@" = read_slot, "@<-" = write_matrix_slot, isS4 = \(object) TRUE,
-      length = \(x) prod(dim(x)), "dimnames<-" = relabelled
+      length = \(x) prod(dim(x)), "dimnames<-" = relabelled, class = refuse_class,
+      oldClass = refuse_class, is.list = \(x) FALSE, ".Internal typeof" = \(x) "S4",
+      ".Internal inherits" = \(x, what, which) if (which) refuse_class() else has_matrix_class(what)
     )
   )
   dense <- c(names(s3_groups), "as.vector", "as.double", "as.numeric", "as.matrix", "as.array",
@@ -435,7 +456,8 @@ sparse_substitutes <- function() {
     stats::setNames(Map(entry_mover, names(moving), moving), paste0("Matrix::", names(moving))),
     list(
       "Matrix::sparseMatrix" = plain_sparse_matrix, "Matrix::drop0" = plain_drop0,
-      "Matrix::forceSymmetric" = plain_force_symmetric, "methods::as" = plain_as
+      "Matrix::forceSymmetric" = plain_force_symmetric, "methods::as" = plain_as,
+      "methods::is" = plain_is
     )
   )
 }

@@ -183,6 +183,20 @@ test_that("known factors, and functions with no sparse form, take traced values"
   }), point, unrolled = 1L)
 })
 
+test_that("a traced sparse matrix has Matrix's class, or it is an error to ask", {
+  a <- Matrix::sparseMatrix(1:3, c(1, 3, 2), x = c(1, 2, 3))
+  expect_as_r(function(p) {
+    q <- p[[1]] * a
+    p[[1]] * c(
+      inherits(q, c("dgCMatrix", "Matrix")), methods::is(q, "sparseMatrix"), is.data.frame(q),
+      methods::is(q, "numeric"), is.list(q), typeof(q) == "S4", methods::is(p, "numeric")
+    )
+  }, point)
+  for (f in list(class, \(q) inherits(q, "dsCMatrix"), \(q) methods::is(q, "dgCMatrix"))) {
+    expect_error(jit(traceable(\(p) length(f(p * a)) * p))(2), "how Matrix would store")
+  }
+})
+
 test_that("a sum of large sparse matrices may start from 0", {
   parts <- list(Matrix::Diagonal(5000), Matrix::Diagonal(x = 1:5000))
   expect_as_r(function(p) {
