@@ -42,6 +42,6 @@
 #'   `mvtnorm::dmvnorm`, `Matrix::Diagonal`, `Matrix::.sparseDiagonal`, `Matrix::.symDiagonal`,
 #'   `Matrix::bandSparse`, `Matrix::Matrix`, `Matrix::bdiag`, `Matrix::.bdiag`, `Matrix::triu`,
 #'   `Matrix::tril`, `Matrix::band`, `Matrix::sparseMatrix`, `Matrix::drop0`,
-#'   `Matrix::forceSymmetric`, `methods::as`
+#'   `Matrix::forceSymmetric`, `methods::as`, `methods::is`
 #' @name traceable
 NULL

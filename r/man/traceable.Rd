@@ -77,7 +77,7 @@ These take traced values. So does any function that is written in R in terms of 
 \code{mvtnorm::dmvnorm}, \code{Matrix::Diagonal}, \code{Matrix::.sparseDiagonal}, \code{Matrix::.symDiagonal},
 \code{Matrix::bandSparse}, \code{Matrix::Matrix}, \code{Matrix::bdiag}, \code{Matrix::.bdiag}, \code{Matrix::triu},
 \code{Matrix::tril}, \code{Matrix::band}, \code{Matrix::sparseMatrix}, \code{Matrix::drop0},
-\code{Matrix::forceSymmetric}, \code{methods::as}
+\code{Matrix::forceSymmetric}, \code{methods::as}, \code{methods::is}
 }
 }
 
