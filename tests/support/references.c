@@ -1,5 +1,5 @@
-/* MinGW's functions of long doubles are no references: its sines lose all digits at large angles, and
- * others many near their roots. Those of gcc's libquadmath take their place. */
+/* MinGW's functions of long doubles are no references: its sines lose all digits at large angles,
+ * and others many near their roots. Those of gcc's libquadmath take their place. */
 #include <math.h>
 
 #ifdef _WIN32

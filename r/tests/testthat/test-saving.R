@@ -76,7 +76,8 @@ test_that("a fit, a profile and draws that 0.2.0 saved open", {
   expect_equal(estimates(fit, "derived")$estimate, total - 0.5)
   expect_equal(coef(fit_model(fit$objective)), coef(fit))
   expect_output(print(summary(fit)), "Random effects: 4")
-  expect_equal(saved$profile$z^2, 4 * log1p((saved$profile$value - 4.5)^2 / total), tolerance = 1e-5)
+  points <- saved$profile
+  expect_equal(points$z^2, 4 * log1p((points$value - 4.5)^2 / total), tolerance = 1e-5)
 
   again <- suppressWarnings(sample_model(fit$objective, 2, 100, 10, seed = 1))
   expect_identical(dimnames(as.array(saved$draws)), dimnames(as.array(again)))
