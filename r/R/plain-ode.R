@@ -147,8 +147,7 @@ ode_solver <- function(name, default) {
     given <- matched_code(solver, list(...), NULL)
     func <- given[["func"]]
     if (is.function(func)) force_promises(func, site$scope$env)
-    run <- \(func) invoke(solver, replace(given, "func", list(func)))
-    by_r <- solved_by_r(run, func, given, site)
+    by_r <- solved_by_r(solver, "func", func, given, site)
     if (!is.null(by_r)) {
       return(by_r)
     }

@@ -4,11 +4,13 @@
 # as soon as the callback gives one. Then the callback is traced once, as a region of its own, and
 # the library's solver replays that.
 
-# What `solve` gives for the callback `f`, or NULL if `f` or one of the `values` is traced.
-solved_by_r <- function(solve, f, values, site) {
+# What R's `solver` gives for the `values`, with the callback `f` as its argument `name`. NULL if
+# `f` or one of the values is traced.
+solved_by_r <- function(solver, name, f, values, site) {
   if (holds_traced(values)) {
     return(NULL)
   }
+  solve <- \(callback) invoke(solver, replace(values, name, list(callback)))
   if (!is.null(known_assignments(list(f, values), site$scope$env))) {
     return(solve(f))
   }
@@ -66,7 +68,7 @@ plain_uniroot <- function(f, interval, ..., lower, upper, f.lower, f.upper, exte
   site <- the$plain$site
   f <- callback_for(f, site)
   given <- lapply(as.list(match.call())[-1L], eval)
-  by_r <- solved_by_r(\(f) invoke(stats::uniroot, replace(given, "f", list(f))), f, given, site)
+  by_r <- solved_by_r(stats::uniroot, "f", f, given, site)
   if (!is.null(by_r)) {
     return(by_r)
   }
@@ -113,7 +115,7 @@ plain_integrate <- function(f, lower, upper, ..., subdivisions, rel.tol = 1e-8, 
   site <- the$plain$site
   f <- callback_for(f, site)
   given <- lapply(as.list(match.call())[-1L], eval)
-  by_r <- solved_by_r(\(f) invoke(stats::integrate, replace(given, "f", list(f))), f, given, site)
+  by_r <- solved_by_r(stats::integrate, "f", f, given, site)
   if (!is.null(by_r)) {
     return(by_r)
   }
