@@ -18,7 +18,7 @@ static sw_value run_with_rewritten_loops(sw_value argument, void *data) {
 }
 
 int main(int argc, char **argv) {
-  case_list programs = random_programs(random_program, 10);
+  case_list programs = random_programs(random_program, 16);
   property derivatives = derivative_laws;
   derivatives.applies = is_in_share;
   property rewritten = {"rewritten loops", is_eager_on_host, right_values.argument,
