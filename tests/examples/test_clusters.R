@@ -42,6 +42,9 @@ test_that("cluster_shards.R finds the fit of glm() to all rows, and notices a de
   machine <- local_machine()
   example <- run_example("cluster_shards.R", env = machine, then = {
     first <- start_workers(1)
+    # On a busy machine `auto` may also compile the programs that as_objective() runs.
+    clusterExport(first, "load_shard")
+    clusterEvalQ(first, with_backend("native", load_shard(1)))
     clusterEvalQ(first, with_backend("native", objective$gr(numeric(4))))
     stopCluster(first)
     cluster <- start_workers(2)
